@@ -1,0 +1,1 @@
+"""The API: its `.proto` files and the code generated from them."""
