@@ -1,0 +1,5 @@
+"""The `citadels` command. Only `main` is public."""
+
+from citadels.cli.app import main
+
+__all__ = ["main"]

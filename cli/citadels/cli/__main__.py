@@ -1,0 +1,3 @@
+from citadels.cli import main
+
+main()

@@ -1,0 +1,97 @@
+"""The list of commands, and what they all have in common."""
+
+import io
+import sys
+from importlib import import_module
+from typing import Annotated, Any
+
+import typer
+from typer.core import TyperGroup, TyperOption
+from typer.main import get_command
+
+from citadels.cli.plain import plain
+
+# Each is a function or a `Typer` in this package, imported only when it is needed.
+COMMANDS: dict[str, str] = {
+    # lead, bots: add your lines here
+}
+
+
+def _load(name: str) -> Any:
+    module, attribute = COMMANDS[name].split(":")
+    target = getattr(import_module(f"citadels.cli.{module}"), attribute)
+    holder = typer.Typer(add_completion=False, rich_markup_mode="markdown")
+    if isinstance(target, typer.Typer):
+        holder.add_typer(target, name=name)
+        command = get_command(holder).commands[name]  # type: ignore[attr-defined]
+    else:
+        holder.command(name)(target)
+        command = get_command(holder)
+    _give_variables(command)
+    return command
+
+
+def _give_variables(command: Any) -> None:
+    """Lets `CITADELS_DATA_DIR` stand for `--data-dir`, whichever command takes it."""
+    for option in command.params:
+        if isinstance(option, TyperOption) and option.envvar is None:
+            flag = max(option.opts, key=len).lstrip("-")
+            option.envvar = "CITADELS_" + flag.upper().replace("-", "_")
+            option.show_envvar = False
+    for inner in getattr(command, "commands", {}).values():
+        _give_variables(inner)
+
+
+class _Commands(TyperGroup):
+    def __init__(self, **settings: Any) -> None:
+        super().__init__(**settings)
+        # Typer suggests the nearest of these names after a typo.
+        self.commands.update(dict.fromkeys(COMMANDS, self))
+
+    def get_command(self, ctx: Any, cmd_name: str) -> Any:
+        return _load(cmd_name) if cmd_name in COMMANDS else None
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        print(f"citadels {version('citadels')}")
+        raise typer.Exit
+
+
+app = typer.Typer(
+    cls=_Commands,
+    add_completion=False,
+    rich_markup_mode="markdown",
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+
+
+@app.callback()
+def _citadels(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, help="Show the version.")
+    ] = False,
+) -> None:
+    """Serve, play, watch and replay the board game Citadels.
+
+    Every option of a command can also be set by a variable: `CITADELS_SERVER` for `--server`.
+    """
+
+
+def main() -> None:
+    """Runs the command that `sys.argv` names, and exits."""
+    for stream in sys.stdin, sys.stdout:
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")
+    try:
+        status = get_command(app).main(
+            sys.argv[1:] or ["--help"], prog_name="citadels", standalone_mode=False
+        )
+    except typer.TyperException as error:
+        print(f"citadels: {plain(error.format_message())}", file=sys.stderr)
+        status = error.exit_code
+    except typer.Abort:
+        status = 1
+    sys.exit(status)

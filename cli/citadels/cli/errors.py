@@ -1,0 +1,7 @@
+"""How a command fails."""
+
+import typer
+
+
+class CommandError(typer.TyperException):
+    """Ends the command with one sentence on standard error, and exit status 1."""
