@@ -342,6 +342,7 @@ class TableOptions(_message.Message):
     BOTS_FIELD_NUMBER: _builtins.int
     START_WHEN_FULL_FIELD_NUMBER: _builtins.int
     ENTROPY_FIELD_NUMBER: _builtins.int
+    BOT_PACE_FIELD_NUMBER: _builtins.int
     private: _builtins.bool
     """Hides the game from everyone who has neither a seat nor its invite code."""
     seat: _builtins.int
@@ -362,6 +363,12 @@ class TableOptions(_message.Message):
     def bots(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """Bots to seat, by their ids in the catalogue. They take the last free seats, in this order."""
 
+    @_builtins.property
+    def bot_pace(self) -> _duration_pb2.Duration:
+        """How long the server's bots wait before each move, up to 1 minute. 0 suits programs. The default
+        is the server's, which suits people.
+        """
+
     def __init__(
         self,
         *,
@@ -372,10 +379,11 @@ class TableOptions(_message.Message):
         bots: _abc.Iterable[_builtins.str] | None = ...,
         start_when_full: _builtins.bool = ...,
         entropy: _builtins.str = ...,
+        bot_pace: _duration_pb2.Duration | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["time_limit", b"time_limit"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["bot_pace", b"bot_pace", "time_limit", b"time_limit"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["bots", b"bots", "entropy", b"entropy", "host_only", b"host_only", "private", b"private", "seat", b"seat", "start_when_full", b"start_when_full", "time_limit", b"time_limit"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["bot_pace", b"bot_pace", "bots", b"bots", "entropy", b"entropy", "host_only", b"host_only", "private", b"private", "seat", b"seat", "start_when_full", b"start_when_full", "time_limit", b"time_limit"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
