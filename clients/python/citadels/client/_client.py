@@ -1,0 +1,325 @@
+"""One method for each call of the API."""
+
+import os
+import uuid
+from collections.abc import AsyncGenerator, Iterable
+from contextlib import aclosing
+from pathlib import Path
+from typing import Literal, Self, TypeAlias
+
+import grpc
+
+from citadels.client._connection import Connection
+from citadels.v1 import catalog_pb2, game_pb2, lobby_pb2, replay_pb2
+from citadels.v1.board_pb2 import Move
+from citadels.v1.catalog_pb2_grpc import CatalogServiceStub as Catalog
+from citadels.v1.game_pb2_grpc import GameServiceStub as Games
+from citadels.v1.lobby_pb2_grpc import LobbyServiceStub as Lobby
+from citadels.v1.replay_pb2_grpc import ReplayServiceStub as Replays
+from citadels.v1.setup_pb2 import Position, Setup
+from citadels.v1.table_pb2 import Game, GameState, Perspective, TableOptions, Update
+
+Eyes: TypeAlias = int | Literal["spectator", "open"] | None
+
+
+def _perspective(eyes: Eyes) -> Perspective | None:
+    match eyes:
+        case None:
+            return None
+        case "spectator":
+            return Perspective(spectator=True)
+        case "open":
+            return Perspective(open=True)
+        case int():
+            return Perspective(seat=eyes)
+    raise ValueError(f'A perspective is a seat\'s number, "spectator" or "open", not {eyes!r}.')
+
+
+class Client:
+    """One player's, or one spectator's, connection to a server. Use it with `async with`.
+
+    Each method is the API's call of the same name. Where a response has one field, the method
+    returns that field. A `perspective` is a seat's number, "spectator" or "open"; by default it is
+    the caller's own. Every failure is a `CitadelsError`.
+
+    Once the server has answered, the client rides out an outage: it repeats calls, in such a way
+    that each is applied once, and resumes streams with no gap or repeat. Until then it fails at
+    once. It reports outages to the logger "citadels.client".
+
+    Args:
+        address: The server's `HOST:PORT`.
+        token: The player's token. `create_player` sets one.
+        language: The language of sentences, labels and the catalogue.
+        tls: Whether to use TLS.
+        ca_file: A PEM file of authorities to trust in place of the usual ones. It implies `tls`.
+        timeout: The seconds of silence after which a connection is taken for dead. Keep it above
+            the 15 seconds between heartbeats.
+        patience: For how many seconds of an outage to keep trying.
+    """
+
+    def __init__(
+        self,
+        address: str = "localhost:50051",
+        *,
+        token: str = "",
+        language: str = "",
+        tls: bool = False,
+        ca_file: str | os.PathLike[str] | None = None,
+        timeout: float = 35,
+        patience: float = 90,
+    ) -> None:
+        roots = None if ca_file is None else Path(ca_file).read_bytes()
+        credentials = grpc.ssl_channel_credentials(roots) if tls or roots is not None else None
+        self._server = Connection(address, credentials, timeout, patience)
+        self._server.token = token
+        self._language = language
+
+    @property
+    def token(self) -> str:
+        """The token that calls carry, or "". Keep it to be the same player next time."""
+        return self._server.token
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *exception: object) -> None:
+        await self.close()
+
+    async def close(self) -> None:
+        """Closes the connection, and cancels the calls and streams that are still open."""
+        await self._server.close()
+
+    # Players
+
+    async def create_player(self, name: str) -> lobby_pb2.Player:
+        """Makes a player, and acts as that player from now on."""
+        request = lobby_pb2.CreatePlayerRequest(name=name)
+        # A repeat leaves behind at worst a player whose token nobody has.
+        response = await self._server.call(lambda c: Lobby(c).CreatePlayer, request)
+        self._server.token = response.token
+        return response.player
+
+    async def get_player(self) -> lobby_pb2.Player:
+        """The player that the token belongs to."""
+        request = lobby_pb2.GetPlayerRequest()
+        return (await self._server.call(lambda c: Lobby(c).GetPlayer, request)).player
+
+    async def rename_player(self, name: str) -> lobby_pb2.Player:
+        """Changes the player's name in every game."""
+        request = lobby_pb2.RenamePlayerRequest(name=name)
+        return (await self._server.call(lambda c: Lobby(c).RenamePlayer, request)).player
+
+    async def replace_token(self) -> str:
+        """Gets a new token and uses it. The old one's streams end. It is never repeated."""
+        request = lobby_pb2.ReplaceTokenRequest()
+        response = await self._server.call(
+            lambda c: Lobby(c).ReplaceToken, request, repeatable=False
+        )
+        self._server.token = response.token
+        return response.token
+
+    async def erase_player(self) -> None:
+        """Erases the player's name for good, and drops the token. It is never repeated."""
+        request = lobby_pb2.ErasePlayerRequest()
+        await self._server.call(lambda c: Lobby(c).ErasePlayer, request, repeatable=False)
+        self._server.token = ""
+
+    # Tables
+
+    async def create_game(
+        self,
+        origin: Setup | Position | None = None,
+        options: TableOptions | None = None,
+        *,
+        seed: str = "",
+        request_id: str = "",
+    ) -> lobby_pb2.CreateGameResponse:
+        """Makes a table. A `request_id` is needed only to repeat the call from another process."""
+        request = lobby_pb2.CreateGameRequest(
+            request_id=request_id or str(uuid.uuid4()), options=options, seed=seed
+        )
+        if isinstance(origin, Position):
+            request.position.CopyFrom(origin)
+        elif origin is not None:
+            request.setup.CopyFrom(origin)
+        return await self._server.call(lambda c: Lobby(c).CreateGame, request)
+
+    async def join_game(
+        self, game_id: str = "", *, invite_code: str = "", seat: int = 0, entropy: str = ""
+    ) -> lobby_pb2.JoinGameResponse:
+        """Takes a seat, or takes the player's seat back from a bot."""
+        request = lobby_pb2.JoinGameRequest(
+            game_id=game_id, invite_code=invite_code, seat=seat, entropy=entropy
+        )
+        return await self._server.call(lambda c: Lobby(c).JoinGame, request)
+
+    async def add_bot(self, game_id: str, bot: str = "", *, seat: int = 0) -> Game:
+        """Seats one of the server's bots. It is repeated only if it names the seat."""
+        request = lobby_pb2.AddBotRequest(game_id=game_id, bot=bot, seat=seat)
+        response = await self._server.call(lambda c: Lobby(c).AddBot, request, repeatable=seat > 0)
+        return response.game
+
+    async def clear_seat(self, game_id: str, seat: int) -> Game:
+        """Removes a bot or a player before the start."""
+        request = lobby_pb2.ClearSeatRequest(game_id=game_id, seat=seat)
+        return (await self._server.call(lambda c: Lobby(c).ClearSeat, request)).game
+
+    async def start_game(
+        self, game_id: str, *, fill_with_bots: bool = False, crown: int = 0
+    ) -> Game:
+        """Starts a game that the player hosts."""
+        request = lobby_pb2.StartGameRequest(
+            game_id=game_id, fill_with_bots=fill_with_bots, crown=crown
+        )
+        return (await self._server.call(lambda c: Lobby(c).StartGame, request)).game
+
+    async def leave_game(self, game_id: str) -> None:
+        """Frees the player's seat or, after the start, lets a bot hold it."""
+        request = lobby_pb2.LeaveGameRequest(game_id=game_id)
+        await self._server.call(lambda c: Lobby(c).LeaveGame, request)
+
+    async def cancel_game(self, game_id: str) -> Game:
+        """Ends, unfinished, a game that the player hosts."""
+        request = lobby_pb2.CancelGameRequest(game_id=game_id)
+        return (await self._server.call(lambda c: Lobby(c).CancelGame, request)).game
+
+    async def rematch_game(
+        self, game_id: str, *, entropy: str = ""
+    ) -> lobby_pb2.RematchGameResponse:
+        """Takes a seat in the rematch of an ended game."""
+        request = lobby_pb2.RematchGameRequest(game_id=game_id, entropy=entropy)
+        return await self._server.call(lambda c: Lobby(c).RematchGame, request)
+
+    async def list_games(
+        self, state: GameState.ValueType = GameState.GAME_STATE_UNSPECIFIED, *, mine: bool = False
+    ) -> AsyncGenerator[Game, None]:
+        """Yields games, newest first, fetching each page when it is reached."""
+        request = lobby_pb2.ListGamesRequest(state=state, mine=mine)
+        while True:
+            page = await self._server.call(lambda c: Lobby(c).ListGames, request)
+            for game in page.games:
+                yield game
+            if not page.next_page_token:
+                return
+            request.page_token = page.next_page_token
+
+    # Playing and watching
+
+    async def get_catalog(self) -> catalog_pb2.GetCatalogResponse:
+        """The names and rules text of every card, preset and bot."""
+        request = catalog_pb2.GetCatalogRequest(language=self._language)
+        return await self._server.call(lambda c: Catalog(c).GetCatalog, request)
+
+    async def get_game(
+        self,
+        game_id: str = "",
+        *,
+        invite_code: str = "",
+        revision: int = 0,
+        perspective: Eyes = None,
+    ) -> game_pb2.GetGameResponse:
+        """A game as it is now, or as it was at a revision."""
+        request = game_pb2.GetGameRequest(
+            game_id=game_id,
+            invite_code=invite_code,
+            revision=revision,
+            perspective=_perspective(perspective),
+            language=self._language,
+        )
+        return await self._server.call(lambda c: Games(c).GetGame, request)
+
+    async def make_move(
+        self, update: Update, answer: Move | str, items: Iterable[str] = ()
+    ) -> Update:
+        """Answers the prompt in `update`, and returns once the move is stored.
+
+        The answer is an offer's move, with `items` for its blank, or a whole line of notation.
+        """
+        request = game_pb2.MakeMoveRequest(
+            game_id=update.game_id,
+            prompt_revision=update.view.prompt.revision,
+            language=self._language,
+        )
+        if isinstance(answer, str):
+            request.notation = " ".join([answer.removesuffix("*"), *items])
+        else:
+            request.move.CopyFrom(answer)
+            request.move.items.extend(items)
+        return (await self._server.call(lambda c: Games(c).MakeMove, request)).update
+
+    async def watch_game(
+        self,
+        game_id: str = "",
+        *,
+        invite_code: str = "",
+        after_revision: int | None = None,
+        perspective: Eyes = None,
+    ) -> AsyncGenerator[Update, None]:
+        """Yields the present update, or all after a revision, then each new one until the end."""
+        request = game_pb2.WatchGameRequest(
+            game_id=game_id,
+            invite_code=invite_code,
+            after_revision=after_revision,
+            perspective=_perspective(perspective),
+            language=self._language,
+        )
+        async with aclosing(self._server.stream(lambda c: Games(c).WatchGame, request)) as stream:
+            async for response in stream:
+                if response.HasField("update"):
+                    request.after_revision = response.update.revision
+                    yield response.update
+
+    # Games that have been played
+
+    async def replay_game(
+        self,
+        game_id: str = "",
+        *,
+        invite_code: str = "",
+        after_revision: int = 0,
+        perspective: Eyes = None,
+    ) -> AsyncGenerator[Update, None]:
+        """Yields the updates of a game so far."""
+        request = replay_pb2.ReplayGameRequest(
+            game_id=game_id,
+            invite_code=invite_code,
+            after_revision=after_revision,
+            perspective=_perspective(perspective),
+            language=self._language,
+        )
+        responses = self._server.stream(lambda c: Replays(c).ReplayGame, request)
+        async with aclosing(responses):
+            async for response in responses:
+                request.after_revision = response.update.revision
+                yield response.update
+
+    async def export_game(self, game_id: str = "", *, invite_code: str = "") -> bytes:
+        """The record of an ended game, as a JSON Lines file."""
+        request = replay_pb2.ExportGameRequest(game_id=game_id, invite_code=invite_code)
+        return (await self._server.call(lambda c: Replays(c).ExportGame, request)).record
+
+    async def import_game(
+        self, record: bytes, *, private: bool = False
+    ) -> replay_pb2.ImportGameResponse:
+        """Stores a record as a game of its own."""
+        request = replay_pb2.ImportGameRequest(record=record, private=private)
+        return await self._server.call(lambda c: Replays(c).ImportGame, request)
+
+    async def fork_game(
+        self,
+        game_id: str = "",
+        *,
+        invite_code: str = "",
+        revision: int,
+        options: TableOptions | None = None,
+        request_id: str = "",
+    ) -> replay_pb2.ForkGameResponse:
+        """Makes a table that goes on from a revision of an ended game."""
+        request = replay_pb2.ForkGameRequest(
+            request_id=request_id or str(uuid.uuid4()),
+            game_id=game_id,
+            invite_code=invite_code,
+            revision=revision,
+            options=options,
+        )
+        return await self._server.call(lambda c: Replays(c).ForkGame, request)

@@ -1,0 +1,203 @@
+"""Gets calls through to a server that may restart or fall silent."""
+
+import asyncio
+import logging
+import random
+import re
+import time
+from collections import Counter
+from collections.abc import AsyncGenerator, AsyncIterator, Callable
+from contextlib import asynccontextmanager
+from typing import TypeVar
+
+import grpc
+from grpc import StatusCode
+from grpc.aio import AioRpcError, Channel, UnaryStreamMultiCallable, UnaryUnaryMultiCallable
+
+from citadels.client._error import CitadelsError
+
+Request = TypeVar("Request")
+Response = TypeVar("Response")
+
+log = logging.getLogger("citadels.client")
+
+_OPTIONS = (
+    ("grpc.initial_reconnect_backoff_ms", 100),
+    ("grpc.max_reconnect_backoff_ms", 1000),
+    # Despite its name, this is how long one attempt to connect may take.
+    ("grpc.min_reconnect_backoff_ms", 5000),
+    # Without it, a new channel would share the silent connection that it is meant to replace.
+    ("grpc.use_local_subchannel_pool", 1),
+    ("grpc.max_receive_message_length", 64 << 20),
+)
+_LOOPBACK = re.compile(r"(localhost|127(\.\d+){3}|\[::1\]):\d+")
+
+# How a cut connection looks, depending on when it is cut and on what stands between.
+_CUT = {
+    StatusCode.UNAVAILABLE,
+    StatusCode.DEADLINE_EXCEEDED,
+    StatusCode.CANCELLED,
+    StatusCode.INTERNAL,
+    StatusCode.UNKNOWN,
+}
+
+# Words in gRPC's own account of a failure, and what they mean.
+_CAUSES = (
+    ("refused", "nothing is listening there"),
+    ("resolving|resolution|lookup|parse", "that address is unknown"),
+    ("verif|peer name", "its certificate is not trusted for that name"),
+    ("create security", "the CA file holds no certificate"),
+    ("ssl|tls|handshake", "it does not speak TLS"),
+    ("timed out|timeout|deadline", "it does not answer"),
+    ("", "it hung up, so this may not be its gRPC port, or it may want TLS"),
+)
+
+
+class Connection:
+    """A channel that is replaced when it falls silent, and the policy for trying again."""
+
+    def __init__(
+        self,
+        address: str,
+        credentials: grpc.ChannelCredentials | None,
+        timeout: float,
+        patience: float,
+    ) -> None:
+        self.token = ""
+        self._address = address
+        self._credentials = credentials
+        self._timeout = timeout
+        self._patience = patience
+        self._channel: Channel | None = None
+        self._calls: Counter[Channel] = Counter()
+        self._reached = False
+        self._lost = False
+
+    async def close(self) -> None:
+        channels = list(self._calls)
+        self._channel = None
+        self._calls.clear()
+        for channel in channels:
+            await channel.close()
+
+    async def call(
+        self,
+        method: "Callable[[Channel], UnaryUnaryMultiCallable[Request, Response]]",
+        request: Request,
+        *,
+        repeatable: bool = True,
+    ) -> Response:
+        """Makes a call. One that is not repeatable waits for a connection, and is sent once."""
+        first_failure = None
+        while True:
+            waits = self._reached and not repeatable
+            try:
+                async with self._borrow() as channel:
+                    response = await method(channel)(
+                        request,
+                        metadata=self._metadata(),
+                        timeout=self._timeout + (self._patience if waits else 0),
+                        wait_for_ready=waits,
+                    )
+            except AioRpcError as error:
+                first_failure = first_failure or time.monotonic()
+                await self._pause(error, first_failure, repeatable)
+            else:
+                self._heard()
+                return response
+
+    async def stream(
+        self,
+        method: "Callable[[Channel], UnaryStreamMultiCallable[Request, Response]]",
+        request: Request,
+    ) -> AsyncGenerator[Response, None]:
+        """Reads a stream to its end. The reader keeps `request` at the point to resume from."""
+        first_failure = None
+        while True:
+            try:
+                async with self._borrow() as channel:
+                    call = method(channel)(request, metadata=self._metadata())
+                    try:
+                        messages = aiter(call)
+                        while (response := await self._next(messages)) is not None:
+                            self._heard()
+                            first_failure = None
+                            yield response
+                    finally:
+                        call.cancel()
+                return
+            except AioRpcError as error:
+                first_failure = first_failure or time.monotonic()
+                await self._pause(error, first_failure, repeatable=True)
+
+    async def _next(self, messages: AsyncIterator[Response]) -> Response | None:
+        try:
+            async with asyncio.timeout(self._timeout):
+                return await anext(messages, None)
+        except TimeoutError:
+            nothing = grpc.aio.Metadata()
+            raise AioRpcError(StatusCode.DEADLINE_EXCEEDED, nothing, nothing, "Timeout") from None
+
+    def _metadata(self) -> tuple[tuple[str, str], ...]:
+        token = self.token.strip()
+        if not (token.isascii() and token.isprintable()):
+            message = "That is not a token: it has characters that no token has."
+            raise CitadelsError(StatusCode.UNAUTHENTICATED, "TOKEN_INVALID", message)
+        return (("authorization", f"Bearer {token}"),) if token else ()
+
+    @asynccontextmanager
+    async def _borrow(self) -> AsyncIterator[Channel]:
+        """The channel for one attempt. A silent one is closed once its last call is over."""
+        channel = self._channel = self._channel or self._open()
+        self._calls[channel] += 1
+        try:
+            yield channel
+        except AioRpcError as error:
+            if error.code() is StatusCode.DEADLINE_EXCEEDED and channel is self._channel:
+                self._channel = None
+            raise
+        finally:
+            self._calls[channel] -= 1
+            if channel is not self._channel and self._calls[channel] <= 0:
+                del self._calls[channel]
+                await channel.close()
+
+    def _open(self) -> Channel:
+        proxied = not _LOOPBACK.fullmatch(self._address)
+        options = [*_OPTIONS, ("grpc.enable_http_proxy", int(proxied))]
+        if self._credentials is None:
+            return grpc.aio.insecure_channel(self._address, options)
+        return grpc.aio.secure_channel(self._address, self._credentials, options)
+
+    def _heard(self) -> None:
+        if self._lost:
+            log.info("The server at %s is back.", self._address)
+        self._reached, self._lost = True, False
+
+    async def _pause(self, error: AioRpcError, first_failure: float, repeatable: bool) -> None:
+        """Waits until it is time for the next attempt, or raises if there is to be none."""
+        code, details = error.code(), error.details() or ""
+        reason = str((error.trailing_metadata() or {}).get("citadels-reason") or "")
+        waited = time.monotonic() - first_failure
+        again = repeatable and waited < self._patience
+        if reason or code not in _CUT:
+            self._reached = True
+            if not (again and code is StatusCode.UNAVAILABLE):
+                message = details if reason else f"{self._address} refused the call: {details}"
+                raise CitadelsError(code, reason, message) from None
+        elif not (again and self._reached):
+            message = self._unreachable(details, repeatable)
+            raise CitadelsError(StatusCode.UNAVAILABLE, "UNREACHABLE", message) from error
+        if not self._lost:
+            log.warning("The server at %s is unavailable. Trying again.", self._address)
+        self._lost = True
+        # The spread keeps a restarted server's clients from all returning at once.
+        await asyncio.sleep(min(0.05 + waited / 2, 1) * random.uniform(0.5, 1))
+
+    def _unreachable(self, details: str, repeatable: bool) -> str:
+        if not self._reached:
+            cause = next(cause for words, cause in _CAUSES if re.search(words, details.lower()))
+            return f"Cannot reach a Citadels server at {self._address}: {cause}."
+        if not repeatable:
+            return f"Lost the server at {self._address}: the call may or may not have been made."
+        return f"The server at {self._address} has not answered for {self._patience:g} seconds."
