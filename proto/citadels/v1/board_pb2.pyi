@@ -39,7 +39,24 @@ class Move(_message.Message):
     COUNT_FIELD_NUMBER: _builtins.int
     ITEMS_FIELD_NUMBER: _builtins.int
     verb: _builtins.str
-    """What is done: the first word of the notation, such as "pick", "build" or "end"."""
+    """What is done: the first word of the notation. The verbs, with the fields that they use:
+
+    - none: "take_gold", "draw", "end", "pass", "confiscate", "bribe", "reveal", "foresee",
+      "study", "collect_tax", "smithy", "recover"
+    - `character`: "pick", "set_aside", "kill", "bewitch", "rob"
+    - `character` and `items`: "warrant", "threaten"
+    - `district`: "keep", "take", "beautify", "laboratory", "museum"
+    - `seat`: "swap_hands", "look", "alms"
+    - `seat` and `district`: "give", "destroy", "seize", "armory"
+    - `seat`, `district` and `other_district`: "exchange"
+    - `seat`, and with 2 or 3 seats `character`: "swap_characters"
+    - `seat` and `option`: "spy"; "crown", which has no option when there is no fee
+    - `option`: "navigate"
+    - `items`: "redraw"
+    - none, or the option "cards" and `count`: "income"
+    - `district`: "build". A sacrifice adds `other_district`. Paying with cards adds the option
+      "cards" and `items`, and for the Cardinal the `seat` whose gold he takes.
+    """
     seat: _builtins.int
     """The seat that the move names."""
     character: _builtins.str
@@ -164,6 +181,7 @@ class Prompt(_message.Message):
     REVISION_FIELD_NUMBER: _builtins.int
     DEADLINE_FIELD_NUMBER: _builtins.int
     TEXT_FIELD_NUMBER: _builtins.int
+    DISTRICT_FIELD_NUMBER: _builtins.int
     seat: _builtins.int
     """The seat that must answer."""
     kind: _builtins.str
@@ -174,6 +192,10 @@ class Prompt(_message.Message):
     """The revision that opened this prompt. `MakeMove` names it. Filled by the server."""
     text: _builtins.str
     """The question as a sentence, in the language asked for. Filled by the server."""
+    district: _builtins.str
+    """The district that is being built ("warrant") or destroyed ("graveyard"). Until the answer it
+    is in no hand or city.
+    """
     @_builtins.property
     def offers(self) -> _containers.RepeatedCompositeFieldContainer[Global___Offer]:
         """Every legal answer. Empty unless the viewer is the seat that must answer, or sees everything."""
@@ -191,10 +213,11 @@ class Prompt(_message.Message):
         revision: _builtins.int = ...,
         deadline: _timestamp_pb2.Timestamp | None = ...,
         text: _builtins.str = ...,
+        district: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["deadline", b"deadline"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["deadline", b"deadline", "kind", b"kind", "offers", b"offers", "revision", b"revision", "seat", b"seat", "text", b"text"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["deadline", b"deadline", "district", b"district", "kind", b"kind", "offers", b"offers", "revision", b"revision", "seat", b"seat", "text", b"text"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -247,6 +270,7 @@ class SeatView(_message.Message):
     COMPLETE_FIELD_NUMBER: _builtins.int
     POINTS_FIELD_NUMBER: _builtins.int
     CHARACTERS_FIELD_NUMBER: _builtins.int
+    SHIELDED_FIELD_NUMBER: _builtins.int
     seat: _builtins.int
     """The seat's number."""
     gold: _builtins.int
@@ -257,6 +281,8 @@ class SeatView(_message.Message):
     """Whether its city has been completed."""
     points: _builtins.int
     """What it would score now, from what is public."""
+    shielded: _builtins.bool
+    """Whether the Bishop shields its city from rank 8 for the rest of the round."""
     @_builtins.property
     def city(self) -> _containers.RepeatedCompositeFieldContainer[Global___Built]:
         """Its districts, oldest first."""
@@ -275,10 +301,11 @@ class SeatView(_message.Message):
         complete: _builtins.bool = ...,
         points: _builtins.int = ...,
         characters: _abc.Iterable[_builtins.str] | None = ...,
+        shielded: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["characters", b"characters", "city", b"city", "complete", b"complete", "gold", b"gold", "hand_size", b"hand_size", "points", b"points", "seat", b"seat"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["characters", b"characters", "city", b"city", "complete", b"complete", "gold", b"gold", "hand_size", b"hand_size", "points", b"points", "seat", b"seat", "shielded", b"shielded"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -299,6 +326,8 @@ class CharacterView(_message.Message):
     BEWITCHED_FIELD_NUMBER: _builtins.int
     WARRANTED_FIELD_NUMBER: _builtins.int
     THREATENED_FIELD_NUMBER: _builtins.int
+    TURNED_WARRANT_FIELD_NUMBER: _builtins.int
+    TURNED_THREAT_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     """The character's id."""
     rank: _builtins.int
@@ -317,6 +346,10 @@ class CharacterView(_message.Message):
     """Whether it bears one of the Magistrate's warrants, signed or not."""
     threatened: _builtins.bool
     """Whether it bears one of the Blackmailer's threats, real or not."""
+    turned_warrant: _builtins.str
+    """"real" once "confiscate" has turned its warrant face up."""
+    turned_threat: _builtins.str
+    """"real" or "decoy" once "reveal" has turned its threat face up."""
     def __init__(
         self,
         *,
@@ -329,10 +362,12 @@ class CharacterView(_message.Message):
         bewitched: _builtins.bool = ...,
         warranted: _builtins.bool = ...,
         threatened: _builtins.bool = ...,
+        turned_warrant: _builtins.str = ...,
+        turned_threat: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["bewitched", b"bewitched", "face_up", b"face_up", "holder", b"holder", "id", b"id", "killed", b"killed", "rank", b"rank", "robbed", b"robbed", "threatened", b"threatened", "warranted", b"warranted"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["bewitched", b"bewitched", "face_up", b"face_up", "holder", b"holder", "id", b"id", "killed", b"killed", "rank", b"rank", "robbed", b"robbed", "threatened", b"threatened", "turned_threat", b"turned_threat", "turned_warrant", b"turned_warrant", "warranted", b"warranted"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -631,7 +666,10 @@ class Place(_message.Message):
     ZONE_FIELD_NUMBER: _builtins.int
     SEAT_FIELD_NUMBER: _builtins.int
     zone: _builtins.str
-    """For gold: "bank", "purse" or "tax". For cards: "deck", "hand", "drawn", "city" or "museum"."""
+    """For gold: "bank", "purse" or "tax". For cards: "deck", "hand", "drawn", "city", "museum", or
+    "table", where a district lies face up while a question about it is open. For characters:
+    "characters".
+    """
     seat: _builtins.int
     """The seat whose zone it is, or 0."""
     def __init__(
@@ -666,7 +704,39 @@ class Fact(_message.Message):
     DETAIL_FIELD_NUMBER: _builtins.int
     TEXT_FIELD_NUMBER: _builtins.int
     kind: _builtins.str
-    """What happened."""
+    """What happened. The kinds, with their causes and the fields that they use:
+
+    - "began" ("setup", "position"): `cards` is the cast, `count` the seats, `detail` the edition.
+    - "shuffled" ("setup", "scholar", "fork"): the deck, of `count` cards.
+    - "round" ("round"): round `count` begins.
+    - "set_aside" ("draft"): a character, by `seat` or by chance (0). `detail` is "face_up" or
+      "face_down".
+    - "picked" ("draft"): `seat` takes a character.
+    - "swapped" ("theater"): `seat` gives the first of `cards` to `target`, for the second.
+    - "revealed" ("call", "killed"): `seat` shows a character.
+    - "took_over" ("witch"): `seat` plays the turn of the character in `cards`.
+    - "crowned" ("setup", "king", "patrician", "emperor"): `seat` gets the crown.
+    - "marked" ("assassin", "witch", "magistrate", "thief", "blackmailer"): `seat` names `cards`,
+      listed by rank. Of several, `detail` is the real one, if the viewer may know it.
+    - "turned" ("magistrate", "blackmailer"): `seat` shows its marker on the character in `cards`.
+      `detail` is "real" or "decoy".
+    - "looked" ("spy", "wizard"): `seat` sees the hand at `source`. `count` is its size, or for the
+      Spy how many of its cards have the type in `detail`.
+    - "shielded" ("bishop"): the city of `seat` is safe from rank 8.
+    - "gold" ("setup", "gather", "income", "build", "bribe", or a card): `count` gold, maybe 0,
+      goes from `source` to `target`. `seat` is the target's, or else the source's.
+    - "cards" ("setup", "gather", "income", or a card): the same for `count` cards, outside cities.
+    - "building" ("build"): `seat` has paid for a district, and the Magistrate is asked.
+    - "built" ("build", "magistrate"): a district enters the city of `seat`.
+    - "destroyed" ("warlord", "armory", "sacrifice"): `seat` destroys a district at `source`.
+    - "moved" ("diplomat", "marshal"): `seat` moves a district from one city to another.
+    - "beautified" ("artist"): `seat` beautifies a district.
+    - "completed" ("first_complete", "complete"): the city of `seat` is complete.
+    - "passed" ("theater", "warrant", "threat", "reveal", "graveyard"): `seat` declines.
+    - "turn_ended" ("turn"): `seat` ends the turn of the character in `cards`.
+    - "scored" ("score"): `seat` ends the game with `count` points.
+    - "won" ("score"): `seat` wins, with `count` points.
+    """
     cause: _builtins.str
     """Why: the id of a card, or a word of the rules such as "gather" or "build"."""
     seat: _builtins.int
@@ -689,7 +759,9 @@ class Fact(_message.Message):
 
     @_builtins.property
     def cards(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
-        """The districts or characters concerned. Empty if the viewer may not know them."""
+        """The districts or characters concerned. Empty if the viewer may not know them. A beautified
+        district that leaves a city ends in "+".
+        """
 
     def __init__(
         self,

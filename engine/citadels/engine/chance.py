@@ -1,0 +1,70 @@
+"""Chance, which the engine is always given, and the seeded kind that anyone can recompute.
+
+docs/fair-shuffles.md specifies every byte of this. Stored records depend on it.
+"""
+
+import hashlib
+import hmac
+import struct
+from collections.abc import Sequence
+from typing import Protocol, TypeVar
+
+T = TypeVar("T")
+
+_WORDS = 2**32
+
+
+class Chance(Protocol):
+    """The source of a game's random outcomes."""
+
+    def pick(self, candidates: Sequence[T]) -> T:
+        """One of the candidates, which come sorted."""
+
+    def shuffle(self, cards: Sequence[str]) -> tuple[str, ...]:
+        """The cards in a new order."""
+
+
+class SeededChance:
+    """The random outcomes of one event, given the game's key and the event's number from 0."""
+
+    __slots__ = ("_blocks", "_key", "_number", "_words")
+
+    def __init__(self, key: bytes, number: int) -> None:
+        self._key = key
+        self._number = number
+        self._blocks = 0
+        self._words: list[int] = []
+
+    def pick(self, candidates: Sequence[T]) -> T:
+        return candidates[self._below(len(candidates))]
+
+    def shuffle(self, cards: Sequence[str]) -> tuple[str, ...]:
+        order = list(cards)
+        for i in range(len(order) - 1, 0, -1):
+            j = self._below(i + 1)
+            order[i], order[j] = order[j], order[i]
+        return tuple(order)
+
+    def _below(self, bound: int) -> int:
+        limit = _WORDS - _WORDS % bound  # words from here up would favour the small results
+        while (word := self._word()) >= limit:
+            pass
+        return word % bound
+
+    def _word(self) -> int:
+        if not self._words:
+            block = hmac.digest(self._key, struct.pack(">QQ", self._number, self._blocks), "sha256")
+            self._words += struct.unpack(">8I", block)
+            self._blocks += 1
+        return self._words.pop(0)
+
+
+def seed_hash(seed: bytes) -> bytes:
+    """What a game publishes of its seed until it ends."""
+    return hashlib.sha256(seed).digest()
+
+
+def mix(seed: bytes, entropies: Sequence[bytes]) -> bytes:
+    """The key of a game's chance, from its seed and each seat's entropy (empty if it gave none)."""
+    message = b"".join(struct.pack(">I", len(entropy)) + entropy for entropy in entropies)
+    return hmac.digest(seed, message, "sha256")

@@ -1,0 +1,73 @@
+"""Moves, and the offers that make them legal. board.proto describes each field."""
+
+from collections import Counter
+from collections.abc import Iterable
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from citadels.engine.errors import IllegalMove
+
+
+class Move(Struct, frozen=True, gc=False, omit_defaults=True, repr_omit_defaults=True):
+    """One move. `str` gives its line of notation."""
+
+    verb: str = ""
+    seat: int = 0
+    character: str = ""
+    district: str = ""
+    other_district: str = ""
+    option: str = ""
+    count: int = 0
+    items: tuple[str, ...] = ()
+
+    def __str__(self) -> str:
+        words: tuple[str | int, ...]
+        if self.verb == "build":
+            sacrifice = self.other_district and f"sacrificing {self.other_district}"
+            words = (self.district, sacrifice, self.seat and f"from {self.seat}")
+        else:
+            given = self.other_district and f"for {self.other_district}"
+            words = (self.seat, self.character, self.district, given)
+        words = (self.verb, *words, self.option, self.count, *self.items)
+        return " ".join([str(word) for word in words if word])
+
+
+class Blank(Struct, frozen=True, gc=False):
+    """The list that a player fills to complete an offer."""
+
+    candidates: tuple[str, ...] = ()
+    min: int = 0
+    max: int = 0
+
+    def admits(self, chosen: tuple[str, ...]) -> bool:
+        """Whether that filling is within bounds."""
+        return self.min <= len(chosen) <= self.max and Counter(chosen) <= Counter(self.candidates)
+
+
+class Offer(Struct, frozen=True, gc=False, repr_omit_defaults=True):
+    """A move that is legal now. `str` gives its notation, which ends in `*` if it has a blank."""
+
+    move: Move
+    price: int = 0
+    blank: Blank | None = None
+
+    def __str__(self) -> str:
+        return f"{self.move} *" if self.blank else str(self.move)
+
+
+PASS = Offer(Move("pass"))
+
+
+def fill(offer: Offer, chosen: Iterable[str] = ()) -> Move:
+    """The offer's move with its blank filled. An offer with no blank takes nothing."""
+    items = tuple(chosen)
+    if offer.blank is None:
+        if items:
+            raise IllegalMove(f'"{offer}" has no list to fill.')
+        return offer.move
+    if not offer.blank.admits(items):
+        low, high = offer.blank.min, offer.blank.max
+        amount = low if low == high else f"{low} to {high}"
+        raise IllegalMove(f'"{offer}" takes {amount} of: {", ".join(offer.blank.candidates)}.')
+    return replace(offer.move, items=items)
