@@ -1,0 +1,123 @@
+"""Many games' appends in one transaction, since a commit costs far more than a row."""
+
+import asyncio
+import contextlib
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from operator import attrgetter
+
+from sqlalchemy import text
+
+from citadels.eventstore.database import Database
+from citadels.eventstore.errors import Conflict, Rejected, Unavailable
+
+_LINGER = 0.005
+_MOST_APPENDS = 128
+_MOST_BYTES = 1 << 20
+_APPEND = text("SELECT append_events(:first_game, CAST(:batch AS jsonb))")
+
+
+@dataclass(slots=True)
+class Append:
+    """Events on their way to revisions `first` to `last` of a game."""
+
+    game_id: str
+    first: int
+    last: int
+    encoded: bytes
+    outcome: asyncio.Future[None]
+
+    def settle(self, error: Exception | None) -> None:
+        if self.outcome.done():
+            return
+        if error is None:
+            self.outcome.set_result(None)
+        else:
+            self.outcome.set_exception(error)
+
+
+class GroupCommit:
+    """Writes one batch at a time, of whatever has been submitted meanwhile."""
+
+    def __init__(
+        self, database: Database, committed: Callable[[Sequence[Append], float], None]
+    ) -> None:
+        self._database = database
+        self._committed = committed
+        self._waiting: list[Append] = []
+        self._writer: asyncio.Task[None] | None = None
+        self._expected = 0
+        self._expected_by = 0.0
+        self._gathered = asyncio.Event()
+
+    def submit(self, append: Append) -> None:
+        """Queues an append. It is written even if its caller stops waiting."""
+        self._waiting.append(append)
+        if self._writer is None or self._writer.done():
+            self._writer = asyncio.create_task(self._write_all())
+        elif len(self._waiting) >= self._expected:
+            self._gathered.set()
+
+    async def _write_all(self) -> None:
+        batch: list[Append] = []
+        try:
+            while self._waiting:
+                await self._gather()
+                batch = self._take()
+                await self._write(batch)
+                self._expected = min(len(batch) + len(self._waiting), _MOST_APPENDS)
+                self._expected_by = time.monotonic() + _LINGER
+        except Exception as error:
+            # Those in the queue fail too, or each batch would wait out its own timeout in turn.
+            self._fail(batch, error)
+        except asyncio.CancelledError:
+            self._fail(batch, Unavailable("The store is shutting down."))
+            raise
+
+    async def _gather(self) -> None:
+        """Waits briefly for as many appends as were just under way at once: for a lone one, 1."""
+        patience = self._expected_by - time.monotonic()
+        if len(self._waiting) < self._expected and patience > 0:
+            self._gathered.clear()
+            with contextlib.suppress(TimeoutError):
+                async with asyncio.timeout(patience):
+                    await self._gathered.wait()
+
+    def _take(self) -> list[Append]:
+        batch: list[Append] = []
+        size = 0
+        for append in self._waiting[:_MOST_APPENDS]:
+            batch.append(append)
+            size += len(append.encoded)
+            if size >= _MOST_BYTES:
+                break
+        del self._waiting[: len(batch)]
+        # Every node locks games in the same order, so two batches cannot deadlock.
+        return sorted(batch, key=attrgetter("game_id", "first"))
+
+    async def _write(self, batch: list[Append]) -> None:
+        document = b"[%b]" % b",".join([append.encoded for append in batch])
+        values = {"first_game": batch[0].game_id, "batch": document.decode()}
+        started = time.monotonic()
+        try:
+            [(losers,)] = await self._database.execute(_APPEND, values)
+        except Rejected as error:
+            if len(batch) == 1:
+                batch[0].settle(error)
+            else:  # Nothing was stored. Halving finds the bad row.
+                await self._write(batch[: len(batch) // 2])
+                await self._write(batch[len(batch) // 2 :])
+            return
+        winners = batch.copy()
+        for place in reversed(losers):
+            loser = winners.pop(place)
+            loser.settle(Conflict(f"Revision {loser.first} is not next in game {loser.game_id}."))
+        for winner in winners:
+            winner.settle(None)
+        self._committed(winners, time.monotonic() - started)
+
+    def _fail(self, batch: list[Append], error: Exception) -> None:
+        for append in batch + self._waiting:
+            append.settle(error)
+        self._waiting.clear()

@@ -1,0 +1,82 @@
+"""Hints through NATS, which takes their load off PostgreSQL."""
+
+import asyncio
+import importlib.util
+from typing import TYPE_CHECKING
+from urllib.parse import urlsplit
+
+from citadels.eventstore.errors import InvalidUrl, Unavailable
+from citadels.eventstore.hints.base import RETRY_SECONDS, Hints, log
+
+if TYPE_CHECKING:
+    from nats.aio.client import Client
+    from nats.aio.msg import Msg
+
+_SUBJECT = "citadels.hints"
+
+
+class NatsHints(Hints):
+    """Hints through the NATS server at `url`, or any of several, separated by commas."""
+
+    def __init__(self, url: str) -> None:
+        super().__init__()
+        if importlib.util.find_spec("nats") is None:
+            raise InvalidUrl("A NATS URL needs the nats-py package: install the extra 'nats'.")
+        self._servers = [_checked(server.strip()) for server in url.split(",")]
+        self._client: Client | None = None
+        self._warned = False
+
+    async def _send(self, message: bytes) -> None:
+        from nats.errors import Error
+
+        try:
+            if self._client is not None:
+                await self._client.publish(_SUBJECT, message)
+        except (Error, OSError):
+            raise Unavailable("NATS is unavailable.") from None
+
+    async def _receive(self) -> None:
+        from nats.aio.client import Client
+
+        client = Client()
+        try:
+            await client.connect(
+                self._servers,
+                name="citadels",
+                no_echo=True,
+                max_reconnect_attempts=-1,
+                reconnect_time_wait=RETRY_SECONDS,
+                ping_interval=5,
+                error_cb=self._on_error,
+                reconnected_cb=self._on_connect,
+            )
+            await client.subscribe(_SUBJECT, cb=self._on_message)
+            await client.flush()
+            self._client = client
+            await self._on_connect()
+            await asyncio.Event().wait()
+        finally:
+            self._client = None
+            await client.close()
+
+    async def _on_message(self, message: "Msg") -> None:
+        self._heard(message.data)
+
+    async def _on_connect(self) -> None:
+        self._warned = False
+        self._reconnected()
+
+    async def _on_error(self, error: Exception) -> None:
+        if not self._warned:
+            self._warned = True
+            log.warning("NATS is unavailable, so other nodes' moves will arrive late: %r", error)
+
+
+def _checked(url: str) -> str:
+    try:
+        parts = urlsplit(url)
+        if parts.scheme in ("nats", "tls") and parts.hostname and parts.port != 0:
+            return url
+    except ValueError:
+        pass
+    raise InvalidUrl("The NATS URL must look like nats://HOST:PORT or tls://HOST:PORT.")

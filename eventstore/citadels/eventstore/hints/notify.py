@@ -1,0 +1,98 @@
+"""Hints through PostgreSQL's NOTIFY."""
+
+import asyncio
+import contextlib
+import secrets
+import time
+from typing import Any
+
+import psycopg
+from sqlalchemy import bindparam, func, select
+
+from citadels.eventstore.address import Address
+from citadels.eventstore.database import Database
+from citadels.eventstore.errors import StoreError
+from citadels.eventstore.hints.base import RETRY_SECONDS, Hints, log
+
+_CHANNEL = "citadels_hints"
+_NOTIFY = select(func.pg_notify(_CHANNEL, bindparam("message")))
+_GREET_SECONDS = 2.0
+_FORGET_SECONDS = 30.0
+
+
+class NotifyHints(Hints):
+    """Hints with no server but PostgreSQL.
+
+    LISTEN hears nothing through PgBouncer's transaction pooling: there, `listen_url` must reach
+    PostgreSQL directly.
+
+    Nodes greet each other every few seconds. A node's own greeting proves that it can hear, and
+    if it then hears no other, it is alone and sends no hints.
+    """
+
+    def __init__(self, database: Database, listen_url: str | None = None) -> None:
+        super().__init__()
+        self._database = database
+        self._address = Address(listen_url) if listen_url else database.address
+        self._name = secrets.token_hex(8)
+        self._others: dict[str, float] = {}
+        self._hearing = False
+        self._warned = False
+
+    def publish(self, key: str, revision: int) -> None:
+        if self._others or not self._hearing:
+            super().publish(key, revision)
+
+    async def _send(self, message: bytes) -> None:
+        await self._database.execute(_NOTIFY, {"message": f"{self._name} {message.decode()}"})
+
+    async def _receive(self) -> None:
+        while True:
+            with contextlib.suppress(psycopg.Error, StoreError, TimeoutError):
+                async with asyncio.timeout(self._database.timeout):
+                    connection = await self._address.connect()
+                try:
+                    await self._follow(connection)
+                finally:
+                    self._hearing = False
+                    await connection.close()
+            await asyncio.sleep(RETRY_SECONDS)
+
+    async def _follow(self, connection: psycopg.AsyncConnection[Any]) -> None:
+        """Listens until this node's own greeting fails to come back."""
+        async with asyncio.timeout(self._database.timeout):
+            await connection.execute(f"LISTEN {_CHANNEL}")
+        while await self._greet_and_listen(connection):
+            recently = time.monotonic() - _FORGET_SECONDS
+            self._others = {name: at for name, at in self._others.items() if at > recently}
+        if not self._hearing and not self._warned:
+            self._warned = True
+            log.warning(
+                "LISTEN hears nothing at %s, so other nodes' moves will arrive late. Behind"
+                " PgBouncer, give a listen URL that reaches PostgreSQL directly, or use NATS.",
+                self._address,
+            )
+
+    async def _greet_and_listen(self, connection: psycopg.AsyncConnection[Any]) -> bool:
+        echoed = False
+        await self._send(b"{}")
+        async with contextlib.aclosing(connection.notifies(timeout=_GREET_SECONDS)) as notices:
+            async for notice in notices:
+                sender, _, message = notice.payload.partition(" ")
+                if sender != self._name:
+                    await self._meet(sender)
+                    self._heard(message)
+                    continue
+                echoed = True
+                if not self._hearing:
+                    self._hearing = True
+                    self._reconnected()
+        return echoed
+
+    async def _meet(self, sender: str) -> None:
+        known = sender in self._others
+        self._others[sender] = time.monotonic()
+        if not known:
+            # Either of us may have held hints back, believing itself alone.
+            await self._send(b"{}")
+            self._reconnected()

@@ -1,0 +1,173 @@
+"""Appending and reading events, and the projections that are written with them."""
+
+import asyncio
+from collections.abc import AsyncIterator, Callable, Iterable, Sequence
+from functools import partial
+
+from sqlalchemy import (
+    ARRAY,
+    BigInteger,
+    Connection,
+    Text,
+    any_,
+    bindparam,
+    delete,
+    func,
+    literal,
+    select,
+    text,
+    tuple_,
+    update,
+)
+
+from citadels.eventstore.appends import encode_append, encode_listing
+from citadels.eventstore.database import Database
+from citadels.eventstore.group_commit import Append, GroupCommit
+from citadels.eventstore.hints.base import Hints
+from citadels.eventstore.rows import Listed, Listing, NewEvent, StoredEvent
+from citadels.eventstore.schema import events, games, json_bytes, listings, milliseconds
+
+_PAGE = 1000
+
+# Building a statement costs more than running it, so the frequent ones are built once.
+_READ = (
+    select(
+        events.c.revision, milliseconds(events.c.at), events.c.format, json_bytes(events.c.payload)
+    )
+    .where(
+        events.c.game_id == bindparam("game_id"),
+        events.c.revision > bindparam("after", type_=BigInteger),
+    )
+    .order_by(events.c.revision)
+)
+_REVISIONS = select(games.c.game_id, games.c.revision).where(
+    games.c.game_id == any_(bindparam("game_ids", type_=ARRAY(Text)))
+)
+_DUE = (
+    select(games.c.game_id)
+    .where(games.c.due_ms <= bindparam("before"))
+    .order_by(games.c.due_ms)
+    .limit(bindparam("limit"))
+)
+_LIST_GAME = text("SELECT list_game(:game_id, CAST(:listing AS jsonb))")
+
+
+class EventStore:
+    """The games' events. Any method may raise `Unavailable`.
+
+    `on_commit` is told how many events each transaction stored, and in how many seconds.
+    """
+
+    def __init__(
+        self,
+        database: Database,
+        hints: Hints | None = None,
+        on_commit: Callable[[int, float], None] | None = None,
+    ) -> None:
+        self.on_commit = on_commit
+        self._database = database
+        self._hints = hints
+        self._commits = GroupCommit(database, self._committed)
+
+    async def append(
+        self,
+        game_id: str,
+        revision: int,
+        events: Sequence[NewEvent],
+        due: int | None,
+        listing: Listing | None = None,
+    ) -> None:
+        """Commits events from `revision` on, with the game's due time and any new listing.
+
+        All of it is stored or none. A game's first revision is 1. Raises `Conflict` unless
+        `revision` is the next, and `Rejected` for data that PostgreSQL cannot hold.
+        """
+        encoded = encode_append(game_id, revision, events, due, listing)
+        outcome = asyncio.get_running_loop().create_future()
+        last = revision + len(events) - 1
+        self._commits.submit(Append(game_id, revision, last, encoded, outcome))
+        await outcome
+
+    async def read(self, game_id: str, after: int = 0) -> list[StoredEvent]:
+        """A game's events past a revision, in order. An unknown game has none."""
+        rows = await self._database.execute(_READ, {"game_id": game_id, "after": after})
+        return [StoredEvent(*row) for row in rows]
+
+    async def revisions(self, game_ids: Iterable[str]) -> dict[str, int]:
+        """The latest revision of each of these games that exists."""
+        rows = await self._database.execute(_REVISIONS, {"game_ids": list(game_ids)})
+        return dict(rows)
+
+    async def game_ids(self) -> AsyncIterator[str]:
+        """Every game, fetched a page at a time."""
+        first_page = select(games.c.game_id).order_by(games.c.game_id).limit(_PAGE)
+        page = first_page
+        while rows := await self._database.execute(page):
+            for (game_id,) in rows:
+                yield game_id
+            page = first_page.where(games.c.game_id > rows[-1].game_id)
+
+    async def due(self, before_ms: int, limit: int) -> list[str]:
+        """The games that are due at or before a time, the longest overdue first."""
+        rows = await self._database.execute(_DUE, {"before": before_ms, "limit": limit})
+        return [game_id for (game_id,) in rows]
+
+    async def postpone(self, game_id: str, until_ms: int) -> None:
+        """Puts off a game that is due sooner, so that it does not hold up the others."""
+        sooner = (games.c.game_id == game_id) & (games.c.due_ms < until_ms)
+        await self._database.execute(update(games).where(sooner).values(due_ms=until_ms))
+
+    async def listed(self, label: str, before: tuple[int, str] | None, limit: int) -> list[Listed]:
+        """A page of a list, from the highest `(sort_key, game_id)` that is below `before`."""
+        page = (
+            select(listings.c.game_id, listings.c.sort_key, json_bytes(listings.c.summary))
+            .where(listings.c.label == label)
+            .order_by(listings.c.sort_key.desc(), listings.c.game_id.desc())
+            .limit(limit)
+        )
+        if before is not None:
+            bound = tuple_(literal(before[0], BigInteger), literal(before[1], Text))
+            page = page.where(tuple_(listings.c.sort_key, listings.c.game_id) < bound)
+        return [Listed(*row) for row in await self._database.execute(page)]
+
+    async def count(self, label: str) -> int:
+        """The length of a list. Its cost grows with that length."""
+        [(count,)] = await self._database.execute(
+            select(func.count()).where(listings.c.label == label)
+        )
+        return int(count)
+
+    async def reproject(
+        self, game_id: str, revision: int, due: int | None, listing: Listing
+    ) -> bool:
+        """Replaces a game's due time and listing, and says so, if it is still at `revision`."""
+        unmoved = (games.c.game_id == game_id) & (games.c.revision == revision)
+        values = {"game_id": game_id, "listing": encode_listing(listing).decode()}
+
+        def replace(connection: Connection) -> bool:
+            if not connection.execute(update(games).where(unmoved).values(due_ms=due)).rowcount:
+                return False
+            connection.execute(_LIST_GAME, values)
+            return True
+
+        return await self._database.transact(replace)
+
+    async def prune(self, game_ids: Iterable[str]) -> None:
+        """Deletes whole games, each in one transaction. Nothing else can delete an event."""
+        for game_id in game_ids:
+            await self._database.transact(partial(_delete_game, game_id))
+
+    def _committed(self, winners: Sequence[Append], seconds: float) -> None:
+        if self._hints is not None:
+            for append in winners:
+                self._hints.publish(append.game_id, append.last)
+        if self.on_commit is not None:
+            self.on_commit(sum(append.last - append.first + 1 for append in winners), seconds)
+
+
+def _delete_game(game_id: str, connection: Connection) -> None:
+    # The first setting carries the second to Citus's workers, and means nothing elsewhere.
+    connection.execute(text("SET LOCAL citus.propagate_set_commands = 'local'"))
+    connection.execute(text("SET LOCAL citadels.pruning = 'on'"))
+    for table in (games, listings, events):  # games first: appends wait on its row
+        connection.execute(delete(table).where(table.c.game_id == game_id))

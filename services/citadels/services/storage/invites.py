@@ -1,0 +1,46 @@
+"""The invite codes of private games."""
+
+from collections.abc import Iterable
+
+from sqlalchemy import ARRAY, Text, any_, column, delete, literal, select, table
+from sqlalchemy.dialects.postgresql import insert
+
+from citadels.eventstore import Database
+
+_invites = table("invites", column("game_id", Text), column("code", Text))
+
+
+class InviteRows:
+    """The table of invite codes: one for a game, and one game for a code. Letter case counts."""
+
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    async def add(self, game_id: str, code: str) -> str | None:
+        """Gives a game this code unless it has one, and returns the code in force.
+
+        Returns None if it has none and this one is another game's: try a different code.
+        """
+        await self._database.execute(
+            insert(_invites).values(game_id=game_id, code=code).on_conflict_do_nothing()
+        )
+        return await self.code_of(game_id)
+
+    async def game_of(self, code: str) -> str | None:
+        """The game that a code opens."""
+        rows = await self._database.execute(
+            select(_invites.c.game_id).where(_invites.c.code == code)
+        )
+        return rows[0].game_id if rows else None
+
+    async def code_of(self, game_id: str) -> str | None:
+        """A game's code."""
+        rows = await self._database.execute(
+            select(_invites.c.code).where(_invites.c.game_id == game_id)
+        )
+        return rows[0].code if rows else None
+
+    async def remove(self, game_ids: Iterable[str]) -> None:
+        """Deletes these games' codes."""
+        among = any_(literal(list(game_ids), ARRAY(Text)))
+        await self._database.execute(delete(_invites).where(_invites.c.game_id == among))

@@ -1,0 +1,19 @@
+"""The secret that all nodes share."""
+
+import secrets
+
+from sqlalchemy import LargeBinary, column, select, table
+from sqlalchemy.dialects.postgresql import insert
+
+from citadels.eventstore import Database
+
+_key = table("server_key", column("secret", LargeBinary))
+
+
+async def server_key(database: Database) -> bytes:
+    """32 random bytes, chosen by the first node to ask and the same ever after."""
+    await database.execute(
+        insert(_key).values(secret=secrets.token_bytes(32)).on_conflict_do_nothing()
+    )
+    [(secret,)] = await database.execute(select(_key.c.secret))
+    return bytes(secret)
