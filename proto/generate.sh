@@ -12,3 +12,8 @@ python -m grpc_tools.protoc -I . \
 grep -L '^service ' citadels/v1/*.proto | sed 's/\.proto$//' | while read -r name; do
   rm -f "${name}_pb2_grpc.py" "${name}_pb2_grpc.pyi"
 done
+# The API reference comes from the same files' comments.
+image=$(mktemp)
+trap 'rm -f "$image"' EXIT
+python -m grpc_tools.protoc -I . --include_source_info -o "$image" citadels/v1/*.proto
+python reference.py "$image" > ../docs/api.md

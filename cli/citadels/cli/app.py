@@ -12,8 +12,16 @@ from typer.main import get_command
 from citadels.cli.plain import plain
 
 # Each is a function or a `Typer` in this package, imported only when it is needed.
-COMMANDS: dict[str, str] = {
-    # lead, bots: add your lines here
+COMMANDS = {
+    "demo": "demo:demo",
+    "play": "play:play",
+    "games": "games:games",
+    "watch": "watch:watch",
+    "replay": "replay:replay",
+    "player": "player:app",
+    "bot": "bot:bot",
+    "export": "records:export",
+    "import": "records:import_",
 }
 
 

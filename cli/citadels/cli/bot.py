@@ -1,0 +1,84 @@
+"""`citadels bot`"""
+
+import asyncio
+import contextlib
+from typing import Annotated
+
+import typer
+
+from citadels import engine
+from citadels.bots import Bot, BotError, load
+from citadels.cli.errors import CommandError
+from citadels.cli.options import GameName, Name, number_option
+from citadels.cli.session import Session, client_command, find_game
+from citadels.cli.terminal.screen import Screen, note
+from citadels.client import CitadelsError, Client
+from citadels.services.wire import to_message, to_struct
+from citadels.v1.board_pb2 import Move
+from citadels.v1.table_pb2 import GAME_STATE_ENDED, Update
+
+# A slow bot has missed its move, or lost its seat, and neither ends its game.
+_TOO_LATE = "PROMPT_CLOSED", "SEAT_HELD", "GAME_ENDED"
+
+
+async def play_seat(
+    client: Client, game_id: str, bot: Bot, *, pace: float = 0, screen: Screen | None = None
+) -> None:
+    """Answers each of the client's prompts with the bot's move, until the game ends."""
+    answered = 0
+    async for update in client.watch_game(game_id):
+        if screen:
+            screen.show(update)
+        try:
+            if _is_held(update):
+                await client.join_game(game_id)
+            elif update.view.prompt.offers and update.view.prompt.revision > answered:
+                answered = update.view.prompt.revision
+                move = bot.choose(to_struct(update.view, engine.View))
+                await asyncio.sleep(pace)
+                await client.make_move(update, to_message(move, Move))
+        except CitadelsError as error:
+            if error.reason not in _TOO_LATE:
+                raise
+            note(error.message)
+
+
+def _is_held(update: Update) -> bool:
+    running = update.seat and update.game.state != GAME_STATE_ENDED
+    return bool(running and update.game.seats[update.seat - 1].bot)
+
+
+@client_command
+async def bot(
+    session: Session,
+    bot_name: Annotated[
+        str, typer.Argument(metavar="NAME", help="random, greedy, or your own module:Class.")
+    ],
+    game: GameName,
+    name: Name = None,
+    seat: Annotated[int, number_option("The seat to take.")] = 0,
+) -> None:
+    """Seat a bot in a live game, as an ordinary client.
+
+    It is a new player each time. With `--token-file` it is remembered, and can rejoin.
+    """
+    try:
+        chooser = load(bot_name)
+        async with session.visit() if session.token_file else session.client() as client:
+            found = await find_game(client, game)
+            game_id = found.update.game_id
+            name = name or bot_name.rpartition(":")[2]
+            if session.token_file:
+                await session.sign_up(client, name)
+            else:
+                await client.create_player(name)
+            await client.join_game(game_id, invite_code=found.invite_code, seat=seat)
+            try:
+                await play_seat(client, game_id, chooser, screen=Screen(await client.get_catalog()))
+            except (BotError, asyncio.CancelledError):
+                # Otherwise the others would wait for a player who cannot come back.
+                with contextlib.suppress(CitadelsError, TimeoutError):
+                    await asyncio.wait_for(client.leave_game(game_id), 2)
+                raise
+    except BotError as error:
+        raise CommandError(str(error)) from None

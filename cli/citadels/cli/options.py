@@ -1,0 +1,53 @@
+"""Options that several client commands take."""
+
+import re
+from datetime import timedelta
+from typing import Annotated, Any
+
+import typer
+from google.protobuf.duration_pb2 import Duration
+
+_UNITS = {"": 1, "s": 1, "m": 60, "h": 3600, "d": 86400}
+
+
+def _duration(text: str) -> Duration:
+    found = re.fullmatch(r"(\d{1,6}(?:\.\d*)?|\.\d+) *([smhd]?)", text.strip().lower())
+    if not found:
+        raise typer.BadParameter(f"'{text}' is not a time such as 0.5, 30s, 5m, 12h or 2d.")
+    duration = Duration()
+    duration.FromTimedelta(timedelta(seconds=float(found[1]) * _UNITS[found[2]]))
+    return duration
+
+
+def _number(text: str | int) -> int:
+    if not re.fullmatch(r"[0-9]{1,9}", str(text).strip()):
+        raise typer.BadParameter(f"'{text}' is not a whole number of up to nine digits.")
+    return int(text)
+
+
+def time_option(text: str, *flags: str, **settings: Any) -> Any:
+    """An option in seconds, or with a unit."""
+    return typer.Option(*flags, help=text, parser=_duration, metavar="SECONDS", **settings)
+
+
+def number_option(text: str, *flags: str, **settings: Any) -> Any:
+    """An option for a seat, a count or a revision. As in the API, 0 is the default."""
+    settings.setdefault("show_default", False)
+    return typer.Option(*flags, help=text, parser=_number, metavar="N", **settings)
+
+
+def setup_option(text: str, *flags: str, **settings: Any) -> Any:
+    return typer.Option(*flags, help=text, rich_help_panel="New game", **settings)
+
+
+GameName = Annotated[str, typer.Argument(metavar="GAME", help="A game's id, or its invite code.")]
+Json = Annotated[bool, typer.Option("--json", help="Print only JSON, one message a line.")]
+Name = Annotated[str | None, typer.Option(help="The name that others see.")]
+Edition = Annotated[str, setup_option("2016 or classic.", show_default="2016")]
+Players = Annotated[
+    int, number_option("How many seats.", show_default="4", rich_help_panel="New game")
+]
+Preset = Annotated[
+    str, setup_option("A named cast of the 2016 edition.", show_default="first_game")
+]
+Seed = Annotated[str, setup_option("Any text. The same one deals the same game.")]

@@ -1,0 +1,162 @@
+"""`citadels play`"""
+
+import secrets
+from typing import Annotated
+
+import typer
+from google.protobuf.duration_pb2 import Duration
+
+from citadels.cli import options
+from citadels.cli.errors import CommandError
+from citadels.cli.options import number_option, setup_option, time_option
+from citadels.cli.session import Session, client_command, find_game
+from citadels.cli.terminal.screen import Screen, say
+from citadels.cli.terminal.seat import Seat
+from citadels.client import Client
+from citadels.v1.game_pb2 import GetGameResponse
+from citadels.v1.setup_pb2 import Position, Setup
+from citadels.v1.table_pb2 import (
+    GAME_STATE_ENDED,
+    GAME_STATE_OPEN,
+    GAME_STATE_RUNNING,
+    TableOptions,
+)
+
+_NEW = {"rich_help_panel": "New game"}
+
+
+@client_command
+async def play(
+    session: Session,
+    game: Annotated[
+        str | None, typer.Argument(metavar="GAME", help="A game's id, or its invite code.")
+    ] = None,
+    name: options.Name = None,
+    seat: Annotated[int, number_option("The seat to take.")] = 0,
+    rematch: Annotated[bool, typer.Option("--rematch", help="Play the rematch of GAME.")] = False,
+    fork: Annotated[int, number_option("Play on from this revision of GAME.")] = 0,
+    new: Annotated[bool, setup_option("Make a game even if you have one going.", "--new")] = False,
+    players: options.Players = 0,
+    friends: Annotated[int, number_option("Seats to keep for people.", **_NEW)] = 0,
+    bot: Annotated[str, setup_option("The bot for the other seats.", show_default="greedy")] = "",
+    edition: options.Edition = "",
+    preset: options.Preset = "",
+    cast: Annotated[str, setup_option("Your own characters, with commas.")] = "",
+    uniques: Annotated[str, setup_option("Your own 14 districts, with commas.")] = "",
+    random: Annotated[bool, setup_option("Let chance choose the cards.", "--random")] = False,
+    rank_nine: Annotated[bool, setup_option("Add a ninth character.", "--rank-nine")] = False,
+    city_size: Annotated[int, number_option("7 or 8 complete a city.", **_NEW)] = 0,
+    crown: Annotated[int, number_option("The seat with the crown.", **_NEW)] = 0,
+    position: Annotated[
+        typer.FileBinaryRead | None, setup_option("Start from a position file.")
+    ] = None,
+    seed: options.Seed = "",
+    private: Annotated[bool, setup_option("Only for those with its code.", "--private")] = False,
+    time_limit: Annotated[Duration | None, time_option("For each decision.", **_NEW)] = None,
+    pace: Annotated[Duration | None, time_option("A bot's wait for each move.", **_NEW)] = None,
+) -> None:
+    """Play a game in the terminal.
+
+    With GAME, join it. Without, go back to your latest unfinished game, or make one against bots.
+    """
+    setup = Setup(
+        edition=edition,
+        seats=players,
+        preset=preset,
+        cast=_ids(cast),
+        uniques=_ids(uniques),
+        random=random,
+        rank_nine=rank_nine,
+        city_size=city_size,
+        crown=crown,
+    )
+    dealt = setup != Setup()
+    hosting = new or private or friends or bot or time_limit or pace
+    if game is None and (rematch or fork):
+        raise CommandError("--rematch and --fork need the GAME that ended.")
+    if game is not None and (dealt or position or seed or (hosting and not fork)):
+        raise CommandError("Give either a GAME to join or the options of a new game, not both.")
+    if rematch and fork:
+        raise CommandError("Give only one of --rematch and --fork.")
+    if position and dealt:
+        raise CommandError("A position has its own set-up, so it takes no other.")
+    origin = _read_position(position) if position else setup
+    # A chosen seed should deal the same game, so then we add no chance of our own.
+    entropy = "" if seed else secrets.token_hex(16)
+
+    def table(seats: int) -> TableOptions:
+        if friends >= seats:
+            raise CommandError(f"{seats} seats leave room for {seats - 1} friends at most.")
+        return TableOptions(
+            private=private,
+            time_limit=time_limit,
+            seat=seat,
+            bots=[bot or "greedy"] * (min(seats, 9) - 1 - friends),
+            start_when_full=True,
+            entropy=entropy,
+            bot_pace=pace,
+        )
+
+    async with session.visit() as client:
+        screen = Screen(await client.get_catalog())
+        found = None if game is None else await find_game(client, game)
+        await session.sign_up(client, name)
+        if found is None and not (hosting or dealt or position or seed or seat):
+            found = await _unfinished(client)
+        if found is None:
+            seats = len(origin.seats) if isinstance(origin, Position) else players or 4
+            game_id = (await client.create_game(origin, table(seats), seed=seed)).game.id
+        elif fork:
+            forked = await client.fork_game(
+                found.update.game_id,
+                invite_code=found.invite_code,
+                revision=fork,
+                options=table(len(found.update.game.seats)),
+            )
+            game_id = forked.game.id
+        elif rematch:
+            game_id = (await client.rematch_game(found.update.game_id, entropy=entropy)).game.id
+        else:
+            game_id = found.update.game_id
+            await client.join_game(
+                game_id, invite_code=found.invite_code, seat=seat, entropy=entropy
+            )
+        await _sit(session, client, screen, game_id)
+
+
+async def _sit(session: Session, client: Client, screen: Screen, game_id: str) -> None:
+    found = await client.get_game(game_id)
+    game, joining = found.update.game, session.command_line(f"play {found.invite_code or game_id}")
+    say(f"Game {game_id}. Type `help` for what you can do.", "bold")
+    if game.chosen_seed or game.from_position:
+        say("Its host chose the seed or the position, and so can know hidden cards.")
+    if game.state == GAME_STATE_OPEN:
+        say(f"It starts when every seat is taken. Others join with: {joining}")
+    last = await Seat(client, screen).play(game_id, found.invite_code)
+    if last.game.state != GAME_STATE_ENDED:
+        say(f"To come back: {joining}")
+    elif last.HasField("view"):
+        say(f"To see it again: {session.command_line(f'replay {game_id} --open')}")
+        say(f"For a rematch:   {session.command_line(f'play {game_id} --rematch')}")
+
+
+async def _unfinished(client: Client) -> GetGameResponse | None:
+    for state in GAME_STATE_RUNNING, GAME_STATE_OPEN:
+        async for game in client.list_games(state, mine=True):
+            return await client.get_game(game.id)
+    return None
+
+
+def _ids(names: str) -> list[str]:
+    """`King, Tax Collector` as the API's ids."""
+    return ["_".join(name.lower().split()) for name in names.split(",") if name.strip()]
+
+
+def _read_position(file: typer.FileBinaryRead) -> Position:
+    from citadels.engine import read_position
+    from citadels.services.wire import to_message
+
+    try:
+        return to_message(read_position(file.read()), Position)
+    except ValueError as error:
+        raise CommandError(f"{file.name}: {error}") from None

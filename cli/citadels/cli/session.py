@@ -1,0 +1,162 @@
+"""What every client command shares: its options, its connection and its player."""
+
+import asyncio
+import functools
+import inspect
+import logging
+import os
+import re
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated, Any, Concatenate
+
+import typer
+
+# gRPC's core would log what our own sentence already says. It reads this when it is imported.
+os.environ.setdefault("GRPC_VERBOSITY", "NONE")
+
+from citadels.cli.errors import CommandError
+from citadels.cli.terminal.keyboard import Keyboard, is_interactive
+from citadels.cli.terminal.screen import note
+from citadels.cli.token_file import TokenFile
+from citadels.client import CitadelsError, Client
+from citadels.v1.game_pb2 import GetGameResponse
+
+_DEFAULT_PORT = 50051
+_ADDRESS = re.compile(r"(?P<host>[\w.-]+|\[[0-9a-fA-F:.]+\])(:(?P<port>[0-9]{1,5}))?")
+
+
+def _option(text: str, *flags: str, **settings: Any) -> Any:
+    return typer.Option(*flags, help=text, rich_help_panel="Connection", **settings)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Session:
+    """How to reach the server. Each field is an option of every client command."""
+
+    server: Annotated[
+        str | None,
+        _option("The server.", metavar="HOST:PORT", show_default=f"localhost:{_DEFAULT_PORT}"),
+    ] = None
+    tls: Annotated[bool, _option("Connect with TLS.", "--tls")] = False
+    ca_file: Annotated[
+        Path | None,
+        _option("Connect with TLS, and trust this PEM file.", exists=True, dir_okay=False),
+    ] = None
+    token_file: Annotated[
+        Path | None,
+        _option("The file that remembers the player.", show_default="one for each server"),
+    ] = None
+    language: Annotated[str | None, _option("en, fr or zh.", show_default="the locale's")] = None
+
+    @property
+    def address(self) -> str:
+        found = _ADDRESS.fullmatch((self.server or "localhost").strip())
+        if not found or int(found["port"] or 0) > 65535:
+            raise CommandError(f"--server takes HOST:PORT, and '{self.server}' is not that.")
+        return f"{found['host']}:{found['port'] or _DEFAULT_PORT}"
+
+    @property
+    def tokens(self) -> TokenFile:
+        return TokenFile(self.token_file) if self.token_file else TokenFile.for_server(self.address)
+
+    def client(self, token: str = "") -> Client:
+        language = self.language or _locale()
+        return Client(
+            self.address, token=token, language=language, tls=self.tls, ca_file=self.ca_file
+        )
+
+    @asynccontextmanager
+    async def visit(self) -> AsyncIterator[Client]:
+        """Connects as the remembered player if the server knows it, and otherwise as nobody."""
+        if token := self.tokens.read():
+            async with self.client(token) as client:
+                if await _is_known(client):
+                    yield client
+                    return
+            note(f"The server does not know the player in {self.tokens.path}.")
+        async with self.client() as client:
+            yield client
+
+    async def sign_up(self, client: Client, name: str | None) -> None:
+        """Makes and remembers a player if there is none, and otherwise gives it the name."""
+        if not client.token:
+            if name is None and is_interactive():
+                name = await Keyboard().ask("Your name, as others will see it: ")
+            await client.create_player(name or "Player")
+            self.tokens.write(client.token)
+        elif name is not None:
+            await client.rename_player(name)
+
+    def command_line(self, words: str) -> str:
+        """A command for the same server, to suggest to the user."""
+        server = f" --server {self.address}" if self.server else ""
+        return f"citadels {words}{server}{' --tls' * (self.tls or self.ca_file is not None)}"
+
+
+async def find_game(client: Client, id_or_code: str) -> GetGameResponse:
+    """The game that has this id or this invite code."""
+    try:
+        return await client.get_game(id_or_code.strip())
+    except CitadelsError as error:
+        if error.reason != "GAME_NOT_FOUND":
+            raise
+    return await client.get_game(invite_code=id_or_code.strip())
+
+
+def client_command(
+    body: Callable[Concatenate[Session, ...], Awaitable[None]],
+) -> Callable[..., None]:
+    """Makes a command of a coroutine that takes a `Session` and then options of its own."""
+    shared = inspect.signature(Session).parameters
+    own = list(inspect.signature(body).parameters.values())[1:]
+
+    @functools.wraps(body)
+    def command(**options: Any) -> None:
+        _refuse_broken_text(options)
+        session = Session(**{name: options.pop(name) for name in shared})
+        outages = logging.getLogger("citadels.client")
+        outages.addHandler(logging.StreamHandler())
+        outages.setLevel(logging.INFO)
+        outages.propagate = False
+
+        async def run() -> None:
+            await body(session, **options)
+
+        try:
+            asyncio.run(run())
+        except Exception as error:
+            while isinstance(error, ExceptionGroup):
+                error = error.exceptions[0]
+            if isinstance(error, CitadelsError):
+                raise CommandError(error.message) from None
+            raise error from None
+
+    parameters = [*own, *shared.values()]
+    command.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+    command.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
+    return command
+
+
+def _refuse_broken_text(options: dict[str, Any]) -> None:
+    for name, value in options.items():
+        if isinstance(value, str) and re.search("[\ud800-\udfff]", value):
+            raise CommandError(f"The {name.replace('_', ' ')} is not valid UTF-8 text.")
+
+
+async def _is_known(client: Client) -> bool:
+    try:
+        await client.get_player()
+    except CitadelsError as error:
+        if error.reason != "TOKEN_INVALID":
+            raise
+        return False
+    return True
+
+
+def _locale() -> str:
+    """The user's language as the API spells it: "fr-CA" for `LANG=fr_CA.UTF-8`."""
+    names = (os.environ.get(variable) for variable in ("LC_ALL", "LC_MESSAGES", "LANG"))
+    return next(filter(None, names), "").split(".")[0].replace("_", "-")

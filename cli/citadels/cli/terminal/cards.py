@@ -1,0 +1,65 @@
+"""Cards by their names, in the colour and sign of their type."""
+
+from collections.abc import Iterable
+
+from rich.table import Table
+from rich.text import Text
+
+from citadels.cli.plain import plain
+from citadels.v1.board_pb2 import Built
+from citadels.v1.catalog_pb2 import Edition, GetCatalogResponse
+
+_TYPES = {
+    "noble": ("◆", "yellow"),
+    "religious": ("▲", "bright_blue"),
+    "trade": ("●", "green"),
+    "military": ("■", "red"),
+    "unique": ("★", "magenta"),
+}
+_NO_TYPE = "", "none"
+
+
+class Cards:
+    """One edition's cards. An id that the catalogue lacks is shown as it is."""
+
+    def __init__(self, catalog: GetCatalogResponse, edition_id: str) -> None:
+        edition = next((each for each in catalog.editions if each.id == edition_id), Edition())
+        self._characters = {card.id: card for card in edition.characters}
+        self._districts = {card.id: card for card in edition.districts}
+        self._types = catalog.district_types
+
+    def name(self, card_id: str) -> Text:
+        """A character's name, or a district's sign, name and cost."""
+        if character := self._characters.get(card_id):
+            _, colour = _TYPES.get(character.income_type, _NO_TYPE)
+            return Text(plain(character.name), colour)
+        district = self._districts.get(card_id)
+        return (
+            self.built(Built(id=card_id, cost=district.cost)) if district else Text(plain(card_id))
+        )
+
+    def names(self, card_ids: Iterable[str]) -> list[Text]:
+        return [self.name(card_id) for card_id in card_ids]
+
+    def built(self, built: Built) -> Text:
+        district = self._districts.get(built.id)
+        sign, colour = _TYPES.get(district.type, _NO_TYPE) if district else _NO_TYPE
+        name = plain(district.name if district else built.id) + "+" * built.beautified
+        under = f" [{built.cards_under}]" if built.cards_under else ""
+        return Text.assemble((f"{sign} {name}", colour), (f" {built.cost}{under}", "dim"))
+
+    def text(self, card_id: str) -> str:
+        """The card's rules, if it has any."""
+        card = self._characters.get(card_id) or self._districts.get(card_id)
+        return plain(card.text) if card else ""
+
+    def rules(self, card_ids: Iterable[str]) -> Table:
+        table = Table.grid(padding=(0, 2))
+        table.add_column(no_wrap=True)
+        for card_id in card_ids:
+            table.add_row(self.name(card_id), Text(self.text(card_id)))
+        return table
+
+    def legend(self) -> Text:
+        signs = ((_TYPES.get(kind.id, _NO_TYPE), plain(kind.name)) for kind in self._types)
+        return Text("  ").join(Text(f"{sign} {name}", colour) for (sign, colour), name in signs)

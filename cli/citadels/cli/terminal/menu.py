@@ -1,0 +1,104 @@
+"""A prompt as a numbered list, and the typed lines that answer it."""
+
+import time
+from collections.abc import Iterable
+from datetime import timedelta
+
+from rich.table import Column, Table
+from rich.text import Text
+
+from citadels.cli.plain import plain
+from citadels.cli.terminal.cards import Cards
+from citadels.cli.terminal.screen import draw, say
+from citadels.v1.board_pb2 import Move, Offer, Prompt
+
+
+class Menu:
+    """One prompt. An offer with a blank takes further lines, until enough has been chosen."""
+
+    def __init__(self, prompt: Prompt, cards: Cards) -> None:
+        self._prompt = prompt
+        self._cards = cards
+        self._offer: Offer | None = None
+        self._chosen: list[str] = []
+        self._candidates: list[str] = []
+
+    def show(self) -> None:
+        if self._offer is not None:
+            blank = self._offer.blank
+            fewest, most = blank.min - len(self._chosen), blank.max - len(self._chosen)
+            count = f"{fewest}" if fewest == most else f"{fewest} to {most}"
+            say(
+                f"{self._offer.label}: choose {count}, with spaces between. Enter goes back.",
+                "bold",
+            )
+            _list((self._cards.name(card), "") for card in self._candidates)
+            return
+        question = self._prompt.text
+        if self._prompt.HasField("deadline"):
+            question += f"  [{_time_left(self._prompt)}]"
+        say(question, "bold")
+        _list((Text(plain(offer.label)), self._hint(offer)) for offer in self._prompt.offers)
+
+    def read(self, line: str) -> Move | str | None:
+        """The move or the notation that the line completes, or None if more is needed."""
+        words = line.replace(",", " ").split()
+        if not words:
+            self._offer = None
+        elif not all(word.isdecimal() and len(word) < 5 for word in words):
+            if self._offer is None:
+                return line
+            start, self._offer = self._offer.notation.removesuffix("*"), None
+            return " ".join([start, *self._chosen, line])
+        elif self._offer is None:
+            return self._pick([int(word) for word in words])
+        else:
+            return self._fill(self._offer, [int(word) for word in words])
+        self.show()
+        return None
+
+    def _hint(self, offer: Offer) -> str:
+        """A card's rules where one is being chosen, and otherwise the words to type."""
+        move = offer.move
+        if self._prompt.kind in ("pick", "keep"):
+            return self._cards.text(move.character or move.district) or offer.notation
+        return offer.notation
+
+    def _pick(self, numbers: list[int]) -> Move | None:
+        offers = self._prompt.offers
+        if len(numbers) > 1 or not 1 <= numbers[0] <= len(offers):
+            say(f"Choose one number from 1 to {len(offers)}.", "red")
+            return None
+        offer = offers[numbers[0] - 1]
+        if not offer.HasField("blank"):
+            return offer.move
+        self._offer, self._chosen, self._candidates = offer, [], list(offer.blank.candidates)
+        self.show()
+        return None
+
+    def _fill(self, offer: Offer, numbers: list[int]) -> Move | None:
+        most, listed = offer.blank.max - len(self._chosen), range(1, len(self._candidates) + 1)
+        if len(numbers) > most or len(set(numbers).intersection(listed)) < len(numbers):
+            say(f"Choose at most {most} of the numbers 1 to {len(listed)}, each once.", "red")
+            return None
+        self._chosen += [self._candidates[number - 1] for number in numbers]
+        self._candidates = [card for n, card in enumerate(self._candidates, 1) if n not in numbers]
+        if len(self._chosen) < offer.blank.min:
+            self.show()
+            return None
+        self._offer = None
+        move = Move(items=self._chosen)
+        move.MergeFrom(offer.move)
+        return move
+
+
+def _list(rows: Iterable[tuple[Text, str]]) -> None:
+    table = Table.grid(Column(justify="right", style="bold cyan"), padding=(0, 2))
+    for number, (label, hint) in enumerate(rows, 1):
+        table.add_row(f"{number:3}", label, Text(plain(hint), "dim"))
+    draw(table)
+
+
+def _time_left(prompt: Prompt) -> str:
+    left = max(0, round(prompt.deadline.seconds - time.time()))
+    return f"{timedelta(seconds=left)} left"

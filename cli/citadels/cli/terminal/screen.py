@@ -1,0 +1,91 @@
+"""Standard output, as a game's log with the board between its rounds."""
+
+import errno
+import sys
+
+from google.protobuf.json_format import MessageToJson
+from google.protobuf.message import Message
+from rich.console import Console, RenderableType
+from rich.text import Text
+
+from citadels.cli.plain import plain
+from citadels.cli.terminal.board import Board
+from citadels.v1.catalog_pb2 import GetCatalogResponse
+from citadels.v1.table_pb2 import GAME_STATE_ENDED, GAME_STATE_OPEN, Update
+
+
+class _Console(Console):
+    def on_broken_pipe(self) -> None:
+        # Rich would exit on the spot, before connections and a demo's server are closed.
+        raise BrokenPipeError(errno.EPIPE, "The pipe was closed")
+
+
+_HEADINGS = "began", "round", "revealed", "took_over", "won"
+_STYLES = {
+    **dict.fromkeys(_HEADINGS, "bold"),
+    **dict.fromkeys(("marked", "turned", "destroyed", "moved"), "red"),
+    **dict.fromkeys(("built", "completed"), "green"),
+    **dict.fromkeys(("shuffled", "set_aside", "picked", "passed", "turn_ended"), "dim"),
+    "crowned": "yellow",
+}
+
+_console = _Console(markup=False, emoji=False, highlight=False)
+
+
+def say(sentence: str, style: str = "") -> None:
+    """Prints one line, which may hold anybody's text."""
+    _console.print(Text(plain(sentence), style), soft_wrap=True)
+
+
+def note(sentence: str) -> None:
+    """Says something that is not part of the command's output."""
+    print(plain(sentence), file=sys.stderr)
+
+
+def draw(picture: RenderableType, *, crop: bool = True) -> None:
+    """Prints something whose text has been through `plain`."""
+    _console.print(picture, width=None if crop else 1000, crop=crop)
+
+
+def print_json(message: Message) -> None:
+    print(MessageToJson(message, indent=None), flush=True)
+
+
+class Screen:
+    """Shows a game's updates in the order in which they are given."""
+
+    def __init__(self, catalog: GetCatalogResponse, *, as_json: bool = False) -> None:
+        self._catalog = catalog
+        self._as_json = as_json
+        self._round: int | None = None
+
+    def board(self, update: Update) -> Board:
+        return Board(self._catalog, update)
+
+    def show(self, update: Update) -> None:
+        """The update's log, and the board if it is the first, a round's first or the last."""
+        if self._as_json:
+            print_json(update)
+            return
+        self.log(update)
+        if update.view.round != self._round or update.game.state == GAME_STATE_ENDED:
+            self.table(update)
+        self._round = update.view.round
+
+    def log(self, update: Update) -> None:
+        if update.action.text:
+            say(update.action.text, "italic")
+        for fact in update.facts:
+            if fact.text:
+                style = _STYLES.get(fact.kind, "")
+                say(fact.text if fact.kind in _HEADINGS else f"  {fact.text}", style)
+
+    def table(self, update: Update) -> None:
+        """The board, or the seats before the start, and the scores if there are any."""
+        board = self.board(update)
+        if update.game.state == GAME_STATE_OPEN:
+            draw(board.seats())
+        if update.HasField("view"):
+            draw(board)
+        if update.view.HasField("result"):
+            draw(board.scores())
