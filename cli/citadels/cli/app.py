@@ -20,6 +20,7 @@ COMMANDS = {
     "replay": "replay:replay",
     "player": "player:app",
     "bot": "bot:bot",
+    "simulate": "simulate:simulate",
     "export": "records:export",
     "import": "records:import_",
 }
