@@ -1,1 +1,17 @@
+from pathlib import Path
+
 pytest_plugins = ["tests.postgres"]
+
+SCENARIO_TESTS = Path(__file__).parent / "engine" / "test_scenarios.py"
+
+
+def pytest_addoption(parser):
+    parser.addoption(
+        "--scenarios", type=Path, metavar="FILE", help="run only the scenarios in this TOML file"
+    )
+
+
+def pytest_ignore_collect(collection_path, config):
+    if config.getoption("--scenarios") and not SCENARIO_TESTS.is_relative_to(collection_path):
+        return True
+    return None

@@ -1,12 +1,23 @@
 """What the engine raises. Each message is a sentence for a person, and gives away no secret."""
 
+import json
 from typing import Literal
 
 Reason = Literal["NOT_YOUR_MOVE", "NOT_ON_OFFER", "UNKNOWN_CARD", "GAME_ENDED"]
 
 
+def quoted(text: str) -> str:
+    """A user's words for a message: in quotes, cut short, and with nothing unprintable."""
+    short = text if len(text) <= 60 else text[:57] + "..."
+    return json.dumps(short, ensure_ascii=not short.isprintable())
+
+
 class IllegalSetup(ValueError):
     """A set-up or position breaks a rule, or its file cannot be read."""
+
+    def __init__(self, message: str, word: str = "") -> None:
+        super().__init__(message)
+        self._word = word  # what to look for in a file, to name the line
 
 
 class UnreadableMove(ValueError):

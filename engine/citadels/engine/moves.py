@@ -8,6 +8,32 @@ from msgspec.structs import replace
 
 from citadels.engine.errors import IllegalMove
 
+_FORMS = {
+    "": "take_gold draw end pass confiscate bribe reveal foresee study collect_tax smithy recover "
+    "income",
+    "CHARACTER": "pick set_aside kill bewitch rob",
+    "CHARACTER CHARACTER...": "warrant threaten",
+    "DISTRICT": "build keep take beautify laboratory museum",
+    "DISTRICT...": "redraw",
+    "DISTRICT sacrificing OTHER_DISTRICT": "build",
+    "DISTRICT cards DISTRICT...": "build",
+    "DISTRICT from SEAT cards DISTRICT...": "build",
+    "SEAT": "swap_hands look alms crown swap_characters",
+    "SEAT CHARACTER": "swap_characters",
+    "SEAT DISTRICT": "give destroy seize armory",
+    "SEAT DISTRICT for OTHER_DISTRICT": "exchange",
+    "SEAT gold|card": "crown",
+    "SEAT noble|religious|trade|military|unique": "spy",
+    "gold|cards": "navigate",
+    "cards COUNT": "income",
+}
+
+VERBS = {
+    verb: [form for form in _FORMS if verb in _FORMS[form].split()]
+    for verb in " ".join(_FORMS.values()).split()
+}
+"""What may follow each verb. A word in capitals is a field of `Move`, and "..." its `items`."""
+
 
 class Move(Struct, frozen=True, gc=False, omit_defaults=True, repr_omit_defaults=True):
     """One move. `str` gives its line of notation."""
@@ -40,6 +66,10 @@ class Blank(Struct, frozen=True, gc=False):
     min: int = 0
     max: int = 0
 
+    def __str__(self) -> str:
+        amount = self.min if self.min == self.max else f"{self.min} to {self.max}"
+        return f"{amount} of: {', '.join(self.candidates)}"
+
     def admits(self, chosen: tuple[str, ...]) -> bool:
         """Whether that filling is within bounds."""
         return self.min <= len(chosen) <= self.max and Counter(chosen) <= Counter(self.candidates)
@@ -51,6 +81,7 @@ class Offer(Struct, frozen=True, gc=False, repr_omit_defaults=True):
     move: Move
     price: int = 0
     blank: Blank | None = None
+    ends_turn: bool = False
 
     def __str__(self) -> str:
         return f"{self.move} *" if self.blank else str(self.move)
@@ -67,7 +98,5 @@ def fill(offer: Offer, chosen: Iterable[str] = ()) -> Move:
             raise IllegalMove(f'"{offer}" has no list to fill.')
         return offer.move
     if not offer.blank.admits(items):
-        low, high = offer.blank.min, offer.blank.max
-        amount = low if low == high else f"{low} to {high}"
-        raise IllegalMove(f'"{offer}" takes {amount} of: {", ".join(offer.blank.candidates)}.')
+        raise IllegalMove(f'"{offer}" takes {offer.blank}.')
     return replace(offer.move, items=items)

@@ -136,6 +136,7 @@ class Offer(_message.Message):
     BLANK_FIELD_NUMBER: _builtins.int
     NOTATION_FIELD_NUMBER: _builtins.int
     LABEL_FIELD_NUMBER: _builtins.int
+    ENDS_TURN_FIELD_NUMBER: _builtins.int
     price: _builtins.int
     """The gold that the move costs, before any cards that pay for it."""
     notation: _builtins.str
@@ -144,6 +145,8 @@ class Offer(_message.Message):
     """
     label: _builtins.str
     """Words for a button, in the language asked for. Filled by the server."""
+    ends_turn: _builtins.bool
+    """Whether the move ends an open turn: "end", and "destroy" in the classic edition."""
     @_builtins.property
     def move(self) -> Global___Move:
         """The move to send. If there is a `blank`, put your choice in its `items` first."""
@@ -160,10 +163,11 @@ class Offer(_message.Message):
         blank: Global___Blank | None = ...,
         notation: _builtins.str = ...,
         label: _builtins.str = ...,
+        ends_turn: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["blank", b"blank", "move", b"move"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["blank", b"blank", "label", b"label", "move", b"move", "notation", b"notation", "price", b"price"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["blank", b"blank", "ends_turn", b"ends_turn", "label", b"label", "move", b"move", "notation", b"notation", "price", b"price"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -726,6 +730,7 @@ class Fact(_message.Message):
     - "gold" ("setup", "gather", "income", "build", "bribe", or a card): `count` gold, maybe 0,
       goes from `source` to `target`. `seat` is the target's, or else the source's.
     - "cards" ("setup", "gather", "income", or a card): the same for `count` cards, outside cities.
+      `detail` is "given" when the seat that moved hands its own cards to another.
     - "building" ("build"): `seat` has paid for a district, and the Magistrate is asked.
     - "built" ("build", "magistrate"): a district enters the city of `seat`.
     - "destroyed" ("warlord", "armory", "sacrifice"): `seat` destroys a district at `source`.

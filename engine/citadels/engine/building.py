@@ -1,0 +1,103 @@
+"""Building. Every build takes this one path, however it is paid for."""
+
+from collections.abc import Iterable
+
+from msgspec.structs import replace
+
+from citadels.engine.cards import Character, District, english
+from citadels.engine.facts import CardsMoved, without
+from citadels.engine.moves import Move, Offer
+from citadels.engine.places import CITY, HAND
+from citadels.engine.play import Play
+from citadels.engine.state import Seat, State
+
+
+def build_offers(
+    state: State, seat: Seat, cards: Iterable[str], *, from_hand: bool = True
+) -> list[Offer]:
+    """Every way to build each of the cards, whatever the limit."""
+    character, effects = state.cast[state.turn.character], seat.city.effects
+    offers: list[Offer] = []
+    for card in dict.fromkeys(cards):
+        district = state.edition.districts[card]
+        if _obstacle(character, seat, district):
+            continue
+        price = _price(seat, district)
+        if price <= seat.gold:
+            offers.append(Offer(Move("build", district=card), price))
+        spare = without(seat.hand, card) if from_hand else seat.hand
+        ways = [*district.own_payments(seat, price, spare)]
+        for payer in (character, *effects):
+            ways += payer.payments(state, seat, district, price, spare)
+        offers += dict.fromkeys(ways)
+    return offers
+
+
+def within_limit(state: State, seat: Seat, character: Character) -> Iterable[str]:
+    """The cards of the hand that the turn's build limit leaves open."""
+    if state.turn.builds_left:
+        return seat.hand
+    if not character.build_limit:
+        return ()
+    districts = state.edition.districts
+    return [card for card in seat.hand if not _counts(character, districts[card])]
+
+
+def build(play: Play, seat: Seat, move: Move, *, counted: bool = True) -> None:
+    """Pays for a card of the hand and builds it, unless a character steps in."""
+    state, turn = play.state, play.state.turn
+    character, district = state.cast[turn.character], state.edition.districts[move.district]
+    if counted and _counts(character, district):
+        state.turn = turn = replace(turn, builds_left=turn.builds_left - 1)
+    if move.other_district:
+        play.destroy(seat, move.other_district, "sacrifice")
+    else:
+        price = _price(seat, district)
+        if move.items:
+            price = (character if move.seat else district).pay_with_cards(play, seat, move, price)
+        play.spend(seat, price, "build")
+        state.turn = replace(state.turn, paid_builds=turn.paid_builds + 1, spent=turn.spent + price)
+        if not turn.paid_builds:
+            for mark in state.marks_on(character.id):
+                if state.cast[mark.cause].intercepts_build(play, mark, district.id, price):
+                    return
+    enter_city(play, HAND[seat.number], seat, district.id, "build")
+
+
+def enter_city(play: Play, source: str, owner: Seat, district: str, cause: str) -> None:
+    play.record(CardsMoved(source, CITY[owner.number], (district,), cause))
+    play.check_complete(owner)
+    for character in play.state.cast.values():
+        character.any_build(play, owner)
+
+
+def why_not_build(state: State, seat: Seat, move: Move) -> str:
+    """What stops a build from a card that is at hand, the limit aside."""
+    district = state.edition.districts[move.district]
+    if obstacle := _obstacle(state.cast[state.turn.character], seat, district):
+        return obstacle
+    price = _price(seat, district)
+    if move == Move("build", district=district.id) and price > seat.gold:
+        name = english(district.id)
+        article = "An" if name[0] in "AEIO" else "A"
+        return f"{article} {name} costs {price} gold and you have {seat.gold}."
+    return ""
+
+
+def _obstacle(character: Character, seat: Seat, district: District) -> str:
+    if district.id in seat.city.names and not (
+        character.builds_repeats or any(effect.allows_repeats for effect in seat.city.effects)
+    ):
+        return "Your city already has a district of that name."
+    return district.obstacle(seat)
+
+
+def _price(seat: Seat, district: District) -> int:
+    price = district.cost
+    for effect in seat.city.effects:
+        price -= effect.discount(district)
+    return price
+
+
+def _counts(character: Character, district: District) -> bool:
+    return not (district.outside_limit or character.outside_limit(district))

@@ -1,0 +1,1 @@
+"""The characters, in one module for each rank."""

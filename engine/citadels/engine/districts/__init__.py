@@ -1,0 +1,1 @@
+"""The districts, grouped by what they do."""

@@ -1,0 +1,71 @@
+"""A game as one object that remembers its events and its chance."""
+
+from __future__ import annotations
+
+from citadels.engine.board import SPECTATOR, Result, View
+from citadels.engine.chance import SeededChance, mix
+from citadels.engine.decider import decide, offers, start
+from citadels.engine.events import Event
+from citadels.engine.moves import Move, Offer
+from citadels.engine.notation import parse_move
+from citadels.engine.origins import Position, Setup
+from citadels.engine.state import State
+from citadels.engine.views import view
+
+
+class Game:
+    """A game in progress. Begin one with `Game.create`."""
+
+    __slots__ = ("_key", "events", "state")
+
+    def __init__(self, key: bytes, events: list[Event], state: State) -> None:
+        self._key = key
+        self.events = events
+        self.state = state
+
+    @classmethod
+    def create(cls, origin: Setup | Position | None = None, seed: int | str | bytes = 0) -> Game:
+        """Begins a game. The same origin, seed and moves always give the same game."""
+        key = mix(seed if isinstance(seed, bytes) else str(seed).encode(), [])
+        event, state = start(origin or Setup(), SeededChance(key, 0))
+        return cls(key, [event], state)
+
+    def __repr__(self) -> str:
+        return repr(self.state).replace("State", "Game")
+
+    @property
+    def seat(self) -> int | None:
+        """The seat that must move, or None once the game is over."""
+        return self.state.seat
+
+    @property
+    def over(self) -> bool:
+        return self.state.result is not None
+
+    @property
+    def result(self) -> Result | None:
+        return self.state.result
+
+    def offers(self) -> tuple[Offer, ...]:
+        """Every legal move of the seat that must move."""
+        return offers(self.state)
+
+    def play(self, move: Move | Offer | str) -> Event:
+        """Makes a move for the seat that must move, or raises and changes nothing."""
+        if isinstance(move, Offer):
+            move = move.move
+        elif isinstance(move, str):
+            move = parse_move(move)
+        state = self.state
+        chance = SeededChance(self._key, state.events)
+        event, self.state = decide(state, state.seat or 0, move, chance)
+        self.events.append(event)
+        return event
+
+    def view(self, viewer: int = SPECTATOR) -> View:
+        """The board as a seat, `SPECTATOR` or `OPEN` knows it."""
+        return view(self.state, viewer)
+
+    def copy(self) -> Game:
+        """A game that goes on independently, with the same secrets and the same luck to come."""
+        return Game(self._key, self.events.copy(), self.state)

@@ -1,0 +1,132 @@
+"""A round: the draft, the calls by rank, and its end."""
+
+from collections.abc import Iterable
+
+from citadels.engine.cards import Character
+from citadels.engine.facts import Picked, Revealed, RoundBegan, Scored, SetAside
+from citadels.engine.gathering import Gather
+from citadels.engine.moves import Move, Offer
+from citadels.engine.play import Play
+from citadels.engine.scoring import final_result
+from citadels.engine.state import NO_TURN, Question, Seat, State, Task, Turn
+from citadels.engine.turn import OpenTurn
+
+LAST_ROUND = 100
+CROWN_RANK = 4
+
+
+def begin_draft(play: Play) -> None:
+    state = play.state
+    seats = len(state.seats)
+    face_up = [True] * (len(state.cast) - seats - 2 if seats >= 4 else 0)
+    for up in [False, *face_up] if state.edition.face_down_first else [*face_up, False]:
+        _set_aside_at_random(play, face_up=up)
+    play.then(Pick(state.crown))
+
+
+def set_aside_candidates(state: State, *, face_up: bool) -> list[str]:
+    """The characters from which chance sets one aside."""
+    if face_up:
+        return sorted([each for each in state.pool if state.cast[each].rank != CROWN_RANK])
+    return sorted(state.pool)
+
+
+def _set_aside_at_random(play: Play, *, face_up: bool) -> None:
+    character = play.chance.pick(set_aside_candidates(play.state, face_up=face_up))
+    play.record(SetAside(character, face_up))
+
+
+class Pick(Question, frozen=True, tag="pick"):
+    number: int = 1
+    """Which pick of the round it is."""
+
+    def offers(self, state: State, seat: Seat) -> Iterable[Offer]:
+        pool = state.pool if len(state.pool) > 1 else state.by_rank(state.pool + state.face_down)
+        return [Offer(Move("pick", 0, character)) for character in pool]
+
+    def answer(self, play: Play, seat: Seat, move: Move) -> None:
+        state = play.state
+        seats = len(state.seats)
+        play.record(Picked(seat.number, move.character))
+        if self.number == (seats if seats >= 4 else 2 * seats):
+            play.then(Call(1))
+            for owner in state.seats:
+                for district in owner.city.effects:
+                    district.draft_ends(play, owner)
+            return
+        play.then(Pick(seat.number % seats + 1, self.number + 1))
+        if seats == 2 and self.number > 1:
+            play.then(ChooseAside(seat.number))
+        elif seats == self.number == 3 and state.edition.sets_aside_between_laps:
+            _set_aside_at_random(play, face_up=False)
+
+
+class ChooseAside(Question, frozen=True, tag="set_aside"):
+    def offers(self, state: State, seat: Seat) -> Iterable[Offer]:
+        return [Offer(Move("set_aside", 0, character)) for character in state.pool]
+
+    def answer(self, play: Play, seat: Seat, move: Move) -> None:
+        play.record(SetAside(move.character, seat=seat.number))
+
+
+class Call(Task, frozen=True, tag="call"):
+    """Calls the characters from this rank up, until one answers."""
+
+    rank: int
+
+    def run(self, play: Play) -> None:
+        state = play.state
+        for character in [*state.cast.values()][self.rank - 1 :]:
+            holder = state.holder(character.id)
+            if holder and not _skipped(state, character):
+                play.then(Call(character.rank + 1))
+                _begin_turn(play, character, holder)
+                return
+        state.turn = NO_TURN
+        play.then(EndRound())
+        _reveal_killed(play)
+
+
+def _skipped(state: State, character: Character) -> bool:
+    return any(state.cast[mark.cause].mark_skips_turn for mark in state.marks_on(character.id))
+
+
+def _begin_turn(play: Play, character: Character, holder: Seat) -> None:
+    state = play.state
+    marks = state.marks_on(character.id)
+    play.record(Revealed(holder.number, character.id, "call"))
+    state.turn = Turn(character.id, holder.number, character.build_limit)
+    for mark in marks:
+        state.cast[mark.cause].marked_is_called(play, mark, holder)
+    character.called(play, holder)
+    for mark in marks:
+        if state.cast[mark.cause].diverts_turn(play, mark, holder):
+            return
+    if not character.turn_begins(play, holder):
+        play.then(OpenTurn())
+        if state.edition.gathers_first:
+            play.then(Gather(holder.number))
+
+
+def _reveal_killed(play: Play) -> None:
+    state = play.state
+    for holder in state.seats:
+        for character in holder.characters:
+            killed = state.cast[character]
+            if character not in state.revealed and (
+                killed.rank == CROWN_RANK or state.edition.reveals_any_killed
+            ):
+                play.record(Revealed(holder.number, character, "killed"))
+                for witness in state.cast.values():
+                    witness.killed_is_revealed(play, killed, holder)
+                killed.revealed_dead(play, holder)
+
+
+class EndRound(Task, frozen=True, tag="end_round"):
+    def run(self, play: Play) -> None:
+        state = play.state
+        if state.completed or state.round >= LAST_ROUND:
+            play.record(Scored(final_result(state)))
+        else:
+            play.record(RoundBegan(state.round + 1))
+            begin_draft(play)
