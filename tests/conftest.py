@@ -1,6 +1,6 @@
 from pathlib import Path
 
-pytest_plugins = ["tests.postgres"]
+pytest_plugins = ["tests.postgres", "tests.servers"]
 
 SCENARIO_TESTS = Path(__file__).parent / "engine" / "test_scenarios.py"
 

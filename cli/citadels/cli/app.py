@@ -13,6 +13,7 @@ from citadels.cli.plain import plain
 
 # Each is a function or a `Typer` in this package, imported only when it is needed.
 COMMANDS = {
+    "serve": "serve:serve",
     "demo": "demo:demo",
     "play": "play:play",
     "games": "games:games",
@@ -23,6 +24,8 @@ COMMANDS = {
     "simulate": "simulate:simulate",
     "export": "records:export",
     "import": "records:import_",
+    "verify": "verify:verify",
+    "db": "db:app",
 }
 
 

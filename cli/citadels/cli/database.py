@@ -1,0 +1,78 @@
+"""Which database the server's commands use: the one that is named, or a private one."""
+
+import signal
+import sys
+from collections.abc import Coroutine, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any, TypeVar
+
+import typer
+
+from citadels.cli.errors import CommandError
+
+if TYPE_CHECKING:
+    from citadels.cli.postgres import PrivatePostgres
+
+T = TypeVar("T")
+
+DataDir = Annotated[
+    Path | None,
+    typer.Option(
+        help="The folder of the private PostgreSQL. The default is in your user's data folder.",
+        rich_help_panel="Database",
+    ),
+]
+DatabaseUrl = Annotated[
+    str | None,
+    typer.Option(
+        help="Use this PostgreSQL instead: `postgresql://USER:PASSWORD@HOST/DATABASE`.",
+        metavar="URL",
+        rich_help_panel="Database",
+    ),
+]
+
+
+@contextmanager
+def private_database(
+    data_dir: Path | None, *, attach: bool, create: bool
+) -> Iterator["PrivatePostgres"]:
+    from citadels.cli.postgres import PostgresError, PrivatePostgres, default_data_dir
+
+    # Leaving the block stops the database, so a signal must unwind rather than kill.
+    for stop in signal.SIGTERM, signal.SIGHUP:
+        signal.signal(stop, lambda number, frame: sys.exit(128 + number))
+    try:
+        with PrivatePostgres(
+            data_dir or default_data_dir(), attach=attach, create=create
+        ) as server:
+            yield server
+    except PostgresError as error:
+        raise CommandError(str(error)) from None
+
+
+@contextmanager
+def chosen_database(
+    data_dir: Path | None, url: str | None, *, attach: bool = False, create: bool = True
+) -> Iterator[str]:
+    """The database's URL, for the length of the block."""
+    if url and data_dir:
+        raise CommandError("Give --data-dir or --database-url, not both.")
+    if url:
+        yield url
+    else:
+        with private_database(data_dir, attach=attach, create=create) as server:
+            yield server.url
+
+
+def run(work: Coroutine[Any, Any, T]) -> T:
+    """Runs server code, and turns what is not its fault into one sentence."""
+    import uvloop
+
+    from citadels.eventstore import StoreError
+    from citadels.tables.refusal import Refusal
+
+    try:
+        return uvloop.run(work)
+    except (StoreError, Refusal) as error:
+        raise CommandError(str(error)) from None

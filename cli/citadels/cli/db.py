@@ -1,0 +1,152 @@
+"""`citadels db`."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from citadels.cli.database import DatabaseUrl, DataDir, chosen_database, private_database, run
+from citadels.cli.errors import CommandError
+
+if TYPE_CHECKING:
+    from citadels.eventstore import Database
+    from citadels.services.maintenance import Maintenance
+
+app = typer.Typer(help="Look after the database. Nodes can go on serving meanwhile.")
+
+_DAY = 86_400_000
+
+
+@app.command()
+def migrate(data_dir: DataDir = None, database_url: DatabaseUrl = None) -> None:
+    """Bring the schema up to date. `serve` does this too."""
+
+    async def work(url: str) -> None:
+        async with _opened(url):
+            print("The schema is up to date.")
+
+    with chosen_database(data_dir, database_url, attach=True) as url:
+        run(work(url))
+
+
+@app.command()
+def distribute(database_url: DatabaseUrl = None) -> None:
+    """Shard the games over a Citus cluster, given its coordinator's URL."""
+
+    async def work(url: str) -> None:
+        async with _opened(url) as database:
+            await database.distribute()
+        print("The games are distributed.")
+
+    if not database_url:
+        raise CommandError("Give the --database-url of a Citus coordinator.")
+    run(work(database_url))
+
+
+@app.command()
+def check(data_dir: DataDir = None, database_url: DatabaseUrl = None) -> None:
+    """Fold every game from its events, and name those that fail."""
+    with chosen_database(data_dir, database_url, attach=True, create=False) as url:
+        print(f"Games that fold: {run(_fold_all(url, rebuild=False))}.")
+
+
+@app.command()
+def rebuild(data_dir: DataDir = None, database_url: DatabaseUrl = None) -> None:
+    """Write the lists and due times again, from the events."""
+    with chosen_database(data_dir, database_url, attach=True, create=False) as url:
+        print(f"Games rebuilt: {run(_fold_all(url, rebuild=True))}.")
+
+
+@app.command()
+def abort(
+    game: Annotated[str, typer.Argument(help="The game's id.")],
+    data_dir: DataDir = None,
+    database_url: DatabaseUrl = None,
+) -> None:
+    """End a game now, as aborted."""
+
+    async def work(url: str) -> None:
+        async with _maintenance(url) as maintenance:
+            await maintenance.abort(game)
+        print("The game is aborted.")
+
+    with chosen_database(data_dir, database_url, attach=True, create=False) as url:
+        run(work(url))
+
+
+@app.command()
+def prune(
+    older_than: Annotated[
+        float, typer.Option(help="Days since a game ended.", min=0, max=36_500, metavar="DAYS")
+    ],
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Only count them.")] = False,
+    data_dir: DataDir = None,
+    database_url: DatabaseUrl = None,
+) -> None:
+    """Delete, for good, whole games that ended long ago."""
+
+    async def work(url: str) -> None:
+        async with _maintenance(url) as maintenance:
+            count = await maintenance.prune(round(older_than * _DAY), dry_run=dry_run)
+        print(f"Games {'to prune' if dry_run else 'pruned'}: {count}.")
+
+    with chosen_database(data_dir, database_url, attach=True, create=False) as url:
+        run(work(url))
+
+
+@app.command()
+def backup(
+    file: Annotated[Path, typer.Argument(help="The file to write.")], data_dir: DataDir = None
+) -> None:
+    """Save the private database with its own `pg_dump`."""
+    with private_database(data_dir, attach=True, create=False) as database:
+        database.dump(file)
+    print("The backup is written.")
+
+
+@app.command()
+def restore(
+    file: Annotated[Path, typer.Argument(help="A backup.", exists=True, dir_okay=False)],
+    data_dir: DataDir = None,
+) -> None:
+    """Load a backup into a new private database."""
+    with private_database(data_dir, attach=True, create=True) as database:
+        database.restore(file)
+    print("The backup is restored.")
+
+
+async def _fold_all(url: str, *, rebuild: bool) -> int:
+    games = faults = 0
+    async with _maintenance(url) as maintenance:
+        async for game_id, fault in maintenance.check(rebuild=rebuild):
+            games += 1
+            if fault is not None:
+                faults += 1
+                print(f"{game_id}: {fault}")
+    if faults:
+        raise CommandError(f"Games that do not fold: {faults} of {games}.")
+    return games
+
+
+@asynccontextmanager
+async def _opened(url: str) -> AsyncIterator["Database"]:
+    from citadels.eventstore import Database
+    from citadels.services import logs
+
+    logs.configure("critical")
+    database = Database(url, timeout=30)
+    try:
+        await database.migrate()
+        yield database
+    finally:
+        await database.close()
+
+
+@asynccontextmanager
+async def _maintenance(url: str) -> AsyncIterator["Maintenance"]:
+    from citadels.services.maintenance import Maintenance
+
+    async with _opened(url) as database:
+        yield await Maintenance.of(database)

@@ -1,0 +1,37 @@
+"""What every command works on."""
+
+from citadels.tables.events import Event
+from citadels.tables.refusal import Refusal
+from citadels.tables.table import Table, evolve
+
+
+class Change:
+    """The events that one request adds to a game. They are stored together or not at all."""
+
+    __slots__ = ("added", "at", "table")
+
+    def __init__(self, table: Table, now: int) -> None:
+        self.table = table
+        self.at = max(now, table.at)  # nodes' clocks differ a little, and time must not run back
+        self.added: list[Table] = []
+
+    def add(self, event: Event) -> None:
+        self.reach(evolve(self.table, event, self.at))
+
+    def reach(self, table: Table) -> None:
+        """Adds an event that is already folded."""
+        self.table = table
+        self.added.append(table)
+
+    def require_not_ended(self) -> None:
+        if self.table.ended:
+            raise Refusal("GAME_ENDED", f"The game has ended ({self.table.outline.end_reason}).")
+
+    def require_open(self) -> None:
+        self.require_not_ended()
+        if self.table.state is not None:
+            raise Refusal("GAME_STARTED", "The game has already started. You can still watch it.")
+
+    def require_host(self, player: str) -> None:
+        if player != self.table.outline.host:
+            raise Refusal("NOT_HOST", "Only the game's host can do that.")

@@ -1,0 +1,127 @@
+"""The events of a game, as they are stored and exported. docs/formats.md describes them.
+
+Times and durations are in milliseconds.
+"""
+
+from typing import Annotated, Literal
+
+import msgspec
+
+from citadels import engine
+
+FORMAT = 1
+
+Id = Annotated[str, msgspec.Meta(pattern=r"\A[a-z0-9_]{0,64}\Z")]
+Hex = Annotated[str, msgspec.Meta(pattern=r"\A([0-9a-f]{2}){0,64}\Z")]
+Number = Annotated[int, msgspec.Meta(ge=0, lt=2**31)]
+Millis = Annotated[int, msgspec.Meta(ge=0, lt=2**45)]
+
+Mover = Literal["player", "bot", "clock"]
+StopReason = Literal["abandoned", "cancelled", "aborted"]
+
+
+class Stored(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
+    """What every stored struct has in common."""
+
+
+class Options(Stored, frozen=True):
+    """How a table is run."""
+
+    private: bool = False
+    start_when_full: bool = False
+    time_limit: Millis | None = None
+    bot_pace: Millis | None = None
+
+
+class Chapter(Stored, frozen=True):
+    """The part of an earlier game that leads to a fork, with the key of that game's chance."""
+
+    key: Hex
+    plays: tuple[engine.Event, ...]
+
+
+class Fork(Stored, frozen=True):
+    """Where a game branches off, and all play up to there, so that it needs no other game."""
+
+    game_id: Id
+    revision: Number
+    chapters: Annotated[tuple[Chapter, ...], msgspec.Meta(min_length=1)]
+
+
+class Created(Stored, frozen=True, tag="created"):
+    """A game's first event. It has a set-up or a position; a fork has its first ancestor's."""
+
+    seed: Hex
+    seed_hash: Hex
+    setup: engine.Setup | None = None
+    position: engine.Position | None = None
+    fork: Fork | None = None
+    chosen_seed: bool = False
+    options: Options = Options()
+    host: Id = ""
+    address: Id = ""  # a keyed hash, by which the games from one address are counted
+    rematch_of: Id = ""
+    imported_at: Millis | None = None
+
+
+class Seated(Stored, frozen=True, tag="seated"):
+    """A player or a bot took a seat, or a seated player gave other entropy."""
+
+    seat: Number
+    player: Id = ""
+    bot: Id = ""
+    entropy: Hex = ""
+
+
+class Unseated(Stored, frozen=True, tag="unseated"):
+    """A seat was freed before the start, or with seat 0 a host who had none left."""
+
+    seat: Number
+    host: Id  # from now on
+    player: Id = ""
+    bot: Id = ""
+
+
+class Started(Stored, frozen=True, tag="started"):
+    play: engine.Event
+    crown: Number = 0
+
+
+class Moved(Stored, frozen=True, tag="moved"):
+    play: engine.Event
+    mover: Mover = "player"
+
+
+class Left(Stored, frozen=True, tag="left"):
+    """A bot took over a player's seat."""
+
+    seat: Number
+    bot: Id
+    timed_out: bool = False
+
+
+class Returned(Stored, frozen=True, tag="returned"):
+    seat: Number
+
+
+class Extended(Stored, frozen=True, tag="extended"):
+    """An outage put back the time at which the game stops waiting."""
+
+    deadline: Millis
+
+
+class Stopped(Stored, frozen=True, tag="stopped"):
+    reason: StopReason
+
+
+Event = Created | Seated | Unseated | Started | Moved | Left | Returned | Extended | Stopped
+
+encode = msgspec.json.Encoder().encode
+_decoder: msgspec.json.Decoder[Event] = msgspec.json.Decoder(Event)
+
+
+def decode(version: int, payload: bytes) -> Event:
+    """Reads an event that was stored in that version of the format."""
+    if version != FORMAT:
+        raise ValueError(f"the event is in format {version}, and this version reads up to {FORMAT}")
+    return _decoder.decode(payload)

@@ -1,0 +1,32 @@
+"""New games that go on from a revision of an ended one."""
+
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from citadels.tables.events import Chapter, Created, Fork, Moved, Started
+from citadels.tables.refusal import Refusal
+from citadels.tables.table import Table, origin_of
+
+
+def fork(game_id: str, history: Sequence[Table], blank: Created) -> Created:
+    """The first event of a game that goes on from the last of these tables."""
+    table = history[-1]
+    if table.state is None:
+        raise Refusal("GAME_NOT_STARTED", f"At revision {table.revision} play had not begun.")
+    if table.state.over:
+        raise Refusal("GAME_ENDED", f"At revision {table.revision} no move was left to make.")
+    events = [past.event for past in history if isinstance(past.event, Started | Moved)]
+    parent = table.created
+    chapters = (
+        *(parent.fork.chapters if parent.fork else ()),
+        Chapter(table.key.hex(), tuple(event.play for event in events)),
+    )
+    crown = next(event.crown for event in events if isinstance(event, Started))
+    return replace(
+        blank,
+        setup=origin_of(parent, crown) if parent.setup else None,
+        position=parent.position,
+        fork=Fork(game_id, table.revision, chapters),
+        options=replace(blank.options, private=blank.options.private or parent.options.private),
+    )

@@ -1,0 +1,83 @@
+"""The two commands that call on the rules: starting a game, and moving in it."""
+
+from citadels import engine
+from citadels.tables.change import Change
+from citadels.tables.events import Moved, Mover, Started
+from citadels.tables.refusal import Refusal
+from citadels.tables.table import Table, chance_of, key_of, origin_of, played, state_at
+
+
+class PromptClosed(Refusal):
+    """The move is for an earlier revision. Only the game's history can tell if it is a retry."""
+
+    def __init__(self, revision: int) -> None:
+        super().__init__(
+            "PROMPT_CLOSED",
+            f"The prompt of revision {revision} was already answered, differently or by a bot.",
+        )
+
+
+def begin(change: Change, crown: int = 0) -> None:
+    created = change.table.created
+    key = key_of(change.table)
+    if created.fork is None:
+        play, _ = engine.start(origin_of(created, crown), chance_of(key, None))
+    else:
+        state = state_at(created.fork)
+        play, _ = engine.reshuffle(state, chance_of(key, state))
+    change.add(Started(play, crown))
+
+
+def answer(change: Change, player: str, prompt_revision: int, move: engine.Move) -> None:
+    """Makes a player's move, if it is for the prompt that the player's seat faces now."""
+    table = change.table
+    seat = table.outline.seat_of(player)
+    if not seat:
+        raise Refusal("NOT_SEATED", "You have no seat in this game.")
+    if table.state is None:
+        change.require_not_ended()
+        raise Refusal("GAME_NOT_STARTED", "The game has not started.")
+    if prompt_revision < table.prompt_revision:
+        raise PromptClosed(prompt_revision)
+    change.require_not_ended()
+    if not _opened_for(table, prompt_revision, seat):
+        raise _not_yours(table, prompt_revision, seat)
+    if table.outline.seats[seat - 1].bot:
+        raise Refusal("SEAT_HELD", "A bot holds your seat. Join the game again to take it back.")
+    make_move(change, move, "player")
+
+
+def require_same_answer(
+    asked: Table, answered: Table, player: str, revision: int, move: engine.Move
+) -> None:
+    """Refuses all but a repeat of the player's own answer to the prompt of that revision."""
+    seat = answered.outline.seat_of(player)
+    # Whose prompt it was comes first, or comparing would tell the caller another seat's choice.
+    if not _opened_for(asked, revision, seat):
+        raise _not_yours(asked, revision, seat)
+    event = answered.event
+    if not (isinstance(event, Moved) and event.mover == "player" and event.play.move == move):
+        raise PromptClosed(revision)
+
+
+def make_move(change: Change, move: engine.Move, mover: Mover) -> None:
+    table = change.table
+    assert table.state is not None
+    chance = chance_of(table.key, table.state)
+    try:
+        play, state = engine.decide(table.state, table.waiting_on, move, chance)
+    except engine.IllegalMove as illegal:
+        raise Refusal(illegal.reason, str(illegal)) from None
+    change.reach(played(table, Moved(play, mover), change.at, state))
+
+
+def _opened_for(table: Table, revision: int, seat: int) -> bool:
+    return table.prompt_revision == revision and table.waiting_on == seat
+
+
+def _not_yours(table: Table, revision: int, seat: int) -> Refusal:
+    if table.prompt_revision == revision:
+        sentence = f"The prompt of revision {revision} is for seat {table.waiting_on}, not {seat}."
+    else:
+        sentence = f"Revision {revision} opened no prompt. Name the revision that your prompt has."
+    return Refusal("NOT_YOUR_MOVE", sentence)

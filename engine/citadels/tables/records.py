@@ -1,0 +1,118 @@
+"""A game as one JSON Lines file: a header, then one event a line. See docs/formats.md."""
+
+import codecs
+from collections.abc import Iterator, Mapping, Sequence
+from datetime import UTC, datetime, timedelta
+from typing import Annotated, NamedTuple, TypeVar
+
+import msgspec
+from msgspec.structs import replace
+
+from citadels.tables.events import FORMAT, Created, Event, Seated, Stored, Unseated, encode
+from citadels.tables.refusal import Refusal
+from citadels.tables.table import Table
+
+T = TypeVar("T")
+
+_KIND = "citadels-record"
+_EPOCH = datetime.fromtimestamp(0, UTC)
+_MILLISECOND = timedelta(milliseconds=1)
+
+
+class BadRecord(Refusal):
+    def __init__(self, line: int, cause: str, revision: int = 0) -> None:
+        place = f"Line {line}, revision {revision}" if revision else f"Line {line}"
+        super().__init__("BAD_RECORD", f"{place}: {cause.rstrip('.')}.")
+
+
+class Entry(NamedTuple):
+    """One event of a record, and the line that it stands on."""
+
+    line: int
+    revision: int
+    at: int
+    event: Event
+
+
+class _Header(msgspec.Struct):
+    format: str
+    version: int
+
+
+class _Line(Stored, frozen=True):
+    revision: int
+    time: Annotated[datetime, msgspec.Meta(tz=True)]
+    event: Event
+
+
+class _Aliases:
+    """Numbers a game's players as they appear, so that a record names nobody on any server."""
+
+    def __init__(self) -> None:
+        self._given = {"": ""}
+
+    def __call__(self, player: str) -> str:
+        return self._given.setdefault(player, f"player_{len(self._given)}")
+
+
+def write(game_id: str, history: Sequence[Table], names: Mapping[str, str]) -> Iterator[bytes]:
+    """The lines of a record. `names` has the seated players' names, by their ids."""
+    alias = _Aliases()
+    events = [_detached(table.event, alias) for table in history]
+    players = {alias(player): names[player] for player in sorted(names, key=alias)}
+    yield (
+        encode({"format": _KIND, "version": FORMAT, "game_id": game_id, "players": players}) + b"\n"
+    )
+    for table, event in zip(history, events, strict=True):
+        yield encode(_Line(table.revision, _EPOCH + table.at * _MILLISECOND, event)) + b"\n"
+
+
+def read(record: bytes) -> Iterator[Entry]:
+    """The entries of a record, however it was saved. It checks their form, not their sense."""
+    lines = ((number, line) for number, line in enumerate(_lines(record), 1) if line.strip())
+    number, line = next(lines, (1, b""))
+    if not line:
+        raise BadRecord(number, "the file is empty")
+    header = _parse(number, line, _Header, "the header of a Citadels record")
+    if header.format != _KIND or header.version < 1:
+        raise BadRecord(number, "this is not the header of a Citadels record")
+    if header.version > FORMAT:
+        raise BadRecord(
+            number,
+            f"the record is of version {header.version}, and this release reads up to {FORMAT}",
+        )
+    alias = _Aliases()
+    for number, line in lines:
+        # An event holds only ids and numbers, so letter case never matters in it.
+        parsed = _parse(number, line.lower(), _Line, "an event")
+        at = (parsed.time - _EPOCH) // _MILLISECOND
+        yield Entry(number, parsed.revision, at, _detached(parsed.event, alias))
+
+
+def _detached(event: Event, alias: _Aliases) -> Event:
+    """The event without what ties it to this server's players and other games."""
+    match event:
+        case Created():
+            fork = event.fork and replace(event.fork, game_id="")
+            host = alias(event.host)
+            return replace(event, host=host, fork=fork, address="", rematch_of="", imported_at=None)
+        case Seated():
+            return replace(event, player=alias(event.player))
+        case Unseated():
+            return replace(event, player=alias(event.player), host=alias(event.host))
+    return event
+
+
+def _lines(record: bytes) -> list[bytes]:
+    if record.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):  # PowerShell's `>` writes it
+        record = record.decode("utf-16", "replace").encode()
+    return record.removeprefix(codecs.BOM_UTF8).splitlines()
+
+
+def _parse(number: int, line: bytes, kind: type[T], what: str) -> T:
+    try:
+        return msgspec.json.decode(line, type=kind)
+    except msgspec.ValidationError as error:
+        raise BadRecord(number, f"this is not {what} ({error})") from None
+    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
+        raise BadRecord(number, f"this is not a whole line of JSON ({error})") from None

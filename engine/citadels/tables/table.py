@@ -1,0 +1,243 @@
+"""A game after one of its events, and the fold that gives it."""
+
+from typing import Literal, TypeVar, assert_never
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from citadels import engine
+from citadels.tables.events import (
+    Created,
+    Event,
+    Extended,
+    Fork,
+    Left,
+    Moved,
+    Options,
+    Returned,
+    Seated,
+    Started,
+    Stopped,
+    StopReason,
+    Unseated,
+)
+
+T = TypeVar("T")
+
+
+class Seat(Struct, frozen=True, omit_defaults=True):
+    """Who sits in a seat. With both, the bot holds it for the player."""
+
+    player: str = ""
+    bot: str = ""
+
+
+FREE = Seat()
+
+
+class Outline(Struct, frozen=True, omit_defaults=True):
+    """What everyone who may watch a game knows of it, apart from the board.
+
+    Lists store it, so a new field needs a default.
+    """
+
+    state: Literal["open", "running", "ended"]
+    setup: engine.Setup
+    options: Options
+    seats: tuple[Seat, ...]
+    host: str
+    created_at: int
+    seed_hash: str
+    chosen_seed: bool = False
+    from_position: bool = False
+    forked_from: tuple[str, int] | None = None
+    rematch_of: str = ""
+    imported_at: int | None = None
+    ended_at: int | None = None
+    end_reason: StopReason | Literal["finished"] | None = None
+    seed: str = ""
+    winners: tuple[int, ...] = ()
+
+    def seat_of(self, player: str) -> int:
+        """The player's seat, or 0."""
+        if player:
+            for number, seat in enumerate(self.seats, 1):
+                if seat.player == player:
+                    return number
+        return 0
+
+    @property
+    def members(self) -> set[str]:
+        """The players of this server who host the game or have a seat in it."""
+        if self.imported_at is not None:
+            return set()
+        return {self.host, *(seat.player for seat in self.seats)} - {""}
+
+
+class Table(Struct, frozen=True):
+    """A game's event, and the whole game after it."""
+
+    revision: int
+    at: int
+    event: Event
+    created: Created
+    outline: Outline
+    entropies: tuple[str, ...]
+    time_outs: tuple[int, ...]  # each seat's, in a row
+    state: engine.State | None = None
+    key: bytes = b""
+    prompt_revision: int = 0
+    prompt_at: int = 0
+    deadline: int | None = None
+    extended_at: int = 0
+    seatings: int = 0  # how often a seat was taken, or taken back
+    departed: frozenset[str] = frozenset()  # the players who were unseated
+
+    @property
+    def ended(self) -> bool:
+        return self.outline.state == "ended"
+
+    @property
+    def timed(self) -> bool:
+        """Whether the game has started, with a time limit."""
+        return self.state is not None and self.outline.options.time_limit is not None
+
+    @property
+    def waiting_on(self) -> int:
+        """The seat that must move, or 0."""
+        return (self.state.seat or 0) if self.state and not self.ended else 0
+
+
+def origin_of(created: Created, crown: int = 0) -> engine.Setup | engine.Position:
+    """What the engine starts from, with the crown that the host named at the start."""
+    if created.position is not None:
+        return created.position
+    if created.setup is None:
+        raise ValueError("the game has neither a set-up nor a position")
+    return replace(created.setup, crown=crown) if crown else created.setup
+
+
+def key_of(table: Table) -> bytes:
+    """The key of the game's chance, from its seed and the entropy given so far."""
+    entropies = [bytes.fromhex(entropy) for entropy in table.entropies]
+    return engine.mix(bytes.fromhex(table.created.seed), entropies)
+
+
+def chance_of(key: bytes, state: engine.State | None) -> engine.Chance:
+    """The chance of the next play. It counts plays, so comings and goings change no shuffle."""
+    return engine.SeededChance(key, state.events if state else 0)
+
+
+def state_at(fork: Fork) -> engine.State:
+    return engine.fold(play for chapter in fork.chapters for play in chapter.plays)
+
+
+def evolve(table: Table | None, event: Event, at: int) -> Table:
+    """The game after its next event. It runs no rule."""
+    if table is None and isinstance(event, Created):
+        return _created(event, at)
+    if table is None or isinstance(event, Created):
+        raise ValueError("a game is created by its first event, and by no other")
+    if isinstance(event, Moved):
+        if table.state is None:
+            raise ValueError("the game has not started")
+        return played(table, event, at, engine.evolve(table.state, event.play))
+    if isinstance(event, Started):
+        fork = table.created.fork
+        state = engine.evolve(state_at(fork) if fork else None, event.play)
+        outline = replace(table.outline, state="running")
+        return played(replace(table, outline=outline, key=key_of(table)), event, at, state)
+    deadline = table.deadline if table.timed else None
+    table = replace(table, revision=table.revision + 1, at=at, event=event, deadline=deadline)
+    return _rearranged(table, event)
+
+
+def played(table: Table, event: Started | Moved, at: int, state: engine.State) -> Table:
+    """The game after a play that gave this state, which opens the next prompt."""
+    time_outs = table.time_outs
+    if isinstance(event, Moved):
+        seat = table.waiting_on
+        count = time_outs[seat - 1] + 1 if event.mover == "clock" else 0
+        if count != time_outs[seat - 1]:
+            time_outs = _with(time_outs, seat, count)
+    limit = table.outline.options.time_limit
+    table = replace(
+        table,
+        revision=table.revision + 1,
+        at=at,
+        event=event,
+        state=state,
+        prompt_revision=table.revision + 1,
+        prompt_at=at,
+        deadline=None if limit is None else at + limit,
+        time_outs=time_outs,
+    )
+    return _ended(table, "finished") if state.over else table
+
+
+def _created(event: Created, at: int) -> Table:
+    origin = origin_of(event)
+    if isinstance(origin, engine.Position):
+        origin = engine.Setup(edition=origin.edition, seats=len(origin.seats))
+    outline = Outline(
+        state="open",
+        setup=origin,
+        options=event.options,
+        seats=(FREE,) * origin.seats,
+        host=event.host,
+        created_at=at,
+        seed_hash=event.seed_hash,
+        chosen_seed=event.chosen_seed,
+        from_position=event.position is not None or event.fork is not None,
+        forked_from=(event.fork.game_id, event.fork.revision) if event.fork else None,
+        rematch_of=event.rematch_of,
+        imported_at=event.imported_at,
+    )
+    return Table(1, at, event, event, outline, ("",) * origin.seats, (0,) * origin.seats)
+
+
+def _rearranged(
+    table: Table, event: Seated | Unseated | Left | Returned | Extended | Stopped
+) -> Table:
+    seats = table.outline.seats
+    match event:
+        case Seated(seat, player, bot, entropy):
+            entropies = _with(table.entropies, seat, entropy)
+            table = replace(table, entropies=entropies, seatings=table.seatings + 1)
+            return _seat(table, seat, Seat(player, bot))
+        case Unseated(seat, host, player):
+            outline = replace(table.outline, host=host)
+            table = replace(table, outline=outline, departed=table.departed | {player})
+            if not seat:
+                return table
+            return _seat(replace(table, entropies=_with(table.entropies, seat, "")), seat, FREE)
+        case Left(seat, bot):
+            return _seat(table, seat, replace(seats[seat - 1], bot=bot))
+        case Returned(seat):
+            time_outs = _with(table.time_outs, seat, 0)
+            table = replace(table, time_outs=time_outs, seatings=table.seatings + 1)
+            return _seat(table, seat, replace(seats[seat - 1], bot=""))
+        case Extended(deadline):
+            return replace(table, deadline=deadline, extended_at=table.at)
+        case Stopped(reason):
+            return _ended(table, reason)
+    assert_never(event)
+
+
+def _ended(table: Table, reason: StopReason | Literal["finished"]) -> Table:
+    outline = replace(table.outline, state="ended", end_reason=reason, ended_at=table.at)
+    if table.state is not None:
+        result = table.state.result
+        outline = replace(
+            outline, seed=table.created.seed, winners=result.winners if result else ()
+        )
+    return replace(table, outline=outline, deadline=None)
+
+
+def _seat(table: Table, number: int, seat: Seat) -> Table:
+    seats = _with(table.outline.seats, number, seat)
+    return replace(table, outline=replace(table.outline, seats=seats))
+
+
+def _with(values: tuple[T, ...], seat: int, value: T) -> tuple[T, ...]:
+    return (*values[: seat - 1], value, *values[seat:])

@@ -1,0 +1,145 @@
+"""Checks that a record is consistent: its seed, its chance, its moves and its scores."""
+
+from collections.abc import Iterator
+
+from citadels import engine
+from citadels.tables.events import (
+    Created,
+    Event,
+    Extended,
+    Left,
+    Moved,
+    Returned,
+    Seated,
+    Started,
+    Stopped,
+    Unseated,
+)
+from citadels.tables.records import BadRecord, Entry, read
+from citadels.tables.table import FREE, Table, chance_of, evolve, key_of, origin_of
+
+_LAST_TIME = 2**45
+
+
+class _Wrong(Exception):
+    """What is wrong with one event."""
+
+
+class Verifier:
+    """Iterating over it checks a record, a little at each step, and raises `BadRecord` if need be."""
+
+    def __init__(self, record: bytes) -> None:
+        self._record = record
+        self._state: engine.State | None = None
+        self.history: list[Table] = []
+        self.under_old_rules = 0  # plays whose legality cannot be checked
+
+    def __iter__(self) -> Iterator[None]:
+        line = 1
+        for entry in read(self._record):
+            line = entry.line
+            try:
+                yield from self._check(entry)
+            except (_Wrong, engine.IllegalSetup, engine.IllegalMove) as wrong:
+                raise BadRecord(line, str(wrong), len(self.history) + 1) from None
+        if not self.history or not self.history[-1].ended:
+            raise BadRecord(line, "the record stops here, before the game's end. It may be cut")
+        if self.history[-1].state is None:
+            raise BadRecord(line, "the game ends without having started")
+
+    def _check(self, entry: Entry) -> Iterator[None]:
+        table, event = self.history[-1] if self.history else None, entry.event
+        _need(entry.revision == len(self.history) + 1, f"revision {entry.revision} stands here")
+        _need((table.at if table else 0) <= entry.at < _LAST_TIME, "its time is out of order")
+        if table is None:
+            if not isinstance(event, Created):
+                raise _Wrong("the first event does not create the game")
+            yield from self._check_creation(event)
+        else:
+            _need(not table.ended, "an event follows the game's end")
+            _need(_fits(table, event), "this event cannot happen at this point")
+            if isinstance(event, Started):
+                self._check_play(event.play, key_of(table), origin_of(table.created, event.crown))
+            elif isinstance(event, Moved):
+                self._check_play(event.play, table.key)
+        self.history.append(evolve(table, event, entry.at))
+        yield
+
+    def _check_creation(self, created: Created) -> Iterator[None]:
+        seed_hash = engine.seed_hash(bytes.fromhex(created.seed)).hex()
+        _need(seed_hash == created.seed_hash, "the seed does not match its hash")
+        one = (created.setup is None) != (created.position is None)
+        _need(one, "a game begins from either a set-up or a position")
+        origin = origin_of(created)
+        _need(engine.check(origin) == origin, "the set-up is not written in full")
+        for chapter in created.fork.chapters if created.fork else ():
+            _need(bool(chapter.plays), "the history before the fork has an empty chapter")
+            for number, play in enumerate(chapter.plays):
+                self._check_play(play, bytes.fromhex(chapter.key), None if number else origin)
+                yield
+
+    def _check_play(
+        self,
+        play: engine.Event,
+        key: bytes,
+        opening: engine.Setup | engine.Position | None = None,
+    ) -> None:
+        """Checks a move or, given what the game began from, the play that opens a game or fork."""
+        state, chance = self._state, chance_of(key, self._state)
+        _need(1 <= play.rules <= engine.RULES_VERSION, f"rules version {play.rules} is unknown")
+        _need(state is None or not state.over, "play goes on after the game's end")
+        if play.rules < engine.RULES_VERSION:
+            self.under_old_rules += 1
+            self._state = _trusted(state, play, chance)
+            return
+        if state is None:
+            assert opening is not None
+            expected, self._state = engine.start(opening, chance)
+        elif opening is not None:
+            expected, self._state = engine.reshuffle(state, chance)
+        elif play.move is None:
+            raise _Wrong("it has no move")
+        else:
+            expected, self._state = engine.decide(state, play.seat, play.move, chance)
+        _need(play == expected, "what it says happened is not what the rules and the seed give")
+
+
+def _trusted(state: engine.State | None, play: engine.Event, chance: engine.Chance) -> engine.State:
+    """The state after a play of older rules, checked for all but its legality."""
+    try:
+        _need(engine.check_chance(state, play, chance), "a random outcome is not the seed's")
+        _need(engine.scores_hold(state, play), "the scores do not add up")
+        after = engine.evolve(state, play)
+        engine.view(after, engine.OPEN)
+    except (engine.InconsistentEvent, LookupError, ValueError, TypeError, AttributeError):
+        raise _Wrong("its facts do not fit the state before it") from None
+    return after
+
+
+def _fits(table: Table, event: Event) -> bool:
+    """Whether the table's seats and state allow this event."""
+    outline, started = table.outline, table.state is not None
+    seats = dict(enumerate(outline.seats, 1))
+    match event:
+        case Seated(number, player, bot):
+            own = outline.seat_of(player)
+            room = number == own if own else seats.get(number) == FREE
+            return not started and room and bool(player) != bool(bot)
+        case Unseated(number):
+            return not started and (number == 0 or seats.get(number, FREE) != FREE)
+        case Started(crown=crown):
+            return (
+                not started and FREE not in outline.seats and not (crown and outline.from_position)
+            )
+        case Moved(mover=mover):
+            return started and (mover == "bot") == bool(seats[table.waiting_on].bot)
+        case Left(number, bot):
+            return started and number in seats and bool(bot) and not seats[number].bot
+        case Returned(number):
+            return number in seats and bool(seats[number].player and seats[number].bot)
+    return isinstance(event, Extended | Stopped)
+
+
+def _need(holds: bool, otherwise: str) -> None:
+    if not holds:
+        raise _Wrong(otherwise)

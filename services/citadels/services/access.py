@@ -1,0 +1,100 @@
+"""Who may see which game, and through whose eyes."""
+
+from collections.abc import Callable
+from typing import Protocol
+
+from citadels.engine import OPEN, SPECTATOR
+from citadels.services.caller import Caller
+from citadels.services.errors import game_not_found
+from citadels.services.games import Games
+from citadels.services.invites import Invites
+from citadels.services.live import LiveGame
+from citadels.tables.refusal import Refusal
+from citadels.tables.table import Table
+from citadels.v1.table_pb2 import Perspective
+
+
+class NamesGame(Protocol):
+    """A request that names a game by its id, its invite code, or both."""
+
+    game_id: str
+    invite_code: str
+
+
+class Access:
+    def __init__(self, games: Games, invites: Invites) -> None:
+        self._games = games
+        self._invites = invites
+
+    async def game(self, request: NamesGame, caller: Caller) -> LiveGame:
+        """The game that the request names, up to date, if the caller may watch it."""
+        if not request.game_id and not request.invite_code:
+            raise Refusal("BAD_REQUEST", "The request needs a game_id or an invite_code.")
+        game = await self._games.find(request.game_id)
+        if game is not None and _visible(game.table, caller.player):
+            return game
+        if request.invite_code:
+            invited = await self._invites.game_of(request.invite_code, caller.address)
+            if invited is not None and request.game_id in ("", invited):
+                return game or await self._games.get(invited)
+        raise game_not_found()
+
+    async def invite_code(self, game: LiveGame) -> str:
+        return await self._invites.code_of(game.id) if game.table.outline.options.private else ""
+
+
+def require_visible(table: Table, player: str) -> None:
+    """For the calls that take no invite code."""
+    if not _visible(table, player):
+        raise game_not_found()
+
+
+def eyes(perspective: Perspective, now: Table, player: str) -> Callable[[Table], int]:
+    """The viewer at each revision, for a caller who asks while the game is as `now`."""
+    kind, fixed = perspective.WhichOneof("kind"), None
+    if kind == "seat":
+        seats = len(now.outline.seats)
+        if not 1 <= perspective.seat <= seats:
+            raise Refusal(
+                "UNKNOWN_SEAT", f"There is no seat {perspective.seat}: the seats are 1 to {seats}."
+            )
+        if now.ended:
+            fixed = perspective.seat
+        elif perspective.seat != now.outline.seat_of(player):
+            raise _still_secret()
+    elif perspective.open:
+        if not now.ended:
+            raise _still_secret()
+        fixed = OPEN
+    elif perspective.spectator:
+        fixed = SPECTATOR
+
+    def viewer(table: Table) -> int:
+        # Seats change hands until the start, so the caller's own is looked up at each revision.
+        if table.state is None:
+            return SPECTATOR
+        return table.outline.seat_of(player) if fixed is None else fixed
+
+    return viewer
+
+
+def require_revision(table: Table, revision: int) -> None:
+    if not 0 <= revision <= table.revision:
+        raise Refusal(
+            "UNKNOWN_REVISION", f"The game has revisions 1 to {table.revision}, and no {revision}."
+        )
+
+
+def require_ended(table: Table, to_be: str) -> None:
+    if not table.ended:
+        raise Refusal("GAME_NOT_ENDED", f"A game can be {to_be} only once it has ended.")
+
+
+def _visible(table: Table, player: str) -> bool:
+    return not table.outline.options.private or player in table.outline.members
+
+
+def _still_secret() -> Refusal:
+    return Refusal(
+        "STILL_SECRET", "Until the game ends, you can look only as your own seat or as a spectator."
+    )

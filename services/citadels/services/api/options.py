@@ -1,0 +1,57 @@
+"""The parts of a request that several calls share."""
+
+from collections.abc import Callable
+
+from google.protobuf.duration_pb2 import Duration
+
+from citadels import bots
+from citadels.tables import seating
+from citadels.tables.change import Change
+from citadels.tables.events import Options
+from citadels.tables.refusal import Refusal
+from citadels.v1.table_pb2 import TableOptions
+
+_ENTROPY_BYTES = 64
+
+
+def read_options(options: TableOptions) -> Options:
+    limit = pace = None
+    if options.HasField("time_limit"):
+        limit = _within(options.time_limit, 1, 30 * 86_400, "time_limit is 1 second to 30 days")
+    if options.HasField("bot_pace"):
+        pace = _within(options.bot_pace, 0, 60, "bot_pace is 0 to 60 seconds")
+    return Options(options.private, options.start_when_full, limit, pace)
+
+
+def read_seating(options: TableOptions, host: str) -> Callable[[Change], None]:
+    """The command that seats a new table's host and bots."""
+    entropy, wanted = read_entropy(options.entropy), [read_bot(bot) for bot in options.bots]
+    if options.host_only and (options.seat or entropy):
+        raise Refusal("BAD_REQUEST", "With host_only, the host has neither a seat nor entropy.")
+
+    def seat(change: Change) -> None:
+        if not options.host_only:
+            seating.join(change, host, options.seat, entropy)
+        seating.add_bots(change, host, wanted)
+
+    return seat
+
+
+def read_entropy(text: str) -> str:
+    if len(entropy := text.encode()) > _ENTROPY_BYTES:
+        raise Refusal("BAD_REQUEST", f"The entropy has at most {_ENTROPY_BYTES} bytes.")
+    return entropy.hex()
+
+
+def read_bot(bot: str) -> str:
+    """One of our own bots: a caller can never have the server import a class."""
+    if bot and bot not in bots.BOTS:
+        raise Refusal("UNKNOWN_BOT", f"There is no bot {bot!r}. There are: {', '.join(bots.BOTS)}.")
+    return bot or seating.STAND_IN
+
+
+def _within(duration: Duration, least: int, most: int, rule: str) -> int:
+    milliseconds = duration.seconds * 1000 + duration.nanos // 1_000_000
+    if not least * 1000 <= milliseconds <= most * 1000:
+        raise Refusal("BAD_REQUEST", f"The {rule}.")
+    return milliseconds

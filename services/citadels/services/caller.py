@@ -1,0 +1,44 @@
+"""Who is calling, and from where."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from ipaddress import IPv4Address, IPv4Network, IPv6Address, IPv6Network, ip_address
+
+from citadels.tables.refusal import Refusal
+
+
+@dataclass(slots=True, repr=False)
+class Caller:
+    player: str  # empty without a token
+    token_hash: bytes
+    peer: str  # HOST:PORT
+    forwarded_for: str
+    trusted_proxies: Sequence[IPv4Network | IPv6Network]
+
+    def require_player(self) -> str:
+        if not self.player:
+            raise Refusal(
+                "TOKEN_MISSING",
+                "This call needs a token from CreatePlayer, sent as `authorization: Bearer TOKEN`.",
+            )
+        return self.player
+
+    @property
+    def address(self) -> str:
+        """What limits count by: the nearest hop that is not a trusted proxy."""
+        address = _parse(self.peer.rpartition(":")[0])
+        for hop in reversed(self.forwarded_for.split(",")):
+            if address is None or not any(address in proxy for proxy in self.trusted_proxies):
+                break
+            address = _parse(hop) or address
+        if isinstance(address, IPv6Address):  # one subscriber has a whole /64
+            return str(IPv6Network((int(address), 64), strict=False))
+        return str(address)
+
+
+def _parse(text: str) -> IPv4Address | IPv6Address | None:
+    try:
+        address = ip_address(text.strip().strip("[]"))
+    except ValueError:
+        return None
+    return getattr(address, "ipv4_mapped", None) or address

@@ -1,0 +1,92 @@
+"""New games: their ids, their seeds, and the limits on making them."""
+
+import base64
+import hashlib
+import hmac
+import json
+import secrets
+from collections.abc import Callable
+
+from msgspec.structs import replace
+
+from citadels import engine
+from citadels.eventstore import EventStore
+from citadels.services import lists
+from citadels.services.caller import Caller
+from citadels.services.games import Games
+from citadels.services.invites import Invites
+from citadels.services.live import LiveGame
+from citadels.services.rates import Rate
+from citadels.services.settings import Limits
+from citadels.tables.change import Change
+from citadels.tables.events import Created
+from citadels.tables.refusal import Refusal
+from citadels.tables.table import Table, evolve
+
+
+class Creation:
+    def __init__(
+        self, games: Games, store: EventStore, invites: Invites, key: bytes, limits: Limits
+    ) -> None:
+        self._games = games
+        self._store = store
+        self._invites = invites
+        self._key = key
+        self._limits = limits
+        self.rate = Rate(limits.creations_per_minute, "new players and games")
+
+    def game_id(self, *parts: str) -> str:
+        """An id that the same parts give again on any node, and that nobody else can work out."""
+        digest = hmac.digest(self._key, json.dumps(parts).encode(), "sha256")
+        return base64.b32encode(digest[:10]).decode().lower()
+
+    def requested_id(self, player: str, request_id: str) -> str:
+        return self.game_id("request", player, request_id or secrets.token_hex())
+
+    def rematch_id(self, game_id: str) -> str:
+        return self.game_id("rematch", game_id)
+
+    async def host(
+        self, game_id: str, caller: Caller, created: Created, seat: Callable[[Change], None]
+    ) -> LiveGame:
+        """Makes the caller's table and seats it, unless a game has that id already."""
+        if game := await self._games.find(game_id):
+            return game
+        address = self.game_id("address", caller.address)
+        tables = self.lay(replace(created, host=caller.player, address=address), seat)
+        self.rate.spend(caller.address)
+        await self.require_room(caller.player)
+        if await self._store.count(lists.of_address(address)) >= self._limits.games_per_address:
+            raise _too_many(self._limits.games_per_address, "address")
+        return await self.store(game_id, tables)
+
+    def lay(self, created: Created, seat: Callable[[Change], None]) -> list[Table]:
+        first = evolve(None, created, self._games.now())
+        change = Change(first, first.at)
+        seat(change)
+        return [first, *change.added]
+
+    async def store(self, game_id: str, tables: list[Table]) -> LiveGame:
+        if tables[0].outline.options.private:
+            await self._invites.issue(game_id)  # first, so that no crash leaves a game without one
+        return await self._games.create(game_id, tables)
+
+    async def require_room(self, player: str) -> None:
+        """Refuses a player who is in too many games."""
+        states = ("open", "running")
+        games = sum([await self._store.count(lists.of_player(player, state)) for state in states])
+        if games >= self._limits.games_per_player:
+            raise _too_many(self._limits.games_per_player, "player")
+
+
+def seeded(chosen: str = "") -> Created:
+    """A first event that has only its seed."""
+    seed = hashlib.sha256(chosen.encode()).digest() if chosen else secrets.token_bytes(32)
+    return Created(seed.hex(), engine.seed_hash(seed).hex(), chosen_seed=bool(chosen))
+
+
+def _too_many(limit: int, whose: str) -> Refusal:
+    return Refusal(
+        "TOO_MANY_GAMES",
+        f"The limit is {limit} unfinished games for one {whose}. Finish or cancel one first.",
+    )

@@ -1,0 +1,46 @@
+"""What a caller is told when a call fails."""
+
+from grpc import StatusCode
+
+from citadels import engine, eventstore
+from citadels.services.logs import log_fault
+from citadels.tables.refusal import Refusal
+
+_REASONS = {
+    StatusCode.UNAUTHENTICATED: "TOKEN_MISSING TOKEN_INVALID",
+    StatusCode.INVALID_ARGUMENT: "BAD_REQUEST BAD_NAME ILLEGAL_SETUP UNKNOWN_BOT UNKNOWN_SEAT"
+    " UNKNOWN_CARD UNREADABLE_MOVE BAD_RECORD",
+    StatusCode.NOT_FOUND: "GAME_NOT_FOUND",
+    StatusCode.OUT_OF_RANGE: "UNKNOWN_REVISION",
+    StatusCode.PERMISSION_DENIED: "NOT_HOST NOT_SEATED STILL_SECRET",
+    StatusCode.FAILED_PRECONDITION: "GAME_FULL SEAT_TAKEN SEATS_FREE GAME_NOT_STARTED GAME_STARTED"
+    " GAME_NOT_ENDED GAME_ENDED OTHERS_PLAYING SEAT_HELD NOT_YOUR_MOVE NOT_ON_OFFER",
+    StatusCode.ABORTED: "PROMPT_CLOSED",
+    StatusCode.RESOURCE_EXHAUSTED: "TOO_LARGE TOO_MANY_GAMES TOO_MANY_STREAMS RATE_LIMITED",
+    StatusCode.UNAVAILABLE: "DATABASE_UNAVAILABLE SHUTTING_DOWN",
+    StatusCode.DATA_LOSS: "GAME_UNREADABLE",
+    StatusCode.INTERNAL: "INTERNAL",
+}
+CODES = {reason: code for code, reasons in _REASONS.items() for reason in reasons.split()}
+
+
+def as_refusal(error: Exception, call: str) -> Refusal:
+    """What to answer for an exception. One that is the server's own fault is logged."""
+    match error:
+        case Refusal():
+            return error
+        case engine.IllegalSetup():
+            return Refusal("ILLEGAL_SETUP", str(error))
+        case engine.UnreadableMove():
+            return Refusal(error.reason, str(error))
+        case eventstore.Unavailable():
+            return Refusal("DATABASE_UNAVAILABLE", "The database does not answer. Try again.")
+    log_fault("call failed", error, call=call)
+    return Refusal("INTERNAL", "The server failed, and has logged why.")
+
+
+def game_not_found() -> Refusal:
+    """The same for a private game as for none, so that it tells nothing."""
+    return Refusal(
+        "GAME_NOT_FOUND", "There is no such game, or it is private and needs its invite code."
+    )

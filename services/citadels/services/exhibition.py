@@ -1,0 +1,22 @@
+"""A game of bots that is always on, so that a new server has something to watch."""
+
+from functools import partial
+
+from msgspec.structs import replace
+
+from citadels import engine
+from citadels.eventstore import EventStore
+from citadels.services import lists
+from citadels.services.creation import Creation, seeded
+from citadels.tables import seating
+
+CHECK_SECONDS = 3
+
+
+async def keep_exhibition(store: EventStore, creation: Creation) -> None:
+    """Starts one unless one is running."""
+    if await store.count(lists.EXHIBITION):
+        return
+    created = replace(seeded(), setup=engine.check(engine.Setup(seats=5, random=True)))
+    tables = creation.lay(created, partial(seating.start, host="", fill_with_bots=True))
+    await creation.store(creation.requested_id("", ""), tables)

@@ -1,0 +1,46 @@
+"""Brings other nodes' events to this node's watchers."""
+
+from contextlib import suppress
+
+from citadels.eventstore import EventStore
+from citadels.services.games import Games
+from citadels.services.history import Unreadable
+from citadels.services.live import LiveGame
+from citadels.services.pacing import Background
+
+SWEEP_SECONDS = 2
+_CHUNK = 500
+
+
+class Follower:
+    """A hint makes it quick, and the sweep makes it sure."""
+
+    def __init__(self, games: Games, store: EventStore, background: Background) -> None:
+        self._games = games
+        self._store = store
+        self._background = background
+        self._wanted: dict[str, int] = {}
+
+    def hinted(self, game_id: str, revision: int) -> None:
+        game = self._games.live.get(game_id)
+        if game is not None and game.watchers and revision > game.table.revision:
+            if game_id not in self._wanted:
+                self._background.start(self._read(game))
+            self._wanted[game_id] = max(revision, self._wanted.get(game_id, 0))
+
+    async def sweep(self) -> None:
+        watched = [game.id for game in self._games.live.values() if game.watchers]
+        for first in range(0, len(watched), _CHUNK):
+            revisions = await self._store.revisions(watched[first : first + _CHUNK])
+            for game_id, revision in revisions.items():
+                self.hinted(game_id, revision)
+
+    async def _read(self, game: LiveGame) -> None:
+        try:
+            read_for = 0
+            while read_for < self._wanted[game.id] > game.table.revision:
+                read_for = self._wanted[game.id]
+                with suppress(Unreadable):
+                    await self._games.catch_up(game)
+        finally:
+            del self._wanted[game.id]

@@ -1,0 +1,132 @@
+"""The games that this node has in memory, and the one way to change a game."""
+
+import re
+from collections.abc import Callable, Sequence
+from weakref import WeakValueDictionary
+
+from cachetools import LRUCache
+
+from citadels.eventstore import Conflict, EventStore, NewEvent
+from citadels.services import lists, metrics
+from citadels.services.errors import game_not_found
+from citadels.services.history import fold, last_table
+from citadels.services.live import LiveGame
+from citadels.services.logs import log
+from citadels.services.pacing import paced
+from citadels.services.updates import Moment
+from citadels.tables import clock, events
+from citadels.tables.change import Change
+from citadels.tables.refusal import Refusal
+from citadels.tables.table import Outline, Table
+
+_GAME_ID = re.compile("[a-z0-9]{1,32}")
+
+
+class Games:
+    """Memory may be behind the store but is never wrong, and the store settles every race."""
+
+    def __init__(
+        self, store: EventStore, now: Callable[[], int], timing: clock.Timing, size: int
+    ) -> None:
+        self._store = store
+        self.now = now
+        self.timing = timing
+        self._recent: LRUCache[str, LiveGame] = LRUCache(size)
+        # Also those that fell out of the cache while a stream or a call still holds them.
+        self.live: WeakValueDictionary[str, LiveGame] = WeakValueDictionary()
+        self.on_commit: Callable[[str, int | None], None] = lambda game_id, due: None
+
+    async def find(self, game_id: str) -> LiveGame | None:
+        """The game, with every event that has been acknowledged anywhere."""
+        game = self.live.get(game_id)
+        if game is None or not await self.catch_up(game):
+            return await self._load(game_id)
+        self._recent[game_id] = game
+        return game
+
+    async def get(self, game_id: str) -> LiveGame:
+        game = await self.find(game_id)
+        if game is None:
+            raise game_not_found()
+        return game
+
+    async def create(self, game_id: str, tables: Sequence[Table]) -> LiveGame:
+        """Stores a game's first events. If the id is taken, it returns the game that has it."""
+        try:
+            await self._append(game_id, None, tables)
+        except Conflict:
+            return await self.get(game_id)
+        return self._keep(game_id, tables[-1])
+
+    async def change(self, game_id: str, command: Callable[[Change], None]) -> Moment:
+        """Runs a command on the game's latest state, and returns once its events are committed."""
+        game = self._recent.get(game_id) or await self.get(game_id)
+        async with game.lock:
+            current = False  # memory is trusted to try a change, never to refuse one
+            while True:
+                table = game.table
+                change = Change(table, self.now())
+                try:
+                    command(change)
+                    if change.added:
+                        await self._append(game_id, table.outline, change.added)
+                        return self._publish(game, change.added)
+                    if current:
+                        return game.latest
+                except Conflict:
+                    metrics.CONFLICTS.inc()
+                except Refusal:
+                    if current:
+                        raise
+                if not await self.catch_up(game):
+                    raise game_not_found()
+                current = True
+
+    async def catch_up(self, game: LiveGame) -> bool:
+        """Reads what memory lacks. False if the store no longer has the game: it was pruned."""
+        table = game.table
+        stored = await self._store.read(game.id, after=table.revision - 1)
+        if not stored:
+            self._recent.pop(game.id, None)
+            self.live.pop(game.id, None)
+            return False
+        async for later in fold(game.id, table, stored[1:]):
+            game.advance(later)
+        return True
+
+    async def _load(self, game_id: str) -> LiveGame | None:
+        if not _GAME_ID.fullmatch(game_id):
+            return None
+        table = await last_table(self._store, game_id)
+        if table is None:
+            return None
+        game = self._keep(game_id, table)
+        if game.table.revision < table.revision:  # another task loaded it first, and earlier
+            await self.catch_up(game)
+        return game
+
+    def _keep(self, game_id: str, table: Table) -> LiveGame:
+        game = self._recent[game_id] = self.live.setdefault(game_id, LiveGame(game_id, table))
+        return game
+
+    async def _append(self, game_id: str, before: Outline | None, added: Sequence[Table]) -> None:
+        last = added[-1]
+        new = [
+            NewEvent(table.at, events.FORMAT, events.encode(table.event))
+            async for table in paced(added)
+        ]
+        due = clock.due(last, self.timing)
+        listing = None if last.outline is before else lists.listing(last)
+        await self._store.append(game_id, added[0].revision, new, due=due, listing=listing)
+        self.on_commit(game_id, due)
+        if before is None or before.state != last.outline.state:
+            state = last.outline.end_reason or last.outline.state
+            metrics.GAMES.labels(state).inc()
+            log.debug("game", game=game_id, state=state)
+
+    @staticmethod
+    def _publish(game: LiveGame, added: Sequence[Table]) -> Moment:
+        for table in added:
+            game.advance(table)
+        last = added[-1]
+        return game.latest if game.table.revision == last.revision else Moment(game.id, last)

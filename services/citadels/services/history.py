@@ -1,0 +1,47 @@
+"""Games, folded from their stored events."""
+
+from collections.abc import AsyncIterator, Iterable
+
+from citadels.eventstore import EventStore, StoredEvent
+from citadels.services.logs import log_fault
+from citadels.services.pacing import paced
+from citadels.tables import events
+from citadels.tables.refusal import Refusal
+from citadels.tables.table import Table, evolve
+
+
+class Unreadable(Refusal):
+    def __init__(self, revision: int) -> None:
+        super().__init__("GAME_UNREADABLE", f"Revision {revision} of the game cannot be read.")
+
+
+async def history(store: EventStore, game_id: str) -> AsyncIterator[Table]:
+    """The game after each of its events."""
+    async for table in fold(game_id, None, await store.read(game_id)):
+        yield table
+
+
+async def last_table(store: EventStore, game_id: str, revision: int = 0) -> Table | None:
+    """The game at that revision, by default its latest. None if there is no such game."""
+    last = None
+    async for table in history(store, game_id):
+        last = table
+        if table.revision == revision:
+            break
+    return last
+
+
+async def fold(
+    game_id: str, table: Table | None, stored: Iterable[StoredEvent]
+) -> AsyncIterator[Table]:
+    """The game after each of the events that follow this table."""
+    async for row in paced(stored):
+        revision = table.revision + 1 if table else 1
+        if row.revision != revision:
+            raise Unreadable(revision)
+        try:
+            table = evolve(table, events.decode(row.format, row.payload), row.at)
+        except Exception as error:  # whatever is wrong with one game must harm no other
+            log_fault("game unreadable", error, game=game_id, revision=revision)
+            raise Unreadable(revision) from None
+        yield table

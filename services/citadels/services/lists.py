@@ -1,0 +1,39 @@
+"""The lists that a game is on. They are a projection: its events alone decide them."""
+
+import msgspec
+
+from citadels.eventstore import Listing
+from citadels.tables.table import Outline, Table
+
+ENDED = "ended"
+EXHIBITION = "exhibition"
+
+outline_from = msgspec.json.Decoder(Outline).decode
+
+
+def public(state: str = "") -> str:
+    return f"public:{state}"
+
+
+def of_player(player: str, state: str = "") -> str:
+    return f"player:{player}:{state}"
+
+
+def of_address(address: str) -> str:
+    """The games created from an address that have not ended."""
+    return f"address:{address}"
+
+
+def listing(table: Table) -> Listing:
+    outline = table.outline
+    states = ("", outline.state)
+    labels = [of_player(player, state) for player in sorted(outline.members) for state in states]
+    reserved = outline.rematch_of and outline.state == "open"
+    if not outline.options.private and not reserved:
+        labels += map(public, states)
+    if table.ended:
+        labels.append(ENDED)
+    else:
+        labels.append(of_address(table.created.address) if outline.host else EXHIBITION)
+    sort_key = outline.imported_at or outline.created_at
+    return Listing(tuple(labels), msgspec.json.encode(outline), sort_key)

@@ -1,0 +1,58 @@
+"""Structured logs, on standard error."""
+
+import logging
+import sys
+import traceback
+from pathlib import Path
+
+import structlog
+
+log: structlog.stdlib.BoundLogger = structlog.stdlib.get_logger("citadels")
+
+
+def configure(level: str) -> None:
+    """Logs for people on a terminal, and one JSON object a line anywhere else."""
+    stamps: list[structlog.typing.Processor] = [
+        structlog.stdlib.add_log_level,
+        structlog.processors.TimeStamper(fmt="iso"),
+    ]
+    structlog.configure(
+        processors=[
+            structlog.stdlib.filter_by_level,
+            *stamps,
+            structlog.stdlib.ProcessorFormatter.wrap_for_formatter,
+        ],
+        logger_factory=structlog.stdlib.LoggerFactory(),
+    )
+    handler = logging.StreamHandler()
+    handler.setFormatter(
+        structlog.stdlib.ProcessorFormatter(
+            foreign_pre_chain=[*stamps, _without_exception_text],
+            processor=structlog.dev.ConsoleRenderer()
+            if sys.stderr.isatty()
+            else structlog.processors.JSONRenderer(),
+        )
+    )
+    # Below WARNING, libraries log queries and their values.
+    logging.basicConfig(handlers=[handler], level=logging.WARNING, force=True)
+    logging.getLogger("citadels").setLevel(level.upper())
+
+
+def log_fault(what: str, error: BaseException, **context: object) -> None:
+    log.error(what, **context, **_trace(error))
+
+
+def _trace(error: BaseException) -> dict[str, object]:
+    """An exception's type and place, but not its text, which could hold a hand or a token."""
+    frames = traceback.extract_tb(error.__traceback__)
+    return {
+        "error": type(error).__name__,
+        "trace": [f"{Path(frame.filename).name}:{frame.lineno} {frame.name}" for frame in frames],
+    }
+
+
+def _without_exception_text(
+    logger: object, method: str, entry: structlog.typing.EventDict
+) -> structlog.typing.EventDict:
+    _, error, _ = entry.pop("exc_info", None) or (None, None, None)
+    return {**entry, **_trace(error)} if error else entry

@@ -1,0 +1,64 @@
+"""What an operator does to the stored games. All of it is safe while nodes are serving."""
+
+from collections.abc import AsyncIterator
+from typing import Self
+
+from sqlalchemy import func, select
+
+from citadels.eventstore import Database, EventStore
+from citadels.services import lists
+from citadels.services.games import Games
+from citadels.services.history import Unreadable, last_table
+from citadels.services.storage import InviteRows
+from citadels.tables import seating
+from citadels.tables.clock import Timing
+
+_PAGE = 200
+
+
+class Maintenance:
+    def __init__(self, database: Database, now: int) -> None:
+        self._store = EventStore(database)
+        self._invites = InviteRows(database)
+        self._now = now
+
+    @classmethod
+    async def of(cls, database: Database) -> Self:
+        """At PostgreSQL's time. A heartbeat would tell it too, but could hide an outage."""
+        [(now,)] = await database.execute(select(func.date_part("epoch", func.now())))
+        return cls(database, round(now * 1000))
+
+    async def check(self, *, rebuild: bool) -> AsyncIterator[tuple[str, Unreadable | None]]:
+        """Folds every game, and yields its id and its fault. `rebuild` rewrites its projections."""
+        async for game_id in self._store.game_ids():
+            try:
+                table = await last_table(self._store, game_id)
+            except Unreadable as fault:
+                yield game_id, fault
+                continue
+            if table is not None and rebuild:
+                # Due at once: the true time depends on the nodes' settings, so they put it right.
+                due = None if table.ended else self._now
+                await self._store.reproject(game_id, table.revision, due, lists.listing(table))
+            yield game_id, None
+
+    async def abort(self, game_id: str) -> None:
+        await Games(self._store, lambda: self._now, Timing(), 1).change(game_id, seating.abort)
+
+    async def prune(self, age: int, *, dry_run: bool) -> int:
+        """Deletes the games that ended, or were imported, over `age` milliseconds ago."""
+        cutoff = self._now - age
+        before, pruned = (cutoff, ""), 0
+        while page := await self._store.listed(lists.ENDED, before, _PAGE):
+            outlines = {row.game_id: lists.outline_from(row.summary) for row in page}
+            old = [
+                game_id
+                for game_id, o in outlines.items()
+                if o.imported_at or (o.ended_at or 0) < cutoff
+            ]
+            if not dry_run:
+                await self._store.prune(old)
+                await self._invites.remove(old)
+            pruned += len(old)
+            before = page[-1].sort_key, page[-1].game_id
+        return pruned

@@ -1,0 +1,22 @@
+"""What Prometheus can read at /metrics. No label holds anything that a user wrote."""
+
+from prometheus_client import Counter, Gauge, Histogram
+
+_SECONDS = (0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 1, 5)
+
+CALL_SECONDS = Histogram(
+    "citadels_call_seconds", "Time to answer a unary call", ["call"], buckets=_SECONDS
+)
+REFUSALS = Counter("citadels_refusals", "Calls and streams that were refused", ["call", "reason"])
+COMMIT_SECONDS = Histogram("citadels_commit_seconds", "Time to commit a batch", buckets=_SECONDS)
+EVENTS = Counter("citadels_events", "Events that this node committed")
+CONFLICTS = Counter("citadels_conflicts", "Appends that lost a race to another node")
+STREAMS = Gauge("citadels_streams", "Open streams")
+CACHED_GAMES = Gauge("citadels_cached_games", "Games held in memory")
+GAMES = Counter("citadels_games", "Games that this node moved to a state", ["state"])
+DATABASE_UP = Gauge("citadels_database_up", "Whether the database answered the last heartbeat")
+
+
+def count_commit(events: int, seconds: float) -> None:
+    EVENTS.inc(events)
+    COMMIT_SECONDS.observe(seconds)

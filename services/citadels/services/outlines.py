@@ -1,0 +1,55 @@
+"""The API's `Game` message."""
+
+from collections.abc import Mapping
+
+import msgspec
+from google.protobuf.timestamp_pb2 import Timestamp
+
+from citadels.services.players import Players
+from citadels.tables.table import Outline, Seat
+from citadels.v1 import table_pb2 as pb
+
+_BOT_NAMES = ("Aldric", "Berta", "Cosimo", "Delphine", "Edmund", "Fenna", "Gaspard", "Hilde")
+
+
+def timestamp(milliseconds: int) -> Timestamp:
+    return Timestamp(seconds=milliseconds // 1000, nanos=milliseconds % 1000 * 1_000_000)
+
+
+def name_of(number: int, seat: Seat, names: Mapping[str, str]) -> str:
+    if seat.player:
+        return names.get(seat.player, "")
+    return _BOT_NAMES[number - 1] if seat.bot else ""
+
+
+async def describe(game_id: str, outline: Outline, players: Players) -> pb.Game:
+    return to_game(game_id, outline, await players.names(outline.members))
+
+
+def to_game(game_id: str, outline: Outline, names: Mapping[str, str]) -> pb.Game:
+    local = outline.imported_at is None
+    game = pb.Game(
+        id=game_id,
+        state=pb.GameState.Value(f"GAME_STATE_{outline.state.upper()}"),
+        end_reason=pb.EndReason.Value(f"END_REASON_{outline.end_reason or 'unspecified'}".upper()),
+        setup=msgspec.to_builtins(outline.setup),
+        host_id=outline.host if local else "",
+        private=outline.options.private,
+        start_when_full=outline.options.start_when_full,
+        create_time=timestamp(outline.created_at),
+        seed_hash=outline.seed_hash,
+        seed=outline.seed,
+        chosen_seed=outline.chosen_seed,
+        from_position=outline.from_position,
+        imported=not local,
+        rematch_of=outline.rematch_of,
+        winners=outline.winners,
+    )
+    for number, seat in enumerate(outline.seats, 1):
+        name = name_of(number, seat, names)
+        game.seats.add(seat=number, player_id=seat.player if local else "", name=name, bot=seat.bot)
+    if outline.options.time_limit is not None:
+        game.time_limit.FromMilliseconds(outline.options.time_limit)
+    if outline.forked_from is not None:
+        game.forked_from.game_id, game.forked_from.revision = outline.forked_from
+    return game

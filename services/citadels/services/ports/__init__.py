@@ -1,0 +1,1 @@
+"""The two ways in, gRPC and HTTP, which share every handler and every check."""

@@ -1,0 +1,115 @@
+"""What both ports do around a handler: limit, read, authenticate, measure, and word a refusal."""
+
+import re
+import time
+from collections.abc import AsyncGenerator, Callable, Iterable
+from typing import Any, NamedTuple
+
+from google.protobuf import json_format, message_factory
+from google.protobuf.descriptor import MethodDescriptor
+from google.protobuf.message import DecodeError, Message
+from google.rpc.error_details_pb2 import ErrorInfo
+from grpc import StatusCode
+
+from citadels.services import metrics
+from citadels.services.api.handlers import Handlers
+from citadels.services.caller import Caller
+from citadels.services.errors import CODES, as_refusal
+from citadels.services.logs import log
+from citadels.services.players import hash_token
+from citadels.services.settings import Limits, Settings
+from citadels.tables.refusal import Refusal
+
+REASON_TRAILER = "citadels-reason"
+
+_SENTENCE = 400  # characters: it may quote the request, and it must fit in a header
+_OPEN_TO_ALL = ("CreatePlayer", "GetCatalog")  # an old token must not stand in the way of these
+
+Headers = Iterable[tuple[str, Any]]
+
+
+class Failure(NamedTuple):
+    code: StatusCode
+    sentence: str
+    info: ErrorInfo
+
+
+class Call:
+    """One method of the API."""
+
+    def __init__(self, method: MethodDescriptor, handlers: Handlers, settings: Settings) -> None:
+        self.name: str = method.name
+        self.service: str = method.containing_service.full_name
+        self.streams: bool = method.server_streaming
+        self.request_type = message_factory.GetMessageClass(method.input_type)
+        self.response_type = message_factory.GetMessageClass(method.output_type)
+        snake_case = re.sub("(?<!^)(?=[A-Z])", "_", self.name).lower()
+        self._handler: Callable[[Message, Caller], Any] = getattr(handlers, snake_case)
+        self._players = handlers.players
+        self._proxies = settings.trusted_proxies
+        limits = settings.limits
+        self._most = limits.record_bytes if self.name == "ImportGame" else limits.message_bytes
+        self._seconds = metrics.CALL_SECONDS.labels(self.name)
+
+    async def answer(self, body: bytes, headers: Headers, peer: str) -> bytes:
+        began = time.perf_counter()
+        try:
+            response = await self._handler(self._read(body), await self._caller(headers, peer))
+        finally:
+            self._seconds.observe(time.perf_counter() - began)
+        return response if isinstance(response, bytes) else response.SerializeToString()
+
+    async def stream(self, body: bytes, headers: Headers, peer: str) -> AsyncGenerator[bytes, None]:
+        responses: AsyncGenerator[bytes, None]
+        responses = self._handler(self._read(body), await self._caller(headers, peer))
+        return responses
+
+    def from_json(self, body: bytes) -> bytes:
+        """The binary form of a request in JSON."""
+        self._require_size(len(body) // 2)  # JSON is wordier, and the binary form is checked too
+        try:
+            return json_format.Parse(body, self.request_type()).SerializeToString()
+        except (json_format.ParseError, UnicodeError, RecursionError) as error:
+            raise Refusal("BAD_REQUEST", f"The request cannot be read: {error}") from None
+
+    def failure(self, error: Exception) -> Failure:
+        refusal = as_refusal(error, self.name)
+        metrics.REFUSALS.labels(self.name, refusal.reason).inc()
+        log.debug("refused", call=self.name, reason=refusal.reason)
+        sentence = "".join(c if c.isprintable() else " " for c in str(refusal)[:_SENTENCE])
+        info = ErrorInfo(reason=refusal.reason, domain="citadels")
+        return Failure(CODES[refusal.reason], sentence, info)
+
+    def _read(self, body: bytes) -> Message:
+        self._require_size(len(body))
+        try:
+            return self.request_type.FromString(body)
+        except DecodeError:
+            raise Refusal("BAD_REQUEST", f"The request is not a {self.name}Request.") from None
+
+    def _require_size(self, size: int) -> None:
+        if size > self._most:
+            raise Refusal(
+                "TOO_LARGE", f"The limit for a {self.name} request is {self._most} bytes."
+            )
+
+    async def _caller(self, headers: Headers, peer: str) -> Caller:
+        caller = Caller("", b"", peer, "", self._proxies)
+        for key, value in headers:
+            if key == "x-forwarded-for":
+                caller.forwarded_for += f",{value}"
+            elif key == "authorization" and self.name not in _OPEN_TO_ALL:
+                scheme, _, token = value.partition(" ")
+                if scheme.lower() != "bearer":
+                    raise Refusal("TOKEN_INVALID", "Send the token as `Bearer TOKEN`.")
+                caller.token_hash = hash_token(token.strip())
+        if caller.token_hash:
+            # Only a move is worth sparing a query: any other call has to ask the database anyway.
+            cached = self.name == "MakeMove"
+            caller.player = await self._players.owner(caller.token_hash, cached=cached)
+        return caller
+
+
+def transport_limit(limits: Limits) -> int:
+    """What a port reads at most. It is well over our limits, so that we get to word the refusal."""
+    return 4 * max(limits.record_bytes, limits.message_bytes)

@@ -1,0 +1,35 @@
+"""How often one address may do something."""
+
+import math
+import time
+
+from cachetools import LRUCache
+
+from citadels.tables.refusal import Refusal
+
+_ADDRESSES = 100_000
+
+
+class Rate:
+    """A bucket for each address, which holds a minute's worth and refills evenly."""
+
+    def __init__(self, per_minute: int, what: str) -> None:
+        self._per_minute = per_minute
+        self._what = what
+        self._interval = 60 / per_minute
+        self._full_at: LRUCache[str, float] = LRUCache(_ADDRESSES)
+
+    def check(self, address: str) -> None:
+        """Refuses if the bucket is empty."""
+        wait = self._full_at.get(address, 0) - time.monotonic() + self._interval - 60
+        if wait > 0:
+            raise Refusal(
+                "RATE_LIMITED",
+                f"The limit is {self._per_minute} {self._what} a minute from one address."
+                f" Try again in {math.ceil(wait)} s.",
+            )
+
+    def spend(self, address: str) -> None:
+        self.check(address)
+        now = time.monotonic()
+        self._full_at[address] = max(self._full_at.get(address, now), now) + self._interval

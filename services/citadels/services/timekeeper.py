@@ -1,0 +1,100 @@
+"""Acts for a game when its due time comes: moves its bots, runs out its clocks."""
+
+import asyncio
+import hmac
+
+from citadels import bots, engine
+from citadels.eventstore import EventStore, Unavailable
+from citadels.services import lists
+from citadels.services.games import Games
+from citadels.services.logs import log_fault
+from citadels.services.pacing import Background
+from citadels.services.pulse import Pulse
+from citadels.tables import clock
+from citadels.tables.change import Change
+from citadels.tables.table import Table
+
+POLL_SECONDS = 0.5
+_HEAD_START = 500  # ms for the node that stored a due time, which has the game in memory
+_HORIZON = 600_000  # ms, past which the poll alone will do
+_RETRY = 60_000  # ms, for a game that failed
+_BATCH = 200
+
+
+class Timekeeper:
+    """Timers make it punctual, and the stored due times make it sure. Any node may fire one."""
+
+    def __init__(
+        self, games: Games, store: EventStore, pulse: Pulse, background: Background
+    ) -> None:
+        self._games = games
+        self._store = store
+        self._pulse = pulse
+        self._background = background
+        self._timers: dict[str, asyncio.TimerHandle] = {}
+        games.on_commit = self._schedule
+
+    async def poll(self) -> None:
+        """Fires what no node's timer has."""
+        overdue = await self._store.due(self._games.now() - _HEAD_START, _BATCH)
+        outcomes = await asyncio.gather(*map(self._fire, overdue), return_exceptions=True)
+        if len(overdue) == _BATCH and not any(outcomes):
+            self._background.start(self.poll())
+
+    def stop(self) -> None:
+        self._games.on_commit = lambda game_id, due: None
+        for timer in self._timers.values():
+            timer.cancel()
+
+    def _schedule(self, game_id: str, due: int | None) -> None:
+        if timer := self._timers.pop(game_id, None):
+            timer.cancel()
+        if due is not None and (wait := due - self._games.now()) < _HORIZON:
+            seconds = (wait + 2) / 1000 if wait > 0 else 0  # timers round to a millisecond
+            loop = asyncio.get_running_loop()
+            self._timers[game_id] = loop.call_later(seconds, self._ring, game_id)
+
+    def _ring(self, game_id: str) -> None:
+        del self._timers[game_id]
+        self._background.start(self._fire(game_id))
+
+    async def _fire(self, game_id: str) -> None:
+        try:
+            await self._act(game_id)
+        except Unavailable:
+            raise
+        except Exception as error:
+            log_fault("game cannot go on", error, game=game_id)
+            await self._store.postpone(game_id, self._games.now() + _RETRY)
+
+    async def _act(self, game_id: str) -> None:
+        timing, acted = self._games.timing, False
+
+        def act(change: Change) -> None:
+            nonlocal acted
+            if not self._may_be_outage(change.table):
+                clock.act(change, timing, self._pulse.outages, _choose)
+            acted = bool(change.added)
+
+        table = (await self._games.change(game_id, act)).table
+        if acted:
+            return
+        due = clock.due(table, timing)
+        if due is not None and due <= self._games.now():
+            await self._pulse.beat()
+            self._games.on_commit(game_id, due)
+        else:  # another node got there first, or the due time was stored under other settings
+            await self._store.reproject(game_id, table.revision, due, lists.listing(table))
+
+    def _may_be_outage(self, table: Table) -> bool:
+        """Whether a player's time may have run out in an outage that this node has not heard of."""
+        due = clock.due(table, self._games.timing)
+        return not clock.bot_to_move(table) and due is not None and due > self._pulse.known_until
+
+
+def _choose(bot: str, table: Table) -> engine.Move:
+    assert table.state is not None
+    # From the secret key, so that no player can predict it and a chosen seed repeats a whole game.
+    seed = hmac.digest(table.key, b"bot %d" % table.state.events, "sha256")
+    view = engine.view(table.state, table.waiting_on)
+    return bots.load(bot, int.from_bytes(seed[:8])).choose(view)
