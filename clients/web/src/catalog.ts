@@ -1,0 +1,37 @@
+/** The names and rules of the cards, in the reader's language. */
+import { create } from "@bufbuild/protobuf";
+import { effect, signal } from "@preact/signals";
+import { createContext } from "preact";
+import { useContext } from "preact/hooks";
+import { catalogService, persist } from "./api";
+import { EditionSchema, GetCatalogResponseSchema } from "./gen/citadels/v1/catalog_pb";
+import { language } from "./text";
+import { report } from "./ui/notice";
+
+export const catalog = signal(create(GetCatalogResponseSchema));
+
+effect(() => {
+  const request = { language: language.value };
+  const abort = new AbortController();
+  persist(() => catalogService.getCatalog(request, abort), abort.signal).then(
+    (response) => {
+      catalog.value = response;
+    },
+    (error) => abort.signal.aborted || report(error),
+  );
+  return () => abort.abort();
+});
+
+export const withId = <T extends { id: string }>(items: T[], id: string | undefined) =>
+  items.find((item) => item.id === id);
+
+export const nameOf = (terms: { id: string; name: string }[], id: string) =>
+  withId(terms, id)?.name ?? id;
+
+export const editionOf = (id: string | undefined) =>
+  withId(catalog.value.editions, id) ?? catalog.value.editions[0] ?? create(EditionSchema);
+
+/** The id of the edition whose cards are shown: costs and rules differ between editions. */
+export const EditionContext = createContext("");
+
+export const useEdition = () => editionOf(useContext(EditionContext));

@@ -1,0 +1,103 @@
+import { timestampDate } from "@bufbuild/protobuf/wkt";
+import type { ComponentChildren } from "preact";
+import { useEffect, useState } from "preact/hooks";
+import { lobbyService, pause, persist, token } from "../api";
+import { type Game, GameState } from "../gen/citadels/v1/table_pb";
+import { gameLink } from "../route";
+import { isFree, Shield, seatName } from "../table/seats";
+import { outcomeOf, traitsOf } from "../table/summary";
+import { ago, t } from "../text";
+import { report } from "../ui/notice";
+import { visible } from "../ui/visible";
+
+const PAGE_SIZE = 5;
+const REFRESH = 10_000;
+
+interface Filter {
+  state?: GameState;
+  mine?: boolean;
+}
+
+async function listPages(filter: Filter, pages: number, signal: AbortSignal) {
+  const games: Game[] = [];
+  let pageToken = "";
+  do {
+    const page = await lobbyService.listGames(
+      { ...filter, pageSize: PAGE_SIZE, pageToken },
+      { signal },
+    );
+    games.push(...page.games);
+    pageToken = page.nextPageToken;
+  } while (pageToken && games.length < pages * PAGE_SIZE);
+  return { games, more: !!pageToken };
+}
+
+export function GameList({
+  title,
+  state,
+  mine,
+  children,
+}: Filter & { title: string; children?: ComponentChildren }) {
+  const [pages, setPages] = useState(1);
+  const [list, setList] = useState<{ games: Game[]; more: boolean }>();
+  useEffect(() => {
+    if (!visible.value) return;
+    const abort = new AbortController();
+    const { signal } = abort;
+    async function refresh() {
+      while (!signal.aborted) {
+        setList(await persist(() => listPages({ state, mine }, pages, signal), signal));
+        await pause(REFRESH, signal);
+      }
+    }
+    refresh().catch((error) => signal.aborted || report(error));
+    return () => abort.abort();
+  }, [state, mine, pages, visible.value, token.value]);
+  return (
+    <section class={mine ? "panel stack mine" : "panel stack"} aria-label={title}>
+      <h2>{title}</h2>
+      {list?.games.length ? (
+        <ul class="games">
+          {list.games.map((game) => (
+            <li key={game.id}>
+              <GameRow game={game} />
+            </li>
+          ))}
+        </ul>
+      ) : (
+        <p class="empty">{list ? t("lobby.none") : t("loading")}</p>
+      )}
+      {list?.more && (
+        <button type="button" class="button quiet" onClick={() => setPages(pages + 1)}>
+          {t("lobby.more")}
+        </button>
+      )}
+      {children}
+    </section>
+  );
+}
+
+function statusOf(game: Game) {
+  if (game.state === GameState.RUNNING) return t("lobby.running");
+  if (game.state === GameState.ENDED) return outcomeOf(game);
+  return t("lobby.free", { count: game.seats.filter((seat) => isFree(game, seat)).length });
+}
+
+function GameRow({ game }: { game: Game }) {
+  const taken = game.seats.filter((seat) => !isFree(game, seat));
+  const time = game.createTime ? [ago(timestampDate(game.createTime))] : [];
+  return (
+    <a href={gameLink(game.id)}>
+      <span class="shields">
+        {game.seats.map((seat) => (
+          <Shield key={seat.seat} seat={seat.seat} free={isFree(game, seat)} />
+        ))}
+      </span>
+      <span class={game.state === GameState.RUNNING ? "status live" : "status"}>
+        {statusOf(game)}
+      </span>
+      <strong>{taken.map(({ seat }) => seatName(game, seat)).join(", ")}</strong>
+      <small>{[...traitsOf(game), ...time].join(" · ")}</small>
+    </a>
+  );
+}

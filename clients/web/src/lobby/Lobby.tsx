@@ -1,0 +1,81 @@
+import { Plus, Swords, Upload } from "lucide-preact";
+import { useState } from "preact/hooks";
+import { lobbyService, persist, randomText, replayService, token } from "../api";
+import { Skyline } from "../art/Art";
+import { GameState } from "../gen/citadels/v1/table_pb";
+import { ensurePlayer } from "../player";
+import { link, openTable } from "../route";
+import { t } from "../text";
+import { useAction } from "../ui/notice";
+import { GameList } from "./GameList";
+import { InviteForm } from "./InviteForm";
+import { NameField } from "./NameField";
+import { DEFAULT_BOT, NewTable } from "./NewTable";
+
+async function playBots() {
+  await ensurePlayer();
+  const options = { bots: Array(3).fill(DEFAULT_BOT), startWhenFull: true, entropy: randomText() };
+  const request = { requestId: randomText(), options };
+  openTable(await persist(() => lobbyService.createGame(request)));
+}
+
+async function importRecord(input: HTMLInputElement) {
+  const file = input.files?.[0];
+  if (!file) return;
+  const record = new Uint8Array(await file.arrayBuffer());
+  input.value = "";
+  const { game, inviteCode } = await replayService.importGame({ record, private: true });
+  location.hash = link(`replay/${game?.id}`, { invite: inviteCode });
+}
+
+export function Lobby() {
+  const [creating, setCreating] = useState(false);
+  const act = useAction();
+  return (
+    <main class="lobby">
+      <section class="hero">
+        <h1>Citadels</h1>
+        <p>{t("lobby.tagline")}</p>
+        <form class="panel" onSubmit={act(playBots)}>
+          <NameField />
+          <button type="submit" class="button primary">
+            <Swords />
+            {t("lobby.play_bots")}
+          </button>
+          <button type="button" class="button" onClick={() => setCreating(true)}>
+            <Plus />
+            {t("lobby.create")}
+          </button>
+        </form>
+        <Skyline />
+      </section>
+      <div class="page">
+        <div class="lists">
+          {token.value && <GameList key={token.value} title={t("lobby.mine")} mine />}
+          <GameList title={t("lobby.open")} state={GameState.OPEN}>
+            <InviteForm />
+          </GameList>
+          <GameList title={t("lobby.live")} state={GameState.RUNNING} />
+          <GameList title={t("lobby.finished")} state={GameState.ENDED}>
+            {token.value && (
+              <label class="button">
+                <Upload />
+                {t("lobby.import")}
+                <input
+                  type="file"
+                  class="unseen"
+                  onChange={(event) => act(() => importRecord(event.currentTarget))(event)}
+                />
+              </label>
+            )}
+          </GameList>
+        </div>
+        <footer>
+          <a href="#/cards">{t("how_to_play")}</a>
+          <p>{t("lobby.credit")}</p>
+        </footer>
+      </div>
+      {creating && <NewTable onClose={() => setCreating(false)} />}
+    </main>
+  );
+}

@@ -1,0 +1,97 @@
+import { useEffect, useState } from "preact/hooks";
+import { lobbyService, token } from "../api";
+import { player, playerOf } from "../player";
+import { absolute, link } from "../route";
+import { t } from "../text";
+import { Confirm } from "../ui/Confirm";
+import { CopyField, Input } from "../ui/controls";
+import { useAction } from "../ui/notice";
+
+/** `carried` is a token that a link has brought from another device. */
+export function PlayerPage({ carried }: { carried: string }) {
+  return (
+    <main class="page narrow">
+      <h1>{t("player")}</h1>
+      {carried && <Arrival carried={carried} />}
+      {player.value && <Account key={player.value.id} name={player.value.name} />}
+      {!carried && <Arrival carried="" />}
+    </main>
+  );
+}
+
+function Account({ name }: { name: string }) {
+  const [typed, setTyped] = useState(name);
+  const [shown, setShown] = useState(false);
+  const act = useAction();
+  async function rename() {
+    player.value = (await lobbyService.renamePlayer({ name: typed })).player;
+  }
+  async function replaceToken() {
+    token.value = (await lobbyService.replaceToken({})).token;
+  }
+  async function erase() {
+    await lobbyService.erasePlayer({});
+    token.value = "";
+    location.hash = link("");
+  }
+  return (
+    <>
+      <form class="panel inline" onSubmit={act(rename)}>
+        <Input label={t("your_name")} value={typed} onChange={setTyped} />
+        <button type="submit" class="button">
+          {t("player.rename")}
+        </button>
+      </form>
+      <section class="panel stack">
+        <h2>{t("player.carry")}</h2>
+        <p>{t("player.carry.text")}</p>
+        {shown && (
+          <CopyField
+            label={t("player.link")}
+            value={absolute(link("player", { key: token.value }))}
+          />
+        )}
+        <div class="buttons">
+          {!shown && (
+            <button type="button" class="button primary" onClick={() => setShown(true)}>
+              {t("player.show")}
+            </button>
+          )}
+          <Confirm
+            label={t("player.replace")}
+            warning={t("player.replace.warning")}
+            action={replaceToken}
+          />
+          <Confirm label={t("player.erase")} warning={t("player.erase.warning")} action={erase} />
+        </div>
+      </section>
+    </>
+  );
+}
+
+function Arrival({ carried }: { carried: string }) {
+  const [typed, setTyped] = useState(carried);
+  const act = useAction();
+  // The secret should not stay in the address bar, or under the Back button.
+  useEffect(() => history.replaceState(null, "", link("player")), []);
+  async function arrive() {
+    const key = new URLSearchParams(typed.split("?")[1]).get("key") ?? typed;
+    // A header takes nothing but ASCII, and no token has anything else.
+    const clean = key.replace(/[^!-~]/g, "") || "?";
+    player.value = await playerOf(clean);
+    token.value = clean;
+    location.hash = link("");
+  }
+  return (
+    <section class="panel stack">
+      <h2>{t("player.arrive")}</h2>
+      {player.value && <p>{t("player.arrive.warning", { name: player.value.name })}</p>}
+      <form class="inline" onSubmit={act(arrive)}>
+        <Input label={t("player.key")} value={typed} onChange={setTyped} />
+        <button type="submit" class="button primary">
+          {t("player.continue")}
+        </button>
+      </form>
+    </section>
+  );
+}

@@ -1,0 +1,39 @@
+/** Who this browser plays as. */
+import { effect, signal } from "@preact/signals";
+import { lobbyService, persist, reasonOf, token } from "./api";
+import type { Player } from "./gen/citadels/v1/lobby_pb";
+import { report } from "./ui/notice";
+
+export const player = signal<Player | undefined>(undefined);
+
+export const playerOf = async (key: string) =>
+  (await lobbyService.getPlayer({}, { headers: { authorization: `Bearer ${key}` } })).player;
+
+/** Asks whose the token is, and forgets one that the server no longer knows. */
+export async function checkToken() {
+  const key = token.peek();
+  try {
+    const found = key ? await persist(() => playerOf(key)) : undefined;
+    if (token.peek() === key) player.value = found;
+  } catch (error) {
+    if (token.peek() !== key) return;
+    if (reasonOf(error) === "TOKEN_INVALID") token.value = "";
+    report(error);
+  }
+}
+
+effect(() => {
+  token.value;
+  checkToken();
+});
+
+/** What has been typed in the name field, wherever it is shown. */
+export const typedName = signal("");
+
+/** Makes a player of that name, unless this browser has one. */
+export async function ensurePlayer() {
+  if (token.value) return;
+  const created = await lobbyService.createPlayer({ name: typedName.value.trim() });
+  player.value = created.player;
+  token.value = created.token;
+}

@@ -1,0 +1,30 @@
+/** The page's address, which is all in its hash. */
+import { computed, signal } from "@preact/signals";
+
+const hash = signal(location.hash);
+addEventListener("hashchange", () => {
+  hash.value = location.hash;
+  scrollTo(0, 0);
+});
+
+export const route = computed(() => {
+  const [path = "", query] = hash.value.split("?");
+  const [, page = "", id = ""] = path.split("/");
+  return { page, id, query: new URLSearchParams(query) };
+});
+
+type Query = Record<string, string | number | undefined>;
+
+export function link(path: string, query: Query = {}): string {
+  const given = Object.entries(query).flatMap(([key, value]) => (value ? [[key, `${value}`]] : []));
+  return `#/${path}${given.length ? `?${new URLSearchParams(given)}` : ""}`;
+}
+
+export const gameLink = (id: string, invite?: string) => link(`game/${id}`, { invite });
+
+export const absolute = (target: string) => new URL(target, location.href).href;
+
+/** Goes to the table that a call has just made or joined. */
+export function openTable(response: { game?: { id: string }; inviteCode: string }) {
+  location.hash = gameLink(response.game?.id ?? "", response.inviteCode);
+}

@@ -1,0 +1,99 @@
+import { useState } from "preact/hooks";
+import { Card, keyed } from "../cards/Card";
+import type { Blank, Move, Offer } from "../gen/citadels/v1/board_pb";
+import { t } from "../text";
+import { Dialog } from "../ui/Dialog";
+import { useTable } from "./context";
+import { OfferButton } from "./OfferButtons";
+import { cardOf, groupBy, verbName } from "./offers";
+import { Purse } from "./SeatPanel";
+import { Shield, seatName } from "./seats";
+
+interface Props {
+  offers: Offer[];
+  play: (move: Move) => void;
+  onClose: () => void;
+}
+
+/** Narrows one verb's offers down to one, or fills that one's blank. */
+export function Chooser({ offers, play, onClose }: Props) {
+  const only = offers.length === 1 ? offers[0] : undefined;
+  const { game } = useTable();
+  const varies = new Set(offers.map(({ move }) => cardOf(move))).size > 1;
+  return (
+    <Dialog title={only?.label ?? verbName(offers)} onClose={onClose} wide>
+      {only?.blank ? (
+        <Filler blank={only.blank} onFilled={(items) => play({ ...(only.move as Move), items })} />
+      ) : (
+        <div class="choices">
+          {groupBy(offers, (move) => move.seat).map(([seat, group]) => (
+            <div key={seat} class="choice">
+              {seat > 0 && (
+                <div class="seat-head">
+                  <Shield seat={seat} />
+                  <h3>{seatName(game, seat)}</h3>
+                  <Purse seat={seat} />
+                </div>
+              )}
+              {varies ? (
+                <ByCard offers={group} />
+              ) : (
+                <div class="buttons">
+                  {group.map((offer) => (
+                    <OfferButton key={offer.notation} offers={[offer]} />
+                  ))}
+                </div>
+              )}
+            </div>
+          ))}
+        </div>
+      )}
+    </Dialog>
+  );
+}
+
+function ByCard({ offers }: { offers: Offer[] }) {
+  return (
+    <ul class="cards">
+      {groupBy(offers, cardOf).map(([id, group]) => (
+        <li key={id}>
+          <Card id={id} moves={<OfferButton offers={group} />} />
+          <OfferButton offers={group} />
+        </li>
+      ))}
+    </ul>
+  );
+}
+
+function Filler({ blank, onFilled }: { blank: Blank; onFilled: (items: string[]) => void }) {
+  const [chosen, setChosen] = useState<number[]>([]);
+  const { candidates, min, max } = blank;
+  const toggle = (index: number) =>
+    setChosen(
+      chosen.includes(index)
+        ? chosen.filter((other) => other !== index)
+        : [...chosen, index].slice(-max),
+    );
+  return (
+    <>
+      <p>{min === max ? t("blank.exactly", { min }) : t("blank.between", { min, max })}</p>
+      <ul class="cards">
+        {keyed(candidates).map(([key, id], index) => (
+          <li key={key}>
+            <Card id={id} pressed={chosen.includes(index)} onClick={() => toggle(index)} />
+          </li>
+        ))}
+      </ul>
+      <div class="buttons">
+        <button
+          type="button"
+          class="button primary"
+          disabled={chosen.length < min}
+          onClick={() => onFilled(chosen.map((index) => candidates[index] as string))}
+        >
+          {t("blank.confirm", { count: chosen.length })}
+        </button>
+      </div>
+    </>
+  );
+}

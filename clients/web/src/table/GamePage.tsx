@@ -1,0 +1,70 @@
+import { useEffect, useMemo } from "preact/hooks";
+import { token } from "../api";
+import { type Game, GameState } from "../gen/citadels/v1/table_pb";
+import { language, t } from "../text";
+import { Problem } from "../ui/Problem";
+import { visible } from "../ui/visible";
+import { Board } from "./Board";
+import { Dock } from "./Dock";
+import { type Address, LiveGame } from "./LiveGame";
+import { Outcome } from "./Outcome";
+import { Playing } from "./Playing";
+import { mySeat } from "./seats";
+import { TableMenu, TakeSeatBack } from "./TableMenu";
+import { WaitingRoom } from "./WaitingRoom";
+
+/** Says in the tab's title and icon that the table waits for me. */
+function useTabSignal(myMove: boolean) {
+  const title = `● ${t("your_move")} · Citadels`;
+  useEffect(() => {
+    if (!myMove) return;
+    const icon = document.querySelector("link[rel=icon]");
+    document.title = title;
+    icon?.setAttribute("href", "icon-move.svg");
+    return () => {
+      document.title = "Citadels";
+      icon?.setAttribute("href", "icon.svg");
+    };
+  }, [myMove, title]);
+}
+
+const botHoldsMySeat = (game: Game | undefined) => !!game && !!mySeat(game)?.bot;
+
+export function GamePage({ address }: { address: Address }) {
+  const live = useMemo(() => new LiveGame(address), []);
+  useEffect(() => live.forget(), [token.value, language.value]);
+  useEffect(() => {
+    const abort = new AbortController();
+    live.follow(visible.value, abort.signal);
+    return () => abort.abort();
+  }, [token.value, language.value, visible.value]);
+
+  const update = live.present.value;
+  const held = botHoldsMySeat(update?.game);
+  const ended = update?.game?.state === GameState.ENDED;
+  const prompt = ended || held ? undefined : update?.view?.prompt;
+  const myPrompt = prompt?.offers.length ? prompt : undefined;
+  useTabSignal(!!myPrompt);
+
+  if (!update?.game || live.refusal.value) return <Problem error={live.refusal.value} />;
+  const { game, view } = update;
+  const inviteCode = live.inviteCode.value;
+  if (!view) return <WaitingRoom game={game} inviteCode={inviteCode} />;
+  return (
+    <Playing
+      game={game}
+      view={view}
+      seat={update.seat}
+      prompt={myPrompt}
+      send={(move) => live.play(move)}
+    >
+      <Board
+        updates={live.updates.value}
+        menu={<TableMenu game={game} inviteCode={inviteCode} />}
+        above={ended && <Outcome inviteCode={inviteCode} rematchId={live.rematchId.value} />}
+      >
+        {!ended && <Dock busy={live.sending.value}>{held && <TakeSeatBack game={game} />}</Dock>}
+      </Board>
+    </Playing>
+  );
+}

@@ -1,0 +1,48 @@
+import { memo } from "preact/compat";
+import { useLayoutEffect, useRef } from "preact/hooks";
+import { Cards } from "../cards/Card";
+import type { Update } from "../gen/citadels/v1/table_pb";
+import { t } from "../text";
+
+const Entry = memo(({ update: { action, facts } }: { update: Update }) => (
+  <>
+    {action?.text && <li data-seat={action.seat}>{action.text}</li>}
+    {facts
+      .filter((fact) => fact.text)
+      .map((fact) => (
+        <li data-seat={fact.seat} data-kind={fact.kind}>
+          {fact.text}
+          {fact.kind === "looked" && <Cards label={t("hand")} ids={fact.cards} />}
+        </li>
+      ))}
+  </>
+));
+
+export function Log({ updates }: { updates: Update[] }) {
+  const box = useRef<HTMLDivElement>(null);
+  const following = useRef(true);
+  useLayoutEffect(() => {
+    if (following.current) box.current?.scrollTo(0, box.current.scrollHeight);
+  }, [updates]);
+  return (
+    <section class="log panel">
+      <h2>{t("log")}</h2>
+      <div
+        ref={box}
+        role="log"
+        aria-label={t("log")}
+        // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it
+        tabIndex={0}
+        onScroll={({ currentTarget: { scrollHeight, scrollTop, clientHeight } }) => {
+          following.current = scrollHeight - scrollTop - clientHeight < 60;
+        }}
+      >
+        <ol>
+          {updates.map((update) => (
+            <Entry key={update.revision} update={update} />
+          ))}
+        </ol>
+      </div>
+    </section>
+  );
+}

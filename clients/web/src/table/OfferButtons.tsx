@@ -1,0 +1,57 @@
+import { Card, type Shown } from "../cards/Card";
+import type { Offer } from "../gen/citadels/v1/board_pb";
+import { useTable } from "./context";
+import { byVerb, cardOf, verbName } from "./offers";
+
+/** `short` names only the verb, for a button that stands by its card. */
+export function OfferButton({ offers, short }: { offers: Offer[]; short?: boolean }) {
+  const { choose } = useTable();
+  const only = offers.length === 1 ? offers[0] : undefined;
+  const more = only && !only.blank ? "" : "…";
+  return (
+    <button
+      type="button"
+      class="button offer"
+      data-verb={offers[0]?.move?.verb}
+      data-notation={only?.notation}
+      aria-label={short ? only?.label : undefined}
+      title={short ? only?.label : undefined}
+      onClick={() => choose(offers)}
+    >
+      {(only && !short ? only.label : verbName(offers)) + more}
+    </button>
+  );
+}
+
+/** A button for each verb, or for each of its offers if they are few and name no card. */
+export function OfferButtons({ offers }: { offers: Offer[] }) {
+  const groups = byVerb(offers).flatMap(([, group]) =>
+    group.length <= 2 && !cardOf(group[0]?.move) ? group.map((offer) => [offer]) : [group],
+  );
+  return (
+    <>
+      {groups.map((group) => (
+        <OfferButton key={group[0]?.notation} offers={group} />
+      ))}
+    </>
+  );
+}
+
+export const movesOf = (offers: Offer[]) =>
+  offers.length ? <OfferButtons offers={offers} /> : undefined;
+
+/** A card that offers name, with a button under it for those in `direct`. */
+export function OfferedCard({
+  offers,
+  direct = offers,
+  ...shown
+}: Shown & { offers: Offer[]; direct?: Offer[] }) {
+  return (
+    <>
+      <Card {...shown} moves={movesOf(offers)} />
+      {byVerb(direct).map(([verb, group]) => (
+        <OfferButton key={verb} offers={group} short />
+      ))}
+    </>
+  );
+}

@@ -1,0 +1,54 @@
+import { History, RotateCw } from "lucide-preact";
+import { useEffect, useRef } from "preact/hooks";
+import { lobbyService, persist, randomText } from "../api";
+import { Skyline } from "../art/Art";
+import { gameLink, link, openTable } from "../route";
+import { t } from "../text";
+import { useAction } from "../ui/notice";
+import { useTable } from "./context";
+import { Scores } from "./Scores";
+import { isHost, mySeat } from "./seats";
+import { outcomeOf } from "./summary";
+
+export function Outcome({ inviteCode, rematchId }: { inviteCode: string; rematchId: string }) {
+  const { game, view } = useTable();
+  const act = useAction();
+  const heading = useRef<HTMLHeadingElement>(null);
+  useEffect(() => heading.current?.focus(), []);
+  async function rematch() {
+    const request = { gameId: game.id, entropy: randomText() };
+    openTable(await persist(() => lobbyService.rematchGame(request)));
+  }
+  return (
+    <section class="outcome panel">
+      <div class="banner">
+        <h2 ref={heading} tabIndex={-1}>
+          {outcomeOf(game)}
+        </h2>
+        <Skyline />
+      </div>
+      {view.result && <Scores result={view.result} />}
+      <div class="buttons">
+        {mySeat(game) || isHost(game) ? (
+          <button type="button" class="button primary" onClick={act(rematch)}>
+            <RotateCw />
+            {rematchId ? t("rematch.join") : t("rematch")}
+          </button>
+        ) : (
+          rematchId && (
+            <a class="button" href={gameLink(rematchId)}>
+              {t("rematch.watch")}
+            </a>
+          )
+        )}
+        <a class="button" href={link(`replay/${game.id}`, { invite: inviteCode })}>
+          <History />
+          {t("replay")}
+        </a>
+        <a class="button quiet" href="#/">
+          {t("to_lobby")}
+        </a>
+      </div>
+    </section>
+  );
+}

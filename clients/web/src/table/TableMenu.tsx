@@ -1,0 +1,99 @@
+import { useState } from "preact/hooks";
+import { lobbyService, persist } from "../api";
+import { type Game, GameState } from "../gen/citadels/v1/table_pb";
+import { absolute, gameLink } from "../route";
+import { t } from "../text";
+import { Confirm } from "../ui/Confirm";
+import { CopyField } from "../ui/controls";
+import { Dialog } from "../ui/Dialog";
+import { useAction } from "../ui/notice";
+import { isHost, mySeat } from "./seats";
+import { traitsOf } from "./summary";
+
+export interface Invitation {
+  game: Game;
+  inviteCode: string;
+}
+
+export function Share({ game, inviteCode }: Invitation) {
+  return (
+    <>
+      <ul class="tags">
+        {traitsOf(game).map((trait) => (
+          <li key={trait}>{trait}</li>
+        ))}
+      </ul>
+      <CopyField label={t("table.link")} value={absolute(gameLink(game.id, inviteCode))} />
+      {inviteCode && (
+        <p>
+          {t("invite_code")} <code>{inviteCode}</code>
+        </p>
+      )}
+    </>
+  );
+}
+
+export function CancelGame({ game }: { game: Game }) {
+  if (!isHost(game) || game.state === GameState.ENDED) return null;
+  return (
+    <Confirm
+      label={t("table.cancel")}
+      warning={t("table.cancel.warning")}
+      action={() => lobbyService.cancelGame({ gameId: game.id })}
+    />
+  );
+}
+
+export function TakeSeatBack({ game }: { game: Game }) {
+  const act = useAction();
+  return (
+    <>
+      <button
+        type="button"
+        class="button primary"
+        onClick={act(() => persist(() => lobbyService.joinGame({ gameId: game.id })))}
+      >
+        {t("table.return")}
+      </button>
+      <span>{t("seat.held")}</span>
+    </>
+  );
+}
+
+export function TableMenu({ game, inviteCode }: Invitation) {
+  const [openIn, setOpenIn] = useState<GameState>();
+  const close = () => setOpenIn(undefined);
+  const playing = game.state === GameState.RUNNING && mySeat(game)?.bot === "";
+  return (
+    <>
+      <button type="button" class="button quiet" onClick={() => setOpenIn(game.state)}>
+        {t("table")}
+      </button>
+      {openIn === game.state && (
+        <Dialog title={t("table")} onClose={close}>
+          <Share game={game} inviteCode={inviteCode} />
+          <dl class="fairness">
+            <dt>{t("table.seed_hash")}</dt>
+            <dd>{game.seedHash}</dd>
+            {game.seed && (
+              <>
+                <dt>{t("table.seed")}</dt>
+                <dd>{game.seed}</dd>
+              </>
+            )}
+          </dl>
+          <div class="buttons">
+            {playing && (
+              <Confirm
+                label={t("table.leave")}
+                warning={t("table.leave.warning")}
+                action={() => lobbyService.leaveGame({ gameId: game.id }).then(close)}
+              />
+            )}
+            <CancelGame game={game} />
+          </div>
+        </Dialog>
+      )}
+    </>
+  );
+}

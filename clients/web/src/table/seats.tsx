@@ -1,0 +1,26 @@
+import { type Game, GameState, type Seat } from "../gen/citadels/v1/table_pb";
+import { player } from "../player";
+import { t } from "../text";
+
+export const isFree = (game: Game, seat: Seat) =>
+  game.state === GameState.OPEN && !seat.playerId && !seat.bot;
+
+export const mySeat = (game: Game) => game.seats.find((seat) => seat.playerId === player.value?.id);
+
+export const isHost = (game: Game) => game.hostId === player.value?.id;
+
+/** A name that several seats share comes with the seat's number. */
+export function seatName(game: Game, seat: number): string {
+  const name = game.seats[seat - 1]?.name;
+  if (!name) return t("seat", { seat });
+  return game.seats.filter((other) => other.name === name).length > 1 ? `${name} (${seat})` : name;
+}
+
+/** A seat's arms: its number on its colour. */
+export function Shield({ seat, free }: { seat: number; free?: boolean }) {
+  return (
+    <span class="shield" data-seat={free ? 0 : seat} aria-hidden="true">
+      {seat}
+    </span>
+  );
+}

@@ -1,0 +1,30 @@
+import { reasonOf } from "../api";
+import { Scene } from "../art/Art";
+import { InviteForm } from "../lobby/InviteForm";
+import { t } from "../text";
+import { explain } from "./notice";
+
+/** Stands in for a game that is still loading, or that the server will not show. */
+export function Problem({ error }: { error: unknown }) {
+  if (!error)
+    return (
+      <main class="page">
+        <p class="loading" role="status">
+          {t("loading")}
+        </p>
+      </main>
+    );
+  return (
+    <main class="page narrow">
+      <section class="panel stack">
+        <div class="vignette" data-type="unique">
+          <Scene id="haunted_quarter" />
+        </div>
+        <h1>{t("game.unavailable")}</h1>
+        <p>{explain(error)}</p>
+        {reasonOf(error) === "GAME_NOT_FOUND" && <InviteForm />}
+        <a href="#/">{t("to_lobby")}</a>
+      </section>
+    </main>
+  );
+}

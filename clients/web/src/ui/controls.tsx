@@ -1,0 +1,121 @@
+import { useSignal } from "@preact/signals";
+import { Copy, type LucideIcon, Check as Tick } from "lucide-preact";
+import { useId, useRef } from "preact/hooks";
+import { t } from "../text";
+
+export function IconButton(props: {
+  icon: LucideIcon;
+  label: string;
+  onClick: (event: Event) => void;
+}) {
+  return (
+    <button
+      type="button"
+      class="icon-button"
+      aria-label={props.label}
+      title={props.label}
+      onClick={props.onClick}
+    >
+      <props.icon />
+    </button>
+  );
+}
+
+interface Field<T> {
+  label: string;
+  value: T;
+  onChange: (value: T) => void;
+}
+
+export function Select<T extends string | number>(
+  props: Field<T> & { options: (readonly [T, string])[] },
+) {
+  const id = useId();
+  return (
+    <div class="field">
+      <label for={id}>{props.label}</label>
+      <select
+        id={id}
+        value={props.value}
+        onChange={(event) =>
+          props.onChange(props.options[event.currentTarget.selectedIndex]?.[0] ?? props.value)
+        }
+      >
+        {props.options.map(([value, name]) => (
+          <option key={value} value={value}>
+            {name}
+          </option>
+        ))}
+      </select>
+    </div>
+  );
+}
+
+export function Input(props: Field<string>) {
+  return (
+    <label class="field">
+      {props.label}
+      <input
+        required
+        autocomplete="off"
+        spellcheck={false}
+        value={props.value}
+        onInput={(event) => props.onChange(event.currentTarget.value)}
+      />
+    </label>
+  );
+}
+
+export function Check(props: Field<boolean>) {
+  return (
+    <label class="check">
+      <input
+        type="checkbox"
+        checked={props.value}
+        onChange={(event) => props.onChange(event.currentTarget.checked)}
+      />
+      {props.label}
+    </label>
+  );
+}
+
+export function CopyField({ label, value }: { label: string; value: string }) {
+  const input = useRef<HTMLInputElement>(null);
+  const copied = useSignal("");
+  async function copy() {
+    input.current?.select();
+    // A page on a plain-HTTP address has no clipboard API.
+    if (navigator.clipboard) await navigator.clipboard.writeText(value);
+    else document.execCommand("copy");
+    copied.value = value;
+  }
+  return (
+    <div class="inline">
+      <label class="field">
+        {label}
+        <input
+          ref={input}
+          readOnly
+          value={value}
+          onFocus={(event) => event.currentTarget.select()}
+        />
+      </label>
+      <button type="button" class="button" onClick={copy}>
+        {copied.value === value ? (
+          <>
+            <Tick />
+            {t("copied")}
+          </>
+        ) : (
+          <>
+            <Copy />
+            {t("copy")}
+          </>
+        )}
+      </button>
+    </div>
+  );
+}
+
+export const numbers = (from: number, to: number) =>
+  Array.from({ length: Math.max(0, to - from + 1) }, (_, index) => from + index);
