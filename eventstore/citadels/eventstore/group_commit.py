@@ -6,6 +6,7 @@ import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from operator import attrgetter
+from typing import Any
 
 from sqlalchemy import text
 
@@ -14,6 +15,7 @@ from citadels.eventstore.errors import Conflict, Rejected, Unavailable
 
 _LINGER = 0.005
 _MOST_APPENDS = 128
+_MOST_WRITERS = 2
 _MOST_BYTES = 1 << 20
 _APPEND = text("SELECT append_events(:first_game, CAST(:batch AS jsonb))")
 
@@ -38,7 +40,7 @@ class Append:
 
 
 class GroupCommit:
-    """Writes one batch at a time, of whatever has been submitted meanwhile."""
+    """Writes whatever was submitted during the last write. A full batch need not wait its turn."""
 
     def __init__(
         self, database: Database, committed: Callable[[Sequence[Append], float], None]
@@ -46,7 +48,7 @@ class GroupCommit:
         self._database = database
         self._committed = committed
         self._waiting: list[Append] = []
-        self._writer: asyncio.Task[None] | None = None
+        self._writers: set[asyncio.Task[Any]] = set()
         self._expected = 0
         self._expected_by = 0.0
         self._gathered = asyncio.Event()
@@ -54,9 +56,10 @@ class GroupCommit:
     def submit(self, append: Append) -> None:
         """Queues an append. It is written even if its caller stops waiting."""
         self._waiting.append(append)
-        if self._writer is None or self._writer.done():
-            self._writer = asyncio.create_task(self._write_all())
-        elif len(self._waiting) >= self._expected:
+        overflowing = len(self._waiting) >= _MOST_APPENDS and len(self._writers) < _MOST_WRITERS
+        if overflowing or not self._writers:
+            self._writers.add(asyncio.create_task(self._write_all()))
+        if len(self._waiting) >= self._expected:
             self._gathered.set()
 
     async def _write_all(self) -> None:
@@ -64,8 +67,8 @@ class GroupCommit:
         try:
             while self._waiting:
                 await self._gather()
-                batch = self._take()
-                await self._write(batch)
+                if batch := self._take():
+                    await self._write(batch)
                 self._expected = min(len(batch) + len(self._waiting), _MOST_APPENDS)
                 self._expected_by = time.monotonic() + _LINGER
         except Exception as error:
@@ -74,6 +77,8 @@ class GroupCommit:
         except asyncio.CancelledError:
             self._fail(batch, Unavailable("The store is shutting down."))
             raise
+        finally:
+            self._writers.discard(asyncio.current_task())
 
     async def _gather(self) -> None:
         """Waits briefly for as many appends as were just under way at once: for a lone one, 1."""

@@ -12,7 +12,6 @@ from citadels.eventstore.errors import StoreError
 
 log = logging.getLogger("citadels.eventstore.hints")
 
-RETRY_SECONDS = 0.5
 _PAUSE = 0.01
 _MOST_UNSENT = 100_000
 _MOST_BYTES = 7900  # NOTIFY takes under 8000

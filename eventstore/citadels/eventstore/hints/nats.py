@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from urllib.parse import urlsplit
 
 from citadels.eventstore.errors import InvalidUrl, Unavailable
-from citadels.eventstore.hints.base import RETRY_SECONDS, Hints, log
+from citadels.eventstore.hints.base import Hints, log
 
 if TYPE_CHECKING:
     from nats.aio.client import Client
@@ -45,7 +45,7 @@ class NatsHints(Hints):
                 name="citadels",
                 no_echo=True,
                 max_reconnect_attempts=-1,
-                reconnect_time_wait=RETRY_SECONDS,
+                reconnect_time_wait=1,
                 ping_interval=5,
                 error_cb=self._on_error,
                 reconnected_cb=self._on_connect,

@@ -12,10 +12,11 @@ from sqlalchemy import bindparam, func, select
 from citadels.eventstore.address import Address
 from citadels.eventstore.database import Database
 from citadels.eventstore.errors import StoreError
-from citadels.eventstore.hints.base import RETRY_SECONDS, Hints, log
+from citadels.eventstore.hints.base import Hints, log
 
 _CHANNEL = "citadels_hints"
 _NOTIFY = select(func.pg_notify(_CHANNEL, bindparam("message")))
+_RETRY_SECONDS = 0.5
 _GREET_SECONDS = 2.0
 _FORGET_SECONDS = 30.0
 
@@ -56,7 +57,7 @@ class NotifyHints(Hints):
                 finally:
                     self._hearing = False
                     await connection.close()
-            await asyncio.sleep(RETRY_SECONDS)
+            await asyncio.sleep(_RETRY_SECONDS)
 
     async def _follow(self, connection: psycopg.AsyncConnection[Any]) -> None:
         """Listens until this node's own greeting fails to come back."""

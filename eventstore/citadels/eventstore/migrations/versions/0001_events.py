@@ -8,7 +8,7 @@ down_revision = None
 TABLES = """
 CREATE TABLE events (
     game_id  text COLLATE "C" NOT NULL,
-    revision integer          NOT NULL CHECK (revision > 0),
+    revision integer          NOT NULL,
     format   integer          NOT NULL,
     at       timestamptz      NOT NULL,
     payload  jsonb            NOT NULL,
@@ -62,7 +62,8 @@ CREATE FUNCTION list_game(game text, listing jsonb) RETURNS void LANGUAGE plpgsq
 DECLARE
     name text;
 BEGIN
-    DELETE FROM listings WHERE game_id = game;
+    -- Planned afresh: a plan kept from an empty table can walk all of listings_page.
+    EXECUTE 'DELETE FROM listings WHERE game_id = $1' USING game;
     FOR name IN SELECT DISTINCT jsonb_array_elements_text(listing -> 'labels') LOOP
         INSERT INTO listings (game_id, label, sort_key, summary)
         VALUES (game, name, (listing -> 'sort_key')::bigint, listing -> 'summary');
@@ -75,6 +76,7 @@ CREATE FUNCTION append_events(first_game text, batch jsonb) RETURNS integer[] LA
 SET enable_seqscan = off SET plan_cache_mode = force_generic_plan AS $$
 DECLARE
     losers integer[] = '{}';
+    won events[] = '{}';
     append jsonb;
     event jsonb;
     game text;
@@ -101,14 +103,14 @@ BEGIN
         END IF;
         FOR number IN head + 1 .. new_head LOOP
             event = append -> 'events' -> (number - head - 1);
-            INSERT INTO events (game_id, revision, at, format, payload)
-            VALUES (game, number, to_timestamp((event -> 0)::float8 / 1000),
-                    (event -> 1)::integer, event -> 2);
+            won = won || ROW(game, number, (event -> 1)::integer,
+                             to_timestamp((event -> 0)::float8 / 1000), event -> 2)::events;
         END LOOP;
         IF append ? 'listing' THEN
             PERFORM list_game(game, append -> 'listing');
         END IF;
     END LOOP;
+    INSERT INTO events SELECT * FROM unnest(won);
     RETURN losers;
 END $$;
 """

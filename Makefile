@@ -1,0 +1,37 @@
+# Needs only Python 3.11+ and make. Without uv, a copy is installed in .tools.
+PYTHON ?= python3
+UV := $(if $(shell uv --version 2>/dev/null),uv,.tools/bin/uv)
+SYNC := $(UV) sync --frozen --inexact
+BIN := .venv/bin
+
+.PHONY: help run test bench lint generate install install-dev
+
+help: ## List the targets
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-9s %s\n", $$1, $$2 }' Makefile
+
+run: install ## Serve games, with one of bots to watch; ARGS adds flags
+	@exec $(BIN)/citadels serve --exhibition $(ARGS)
+
+test: install-dev ## Run the tests
+	$(BIN)/pytest --numprocesses logical --maxprocesses 8 $(ARGS)
+
+bench: install-dev ## Measure the server beside its peers
+	$(BIN)/python -m benchmarks $(ARGS)
+
+lint: install-dev ## Check style, types and imports
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+generate: install-dev ## Write the API's Python code from its .proto files
+	sh proto/generate.sh
+
+install: $(filter .tools/%,$(UV)) ## Install the citadels command in .venv/bin
+	@$(SYNC) --no-dev --extra nats
+
+install-dev: $(filter .tools/%,$(UV))
+	@$(SYNC)
+
+.tools/bin/uv:
+	@$(PYTHON) scripts/install_uv.py

@@ -1,0 +1,132 @@
+import asyncio
+import contextlib
+
+import psycopg
+import pytest
+
+from citadels.eventstore import Conflict, EventStore, InvalidUrl, NatsHints, NotifyHints
+from citadels.eventstore.hints import notify
+from tests.eventstore.samples import events, outcomes, until
+from tests.postgres import free_port, nats_server, open_database, pgbouncer, sql
+
+
+class Node:
+    """Runs hints, and notes what they bring."""
+
+    def __init__(self, hints):
+        self.hints = hints
+        self.heard = []
+        self.reconnects = 0
+        hints.listen(lambda *hint: self.heard.append(hint), self._count)
+
+    def _count(self):
+        self.reconnects += 1
+
+    async def __aenter__(self):
+        self._task = asyncio.create_task(self.hints.run())
+        return self
+
+    async def __aexit__(self, *_):
+        self._task.cancel()
+        with contextlib.suppress(asyncio.CancelledError):
+            await self._task
+
+    async def reach(self, other, key):
+        """Repeats a hint until it gets through."""
+        while (key, 0) not in other.heard:
+            self.hints.publish(key, 0)
+            await asyncio.sleep(0.02)
+
+
+@pytest.fixture(params=["notify", "pgbouncer", "nats"])
+async def new_hints(request, database, database_url):
+    if request.param == "notify":
+        yield lambda: NotifyHints(database)
+    elif request.param == "pgbouncer":
+        with pgbouncer(database_url) as url:
+            async with open_database(url) as pooled:
+                yield lambda: NotifyHints(pooled, listen_url=database_url)
+    else:
+        with nats_server() as url:
+            yield lambda: NatsHints(url)
+
+
+async def test_commits_and_keys_reach_other_nodes_and_not_their_own(new_hints, database):
+    async with Node(new_hints()) as one, Node(new_hints()) as other:
+        await one.reach(other, "ready")
+        store = EventStore(database, one.hints)
+        assert await outcomes(
+            store.append("g", 1, events(1, 2), None), store.append("lost", 5, events(1), None)
+        ) == [None, Conflict]
+        many = {f"player:{number} 王 {'x' * 30}": number for number in range(1000)}
+        for key, revision in many.items():
+            one.hints.publish(key, revision)
+            one.hints.publish(key, -1)
+        await one.reach(other, "done")
+        await other.reach(one, "back")
+    assert dict(other.heard) == {"ready": 0, "g": 2, **many, "done": 0}
+    assert set(one.heard) == {("back", 0)}
+
+
+async def test_a_lone_node_sends_no_hints_until_another_joins(database, database_url):
+    async with Node(NotifyHints(database)) as first:
+        await until(lambda: first.reconnects)
+        with psycopg.connect(database_url, autocommit=True) as bystander:
+            bystander.execute("LISTEN citadels_hints")
+            first.hints.publish("alone", 1)
+            async with Node(NotifyHints(database)) as second:
+                # Once for its own greeting, once for the answer to it.
+                await until(lambda: second.reconnects == 2)
+                first.hints.publish("joined", 1)
+                await until(lambda: second.heard)
+            sent = "".join(notice.payload for notice in bystander.notifies(timeout=0.1))
+    assert second.heard == [("joined", 1)]
+    assert "joined" in sent
+    assert "alone" not in sent
+
+
+async def test_notify_survives_a_cut_connection_and_a_strangers_message(database, database_url):
+    async with Node(NotifyHints(database)) as one, Node(NotifyHints(database)) as other:
+        await until(lambda: other.reconnects == 2)
+        sql(
+            database_url,
+            "SELECT pg_terminate_backend(pid) FROM pg_stat_activity"
+            " WHERE datname = current_database() AND query LIKE 'LISTEN%'",
+        )
+        await until(lambda: other.reconnects == 3)
+        sql(database_url, "NOTIFY citadels_hints, 'not a hint'")
+        await one.reach(other, "again")
+    assert set(other.heard) == {("again", 0)}
+
+
+async def test_a_node_that_cannot_listen_through_pgbouncer_says_so_and_still_sends(
+    database, database_url, caplog, monkeypatch
+):
+    monkeypatch.setattr(notify, "_GREET_SECONDS", 0.3)
+    with pgbouncer(database_url) as url:
+        async with (
+            open_database(url) as pooled,
+            Node(NotifyHints(pooled)) as deaf,
+            Node(NotifyHints(database)) as other,
+        ):
+            await until(lambda: "LISTEN hears nothing at 127.0.0.1" in caplog.text)
+            await deaf.reach(other, "sent")
+    assert set(other.heard) == {("sent", 0)}
+
+
+async def test_nats_may_start_late_and_restart():
+    port = free_port()
+    url = f"nats://127.0.0.1:{port}"
+    async with Node(NatsHints(url)) as one, Node(NatsHints(url)) as other:
+        await asyncio.sleep(0.05)
+        for start in (1, 2):
+            with nats_server(port):
+                await one.reach(other, f"start {start}")
+                await until(lambda start=start: other.reconnects == start)
+    assert set(other.heard) == {("start 1", 0), ("start 2", 0)}
+
+
+@pytest.mark.parametrize("url", ["", "localhost", "http://localhost", "nats://a:secret@host:x"])
+def test_a_malformed_nats_url_is_refused(url):
+    with pytest.raises(InvalidUrl, match="nats://HOST:PORT"):
+        NatsHints(url)
