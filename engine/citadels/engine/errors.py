@@ -23,6 +23,12 @@ class IllegalSetup(ValueError):
 class UnreadableMove(ValueError):
     """A line is not a move."""
 
+    def __init__(
+        self, message: str, reason: Literal["UNREADABLE_MOVE", "UNKNOWN_CARD"] = "UNREADABLE_MOVE"
+    ) -> None:
+        super().__init__(message)
+        self.reason = reason
+
 
 class IllegalMove(ValueError):
     """A move cannot be made now."""

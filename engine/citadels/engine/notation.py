@@ -1,27 +1,47 @@
 """Reads a move from its line of notation."""
 
+from functools import lru_cache
 from typing import Any
 
 from citadels.engine.city import plain
 from citadels.engine.editions import CHARACTERS, DISTRICTS
-from citadels.engine.errors import UnreadableMove, quoted
+from citadels.engine.errors import UnreadableMove
 from citadels.engine.moves import VERBS, Move
+from citadels.engine.text.respelling import is_number, respell
 
 _MAX_LENGTH = 20_000
+_MAX_LOOSE_LENGTH = 1_000
+_MAX_CACHED_LENGTH = 80
 
 
 def parse_move(text: str) -> Move:
-    """The move that a line stands for, legal or not. Raises `UnreadableMove`."""
+    """The move that a line stands for, legal or not. Raises `UnreadableMove`.
+
+    Cards may be named in any language, and case, accents and spacing make no difference.
+    """
+    return _parse_short(text) if len(text) <= _MAX_CACHED_LENGTH else _parse(text)
+
+
+def _parse(text: str) -> Move:
     if len(text) > _MAX_LENGTH:
         raise UnreadableMove(f"A move has at most {_MAX_LENGTH} characters.")
-    verb, *words = text.split() or [""]
-    if verb not in VERBS:
-        raise UnreadableMove(f"There is no move {quoted(verb)}.")
-    for form in VERBS[verb]:
-        if (fields := _match(form.split(), words)) is not None:
-            return Move(verb, **fields)
-    forms = " or ".join(f'"{verb} {form}'.strip() + '"' for form in VERBS[verb])
-    raise UnreadableMove(f"{quoted(text)} does not have the form {forms}.")
+    if move := _exact(text.split()):
+        return move
+    if len(text) > _MAX_LOOSE_LENGTH:
+        raise UnreadableMove(f"A move of over {_MAX_LOOSE_LENGTH} characters must use exact ids.")
+    move = _exact(respell(text))
+    assert move, "respell follows the same forms"
+    return move
+
+
+_parse_short = lru_cache(4096)(_parse)
+
+
+def _exact(words: list[str]) -> Move | None:
+    for form in VERBS.get(words[0], ()) if words else ():
+        if (fields := _match(form.split(), words[1:])) is not None:
+            return Move(words[0], **fields)
+    return None
 
 
 def _match(slots: list[str], words: list[str]) -> dict[str, Any] | None:
@@ -35,7 +55,7 @@ def _match(slots: list[str], words: list[str]) -> dict[str, Any] | None:
     if len(slots) != len(words):
         return None
     for slot, word in zip(slots, words, strict=True):
-        if slot in ("SEAT", "COUNT") and word.isdecimal() and len(word) < 4 and int(word):
+        if slot in ("SEAT", "COUNT") and is_number(word):
             fields[slot.lower()] = int(word)
         elif slot == "CHARACTER" and word in CHARACTERS:
             fields["character"] = word

@@ -2,7 +2,9 @@
 
 from msgspec import Struct
 
-from citadels.engine import CHARACTERS, DISTRICTS, Move, Offer, Place, Prompt, SeenFact, View
+from citadels.engine.board import Place, Prompt, SeenFact, View
+from citadels.engine.editions import CHARACTERS, DISTRICTS
+from citadels.engine.moves import Move, Offer
 
 _LONGEST_DRAW = 3
 
@@ -39,6 +41,7 @@ class Question(Struct, frozen=True, gc=False):
     player: int = 0
     character: str = ""
     gathered: bool = False
+    bewitched: bool = False
 
 
 class Choice(Struct, frozen=True, gc=False):
@@ -46,7 +49,7 @@ class Choice(Struct, frozen=True, gc=False):
 
     move: Move
     price: int
-    least: int
+    count: int
     asked: str
     own: bool
     character: str
@@ -56,7 +59,10 @@ class Choice(Struct, frozen=True, gc=False):
 def question(prompt: Prompt, view: View, own: bool) -> Question:
     asked = (prompt.kind, prompt.seat, prompt.district, own, own and len(prompt.offers) == 1)
     if turn := view.turn:
-        return Question(*asked, turn.seat, turn.character, turn.gathered)
+        bewitched = prompt.kind == "gather" and any(
+            character.bewitched and character.id == turn.character for character in view.cast
+        )
+        return Question(*asked, turn.seat, turn.character, turn.gathered, bewitched)
     return Question(*asked)
 
 
@@ -71,7 +77,7 @@ def choice(offer: Offer, view: View) -> Choice:
     return Choice(
         move,
         offer.price,
-        offer.blank.min if offer.blank else 0,
+        offer.blank.min if offer.blank else view.tax if move.verb == "collect_tax" else move.count,
         prompt.district,
         move.seat == prompt.seat,
         view.turn.character if view.turn and move.verb == "income" else "",
@@ -109,7 +115,12 @@ def of_fact(fact: SeenFact) -> Phrase:
 def of_question(question: Question) -> Phrase:
     return Phrase(
         question.kind,
-        _true(own=question.own, forced=question.forced, gathered=question.gathered),
+        _true(
+            own=question.own,
+            forced=question.forced,
+            gathered=question.gathered,
+            bewitched=question.bewitched,
+        ),
         {
             "seat": Seat(question.seat),
             "player": Seat(question.player),
@@ -133,9 +144,8 @@ def of_choice(choice: Choice) -> Phrase:
             "district": move.district,
             "other": move.other_district,
             "type": CHARACTERS[choice.character].income_type if choice.character else move.option,
-            "count": move.count,
+            "count": choice.count,
             "price": choice.price,
-            "min": choice.least,
             "asked": choice.asked,
         },
     )

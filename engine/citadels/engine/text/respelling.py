@@ -1,0 +1,134 @@
+"""Turns a move as a person typed it into the words of its notation, or says what is wrong."""
+
+from functools import cache
+
+from citadels.engine.editions import CHARACTERS, DISTRICTS
+from citadels.engine.errors import UnreadableMove, quoted
+from citadels.engine.moves import VERBS
+from citadels.engine.text import LANGUAGES
+from citadels.engine.text.spelling import Lexicon, either, quote_words, split_words
+
+_CARDS = {"CHARACTER": CHARACTERS, "DISTRICT": DISTRICTS}
+_NUMBERS = ("SEAT", "COUNT")
+_VERB = "|".join(VERBS)
+_END = ""
+_MOST_WORDS_IN_A_NAME = 4
+_ALIKE, _VERY_ALIKE = 0.6, 0.8
+
+
+class _Stuck(Exception):
+    """A form wanted another kind of word at that index."""
+
+    def __init__(self, index: int, slot: str) -> None:
+        self.index, self.slot = index, slot
+
+
+def is_number(word: str) -> bool:
+    """Whether a word can be a seat or a count. 0 cannot: in a `Move` it means that there is none."""
+    return len(word) < 4 and word.isascii() and word.isdecimal() and int(word) > 0
+
+
+def respell(text: str) -> list[str]:
+    """The words, all ids and numbers, of a line that has one of its verb's forms."""
+    words = split_words(text)
+    if not words:
+        raise UnreadableMove('The move is empty. One looks like "build castle".')
+    verbs = _lexicon(_VERB).at(words, 0)
+    if not verbs:
+        raise _unknown(words, 0, [_VERB])
+    failures: list[tuple[int, str, str]] = []
+    for verb, start in verbs:
+        for form in VERBS[verb]:
+            try:
+                return [verb, *_follow(form, words, start)]
+            except _Stuck as stuck:
+                failures.append((stuck.index, verb, stuck.slot))
+    raise _explain(text, words, failures)
+
+
+def _follow(form: str, words: list[str], index: int) -> list[str]:
+    line = []
+    for part in form.split():
+        slot, is_list = part.removeprefix("OTHER_").removesuffix("..."), part.endswith("...")
+        while True:
+            word, index = _take(slot, words, index)
+            if slot == "DISTRICT" and not is_list and words[index : index + 1] == ["+"]:
+                word, index = word + "+", index + 1
+            line.append(word)
+            if not is_list or index == len(words):
+                break
+    if index < len(words):
+        raise _Stuck(index, _END)
+    return line
+
+
+def _take(slot: str, words: list[str], index: int) -> tuple[str, int]:
+    if slot not in _NUMBERS:
+        if found := _lexicon(slot).at(words, index):
+            return found[0]
+    elif index < len(words) and is_number(words[index]):
+        return words[index], index + 1
+    raise _Stuck(index, slot)
+
+
+@cache
+def _lexicon(slot: str) -> Lexicon:
+    terms = list(_CARDS.get(slot) or slot.split("|"))
+    languages = () if slot == _VERB else LANGUAGES
+    names = [(term, language.name(term)) for language in languages for term in terms]
+    return Lexicon([*zip(terms, terms, strict=True), *names])
+
+
+def _explain(text: str, words: list[str], failures: list[tuple[int, str, str]]) -> UnreadableMove:
+    index, verb, _ = max(failures, key=lambda failure: failure[0])
+    # "take glod" begins with one verb, but is a slip for another.
+    meant = _lexicon(_VERB).nearest(words, _VERY_ALIKE)
+    if meant.startswith(f"{verb}_"):
+        return UnreadableMove(f'There is no move {quote_words(words)}. Did you mean "{meant}"?')
+    if words[index:] == ["*"]:
+        return UnreadableMove('Write your choice in place of "*".')
+    slots = [slot for at, _, slot in failures if at == index and slot not in (_END, *_NUMBERS)]
+    if slots and index < len(words) and words[index][0].isalpha():
+        return _unknown(words, index, list(dict.fromkeys(slots)))
+    forms = either(f"{verb} {form}".strip() for form in VERBS[verb])
+    return UnreadableMove(f"{quoted(text)} does not have the form {forms}.")
+
+
+def _unknown(words: list[str], index: int, slots: list[str]) -> UnreadableMove:
+    slot = "|".join(slots)
+    if slot in _CARDS:
+        for kind in _CARDS:
+            for _, end in _lexicon(kind).at(words, index):
+                typed = quote_words(words[index:end])
+                return UnreadableMove(f"{typed} is a {kind.lower()}, not a {slot.lower()}.")
+    run, meanings = _meanings(_lexicon(slot), words[index : index + _MOST_WORDS_IN_A_NAME])
+    typed = quote_words(run)
+    if len(meanings) > 1:
+        message = f"{typed} could be {either(meanings)}."
+    elif slot in _CARDS or slot == _VERB:
+        message = f"There is no {'move' if slot == _VERB else slot.lower()} {typed}."
+    else:
+        message = f"{quote_words(run[:1])} is not {either(slot.split('|'))}."
+    if len(meanings) == 1:
+        message += f" Did you mean {either(meanings)}?"
+    return UnreadableMove(message, "UNKNOWN_CARD" if slot in _CARDS else "UNREADABLE_MOVE")
+
+
+def _meanings(lexicon: Lexicon, words: list[str]) -> tuple[list[str], list[str]]:
+    """The words that seem to make one unknown name, and what that may stand for."""
+    ends = (
+        end for end in range(1, len(words)) if not words[end].isalpha() or lexicon.at(words, end)
+    )
+    words = words[: next(ends, None)]
+    runs = [words[:end] for end in range(len(words), 0, -1)]
+    # One wrong ideograph is already a large part of a name.
+    enough = _VERY_ALIKE if words[0].isascii() else _ALIKE
+    for run in runs:
+        if meanings := lexicon.containing(run):
+            return run, meanings
+        if meaning := lexicon.nearest(run, enough):
+            return run, [meaning]
+    for run in runs:
+        if meaning := lexicon.nearest(run, _ALIKE):
+            return run, [meaning]
+    return words, []
