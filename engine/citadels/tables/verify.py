@@ -26,7 +26,7 @@ class _Wrong(Exception):
 
 
 class Verifier:
-    """Iterating over it checks a record, a little at each step, and raises `BadRecord` if need be."""
+    """Iterating checks the record, a little at each step, and raises `BadRecord` if need be."""
 
     def __init__(self, record: bytes) -> None:
         self._record = record

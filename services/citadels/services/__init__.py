@@ -1,1 +1,1 @@
-"""The server: the API's calls, and what keeps games running. It is internal: programs use the API."""
+"""The API's calls, and what keeps games running. It is internal: programs use the API."""

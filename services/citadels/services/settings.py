@@ -1,4 +1,4 @@
-"""What an operator can set. docs/operations.md explains each; `citadels serve` has a flag for it."""
+"""What an operator can set. `citadels serve` has a flag for each; see docs/operations.md."""
 
 from dataclasses import dataclass, field
 from ipaddress import IPv4Network, IPv6Network
@@ -40,5 +40,5 @@ class Settings:
     trusted_proxies: tuple[IPv4Network | IPv6Network, ...] = ()
     web_files: Path | None = None
     exhibition: bool = False
-    timing: Timing = Timing()
+    timing: Timing = field(default_factory=Timing)
     limits: Limits = Limits()

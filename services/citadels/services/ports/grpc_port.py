@@ -28,7 +28,7 @@ class GrpcPort:
                 ("grpc.keepalive_time_ms", 60_000),
                 ("grpc.keepalive_permit_without_calls", 1),
                 ("grpc.http2.min_ping_interval_without_data_ms", 5_000),
-                # By default a burst of over 1,000 new calls, as after a restart, is partly cancelled.
+                # By default, part of a burst of over 1,000 calls is cancelled, as after a restart.
                 ("grpc.server.max_pending_requests", 50_000),
                 ("grpc.server.max_pending_requests_hard_limit", 100_000),
             ]

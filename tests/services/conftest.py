@@ -1,0 +1,51 @@
+import contextlib
+
+import grpc
+import pytest
+
+from citadels.services.node import run_node
+from citadels.services.settings import Limits, Settings
+from citadels.tables.clock import Timing
+from tests.services.callers import Caller
+
+
+@pytest.fixture
+def node(database_url):
+    """`async with node(...) as anyone`: a node on the test's database, and a caller of it."""
+
+    @contextlib.asynccontextmanager
+    async def started(timing=None, url=database_url, limits=None, **more):
+        timing, limits = Timing(**{"bot_pace": 0, **(timing or {})}), Limits(**limits or {})
+        settings = Settings(url, port=0, http_port=0, timing=timing, limits=limits, **more)
+        async with (
+            run_node(settings) as running,
+            grpc.aio.insecure_channel(running.address) as channel,
+        ):
+            anyone = Caller(channel)
+            anyone.node = running
+            yield anyone
+
+    return started
+
+
+@pytest.fixture
+async def anyone(node):
+    """A caller with no token, of a node with a database of its own."""
+    async with node() as caller:
+        yield caller
+
+
+@pytest.fixture
+async def ann(anyone):
+    return await anyone.player("Ann")
+
+
+@pytest.fixture
+async def ben(anyone):
+    return await anyone.player("Ben")
+
+
+@pytest.fixture
+async def eve(anyone):
+    """A player with no seat."""
+    return await anyone.player("Eve")
