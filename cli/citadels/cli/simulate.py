@@ -2,8 +2,10 @@
 
 import json
 import secrets
+import sys
 from collections import Counter
 from collections.abc import Sequence
+from contextlib import redirect_stdout
 from random import Random
 from statistics import NormalDist
 from typing import Annotated
@@ -41,24 +43,10 @@ def simulate(
     names = [name.strip() for name in bots.split(",")]
     seed = seed or secrets.token_hex(4)
     setup = Setup(edition=edition, seats=len(names), preset=preset)
-    try:
-        for name in names:
-            load(name)
-        check(setup)
-    except (BotError, IllegalSetup) as error:
-        raise CommandError(str(error)) from error
-
-    tally = _Tally(names)
-    stderr = Console(stderr=True)
-    for number in track(
-        range(games), "Playing", console=stderr, transient=True, disable=not stderr.is_terminal
-    ):
-        shift = -number % len(names)
-        seated = names[shift:] + names[:shift]
-        try:
-            tally.add(seated, _play(setup, seated, Random(ascii((seed, number)))))
-        except BotError as error:
-            raise CommandError(f"Game {number + 1} of seed {seed}: {error}") from error
+    # A bot's own prints must not mix with the results.
+    with redirect_stdout(sys.stderr):
+        _check(setup, names)
+        tally = _run(setup, names, games, seed)
 
     if as_json:
         print(json.dumps({"games": games, "moves": tally.moves, "wins": tally.wins}))
@@ -70,6 +58,32 @@ def simulate(
             f"{tally.rounds / games:.1f} rounds a game. Seed: {plain(seed)}",
             soft_wrap=True,
         )
+
+
+def _check(setup: Setup, names: Sequence[str]) -> None:
+    try:
+        for name in names:
+            load(name)
+        if len(names) == 1:
+            raise CommandError(f"Name a bot for each seat, as in --bots {names[0]},random.")
+        check(setup)
+    except (BotError, IllegalSetup) as error:
+        raise CommandError(str(error)) from error
+
+
+def _run(setup: Setup, names: list[str], games: int, seed: str) -> "_Tally":
+    tally = _Tally(names)
+    stderr = Console(stderr=True)
+    for number in track(
+        range(games), "Playing", console=stderr, transient=True, disable=not sys.stderr.isatty()
+    ):
+        shift = -number % len(names)
+        seated = names[shift:] + names[:shift]
+        try:
+            tally.add(seated, _play(setup, seated, Random(ascii((seed, number)))))
+        except BotError as error:
+            raise CommandError(f"Game {number + 1} of seed {seed}: {error}") from error
+    return tally
 
 
 def _play(setup: Setup, names: Sequence[str], seeds: Random) -> Game:

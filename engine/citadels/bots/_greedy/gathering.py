@@ -10,10 +10,10 @@ def draw(outlook: Outlook, offers: list[Offer]) -> Move | None:
     gold = outlook.me.gold
     if outlook.character == "wizard" and any(rival.hand_size for rival in outlook.rivals):
         wanted = gold >= 8
-    elif outlook.plans:
-        wanted = gold >= sum(map(outlook.cost, outlook.plans)) + 2
+    elif outlook.last_round and not outlook.within(gold + 2):
+        wanted = gold > 0 and "imperial_treasury" not in outlook.city
     else:
-        wanted = not (outlook.last_round and gold == 0)
+        wanted = not outlook.plans or gold >= sum(map(outlook.cost, outlook.plans)) + 2
     return offers[0].move if wanted else None
 
 

@@ -48,7 +48,7 @@ def bribe(outlook: Outlook, offers: list[Offer]) -> Move | None:
 
 
 def reveal(outlook: Outlook, offers: list[Offer]) -> Move | None:
-    """Turning the decoy would tell the other victim to pay less than everything."""
+    """Turning the decoy would gain nothing, and warn the other victim."""
     return offers[0].move if outlook.secrets.real_threat == outlook.character else None
 
 
