@@ -26,6 +26,7 @@ class Database:
     def __init__(self, url: str, *, timeout: float = 4.0) -> None:
         self.address = Address(url)
         self.timeout = timeout
+        self.distributed = False
         self._work: set[asyncio.Task[Any]] = set()
         self._engine = create_async_engine(
             "postgresql+psycopg://",
@@ -46,11 +47,13 @@ class Database:
         """Brings the schema up to date. Any number of nodes may do so at once."""
         if not await self.run(migrations.is_current):
             await self.transact(migrations.upgrade, patient=True)
+        self.distributed = await self.run(citus.is_distributed)
 
     async def distribute(self) -> None:
         """Shards the games' tables over a Citus cluster. Doing it again changes nothing."""
         await self.migrate()
         await self.transact(citus.distribute, patient=True)
+        self.distributed = True
 
     async def execute(self, statement: Executable, values: Mapping[str, Any] | None = None) -> Rows:
         """Runs and commits one statement, in one round trip, and returns its rows."""

@@ -10,6 +10,7 @@ from typing import Any
 
 from sqlalchemy import text
 
+from citadels.eventstore.citus import BY_WORKER
 from citadels.eventstore.database import Database
 from citadels.eventstore.errors import Conflict, Rejected, Unavailable
 
@@ -67,7 +68,10 @@ class GroupCommit:
         try:
             while self._waiting:
                 await self._gather()
-                if batch := self._take():
+                batch = self._take()
+                if len(batch) > 1 and self._database.distributed:
+                    await self._write_by_worker(batch)
+                elif batch:
                     await self._write(batch)
                 self._expected = min(len(batch) + len(self._waiting), _MOST_APPENDS)
                 self._expected_by = time.monotonic() + _LINGER
@@ -100,6 +104,21 @@ class GroupCommit:
         del self._waiting[: len(batch)]
         # Every node locks games in the same order, so two batches cannot deadlock.
         return sorted(batch, key=attrgetter("game_id", "first"))
+
+    async def _write_by_worker(self, batch: list[Append]) -> None:
+        """A transaction across Citus's workers would need a round trip for every row."""
+        game_ids = [append.game_id for append in batch]
+        try:
+            workers = await self._database.execute(BY_WORKER, {"game_ids": game_ids})
+        except Rejected:
+            return await self._write(batch)
+        parts = [[batch[place] for place in places] for (places,) in workers]
+        errors = await asyncio.gather(*map(self._write, parts), return_exceptions=True)
+        for part, error in zip(parts, errors, strict=True):
+            if isinstance(error, Exception):
+                for append in part:
+                    append.settle(error)
+        return None
 
     async def _write(self, batch: list[Append]) -> None:
         document = b"[%b]" % b",".join([append.encoded for append in batch])
