@@ -25,7 +25,9 @@ _Z = NormalDist().inv_cdf(0.975)
 
 
 def simulate(
-    games: Annotated[int, options.number_option("How many games.")] = 100,
+    games: Annotated[
+        int, typer.Option(min=1, max=10**9, metavar="N", help="How many games.")
+    ] = 100,
     bots: Annotated[
         str, typer.Option(help="A bot for each seat, with commas: random, greedy or module:Class.")
     ] = "greedy,random,random,random",
@@ -51,12 +53,12 @@ def simulate(
     if as_json:
         print(json.dumps({"games": games, "moves": tally.moves, "wins": tally.wins}))
     else:
-        stdout = Console(markup=False, emoji=False, highlight=False)
+        # Wider than any terminal, since Rich would drop the names to fit a narrow one.
+        stdout = Console(width=1000, markup=False, emoji=False, highlight=False)
         stdout.print(tally.table())
         stdout.print(
             f"{games:,} game{'s' * (games > 1)}, {tally.moves:,} moves, "
-            f"{tally.rounds / games:.1f} rounds a game. Seed: {plain(seed)}",
-            soft_wrap=True,
+            f"{tally.rounds / games:.1f} rounds a game. Seed: {plain(seed)}"
         )
 
 
@@ -115,8 +117,8 @@ class _Tally:
 
     def table(self) -> Table:
         figures = ("Seats", "Wins", "Win rate", "95% interval", "Mean score")
-        columns = [Column(heading, justify="right", no_wrap=True) for heading in figures]
-        table = Table(Column("Bot", overflow="fold"), *columns, box=None, pad_edge=False)
+        columns = [Column(heading, justify="right") for heading in figures]
+        table = Table("Bot", *columns, box=None, pad_edge=False)
         for name, seats in self.seats.items():
             wins = self.wins[name]
             low, high = wilson_interval(wins, self.games)

@@ -1,0 +1,152 @@
+import asyncio
+import json
+import os
+import pty
+import re
+import shlex
+import subprocess
+import sys
+from contextlib import suppress
+from pathlib import Path
+
+import pytest
+
+from citadels.cli.app import main
+from citadels.cli.simulate import wilson_interval
+from citadels.client import Client
+from citadels.v1.setup_pb2 import Setup
+from citadels.v1.table_pb2 import TableOptions
+from tests.servers import CITADELS
+
+PAGE = (Path(__file__).parents[2] / "docs" / "bots.md").read_text(encoding="utf-8")
+BUILDER, FROM_PYTHON = re.findall(r"```python\n(.*?)```", PAGE, re.DOTALL)
+
+
+@pytest.fixture
+def simulate(monkeypatch, capsys):
+    def run(flags):
+        monkeypatch.setattr(sys, "argv", ["citadels", "simulate", *shlex.split(flags)])
+        with pytest.raises(SystemExit) as ending:
+            main()
+        return ending.value.code or 0, *capsys.readouterr()
+
+    return run
+
+
+def test_json_holds_only_the_totals(simulate):
+    status, out, err = simulate("--games 3 --bots greedy,random,greedy --seed 1 --json")
+    totals = json.loads(out)
+    assert totals.pop("moves") > 3 * 50
+    assert totals == {"games": 3, "wins": {"greedy": 3, "random": 0}}
+    assert (status, err) == (0, "")
+
+
+def test_a_narrow_terminal_loses_no_column(simulate, monkeypatch):
+    wide = simulate("--games 1 --seed 1")
+    monkeypatch.setenv("COLUMNS", "30")
+    assert simulate("--games 1 --seed 1") == wide
+
+
+def test_a_run_without_a_seed_prints_the_one_that_repeats_it(simulate):
+    first = simulate("--games 1")
+    seed = first[1].split()[-1]
+    assert simulate(f"--games 1 --seed {seed}") == first
+    assert simulate("--games 1")[1].split()[-1] != seed
+
+
+def test_a_seed_plays_the_same_games_in_another_process_with_a_bar_on_a_terminal(simulate):
+    flags = "--games 3 --preset cunning_agents --seed é"
+    screen, terminal = pty.openpty()
+    elsewhere = subprocess.check_output(
+        [*CITADELS, "simulate", *flags.split()],
+        env=os.environ | {"PYTHONHASHSEED": "1", "TERM": "xterm"},
+        stderr=terminal,
+        text=True,
+    )
+    os.close(terminal)
+    shown = b""
+    with suppress(OSError), os.fdopen(screen, "rb", buffering=0) as reader:
+        while chunk := reader.read(4096):
+            shown += chunk
+    assert simulate(flags) == (0, elsewhere, "")
+    assert b"Playing" in shown
+
+
+def test_a_bot_takes_each_seat_in_turn_and_its_prints_stay_out_of_the_json(simulate, write_module):
+    write_module(
+        "talker",
+        """
+        from citadels.bots import load
+        class Talker:
+            fresh = True
+            def choose(self, view):
+                if self.fresh:
+                    print(view.prompt.seat, view.edition)
+                self.fresh = False
+                return load("greedy", 0).choose(view)
+        """,
+    )
+    _, out, err = simulate("--games 4 --bots talker:Talker,random,random --edition classic --json")
+    assert err.splitlines() == ["1 classic", "2 classic", "3 classic", "1 classic"]
+    assert list(json.loads(out)["wins"]) == ["talker:Talker", "random"]
+
+
+def test_a_failing_bot_is_reported_with_the_seed_that_repeats_it(simulate, write_module):
+    write_module("broken", "class Broken:\n    def choose(self, view): return {}['key']")
+    cause = "The bot broken:Broken raised KeyError at broken.py:2: 'key'."
+    outcome = simulate("--bots random,broken:Broken --seed 7")
+    assert outcome == (1, "", f"citadels: Game 1 of seed 7: {cause}\n")
+
+
+@pytest.mark.parametrize(
+    ("flags", "cause"),
+    [
+        ("--games 0", "--games"),
+        ("--bots greedy", "Name a bot for each seat"),
+        ("--bots greedy,clever", 'There is no bot "clever"'),
+        ("--bots greedy,", 'There is no bot ""'),
+        ("--bots " + ",".join(["random"] * 9), "2 to 8 seats, not 9"),
+        ("--edition 1999", "no edition"),
+        ("--preset best", "no preset"),
+        ("--edition classic --preset first_game", "fixed cast"),
+    ],
+)
+def test_a_mistake_gets_one_line_that_names_it(simulate, flags, cause):
+    status, out, err = simulate(flags)
+    assert (bool(status), out, err.count("\n")) == (True, "", 1)
+    assert cause in err
+
+
+@pytest.mark.parametrize(
+    ("wins", "games", "interval"),
+    [(50, 100, (0.4038, 0.5962)), (0, 20, (0, 0.1611)), (20, 20, (0.8389, 1))],
+)
+def test_the_interval_is_wilsons(wins, games, interval):
+    assert wilson_interval(wins, games) == pytest.approx(interval, abs=1e-4)
+
+
+def test_the_documented_bot_gets_the_documented_results(simulate, write_module):
+    write_module("builder", BUILDER)
+    flags, shown = re.search(r"\$ citadels simulate (.*?)\n(.*?)```", PAGE, re.DOTALL).groups()
+    assert simulate(flags)[1].split() == shown.split()
+
+
+def test_the_documented_game_from_python_has_a_winner(write_module, capsys):
+    write_module("builder", BUILDER)
+    exec(FROM_PYTHON, {})
+    assert capsys.readouterr().out in ("(1,)\n", "(2,)\n")
+
+
+async def test_the_documented_bot_plays_unchanged_on_a_server(server, write_module):
+    write_module("builder", BUILDER)
+    async with Client(server.address) as host:
+        await host.create_player("Host")
+        options = TableOptions(bots=["random"], start_when_full=True, host_only=True)
+        game_id = (await host.create_game(Setup(seats=2), options)).game.id
+        bot = await asyncio.create_subprocess_exec(
+            *CITADELS, "bot", "builder:Builder", game_id, "--server", server.address
+        )
+        assert await bot.wait() == 0
+        update = (await host.get_game(game_id)).update
+    assert update.game.seats[0].name == "Builder"
+    assert update.view.result.scores[0].total > 0
