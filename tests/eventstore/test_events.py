@@ -94,6 +94,18 @@ async def test_projections_are_rebuilt_only_for_a_game_that_has_not_moved(store)
     assert await on_list(store, "wrong") == []
 
 
+@pytest.mark.parametrize("damage", ["TRUNCATE games, listings", "UPDATE games SET revision = 9"])
+async def test_damaged_projections_are_rebuilt_from_events_alone(store, database_url, damage):
+    await store.append("g", 1, events(1, 2), None)
+    sql(database_url, damage)
+    assert [game_id async for game_id in store.game_ids()] == ["g"]
+    assert await store.reproject("g", 2, 5, listing("all"))
+    assert not await store.reproject("pruned", 2, 5, listing("all"))
+    assert await store.due(5, 10) == await on_list(store, "all") == ["g"]
+    await store.append("g", 3, events(3), None)
+    assert await values(store, "g") == [1, 2, 3]
+
+
 async def test_every_game_is_enumerated_once_across_pages(store):
     game_ids = [f"{number:04}" for number in range(1100)]
     await outcomes(*(store.append(game_id, 1, events(1), None) for game_id in game_ids))

@@ -19,6 +19,7 @@ from sqlalchemy import (
     tuple_,
     update,
 )
+from sqlalchemy.dialects.postgresql import insert
 
 from citadels.eventstore.appends import encode_append, encode_listing
 from citadels.eventstore.database import Database
@@ -99,13 +100,13 @@ class EventStore:
         return dict(rows)
 
     async def game_ids(self) -> AsyncIterator[str]:
-        """Every game, fetched a page at a time."""
-        first_page = select(games.c.game_id).order_by(games.c.game_id).limit(_PAGE)
+        """Every game that has an event, fetched a page at a time."""
+        first_page = select(events.c.game_id).distinct().order_by(events.c.game_id).limit(_PAGE)
         page = first_page
         while rows := await self._database.execute(page):
             for (game_id,) in rows:
                 yield game_id
-            page = first_page.where(games.c.game_id > rows[-1].game_id)
+            page = first_page.where(events.c.game_id > rows[-1].game_id)
 
     async def due(self, before_ms: int, limit: int) -> list[str]:
         """The games that are due at or before a time, the longest overdue first."""
@@ -140,12 +141,17 @@ class EventStore:
     async def reproject(
         self, game_id: str, revision: int, due: int | None, listing: Listing
     ) -> bool:
-        """Replaces a game's due time and listing, and says so, if it is still at `revision`."""
-        unmoved = (games.c.game_id == game_id) & (games.c.revision == revision)
+        """Writes all of a game's projections anew, and says so, if `revision` is its latest."""
+        head = {"revision": revision, "due_ms": due}
+        upsert = insert(games).values(game_id=game_id, **head)
+        latest = select(func.max(events.c.revision)).where(events.c.game_id == game_id)
         values = {"game_id": game_id, "listing": encode_listing(listing).decode()}
 
         def replace(connection: Connection) -> bool:
-            if not connection.execute(update(games).where(unmoved).values(due_ms=due)).rowcount:
+            # Written before it is checked, since the row's lock is what holds appends back.
+            connection.execute(upsert.on_conflict_do_update(index_elements=["game_id"], set_=head))
+            if connection.scalar(latest) != revision:
+                connection.rollback()
                 return False
             connection.execute(_LIST_GAME, values)
             return True
