@@ -15,11 +15,11 @@ class Grammar(Formatter):
 
     def say(self, sentences: Sentences, phrase: Phrase) -> str:
         """The first sentence that fits, with `{0}` for seat 1's name, `{1}` for seat 2's..."""
-        for traits, template in sentences.get(phrase.subject, {}).items():
-            if traits == "any" or phrase.traits.issuperset(traits.split()):
-                sentence = self.vformat(template, (), phrase.values)
-                return sentence[:1].upper() + sentence[1:]
-        return ""
+        templates = sentences.get(phrase.subject)
+        if templates is None:  # a missing sentence must not stop a game
+            return ""
+        sentence = self.vformat(templates[phrase.first_fit(templates)], (), phrase.values)
+        return sentence[:1].upper() + sentence[1:]
 
     def format_field(self, value: Seat | Cards | int | str, format_spec: str) -> str:
         match value:
@@ -53,6 +53,6 @@ class Grammar(Formatter):
         text = self._texts.cards.get(plain) or CardText(plain)
         forms = self._texts.articles[text.article]
         name = text.name if card == plain else forms["beautified"].format(name=text.name)
-        if form == "a" and text.rules:
+        if form == "a" and text.rules:  # a character or a unique district: there is only one
             form = "the"
         return forms.get(form, "{name}").format(name=name)

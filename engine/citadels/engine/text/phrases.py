@@ -1,5 +1,7 @@
 """What there is to say about a fact, a prompt or an offer, before any language says it."""
 
+from collections.abc import Iterable
+
 from msgspec import Struct
 
 from citadels.engine.board import Place, Prompt, SeenFact, View
@@ -28,6 +30,10 @@ class Phrase(Struct):
     subject: str
     traits: set[str]
     values: dict[str, Seat | Cards | int | str]
+
+    def first_fit(self, keys: Iterable[str]) -> str:
+        """The first key whose traits all hold."""
+        return next((key for key in keys if self.traits.issuperset(key.split())), "any")
 
 
 class Question(Struct, frozen=True, gc=False):

@@ -24,7 +24,7 @@ class _Stuck(Exception):
 
 
 def is_number(word: str) -> bool:
-    """Whether a word can be a seat or a count. 0 cannot: in a `Move` it means that there is none."""
+    """Whether a word can be a seat or a count. 0 cannot: in a `Move` it stands for none."""
     return len(word) < 4 and word.isascii() and word.isdecimal() and int(word) > 0
 
 
