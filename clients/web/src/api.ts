@@ -1,7 +1,7 @@
 /** The server's four services, and what it takes to call them through an outage. */
 import { Code, ConnectError, createClient, type Interceptor } from "@connectrpc/connect";
 import { createConnectTransport } from "@connectrpc/connect-web";
-import { signal } from "@preact/signals";
+import { computed, signal } from "@preact/signals";
 import { CatalogService } from "./gen/citadels/v1/catalog_pb";
 import { GameService } from "./gen/citadels/v1/game_pb";
 import { LobbyService } from "./gen/citadels/v1/lobby_pb";
@@ -9,7 +9,9 @@ import { ReplayService } from "./gen/citadels/v1/replay_pb";
 import { stored } from "./stored";
 
 export const token = stored("token");
-export const offline = signal(false);
+/** How many calls are waiting for the server to come back. */
+const waiting = signal(0);
+export const offline = computed(() => waiting.value > 0);
 
 const authorize: Interceptor = (next) => (request) => {
   if (token.peek() && !request.header.has("authorization")) {
@@ -50,17 +52,19 @@ export const pause = (milliseconds: number, signal?: AbortSignal) =>
 
 /** Makes a call that is safe to repeat until the server answers it, and says so meanwhile. */
 export async function persist<T>(call: () => Promise<T>, signal?: AbortSignal): Promise<T> {
-  for (let wait = 250; ; wait = Math.min(2 * wait, 3000)) {
-    try {
-      const answer = await call();
-      offline.value = false;
-      return answer;
-    } catch (error) {
-      signal?.throwIfAborted();
-      offline.value = isOutage(error);
-      if (!isOutage(error)) throw error;
-      await pause(wait * (0.5 + Math.random()), signal);
+  let failures = 0;
+  try {
+    for (;;) {
+      try {
+        return await call();
+      } catch (error) {
+        if (signal?.aborted || !isOutage(error)) throw error;
+      }
+      if (failures++ === 0) waiting.value++;
+      await pause(Math.min(125 * 2 ** failures, 2000) * (0.5 + Math.random()), signal);
     }
+  } finally {
+    if (failures) waiting.value--;
   }
 }
 

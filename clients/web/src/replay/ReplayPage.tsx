@@ -116,7 +116,7 @@ export function ReplayPage({ address, query }: { address: Address; query: URLSea
           </section>
         }
       >
-        {view.prompt && <Dock timed={false} />}
+        {view.prompt && <Dock update={frame} />}
         <Timeline frames={frames} index={index} seek={seek} />
       </Board>
     </Playing>

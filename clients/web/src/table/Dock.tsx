@@ -1,10 +1,14 @@
+import { ChevronDown, ChevronUp } from "lucide-preact";
 import type { ComponentChildren } from "preact";
-import { useEffect, useRef } from "preact/hooks";
-import { Card, Cards, keyed } from "../cards/Card";
+import { useEffect, useRef, useState } from "preact/hooks";
+import { keyed, useCard } from "../cards/Card";
 import type { Offer } from "../gen/citadels/v1/board_pb";
+import type { Update } from "../gen/citadels/v1/table_pb";
 import { t } from "../text";
+import { IconButton } from "../ui/controls";
 import { Clock } from "./Clock";
 import { useSecrets, useTable } from "./context";
+import { told } from "./Log";
 import { OfferButtons, OfferedCard } from "./OfferButtons";
 import { cardOf, naming, withVerb } from "./offers";
 import { Purse } from "./SeatPanel";
@@ -15,118 +19,135 @@ function arrange(offers: Offer[], drawn: string[]) {
   const onHand = drawn.length ? [] : withVerb(offers, "build", "give");
   const rest = offers.filter((offer) => !onHand.includes(offer));
   const named = rest.map(({ move }) => cardOf(move));
-  const spread = drawn.length
-    ? drawn
-    : named.every(Boolean) && !onHand.length
-      ? [...new Set(named)]
-      : [];
+  const onlyCards = named.every(Boolean) && !onHand.length;
+  const spread = onlyCards && !drawn.length ? [...new Set(named)] : drawn;
   return { onHand, spread, buttons: rest.filter(({ move }) => !spread.includes(cardOf(move))) };
 }
 
-/** The viewer's side of the table: the prompt, the offers and the hand. */
-export function Dock({
-  busy,
-  timed = true,
-  children,
-}: {
+interface Props {
+  update: Update;
+  /** Whether a move is on its way to the server. */
   busy?: boolean;
   timed?: boolean;
   children?: ComponentChildren;
-}) {
+}
+
+/** The viewer's side of the table: the prompt, the offers and the hand. */
+export function Dock({ update, busy, timed, children }: Props) {
   const { view, seat, offers } = useTable();
   const { prompt, turn } = view;
   const secrets = useSecrets(seat);
   const { onHand, spread, buttons } = arrange(offers, secrets?.drawn ?? []);
-  const forHand = [...onHand, ...withVerb(offers, "laboratory", "museum")];
+  const mine = offers.length > 0;
+  const myTurn = turn?.seat === seat ? turn : undefined;
+  const [folded, setFolded] = useState(false);
 
-  // The button that was pressed is gone by now, and the keyboard would start from the top.
   const question = useRef<HTMLParagraphElement>(null);
   useEffect(() => {
-    if (offers.length && document.activeElement === document.body)
-      question.current?.focus({ preventScroll: true });
-  }, [offers]);
+    if (!mine) return;
+    setFolded(false);
+    // The button that was pressed is gone by now, and the keyboard would start from the top.
+    if (document.activeElement === document.body) question.current?.focus({ preventScroll: true });
+  }, [mine, prompt?.revision]);
 
   return (
     <section
-      class={offers.length ? "dock my-move" : "dock"}
+      class={["dock", mine && "my-move", folded && "folded"].filter(Boolean).join(" ")}
       aria-label={t("dock")}
       aria-busy={busy}
       data-prompt={prompt?.kind}
       data-revision={prompt?.revision}
     >
-      <div class="prompt">
-        {prompt && <Shield seat={prompt.seat} />}
-        <p ref={question} tabIndex={-1} aria-live="polite">
-          {offers.length > 0 && <strong>{t("your_move")}</strong>}
-          {prompt?.text}
-        </p>
-        {timed && prompt?.deadline && <Clock deadline={prompt.deadline} />}
-        {offers.length > 0 && turn?.seat === seat && turn.gathered && (
-          <small>{t("builds_left", { count: turn.buildsLeft })}</small>
-        )}
-        {secrets && <Purse seat={seat} />}
-      </div>
-      {(buttons.length > 0 || children) && (
-        <div class="buttons">
-          <OfferButtons offers={buttons} />
-          {children}
+      <div class="question">
+        {!mine && <p class="latest">{update.facts.findLast(told)?.text ?? "\u00a0"}</p>}
+        <div class="prompt">
+          {prompt && !mine && <Shield seat={prompt.seat} />}
+          <p ref={question} tabIndex={-1} aria-live="polite">
+            {mine && <strong>{t("your_move")}</strong>} {prompt?.text}
+          </p>
         </div>
-      )}
-      <div class="tray">
-        {prompt?.district && (
-          <div class="pile spread">
-            <h2>{t("at_stake")}</h2>
-            <Cards label={t("at_stake")} ids={[prompt.district]} />
-          </div>
-        )}
-        {spread.length > 0 && (
-          <div class="pile spread">
-            <h2>{t("choose_from")}</h2>
-            <ul class="cards" aria-label={t("choose_from")}>
-              {keyed(spread).map(([key, id]) => (
-                <li key={key}>
-                  <OfferedCard id={id} offers={naming(offers, id)} />
-                </li>
-              ))}
-            </ul>
-          </div>
-        )}
-        {secrets && (
-          <div class="pile">
-            <h2>{t("hand")}</h2>
-            <ul class="cards" aria-label={t("hand")}>
-              {keyed(secrets.hand).map(([key, id]) => (
-                <li key={key}>
-                  <OfferedCard id={id} offers={naming(forHand, id)} direct={naming(onHand, id)} />
-                </li>
-              ))}
-              {!secrets.hand.length && (
-                <li>
-                  <span class="plot">{t("hand.empty")}</span>
-                </li>
-              )}
-            </ul>
-          </div>
-        )}
-        {!!secrets?.museum.length && (
-          <div class="pile">
-            <h2>{t("museum")}</h2>
-            <Cards label={t("museum")} ids={secrets.museum} />
-          </div>
-        )}
-        {!!secrets?.characters.length && (
-          <div class="pile roles">
-            <h2>{t("playing_as")}</h2>
-            <ul class="cards" aria-label={t("playing_as")}>
-              {secrets.characters.map((id) => (
-                <li key={id}>
-                  <Card id={id} />
-                </li>
-              ))}
-            </ul>
+        <div class="standing">
+          {secrets && <Purse seat={seat} />}
+          {timed && prompt?.deadline && <Clock deadline={prompt.deadline} />}
+          {mine && prompt?.kind === "turn" && myTurn?.gathered && (
+            <small>{t("builds_left", { count: myTurn.buildsLeft })}</small>
+          )}
+        </div>
+        {(buttons.length > 0 || children) && (
+          <div class="buttons">
+            <OfferButtons offers={buttons} />
+            {children}
           </div>
         )}
       </div>
+      <div class="tray">
+        <Pile kind="spread" title={t("at_stake")} ids={prompt?.district ? [prompt.district] : []} />
+        <Pile kind="spread" title={t("choose_from")} ids={spread} direct={offers} />
+        <Pile
+          title={t("hand")}
+          ids={secrets?.hand ?? []}
+          empty={secrets && t("hand.empty")}
+          direct={onHand}
+          indirect={withVerb(offers, "laboratory", "museum")}
+        />
+        <Pile title={t("museum")} ids={secrets?.museum ?? []} />
+        {myTurn && <Reminder id={myTurn.character} />}
+        <Pile kind="roles" title={t("playing_as")} ids={secrets?.characters ?? []} />
+      </div>
+      <IconButton
+        icon={folded ? ChevronUp : ChevronDown}
+        label={folded ? t("hand.show") : t("hand.hide")}
+        onClick={() => setFolded(!folded)}
+      />
     </section>
+  );
+}
+
+interface PileProps {
+  title: string;
+  ids: string[];
+  kind?: "spread" | "roles";
+  /** What to show in place of no cards. Without it an empty pile is left out. */
+  empty?: string;
+  /** The offers that get a button under their card, and those that show only with its rules. */
+  direct?: Offer[];
+  indirect?: Offer[];
+}
+
+function Pile({ title, ids, kind, empty, direct = [], indirect = [] }: PileProps) {
+  if (!ids.length && !empty) return null;
+  return (
+    <div class={kind}>
+      <h2>{title}</h2>
+      <ul class="cards" aria-label={title}>
+        {keyed(ids).map(([key, id]) => (
+          <li key={key}>
+            <OfferedCard
+              id={id}
+              offers={naming([...direct, ...indirect], id)}
+              direct={naming(direct, id)}
+            />
+          </li>
+        ))}
+        {!ids.length && (
+          <li>
+            <span class="plot">{empty}</span>
+          </li>
+        )}
+      </ul>
+    </div>
+  );
+}
+
+function Reminder({ id }: { id: string }) {
+  const { name, text } = useCard({ id });
+  return (
+    <div class="reminder">
+      <p>
+        <b>{name}</b>
+        <br />
+        {text}
+      </p>
+    </div>
   );
 }

@@ -63,7 +63,11 @@ export function GamePage({ address }: { address: Address }) {
         menu={<TableMenu game={game} inviteCode={inviteCode} />}
         above={ended && <Outcome inviteCode={inviteCode} rematchId={live.rematchId.value} />}
       >
-        {!ended && <Dock busy={live.sending.value}>{held && <TakeSeatBack game={game} />}</Dock>}
+        {!ended && (
+          <Dock update={update} busy={live.answering.value === myPrompt?.revision} timed>
+            {held && <TakeSeatBack game={game} />}
+          </Dock>
+        )}
       </Board>
     </Playing>
   );

@@ -31,7 +31,8 @@ export class LiveGame {
   readonly inviteCode = signal("");
   readonly rematchId = signal("");
   readonly refusal = signal<unknown>(undefined);
-  readonly sending = signal(false);
+  /** The revision of the prompt whose answer is on its way, or 0. */
+  readonly answering = signal(0);
   private received: Update[] = [];
 
   constructor(private readonly address: Address) {}
@@ -59,20 +60,20 @@ export class LiveGame {
   }
 
   async play(move: Move) {
-    const promptRevision = this.present.value?.view?.prompt?.revision;
+    const promptRevision = this.present.value?.view?.prompt?.revision ?? 0;
     const request = {
       gameId: this.address.gameId,
       promptRevision,
       answer: { case: "move" as const, value: move },
       language: language.value,
     };
-    if (this.sending.value) return;
-    this.sending.value = true;
+    if (this.answering.value === promptRevision) return;
+    this.answering.value = promptRevision;
     notice.value = "";
     const response = await persist(() => gameService.makeMove(request)).catch(report);
     batch(() => {
       this.show(response?.update);
-      this.sending.value = false;
+      if (this.answering.value === promptRevision) this.answering.value = 0;
     });
   }
 
@@ -117,6 +118,7 @@ export class LiveGame {
         if (kind.case !== "update") continue;
         received.push(kind.value);
         if (kind.value.revision < known) continue;
+        if (kind.value.revision > known) setClock(kind.value.time);
         batch(() => {
           this.show(kind.value);
           this.updates.value = [...received];

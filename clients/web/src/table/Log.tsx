@@ -1,20 +1,22 @@
 import { memo } from "preact/compat";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { Cards } from "../cards/Card";
+import type { Fact } from "../gen/citadels/v1/board_pb";
 import type { Update } from "../gen/citadels/v1/table_pb";
 import { t } from "../text";
+
+/** The next character's call says well enough that a turn has ended. */
+export const told = (fact: Fact) => fact.kind !== "turn_ended";
 
 const Entry = memo(({ update: { action, facts } }: { update: Update }) => (
   <>
     {action?.text && <li data-seat={action.seat}>{action.text}</li>}
-    {facts
-      .filter((fact) => fact.text)
-      .map((fact) => (
-        <li data-seat={fact.seat} data-kind={fact.kind}>
-          {fact.text}
-          {fact.kind === "looked" && <Cards label={t("hand")} ids={fact.cards} />}
-        </li>
-      ))}
+    {facts.filter(told).map((fact) => (
+      <li data-seat={fact.seat} data-kind={fact.kind}>
+        {fact.text}
+        {fact.kind === "looked" && <Cards label={t("hand")} ids={fact.cards} />}
+      </li>
+    ))}
   </>
 ));
 

@@ -16,7 +16,8 @@ export function OfferButton({ offers, short }: { offers: Offer[]; short?: boolea
       data-notation={only?.notation}
       aria-label={short ? only?.label : undefined}
       title={short ? only?.label : undefined}
-      onClick={() => choose(offers)}
+      // The second half of a double click would land on whichever offer comes next.
+      onClick={(event) => event.detail < 2 && choose(offers)}
     >
       {(only && !short ? only.label : verbName(offers)) + more}
     </button>
@@ -43,9 +44,9 @@ export const movesOf = (offers: Offer[]) =>
 /** A card that offers name, with a button under it for those in `direct`. */
 export function OfferedCard({
   offers,
-  direct = offers,
+  direct,
   ...shown
-}: Shown & { offers: Offer[]; direct?: Offer[] }) {
+}: Shown & { offers: Offer[]; direct: Offer[] }) {
   return (
     <>
       <Card {...shown} moves={movesOf(offers)} />

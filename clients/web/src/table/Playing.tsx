@@ -37,7 +37,7 @@ export function Playing({ prompt, send, children, ...table }: Props) {
     const [offer] = chosen;
     close();
     if (!offer || chosen.length > 1 || offer.blank) setChoice(chosen);
-    else if (offer.move?.verb === "end" && income.length) setEnding(offer);
+    else if (offer.endsTurn && income.length) setEnding(offer);
     else play(offer.move);
   }
   // The clock or another tab may answer the prompt while a dialog is open.

@@ -114,7 +114,9 @@ export function SeatPanel({ seat: shown }: { seat: SeatView }) {
         ))}
         {!shown.complete &&
           numbers(city.length + 1, view.citySize).map((plot) => (
-            <li key={plot} class="plot" aria-hidden="true" />
+            <li key={plot} class="plot" aria-hidden="true">
+              <Emblem id="city" />
+            </li>
           ))}
       </ul>
       {secrets && view.secrets.length > 1 && (

@@ -28,7 +28,7 @@ export function Dialog({ title, onClose, children, wide }: Props) {
       ref={dialog}
       class={wide ? "wide" : undefined}
       aria-labelledby={heading}
-      onCancel={(event) => event.target === event.currentTarget && onClose()}
+      onClose={() => dialog.current?.isConnected && onClose()}
       onClick={(event) => event.target === event.currentTarget && onClose()}
     >
       <div class="dialog-body">
