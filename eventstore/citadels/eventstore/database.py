@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 
 from sqlalchemy import Connection, Executable, Row, exc
 from sqlalchemy.ext.asyncio import create_async_engine
+from sqlalchemy.util import greenlet_spawn
 
 from citadels.eventstore import citus, migrations
 from citadels.eventstore.address import Address
@@ -77,7 +78,7 @@ class Database:
         """Calls `work` with a connection. If `patient`, it has no deadline."""
         # A cancelled psycopg call waits many seconds more for a hung server. In a task of its own
         # it can do so without the caller, and a caller who hangs up costs no connection.
-        task = asyncio.create_task(self._connected(work))
+        task = asyncio.create_task(greenlet_spawn(self._connected, work))
         over = asyncio.Event()
 
         def give_up() -> None:
@@ -108,14 +109,14 @@ class Database:
             await asyncio.wait(self._work, timeout=0.1)
         await self._engine.dispose()
 
-    async def _connected(self, work: Callable[[Connection], T]) -> T:
+    def _connected(self, work: Callable[[Connection], T]) -> T:
+        # One greenlet for all of this takes a quarter less CPU than AsyncConnection's three.
         try:
-            connection = await self._engine.connect()
-            try:
-                return await connection.run_sync(work)
-            finally:
-                await connection.close()
+            with self._engine.sync_engine.connect() as connection:
+                return work(connection)
         except exc.StatementError as error:
             raise translate(error.orig, str(self.address)) from None
+        except exc.TimeoutError:
+            raise Unavailable(f"The database at {self.address} is too busy to answer.") from None
         except UnicodeError as error:
             raise translate(error, str(self.address)) from None
