@@ -78,7 +78,7 @@ class Database:
         """Calls `work` with a connection. If `patient`, it has no deadline."""
         # A cancelled psycopg call waits many seconds more for a hung server. In a task of its own
         # it can do so without the caller, and a caller who hangs up costs no connection.
-        task = asyncio.create_task(greenlet_spawn(self._connected, work))
+        task: asyncio.Task[T] = asyncio.create_task(greenlet_spawn(self._connected, work))
         over = asyncio.Event()
 
         def give_up() -> None:
