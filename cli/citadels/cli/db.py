@@ -1,5 +1,6 @@
 """`citadels db`."""
 
+import math
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from pathlib import Path
@@ -9,6 +10,7 @@ import typer
 
 from citadels.cli.database import DatabaseUrl, DataDir, chosen_database, private_database, run
 from citadels.cli.errors import CommandError
+from citadels.cli.plain import plain
 
 if TYPE_CHECKING:
     from citadels.eventstore import Database
@@ -18,14 +20,18 @@ app = typer.Typer(help="Look after the database. Nodes can go on serving meanwhi
 
 _DAY = 86_400_000
 
+# Taken only to refuse it, or with CITADELS_DATABASE_URL set the wrong database would be saved.
+_ForeignUrl = Annotated[str | None, typer.Option(hidden=True)]
+
 
 @app.command()
 def migrate(data_dir: DataDir = None, database_url: DatabaseUrl = None) -> None:
     """Bring the schema up to date. `serve` does this too."""
 
     async def work(url: str) -> None:
-        async with _opened(url):
-            print("The schema is up to date.")
+        async with _opened(url) as database:
+            await database.migrate()
+        print("The schema is up to date.")
 
     with chosen_database(data_dir, database_url, attach=True) as url:
         run(work(url))
@@ -92,15 +98,20 @@ def prune(
             count = await maintenance.prune(round(older_than * _DAY), dry_run=dry_run)
         print(f"Games {'to prune' if dry_run else 'pruned'}: {count}.")
 
+    if math.isnan(older_than):
+        raise typer.BadParameter("nan is not a number of days.", param_hint="'--older-than'")
     with chosen_database(data_dir, database_url, attach=True, create=False) as url:
         run(work(url))
 
 
 @app.command()
 def backup(
-    file: Annotated[Path, typer.Argument(help="The file to write.")], data_dir: DataDir = None
+    file: Annotated[Path, typer.Argument(help="The file to write.", dir_okay=False)],
+    data_dir: DataDir = None,
+    database_url: _ForeignUrl = None,
 ) -> None:
     """Save the private database with its own `pg_dump`."""
+    _require_private(data_dir, database_url, "pg_dump")
     with private_database(data_dir, attach=True, create=False) as database:
         database.dump(file)
     print("The backup is written.")
@@ -110,11 +121,20 @@ def backup(
 def restore(
     file: Annotated[Path, typer.Argument(help="A backup.", exists=True, dir_okay=False)],
     data_dir: DataDir = None,
+    database_url: _ForeignUrl = None,
 ) -> None:
     """Load a backup into a new private database."""
+    _require_private(data_dir, database_url, "pg_restore")
     with private_database(data_dir, attach=True, create=True) as database:
         database.restore(file)
     print("The backup is restored.")
+
+
+def _require_private(data_dir: Path | None, url: str | None, instead: str) -> None:
+    if url and not data_dir:
+        raise CommandError(
+            f"This command is for a --data-dir: for a database with a URL, use {instead}."
+        )
 
 
 async def _fold_all(url: str, *, rebuild: bool) -> int:
@@ -124,7 +144,7 @@ async def _fold_all(url: str, *, rebuild: bool) -> int:
             games += 1
             if fault is not None:
                 faults += 1
-                print(f"{game_id}: {fault}")
+                print(plain(f"{game_id}: {fault}"))
     if faults:
         raise CommandError(f"Games that do not fold: {faults} of {games}.")
     return games
@@ -138,7 +158,6 @@ async def _opened(url: str) -> AsyncIterator["Database"]:
     logs.configure("critical")
     database = Database(url, timeout=30)
     try:
-        await database.migrate()
         yield database
     finally:
         await database.close()

@@ -5,13 +5,14 @@ from typing import Self
 
 from sqlalchemy import func, select
 
-from citadels.eventstore import Database, EventStore
+from citadels.eventstore import Database, EventStore, Rejected, migrations
 from citadels.services import lists
 from citadels.services.games import Games
 from citadels.services.history import Unreadable, last_table
 from citadels.services.storage import InviteRows
 from citadels.tables import seating
 from citadels.tables.clock import Timing
+from citadels.tables.refusal import Refusal
 
 _PAGE = 200
 
@@ -24,7 +25,13 @@ class Maintenance:
 
     @classmethod
     async def of(cls, database: Database) -> Self:
-        """At PostgreSQL's time. A heartbeat would tell it too, but could hide an outage."""
+        """Refuses a database that is not migrated: it may be the wrong one."""
+        if not await database.run(migrations.is_current):
+            raise Rejected(
+                f"The database at {database.address} has no Citadels schema, or an old one:"
+                " if it is the right database, run `citadels db migrate`."
+            )
+        # A heartbeat would tell the time too, but could hide an outage.
         [(now,)] = await database.execute(select(func.date_part("epoch", func.now())))
         return cls(database, round(now * 1000))
 
@@ -43,7 +50,10 @@ class Maintenance:
             yield game_id, None
 
     async def abort(self, game_id: str) -> None:
-        await Games(self._store, lambda: self._now, Timing(), 1).change(game_id, seating.abort)
+        games = Games(self._store, lambda: self._now, Timing(), 1)
+        if await games.find(game_id) is None:
+            raise Refusal("GAME_NOT_FOUND", f"There is no game with the id {game_id!r}.")
+        await games.change(game_id, seating.abort)
 
     async def prune(self, age: int, *, dry_run: bool) -> int:
         """Deletes the games that ended, or were imported, over `age` milliseconds ago."""
@@ -57,8 +67,8 @@ class Maintenance:
                 if o.imported_at or (o.ended_at or 0) < cutoff
             ]
             if not dry_run:
+                await self._invites.remove(old)  # first, as no later run finds a pruned game
                 await self._store.prune(old)
-                await self._invites.remove(old)
             pruned += len(old)
             before = page[-1].sort_key, page[-1].game_id
         return pruned

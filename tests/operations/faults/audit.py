@@ -1,0 +1,36 @@
+"""Holds what the crowd was told against what is stored."""
+
+from citadels.tables.verify import Verifier
+from citadels.v1.table_pb2 import END_REASON_FINISHED, MOVER_PLAYER
+from tests.operations.faults.crowd import SPECTATOR, note
+from tests.postgres import sql
+
+_TIMES = """SELECT game_id, revision, round(extract(epoch FROM at) * 1000)::bigint FROM events
+            WHERE game_id = ANY(%s)"""
+
+
+def require_nothing_lost(site, crowd, game_ids):
+    """Holds at any moment. The time tells an event from another that took its revision."""
+    stored = set(sql(site.url, _TIMES, [game_ids]))
+    told = {
+        (game_id, one.revision, one.time)
+        for notes in (crowd.shown, crowd.acknowledged)
+        for game_id in game_ids
+        for seat in range(3)
+        for one in notes[game_id, seat]
+    }
+    assert not told - stored, f"Acknowledged or shown, and not stored: {sorted(told - stored)}"
+
+
+async def require_whole_game(caller, crowd, game_id):
+    for seat in range(3):
+        eyes = {"spectator": True} if seat == SPECTATOR else {"seat": seat}
+        replay = await caller.replay(game_id, perspective=eyes)
+        assert [update.revision for update in replay] == list(range(1, len(replay) + 1))
+        assert replay[-1].game.end_reason == END_REASON_FINISHED
+        assert crowd.shown[game_id, seat] == [*map(note, replay)], "a stream went wrong"
+        own = [u for u in replay if (u.action.seat, u.action.mover) == (seat, MOVER_PLAYER)]
+        assert crowd.acknowledged[game_id, seat] == [*map(note, own)], "a move is not stored once"
+    verifier = Verifier((await caller.ExportGame(game_id=game_id)).record)
+    list(verifier)
+    assert len(verifier.history) == len(replay)
