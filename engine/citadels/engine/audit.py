@@ -1,5 +1,6 @@
 """Checks of an event that hold under any version of the rules. docs/fair-shuffles.md lists them."""
 
+from collections import Counter
 from collections.abc import Iterator
 
 from citadels.engine import facts
@@ -31,11 +32,10 @@ def scores_hold(state: State | None, event: Event) -> bool:
 def _outcomes(before: State | None, event: Event, chance: Chance) -> Iterator[bool]:
     state, rest = unfold(before, event)
     if before is None and isinstance(began := event.facts[0], Began):
-        if began.random_cast:
-            cast = random_cast(state.edition, len(state.seats), len(state.cast), chance)
-            yield cast == began.position.cast
-        if began.random_uniques:
-            yield tuple(sorted(random_uniques(state.edition, chance))) == state.uniques
+        if began.cast_from:
+            yield random_cast(state.edition, began.cast_from, chance) == began.position.cast
+        if began.uniques_from:
+            yield random_uniques(began.uniques_from, chance) == state.uniques
     for fact in rest:
         match fact:
             case facts.Shuffled():
@@ -57,9 +57,11 @@ def _outcomes(before: State | None, event: Event, chance: Chance) -> Iterator[bo
 def _sums(state: State, result: Result) -> Iterator[bool]:
     yield [score.seat for score in result.scores] == [seat.number for seat in state.seats]
     for score, seat in zip(result.scores, state.seats, strict=True):
-        lines = {line.cause: line.points for line in score.lines}
+        lines = Counter[str]()
+        for line in score.lines:
+            lines[line.cause] += line.points
         yield score.total == sum(line.points for line in score.lines)
-        yield lines.get("districts") == sum(seat.city.costs())
+        yield lines["districts"] == sum(seat.city.costs())
         yield set(lines) <= {*_BONUSES, *seat.city.names, *seat.hand}
         yield ("first_complete" in lines) == (seat.number in state.completed[:1])
         yield ("complete" in lines) == (seat.number in state.completed[1:])

@@ -1,11 +1,11 @@
 """Building. Every build takes this one path, however it is paid for."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 
 from msgspec.structs import replace
 
 from citadels.engine.cards import Character, District, english
-from citadels.engine.facts import CardsMoved, without
+from citadels.engine.facts import CardsMoved
 from citadels.engine.moves import Move, Offer
 from citadels.engine.places import CITY, HAND
 from citadels.engine.play import Play
@@ -13,27 +13,28 @@ from citadels.engine.state import Seat, State
 
 
 def build_offers(
-    state: State, seat: Seat, cards: Iterable[str], *, from_hand: bool = True
+    state: State, seat: Seat, cards: Sequence[str], hand: tuple[str, ...]
 ) -> list[Offer]:
-    """Every way to build each of the cards, whatever the limit."""
-    character, effects = state.cast[state.turn.character], seat.city.effects
+    """Every way to build each of those cards of the hand, whatever the limit."""
+    if not cards:
+        return []
+    character, districts = state.cast[state.turn.character], state.edition.districts
+    prices: dict[District, int] = {}
     offers: list[Offer] = []
-    for card in dict.fromkeys(cards):
-        district = state.edition.districts[card]
-        if _obstacle(character, seat, district):
-            continue
-        price = _price(seat, district)
-        if price <= seat.gold:
-            offers.append(Offer(Move("build", district=card), price))
-        spare = without(seat.hand, card) if from_hand else seat.hand
-        ways = [*district.own_payments(seat, price, spare)]
-        for payer in (character, *effects):
-            ways += payer.payments(state, seat, district, price, spare)
-        offers += dict.fromkeys(ways)
-    return offers
+    others: list[Offer] = []
+    for card in cards:
+        district = districts[card]
+        if district not in prices and not _obstacle(character, seat, district):
+            price = prices[district] = _price(seat, district)
+            if price <= seat.gold:
+                offers.append(Offer(Move("build", district=card), price))
+            others += district.own_payments(seat, price, hand)
+    for payer in (character, *seat.city.effects):
+        others += payer.payments(state, seat, prices)
+    return [*offers, *dict.fromkeys(others)] if others else offers
 
 
-def within_limit(state: State, seat: Seat, character: Character) -> Iterable[str]:
+def within_limit(state: State, seat: Seat, character: Character) -> Sequence[str]:
     """The cards of the hand that the turn's build limit leaves open."""
     if state.turn.builds_left:
         return seat.hand

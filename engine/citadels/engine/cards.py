@@ -57,10 +57,8 @@ class Card:
         """Words for refusing a move with its verb, where there are better ones than the usual."""
         return ""
 
-    def payments(
-        self, state: State, seat: Seat, district: District, price: int, spare: tuple[str, ...]
-    ) -> Iterable[Offer]:
-        """Ways to build `district` besides gold. `spare` is the rest of the hand."""
+    def payments(self, state: State, seat: Seat, prices: dict[District, int]) -> Iterable[Offer]:
+        """Ways to build each of those districts besides gold."""
         return ()
 
     def pay_with_cards(self, play: Play, seat: Seat, move: Move, price: int) -> int:
@@ -155,8 +153,8 @@ class District(Card):
         """Why it cannot enter that seat's city as a build, if it cannot."""
         return ""
 
-    def own_payments(self, seat: Seat, price: int, spare: tuple[str, ...]) -> Iterable[Offer]:
-        """Ways to build this very district besides gold."""
+    def own_payments(self, seat: Seat, price: int, hand: tuple[str, ...]) -> Iterable[Offer]:
+        """Ways to build this very district, which is in `hand`, besides gold."""
         return ()
 
     def discount(self, district: District) -> int:

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from citadels.engine.cards import UNIQUE, District
+from citadels.engine.board import SeatView
+from citadels.engine.cards import MILITARY, NOBLE, RELIGIOUS, TRADE, UNIQUE, District
 
 if TYPE_CHECKING:
     from citadels.engine.editions import Edition
@@ -16,16 +17,39 @@ def plain(district: str) -> str:
 
 
 class City:
-    """The districts of one seat, oldest first. It never changes: a build makes a new one."""
+    """The districts of one seat, oldest first. They never change: a build makes a new city."""
 
-    __slots__ = ("cards", "districts", "edition", "effects", "names")
+    __slots__ = (
+        "cards",
+        "districts",
+        "effects",
+        "income",
+        "last_view",
+        "names",
+        "size",
+        "standing",
+    )
 
     def __init__(self, edition: Edition, districts: tuple[str, ...]) -> None:
-        self.edition = edition
         self.districts = districts
-        self.cards = [edition.districts[district.removesuffix("+")] for district in districts]
-        self.names = {card.id for card in self.cards}
-        self.effects = [card for card in dict.fromkeys(self.cards) if card.type == UNIQUE]
+        self.cards: list[District] = []
+        self.standing: dict[str, District] = {}  # alike ones once, since they make one offer
+        self.names: set[str] = set()
+        self.effects: list[District] = []
+        self.income = {NOBLE: 0, RELIGIOUS: 0, TRADE: 0, MILITARY: 0}
+        self.size = 0  # towards completion
+        self.last_view: tuple[object, SeatView] | None = None
+        for district in districts:
+            card = self.standing[district] = edition.districts[district.removesuffix("+")]
+            if card.type != UNIQUE:
+                self.income[card.type] += 1
+            elif card.id not in self.names:
+                self.effects.append(card)
+            if card.counts_for_any_income:
+                self.income = {kind: count + 1 for kind, count in self.income.items()}
+            self.cards.append(card)
+            self.names.add(card.id)
+            self.size += card.size
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, City) and self.districts == other.districts
@@ -33,23 +57,13 @@ class City:
     def __repr__(self) -> str:
         return f"City{self.districts}"
 
-    def card(self, district: str) -> District:
-        return self.edition.districts[plain(district)]
-
     def cost(self, district: str) -> int:
-        return self.card(district).cost + district.endswith("+")
+        card = self.standing[district]
+        return card.cost + (district != card.id)
 
     def costs(self) -> list[int]:
         return [self.cost(district) for district in self.districts]
 
-    def size(self) -> int:
-        """How far it is towards completion."""
-        return sum([card.size for card in self.cards])
-
-    def distinct(self) -> list[str]:
-        """Its districts, naming alike ones once, since they make one offer."""
-        return [*dict.fromkeys(self.districts)]
-
     def copies_of(self, card: District) -> list[str]:
         """How that card stands in it: plain, beautified, or both."""
-        return [district for district in self.distinct() if plain(district) == card.id]
+        return [district for district, each in self.standing.items() if each is card]

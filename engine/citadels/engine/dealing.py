@@ -1,5 +1,7 @@
 """The start of a game: a set-up becomes a position, and a position a state."""
 
+from itertools import groupby
+
 from msgspec.structs import replace
 
 from citadels.engine.cards import UNIQUE
@@ -19,8 +21,9 @@ class Began(Fact, frozen=True, tag="began"):
 
     position: Position
     cause: str
-    random_cast: bool = False
-    random_uniques: bool = False
+    cast_from: tuple[str, ...] = ()
+    uniques_from: tuple[str, ...] = ()
+    """What chance chose from, if it did: a later version may have more cards."""
 
     def apply(self, state: State) -> None:
         raise ValueError("the game has already begun")
@@ -51,30 +54,35 @@ def begin(origin: Setup | Position, chance: Chance) -> Play:
     return _deal(origin, chance) if isinstance(origin, Setup) else _resume(origin, chance)
 
 
-def random_cast(edition: Edition, seats: int, ranks: int, chance: Chance) -> tuple[str, ...]:
-    allowed = [each for each in edition.characters.values() if seats >= each.min_seats]
-    return tuple(
-        chance.pick(sorted(each.id for each in allowed if each.rank == rank))
-        for rank in range(1, ranks + 1)
-    )
+def random_cast(edition: Edition, candidates: tuple[str, ...], chance: Chance) -> tuple[str, ...]:
+    ranks = groupby(candidates, key=lambda name: edition.characters[name].rank)
+    return tuple(chance.pick(sorted(names)) for _, names in ranks)
 
 
-def random_uniques(edition: Edition, chance: Chance) -> tuple[str, ...]:
-    uniques = sorted(card.id for card in edition.districts.values() if card.type == UNIQUE)
-    return chance.shuffle(uniques)[:UNIQUES_IN_DECK]
+def random_uniques(candidates: tuple[str, ...], chance: Chance) -> tuple[str, ...]:
+    return tuple(sorted(chance.shuffle(candidates)[:UNIQUES_IN_DECK]))
 
 
 def _deal(setup: Setup, chance: Chance) -> Play:
     edition = EDITIONS[setup.edition]
+    ranks = 9 if setup.rank_nine or needs_rank_nine(edition, setup.seats) else 8
+    cast_from: tuple[str, ...] = ()
+    uniques_from: tuple[str, ...] = ()
+    if setup.random and not setup.cast:
+        cards = edition.characters.values()
+        cast_from = tuple(c.id for c in cards if c.rank <= ranks and c.min_seats <= setup.seats)
+        setup = replace(setup, cast=random_cast(edition, cast_from, chance))
+    if setup.random and not setup.uniques:
+        uniques_from = tuple(sorted(c.id for c in edition.districts.values() if c.type == UNIQUE))
+        setup = replace(setup, uniques=random_uniques(uniques_from, chance))
     position = Position(
         edition=edition.id,
-        cast=_cast(setup, edition, chance),
+        cast=_cast(setup, edition, ranks),
         seats=(SeatPosition(),) * setup.seats,
-        deck=_deck(setup, edition, chance),
+        deck=_deck(setup, edition),
         city_size=setup.city_size,
     )
-    by_chance = (setup.random and not setup.cast, setup.random and not setup.uniques)
-    play = _lay_out(Began(position, "setup", *by_chance), chance)
+    play = _lay_out(Began(position, "setup", cast_from, uniques_from), chance)
     play.shuffle("setup")
     for seat in play.state.seats:
         play.draw(seat, 4, "setup")
@@ -106,13 +114,10 @@ def _lay_out(began: Began, chance: Chance) -> Play:
     return play
 
 
-def _cast(setup: Setup, edition: Edition, chance: Chance) -> tuple[str, ...]:
+def _cast(setup: Setup, edition: Edition, ranks: int) -> tuple[str, ...]:
     characters = edition.characters
     if setup.cast or not edition.presets:
         return tuple(sorted(setup.cast or characters, key=lambda name: characters[name].rank))
-    ranks = 9 if setup.rank_nine or needs_rank_nine(edition, setup.seats) else 8
-    if setup.random:
-        return random_cast(edition, setup.seats, ranks, chance)
     basic = edition.presets["first_game"].cast
     wanted = edition.presets[setup.preset].cast if setup.preset else basic
     return tuple(
@@ -121,12 +126,10 @@ def _cast(setup: Setup, edition: Edition, chance: Chance) -> tuple[str, ...]:
     )
 
 
-def _deck(setup: Setup, edition: Edition, chance: Chance) -> tuple[str, ...]:
+def _deck(setup: Setup, edition: Edition) -> tuple[str, ...]:
     """Sorted, which is the order that the first shuffle starts from."""
     if setup.uniques or not edition.presets:
         uniques = setup.uniques or tuple(edition.districts)
-    elif setup.random:
-        uniques = random_uniques(edition, chance)
     else:
         uniques = edition.presets[setup.preset or "first_game"].uniques
     cards = [c for c in edition.districts.values() if c.type != UNIQUE or c.id in uniques]

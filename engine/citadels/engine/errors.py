@@ -15,9 +15,9 @@ def quoted(text: str) -> str:
 class IllegalSetup(ValueError):
     """A set-up or position breaks a rule, or its file cannot be read."""
 
-    def __init__(self, message: str, word: str = "") -> None:
+    def __init__(self, message: str, *, key: str = "", seat: int = 0, word: str = "") -> None:
         super().__init__(message)
-        self._word = word  # what to look for in a file, to name the line
+        self.where = (key, seat, word)  # for the reader of a file, which names the line
 
 
 class UnreadableMove(ValueError):

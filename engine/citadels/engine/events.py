@@ -9,7 +9,7 @@ from citadels.engine.dealing import Began
 from citadels.engine.errors import InconsistentEvent
 from citadels.engine.facts import Fact
 from citadels.engine.moves import Move
-from citadels.engine.state import NO_TURN, State, Step, Turn
+from citadels.engine.state import NO_TURN, State, Step, Turn, next_question
 
 RULES_VERSION = 1
 """Raised whenever the same move could lead to other facts than before."""
@@ -51,7 +51,7 @@ def evolve(state: State | None, event: Event) -> State:
             fact.apply(state)
     except (LookupError, ValueError) as error:
         raise InconsistentEvent("The event's facts do not fit the game before it.") from error
-    state.turn, state.steps = event.turn, event.steps
+    state.turn, state.steps, state.question = event.turn, event.steps, next_question(event.steps)
     return state
 
 

@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from citadels.engine.board import Result
 from citadels.engine.city import City, plain
-from citadels.engine.places import BANK, PLACES, TAX
+from citadels.engine.places import BANK, PLACES, PURSE, TAX
 from citadels.engine.state import State
 
 Mark = Literal["killed", "robbed", "bewitched", "warranted", "threatened"]
@@ -17,6 +17,9 @@ Mark = Literal["killed", "robbed", "bewitched", "warranted", "threatened"]
 
 def without(pile: tuple[str, ...], *cards: str) -> tuple[str, ...]:
     """The pile less those cards. Of two alike, the first goes."""
+    if len(cards) == 1:
+        index = pile.index(cards[0])
+        return pile[:index] + pile[index + 1 :]
     if pile[: len(cards)] == cards:
         return pile[len(cards) :]
     rest = list(pile)
@@ -182,7 +185,7 @@ def _add_gold(state: State, place: str, count: int) -> None:
     if place == TAX:
         state.tax = gold = state.tax + count
     else:
-        seat = state.at(PLACES[place].seat)
+        seat = state.at(PURSE.index(place))
         seat.gold = gold = seat.gold + count
     if gold < 0:
         raise ValueError(f"{place} lacks the gold")

@@ -5,7 +5,7 @@ from __future__ import annotations
 from citadels.engine.board import SPECTATOR, Result, View
 from citadels.engine.chance import SeededChance, mix
 from citadels.engine.decider import decide, offers, start
-from citadels.engine.events import Event
+from citadels.engine.events import Event, fold
 from citadels.engine.moves import Move, Offer
 from citadels.engine.notation import parse_move
 from citadels.engine.origins import Position, Setup
@@ -18,10 +18,10 @@ class Game:
 
     __slots__ = ("_key", "events", "state")
 
-    def __init__(self, key: bytes, events: list[Event], state: State) -> None:
+    def __init__(self, key: bytes, events: list[Event], state: State | None = None) -> None:
         self._key = key
         self.events = events
-        self.state = state
+        self.state = state or fold(events)
 
     @classmethod
     def create(cls, origin: Setup | Position | None = None, seed: int | str | bytes = 0) -> Game:
@@ -32,6 +32,9 @@ class Game:
 
     def __repr__(self) -> str:
         return repr(self.state).replace("State", "Game")
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return Game, (self._key, self.events.copy())
 
     @property
     def seat(self) -> int | None:

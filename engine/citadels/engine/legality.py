@@ -27,12 +27,15 @@ def check(origin: Origin) -> Origin:
     if not edition.min_seats <= seats <= edition.max_seats:
         raise IllegalSetup(
             f"The {edition.id} edition takes {edition.min_seats} to {edition.max_seats} seats, "
-            f"not {seats}."
+            f"not {seats}.",
+            key="seats",
         )
     if origin.city_size not in (0, 7, 8):
-        raise IllegalSetup(f"The city_size is 7 or 8, not {origin.city_size}.")
+        raise IllegalSetup(f"The city_size is 7 or 8, not {origin.city_size}.", key="city_size")
     if not 0 <= origin.crown <= seats:
-        raise IllegalSetup(f"The crown goes to a seat from 1 to {seats}, not {origin.crown}.")
+        raise IllegalSetup(
+            f"The crown goes to a seat from 1 to {seats}, not {origin.crown}.", key="crown"
+        )
     city_size = origin.city_size or (8 if seats <= 3 else edition.city_size)
     origin = replace(origin, edition=edition.id, city_size=city_size)
     if isinstance(origin, Position):
@@ -83,7 +86,7 @@ def _by_rank(names: Iterable[str], edition: Edition) -> dict[int, Character]:
             raise IllegalSetup(
                 f"A cast has one character for each rank, but the {english(rival.id)} and the "
                 f"{english(name)} both have rank {character.rank}.",
-                name,
+                word=name,
             )
         cast[character.rank] = character
     return cast
@@ -94,14 +97,14 @@ def _check_cast(cast: dict[int, Character], edition: Edition, seats: int) -> Non
         if rank not in cast:
             raise IllegalSetup(f"The cast has no character of rank {rank}.")
     if 9 in cast and seats == 2:
-        raise IllegalSetup("A rank 9 is not allowed with 2 seats.", cast[9].id)
+        raise IllegalSetup("A rank 9 is not allowed with 2 seats.", word=cast[9].id)
     if 9 not in cast and needs_rank_nine(edition, seats):
         raise IllegalSetup(f"A rank 9 is required with {seats} seats.")
     for character in cast.values():
         if seats < character.min_seats:
             raise IllegalSetup(
                 f"The {english(character.id)} needs at least {character.min_seats} seats.",
-                character.id,
+                word=character.id,
             )
 
 
@@ -111,7 +114,7 @@ def _position_cast(position: Position, edition: Edition) -> tuple[str, ...]:
     named = _by_rank(dict.fromkeys([*position.cast, *held]), edition)
     for character, count in Counter(held).items():
         if count > 1:
-            raise IllegalSetup(f"The {english(character)} is held more than once.", character)
+            raise IllegalSetup(f"The {english(character)} is held more than once.", word=character)
     basic = edition.presets["first_game"].cast if edition.presets else tuple(edition.characters)
     cast = _by_rank(basic[: 9 if needs_rank_nine(edition, seats) else 8], edition) | named
     _check_cast(cast, edition, seats)
@@ -120,43 +123,63 @@ def _position_cast(position: Position, edition: Edition) -> tuple[str, ...]:
 
 def _check_position(position: Position, edition: Edition) -> None:
     if not 0 <= position.round <= LAST_ROUND:
-        raise IllegalSetup(f"The round is from 1 to {LAST_ROUND}, not {position.round}.")
+        raise IllegalSetup(
+            f"The round is from 1 to {LAST_ROUND}, not {position.round}.", key="round"
+        )
     if not 0 <= position.tax <= MAX_GOLD:
-        raise IllegalSetup(f"The tax is from 0 to {MAX_GOLD} gold, not {position.tax}.")
+        raise IllegalSetup(f"The tax is from 0 to {MAX_GOLD} gold, not {position.tax}.", key="tax")
     cards = position_cards(position)
     if len(cards) > MAX_CARDS:
-        raise IllegalSetup(f"A position holds at most {MAX_CARDS} cards, not {len(cards)}.")
+        raise IllegalSetup(
+            f"A position holds at most {MAX_CARDS} cards, not {len(cards)}.", key="deck"
+        )
     for card, count in Counter(cards).items():
-        if card.endswith("+"):
-            raise IllegalSetup(
-                f"Only a district in a city can be beautified: {quoted(card)}.", card
-            )
         limit = _known(card, edition.districts, "district", _has(edition)).max_in_position
         if limit is not None and count > limit:
-            raise IllegalSetup(f"A position cannot hold a second {english(card)}.", card)
+            raise IllegalSetup(f"A position cannot hold a second {english(card)}.", word=card)
     for number, seat in enumerate(position.seats, 1):
         _check_seat(number, seat, City(edition, seat.city), position.city_size)
+        _check_plain(seat.hand, "hand", number)
+        _check_plain(seat.museum, "museum", number)
+    _check_plain(position.deck, "deck", 0)
+
+
+def _check_plain(cards: tuple[str, ...], key: str, seat: int) -> None:
+    for card in cards:
+        if card != plain(card):
+            message = (
+                f"Only a district in a city can be beautified, and {quoted(card)} is not in one."
+            )
+            raise IllegalSetup(message, key=key, seat=seat, word=card)
 
 
 def _check_seat(number: int, seat: SeatPosition, city: City, city_size: int) -> None:
     if not 0 <= seat.gold <= MAX_GOLD:
         raise IllegalSetup(
-            f"The gold of seat {number} is from 0 to {MAX_GOLD}, not {seat.gold}.", str(seat.gold)
+            f"The gold of seat {number} is from 0 to {MAX_GOLD}, not {seat.gold}.",
+            key="gold",
+            seat=number,
         )
     for card in city.cards:
         if not card.cost:
-            raise IllegalSetup(f"The {english(card.id)} cannot be in a city.", card.id)
-    if city.size() >= city_size:
-        raise IllegalSetup(f"The city of seat {number} is already complete.")
+            raise IllegalSetup(
+                f"The {english(card.id)} cannot be in a city.", key="city", seat=number
+            )
+    if city.size >= city_size:
+        raise IllegalSetup(
+            f"The city of seat {number} is already complete.", key="city", seat=number
+        )
     if seat.museum and not any(card.holds_cards for card in city.cards):
-        raise IllegalSetup(f"Seat {number} has cards under a Museum, but no Museum.", "museum")
+        raise IllegalSetup(
+            f"Seat {number} has cards under a Museum, but no Museum.", key="museum", seat=number
+        )
 
 
 def position_cards(position: Position) -> list[str]:
     """Every district card of a position."""
-    cards = list(position.deck)
+    cards = [*map(plain, position.deck)]
     for seat in position.seats:
-        cards += [*seat.hand, *map(plain, seat.city), *seat.museum]
+        cards += map(plain, seat.hand + seat.city + seat.museum)
     return cards
 
 
@@ -166,7 +189,7 @@ T = TypeVar("T")
 def _known(name: str, known: Mapping[str, T], kind: str, where: str) -> T:
     if name not in known:
         choices = f" Choose from: {', '.join(known)}." if len(known) < 10 else ""
-        raise IllegalSetup(f"{where} no {kind} {quoted(name)}.{choices}", name)
+        raise IllegalSetup(f"{where} no {kind} {quoted(name)}.{choices}", word=name)
     return known[name]
 
 

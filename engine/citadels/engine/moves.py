@@ -1,7 +1,7 @@
 """Moves, and the offers that make them legal. board.proto describes each field."""
 
-from collections import Counter
 from collections.abc import Iterable
+from functools import lru_cache
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -72,7 +72,9 @@ class Blank(Struct, frozen=True, gc=False):
 
     def admits(self, chosen: tuple[str, ...]) -> bool:
         """Whether that filling is within bounds."""
-        return self.min <= len(chosen) <= self.max and Counter(chosen) <= Counter(self.candidates)
+        return self.min <= len(chosen) <= self.max and all(
+            chosen.count(card) <= self.candidates.count(card) for card in chosen
+        )
 
 
 class Offer(Struct, frozen=True, gc=False, repr_omit_defaults=True):
@@ -88,6 +90,11 @@ class Offer(Struct, frozen=True, gc=False, repr_omit_defaults=True):
 
 
 PASS = Offer(Move("pass"))
+
+
+@lru_cache(maxsize=4096)
+def character_offers(verb: str, characters: tuple[str, ...]) -> tuple[Offer, ...]:
+    return tuple([Offer(Move(verb, character=character)) for character in characters])
 
 
 def fill(offer: Offer, chosen: Iterable[str] = ()) -> Move:

@@ -6,7 +6,7 @@ from citadels.engine.cards import Card
 from citadels.engine.chance import Chance
 from citadels.engine.facts import CardsMoved, Completed, Fact, GoldMoved, Mark, Marked, Shuffled
 from citadels.engine.places import BANK, CITY, DECK, HAND, MUSEUM, PURSE
-from citadels.engine.state import Seat, State, Step, Task
+from citadels.engine.state import Seat, State, Step, Task, next_question
 
 
 class Play:
@@ -33,6 +33,7 @@ class Play:
         while state.steps and isinstance(task := state.steps[-1], Task):
             state.steps = state.steps[:-1]
             task.run(self)
+        state.question = next_question(state.steps)
 
     def use(self, card: Card) -> None:
         turn = self.state.turn
@@ -78,11 +79,12 @@ class Play:
         self._leave_city(owner, district, CITY[other.number], MUSEUM[other.number], cause)
 
     def _leave_city(self, owner: Seat, district: str, to: str, cards_to: str, cause: str) -> None:
+        card = owner.city.standing[district]
         self.record(CardsMoved(CITY[owner.number], to, (district,), cause))
-        if owner.museum and (card := owner.city.card(district)).holds_cards:
+        if card.holds_cards and owner.museum:
             self.record(CardsMoved(MUSEUM[owner.number], cards_to, owner.museum, card.id))
 
     def check_complete(self, seat: Seat) -> None:
         state = self.state
-        if seat.city.size() >= state.city_size and seat.number not in state.completed:
+        if seat.city.size >= state.city_size and seat.number not in state.completed:
             self.record(Completed(seat.number, "complete" if state.completed else "first_complete"))

@@ -3,13 +3,13 @@
 from collections.abc import Iterable
 
 from citadels.engine.cards import Character
-from citadels.engine.facts import Picked, Revealed, RoundBegan, Scored, SetAside
+from citadels.engine.facts import Marked, Picked, Revealed, RoundBegan, Scored, SetAside
 from citadels.engine.gathering import Gather
-from citadels.engine.moves import Move, Offer
+from citadels.engine.moves import Move, Offer, character_offers
 from citadels.engine.play import Play
 from citadels.engine.scoring import final_result
 from citadels.engine.state import NO_TURN, Question, Seat, State, Task, Turn
-from citadels.engine.turn import OpenTurn
+from citadels.engine.turn import OpenTurn, open_turn
 
 LAST_ROUND = 100
 CROWN_RANK = 4
@@ -42,7 +42,7 @@ class Pick(Question, frozen=True, tag="pick"):
 
     def offers(self, state: State, seat: Seat) -> Iterable[Offer]:
         pool = state.pool if len(state.pool) > 1 else state.by_rank(state.pool + state.face_down)
-        return [Offer(Move("pick", 0, character)) for character in pool]
+        return character_offers("pick", pool)
 
     def answer(self, play: Play, seat: Seat, move: Move) -> None:
         state = play.state
@@ -63,7 +63,7 @@ class Pick(Question, frozen=True, tag="pick"):
 
 class ChooseAside(Question, frozen=True, tag="set_aside"):
     def offers(self, state: State, seat: Seat) -> Iterable[Offer]:
-        return [Offer(Move("set_aside", 0, character)) for character in state.pool]
+        return character_offers("set_aside", state.pool)
 
     def answer(self, play: Play, seat: Seat, move: Move) -> None:
         play.record(SetAside(move.character, seat=seat.number))
@@ -76,24 +76,21 @@ class Call(Task, frozen=True, tag="call"):
 
     def run(self, play: Play) -> None:
         state = play.state
-        for character in [*state.cast.values()][self.rank - 1 :]:
-            holder = state.holder(character.id)
-            if holder and not _skipped(state, character):
-                play.then(Call(character.rank + 1))
-                _begin_turn(play, character, holder)
-                return
+        holders = state.holders()
+        for name, character in state.cast.items():
+            if character.rank >= self.rank and name in holders:
+                marks = state.marks_on(name)
+                if not (marks and any(state.cast[mark.cause].mark_skips_turn for mark in marks)):
+                    play.then(Call(character.rank + 1))
+                    _begin_turn(play, character, holders[name], marks)
+                    return
         state.turn = NO_TURN
         play.then(EndRound())
         _reveal_killed(play)
 
 
-def _skipped(state: State, character: Character) -> bool:
-    return any(state.cast[mark.cause].mark_skips_turn for mark in state.marks_on(character.id))
-
-
-def _begin_turn(play: Play, character: Character, holder: Seat) -> None:
+def _begin_turn(play: Play, character: Character, holder: Seat, marks: list[Marked]) -> None:
     state = play.state
-    marks = state.marks_on(character.id)
     play.record(Revealed(holder.number, character.id, "call"))
     state.turn = Turn(character.id, holder.number, character.build_limit)
     for mark in marks:
@@ -103,9 +100,10 @@ def _begin_turn(play: Play, character: Character, holder: Seat) -> None:
         if state.cast[mark.cause].diverts_turn(play, mark, holder):
             return
     if not character.turn_begins(play, holder):
-        play.then(OpenTurn())
         if state.edition.gathers_first:
-            play.then(Gather(holder.number))
+            play.then(Gather(holder.number), OpenTurn())
+        else:
+            open_turn(play)
 
 
 def _reveal_killed(play: Play) -> None:

@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from copy import copy
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from msgspec import Struct
 from msgspec.structs import astuple
@@ -56,6 +55,10 @@ class Question(Step, frozen=True):
         return seat.drawn
 
 
+def next_question(steps: tuple[Step, ...]) -> Question | None:
+    return step if steps and isinstance(step := steps[-1], Question) else None
+
+
 class Turn(Struct, frozen=True, gc=False, omit_defaults=True):
     """How far a turn has come. `seat` plays it, and need not hold the character."""
 
@@ -87,6 +90,10 @@ class Seat(Struct, gc=False):
     characters: tuple[str, ...] = ()
     built: tuple[str, ...] = ()
     """What was built in its city this round."""
+
+    if TYPE_CHECKING:
+
+        def __copy__(self) -> Seat: ...
 
 
 class State(Struct, eq=False):
@@ -120,6 +127,8 @@ class State(Struct, eq=False):
     turn: Turn = NO_TURN
     steps: tuple[Step, ...] = ()
     """A stack: the last one is next."""
+    question: Question | None = None
+    """The last of the steps, at which the game waits."""
     result: Result | None = None
     cached_offers: tuple[Offer, ...] | None = None
 
@@ -133,27 +142,21 @@ class State(Struct, eq=False):
 
     if TYPE_CHECKING:
 
-        def __copy__(self) -> Any: ...
+        def __copy__(self) -> State: ...
 
     @property
     def over(self) -> bool:
         return self.result is not None
 
     @property
-    def question(self) -> Question | None:
-        step = self.steps[-1] if self.steps else None
-        return step if isinstance(step, Question) else None
-
-    @property
     def seat(self) -> int | None:
         """The seat that must move, or None once the game is over."""
-        question = self.question
-        return question.seat if question else None
+        return self.question.seat if self.question else None
 
     def successor(self) -> State:
         """A copy for the next event to change."""
-        state: State = self.__copy__()
-        state.seats = [copy(seat) for seat in self.seats]
+        state = self.__copy__()
+        state.seats = [*map(Seat.__copy__, self.seats)]
         state.events += 1
         state.cached_offers = None
         return state
@@ -167,14 +170,11 @@ class State(Struct, eq=False):
         """The other seats, clockwise from that one."""
         return self.seats[seat.number :] + self.seats[: seat.number - 1]
 
-    def holder(self, character: str) -> Seat | None:
-        for seat in self.seats:
-            if character in seat.characters:
-                return seat
-        return None
+    def holders(self) -> dict[str, Seat]:
+        return {character: seat for seat in self.seats for character in seat.characters}
 
     def marks_on(self, character: str) -> list[Marked]:
-        return [mark for mark in self.marks if character in mark.characters]
+        return [mark for mark in self.marks if character in mark.characters] if self.marks else []
 
     def really_marked(self, kind: Mark) -> bool:
         """Whether the turn's character bears the real marker of that kind, and not a decoy."""

@@ -17,9 +17,13 @@ _END = Offer(Move("end"), ends_turn=True)
 
 class OpenTurn(Task, frozen=True, tag="open_turn"):
     def run(self, play: Play) -> None:
-        state = play.state
-        play.then(Act(state.turn.seat))
-        state.cast[state.turn.character].turn_opens(play, state.at(state.turn.seat))
+        open_turn(play)
+
+
+def open_turn(play: Play) -> None:
+    state, turn = play.state, play.state.turn
+    play.then(Act(turn.seat))
+    state.cast[turn.character].turn_opens(play, state.at(turn.seat))
 
 
 class Act(Question, frozen=True, tag="turn"):
@@ -29,10 +33,10 @@ class Act(Question, frozen=True, tag="turn"):
         turn = state.turn
         character = state.cast[turn.character]
         if turn.gathered:
-            offers = build_offers(state, seat, within_limit(state, seat, character))
+            offers = build_offers(state, seat, within_limit(state, seat, character), seat.hand)
         else:
             offers = [*gathering_offers(state)]
-        if not turn.income_taken and (amount := _income(character, seat)):
+        if not turn.income_taken and (amount := seat.city.income.get(character.income_type)):
             offers += character.income_offers(amount)
         for card in (character, *seat.city.effects):
             if card.verbs and turn.used.count(card.id) < card.uses:
@@ -54,7 +58,7 @@ class Act(Question, frozen=True, tag="turn"):
             build(play, seat, move)
         elif verb == "income":
             state.turn = replace(state.turn, income_taken=True)
-            character.take_income(play, seat, _income(character, seat), move)
+            character.take_income(play, seat, seat.city.income[character.income_type], move)
         elif card := _card_for(verb, character, seat):
             play.use(card)
             card.act(play, seat, move)
@@ -84,7 +88,7 @@ class Act(Question, frozen=True, tag="turn"):
                 return f"The {name} has no income."
             case "income" if turn.income_taken:
                 return "You have already taken your income this turn."
-            case "income" if not _income(character, seat):
+            case "income" if not seat.city.income[character.income_type]:
                 return f"Your city has no {character.income_type} district."
             case "income" | "take_gold" | "draw" | "end":
                 return ""
@@ -107,15 +111,6 @@ def end_turn(play: Play) -> None:
     for card in (*seat.city.effects, play.state.cast[turn.character]):
         card.turn_ends(play, seat)
     play.record(TurnEnded(turn.seat, turn.character))
-
-
-def _income(character: Character, seat: Seat) -> int:
-    kind, amount = character.income_type, 0
-    if kind:
-        for card in seat.city.cards:
-            if card.type == kind or card.counts_for_any_income:
-                amount += 1
-    return amount
 
 
 def _card_for(verb: str, character: Character, seat: Seat) -> Card | None:

@@ -66,7 +66,7 @@ def secrets(state: State, seat: int) -> Secrets:
         characters=own.characters,
         museum=own.museum,
         drawn=question.shown(state, own) if question and question.seat == seat else (),
-        points=total(public_lines(state, own) + hidden_lines(state, own)),
+        points=_seat(state, own).points + total(hidden_lines(state, own)),
         signed_warrant=real.get("warranted", ""),
         real_threat=real.get("threatened", ""),
     )
@@ -78,6 +78,18 @@ def _opened(state: State, public: View) -> View:
 
 
 def _seat(state: State, seat: Seat) -> SeatView:
+    # Most moves change one seat, so the others' views, whose points are dear, are used again.
+    number = seat.number
+    shown = tuple([each for each in seat.characters if each in state.revealed])
+    counts = (seat.gold, len(seat.hand), len(seat.museum), seat.built)
+    key = (counts, shown, state.completed, state.crown == number, state.shielded == number)
+    last = seat.city.last_view
+    if last is None or last[0] != key:
+        seat.city.last_view = last = (key, _describe(state, seat, shown))
+    return last[1]
+
+
+def _describe(state: State, seat: Seat, shown: tuple[str, ...]) -> SeatView:
     city = []
     for district, card in zip(seat.city.districts, seat.city.cards, strict=True):
         beautified = district != card.id
@@ -90,7 +102,7 @@ def _seat(state: State, seat: Seat) -> SeatView:
         city=tuple(city),
         complete=seat.number in state.completed,
         points=total(public_lines(state, seat)),
-        characters=tuple([each for each in seat.characters if each in state.revealed]),
+        characters=shown,
         shielded=seat.number == state.shielded,
     )
 

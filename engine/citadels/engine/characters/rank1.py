@@ -8,7 +8,7 @@ from citadels.engine.building import enter_city
 from citadels.engine.cards import Character
 from citadels.engine.facts import CardsMoved, Marked, Passed, TookOver, Turned, without
 from citadels.engine.gathering import Gather
-from citadels.engine.moves import PASS, Blank, Move, Offer
+from citadels.engine.moves import PASS, Blank, Move, Offer, character_offers
 from citadels.engine.places import HAND, TABLE
 from citadels.engine.play import Play
 from citadels.engine.state import Question, Seat, State, Task, Turn
@@ -26,7 +26,7 @@ class Assassin(Character):
     mark_skips_turn = True
 
     def offers(self, state: State, seat: Seat) -> Iterable[Offer]:
-        return [Offer(Move("kill", character=victim)) for victim in _other_characters(state)]
+        return character_offers("kill", _other_characters(state))
 
     def act(self, play: Play, seat: Seat, move: Move) -> None:
         play.mark(seat, "killed", self.id, move.character)
@@ -50,7 +50,7 @@ class Witch(Character):
 
 class Bewitch(Question, frozen=True, tag="bewitch"):
     def offers(self, state: State, seat: Seat) -> Iterable[Offer]:
-        return [Offer(Move("bewitch", character=victim)) for victim in _other_characters(state)]
+        return character_offers("bewitch", _other_characters(state))
 
     def answer(self, play: Play, seat: Seat, move: Move) -> None:
         play.mark(seat, "bewitched", Witch.id, move.character)

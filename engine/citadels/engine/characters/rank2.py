@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from citadels.engine.cards import DISTRICT_TYPES, Character
 from citadels.engine.facts import Looked, Marked, Passed, Turned, without
 from citadels.engine.gathering import Gather
-from citadels.engine.moves import PASS, Blank, Move, Offer
+from citadels.engine.moves import PASS, Blank, Move, Offer, character_offers
 from citadels.engine.play import Play
 from citadels.engine.state import Question, Seat, State
 from citadels.engine.turn import OpenTurn
@@ -24,7 +24,7 @@ class Thief(Character):
     id, rank, verbs = "thief", 2, ("rob",)
 
     def offers(self, state: State, seat: Seat) -> Iterable[Offer]:
-        return [Offer(Move("rob", character=victim)) for victim in _victims(state)]
+        return character_offers("rob", _victims(state))
 
     def act(self, play: Play, seat: Seat, move: Move) -> None:
         play.mark(seat, "robbed", self.id, move.character)

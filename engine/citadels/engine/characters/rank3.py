@@ -54,9 +54,9 @@ class Take(Question, frozen=True, tag="take"):
         return state.at(self.other).hand
 
     def offers(self, state: State, seat: Seat) -> Iterable[Offer]:
-        cards = self.shown(state, seat)
-        takes = [Offer(Move("take", district=card)) for card in dict.fromkeys(cards)]
-        return takes + build_offers(state, seat, cards, from_hand=False)
+        for card in dict.fromkeys(self.shown(state, seat)):
+            yield Offer(Move("take", district=card))
+            yield from build_offers(state, seat, (card,), (*seat.hand, card))
 
     def answer(self, play: Play, seat: Seat, move: Move) -> None:
         play.hand_over(play.state.at(self.other), seat, (move.district,), Wizard.id)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from citadels.engine.cards import RELIGIOUS, Character, District
-from citadels.engine.facts import Shielded
+from citadels.engine.facts import Shielded, without
 from citadels.engine.moves import Blank, Move, Offer
 from citadels.engine.play import Play
 from citadels.engine.state import Seat, State
@@ -52,13 +52,13 @@ class Cardinal(Character):
     def take_income(self, play: Play, seat: Seat, amount: int, move: Move) -> None:
         play.draw(seat, amount, "income")
 
-    def payments(
-        self, state: State, seat: Seat, district: District, price: int, spare: tuple[str, ...]
-    ) -> Iterator[Offer]:
-        shortfall = price - seat.gold
-        if 0 < shortfall <= len(spare) and self.id not in state.turn.used:
+    def payments(self, state: State, seat: Seat, prices: dict[District, int]) -> Iterator[Offer]:
+        if self.id in state.turn.used:
+            return
+        for district, price in prices.items():
+            shortfall, spare = price - seat.gold, without(seat.hand, district.id)
             for other in state.others(seat):
-                if other.gold >= shortfall:
+                if 0 < shortfall <= min(len(spare), other.gold):
                     move = Move("build", other.number, district=district.id, option="cards")
                     yield Offer(move, price, Blank(spare, shortfall, shortfall))
 

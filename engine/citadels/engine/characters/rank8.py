@@ -23,7 +23,7 @@ class _RankEight(Character):
 
     def offers(self, state: State, seat: Seat) -> Iterator[Offer]:
         for move in self.moves(state, seat):
-            price = self.price(seat, state.at(move.seat), move)
+            price = self.price(seat, state.seats[move.seat - 1], move)
             if price <= seat.gold:
                 yield Offer(move, price, None, self.acts_last)
 
@@ -45,7 +45,7 @@ class _RankEight(Character):
 
 
 def _exposed(owner: Seat) -> list[str]:
-    return [d for d in owner.city.distinct() if not owner.city.card(d).safe_from_rank_eight]
+    return [name for name, card in owner.city.standing.items() if not card.safe_from_rank_eight]
 
 
 def _targets(state: State, owners: list[Seat]) -> Iterator[tuple[Seat, str]]:
@@ -56,7 +56,7 @@ def _targets(state: State, owners: list[Seat]) -> Iterator[tuple[Seat, str]]:
 
 
 def _cost_to_rank_eight(owner: Seat, district: str) -> int:
-    cost, card = owner.city.cost(district), owner.city.card(district)
+    cost, card = owner.city.cost(district), owner.city.standing[district]
     for effect in owner.city.effects:
         cost += effect.surcharge(card)
     return cost

@@ -24,7 +24,7 @@ class Queen(Character):
                 play.gain(seat, 3, self.id)
 
     def killed_is_revealed(self, play: Play, killed: Character, holder: Seat) -> None:
-        if killed.rank == 4 and (seat := play.state.holder(self.id)):
+        if killed.rank == 4 and (seat := play.state.holders().get(self.id)):
             self.turn_opens(play, seat)
 
 
@@ -35,7 +35,7 @@ class Artist(Character):
     uses = 2
 
     def offers(self, state: State, seat: Seat) -> Iterator[Offer]:
-        for district in seat.city.distinct():
+        for district in seat.city.standing:
             if seat.gold and not district.endswith("+"):
                 yield Offer(Move("beautify", district=district), 1)
 

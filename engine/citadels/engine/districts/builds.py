@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from citadels.engine.cards import UNIQUE, District
+from citadels.engine.facts import without
 from citadels.engine.moves import Blank, Move, Offer
 from citadels.engine.play import Play
 from citadels.engine.state import Seat, State
@@ -22,11 +23,10 @@ class Framework(District):
 
     id, cost = "framework", 3
 
-    def payments(
-        self, state: State, seat: Seat, district: District, price: int, spare: tuple[str, ...]
-    ) -> Iterator[Offer]:
+    def payments(self, state: State, seat: Seat, prices: dict[District, int]) -> Iterator[Offer]:
         for framework in seat.city.copies_of(self):
-            yield Offer(Move("build", district=district.id, other_district=framework))
+            for district in prices:
+                yield Offer(Move("build", district=district.id, other_district=framework))
 
 
 class Monument(District):
@@ -46,8 +46,8 @@ class Necropolis(District):
 
     id, cost = "necropolis", 5
 
-    def own_payments(self, seat: Seat, price: int, spare: tuple[str, ...]) -> Iterator[Offer]:
-        for district in seat.city.distinct():
+    def own_payments(self, seat: Seat, price: int, hand: tuple[str, ...]) -> Iterator[Offer]:
+        for district in seat.city.standing:
             yield Offer(Move("build", district=self.id, other_district=district))
 
 
@@ -70,7 +70,8 @@ class ThievesDen(District):
 
     id, cost = "thieves_den", 6
 
-    def own_payments(self, seat: Seat, price: int, spare: tuple[str, ...]) -> Iterator[Offer]:
+    def own_payments(self, seat: Seat, price: int, hand: tuple[str, ...]) -> Iterator[Offer]:
+        spare = without(hand, self.id)
         fewest, most = max(1, price - seat.gold), min(price, len(spare))
         if fewest <= most:
             move = Move("build", district=self.id, option="cards")

@@ -37,7 +37,7 @@ class Graveyard(District):
     max_in_position = 1
 
     def intercepts_ruin(self, play: Play, seat: Seat, owner: Seat, district: str) -> bool:
-        if not seat.gold or owner.city.card(district) is self:
+        if not seat.gold or owner.city.standing[district] is self:
             return False
         play.record(CardsMoved(CITY[owner.number], TABLE, (district,), play.state.turn.character))
         play.then(Recover(seat.number))

@@ -1,0 +1,150 @@
+import json
+import re
+from functools import cache
+from pathlib import Path
+from typing import get_args
+
+import msgspec
+import pytest
+
+from citadels.engine import (
+    OPEN,
+    Game,
+    InconsistentEvent,
+    SeededChance,
+    board,
+    events,
+    evolve,
+    facts,
+    fold,
+    moves,
+    origins,
+    reshuffle,
+    seen,
+    view,
+)
+from citadels.engine.cards import Card
+from citadels.engine.state import Question, Task
+from citadels.v1 import board_pb2, setup_pb2
+from tests.engine.playouts import playout
+from tests.engine.scenarios import Run, load, stored
+from tests.engine.test_scenarios import CASES
+
+PROTO = (Path(__file__).parents[2] / "proto/citadels/v1/board.proto").read_text()
+
+
+@cache
+def histories():
+    played = [Run(scenario).to_end().history for path in CASES for scenario in load(path)]
+    return [*played, [(game.events[-1], game.state) for game in playout(0)]]
+
+
+def all_events():
+    return [event for history in histories() for event, _ in history]
+
+
+def test_an_event_is_stored_as_plain_readable_json():
+    game = Game.create(
+        origins.Position(seats=(origins.SeatPosition(characters=("king",)), origins.SeatPosition()))
+    )
+    assert json.loads(msgspec.json.encode(game.play("take_gold"))) == {
+        "rules": 1,
+        "seat": 1,
+        "move": {"verb": "take_gold"},
+        "facts": [
+            {"fact": "gold", "source": "bank", "target": "purse 1", "count": 2, "cause": "gather"}
+        ],
+        "turn": {"character": "king", "seat": 1, "builds_left": 1, "gathered": True},
+        "steps": [{"step": "call", "rank": 5}, {"step": "turn", "seat": 1}],
+    }
+
+
+def test_the_cases_store_every_kind_of_fact_and_step():
+    assert {type(f) for event in all_events() for f in event.facts} == set(get_args(events.AnyFact))
+    assert {type(s) for event in all_events() for s in event.steps} == set(get_args(events.AnyStep))
+
+
+def test_folding_runs_no_rule(monkeypatch):
+    def below(kind):
+        return [kind, *(each for subclass in kind.__subclasses__() for each in below(subclass))]
+
+    played = histories()
+    for kind in (*below(Card), *below(Question), *below(Task)):
+        for name, hook in list(vars(kind).items()):
+            if callable(hook) and not name.startswith("__"):
+                monkeypatch.setattr(kind, name, None)
+    for history in played:
+        assert fold(stored(event) for event, _ in history) == history[-1][1]
+
+
+@pytest.mark.parametrize(
+    "fact",
+    [
+        facts.GoldMoved("purse 1", "bank", 3, "build"),
+        facts.GoldMoved("bank", "purse 1", -1, "gather"),
+        facts.GoldMoved("bank", "purse 5", 1, "gather"),
+        facts.GoldMoved("bank", "hand 1", 1, "gather"),
+        facts.CardsMoved("hand 1", "deck", ("university",), "magician"),
+        facts.CardsMoved("bank", "deck", ("manor",), "magician"),
+        facts.CardsMoved("deck", "tax", ("manor",), "magician"),
+        facts.Shuffled(("manor",), "scholar"),
+        facts.Picked(1, "queen"),
+        facts.Revealed(1, "king", "call"),
+        facts.Crowned(0, "king"),
+    ],
+    ids=repr,
+)
+def test_a_fact_that_does_not_fit_is_refused_and_harms_no_state(fact):
+    game = Game.create()
+    with pytest.raises(InconsistentEvent):
+        evolve(game.state, events.Event(1, facts=(fact,)))
+    assert game.state == fold(game.events)
+
+
+def test_a_game_begins_exactly_once():
+    game = Game.create()
+    first, second = game.events[0], game.play(game.offers()[0])
+    for history in ([], [second], [first, first]):
+        with pytest.raises(InconsistentEvent):
+            fold(history)
+
+
+def test_a_reshuffle_changes_only_the_order_of_the_deck_at_any_point():
+    history = histories()[-1]
+    for _, state in history[::7]:
+        event, after = reshuffle(state, SeededChance(b"fork", state.events))
+        assert evolve(state, stored(event)) == after
+        assert msgspec.structs.replace(view(after, OPEN), deck=state.deck) == view(state, OPEN)
+        assert sorted(after.deck) == sorted(state.deck)
+        assert after.deck != state.deck or len(state.deck) < 5
+
+
+def test_every_stored_fact_is_shown_somehow():
+    for event in all_events():
+        assert len(seen(event, OPEN)) >= len(event.facts)
+        assert seen(event, OPEN)
+
+
+def test_the_api_lists_every_verb_prompt_fact_and_cause():
+    assert all(f'"{verb}"' in PROTO for verb in moves.VERBS)
+    assert {event.move.verb for event in all_events() if event.move} == set(moves.VERBS)
+    for event in all_events():
+        assert not event.steps or f'"{event.steps[-1].kind}"' in PROTO
+        for fact in seen(event, OPEN):
+            causes = re.search(rf'- "{fact.kind}" \((.*?)\)', PROTO)[1]
+            assert f'"{fact.cause}"' in causes or "or a card" in causes, fact
+
+
+@pytest.mark.parametrize(
+    "message",
+    [
+        *board_pb2.DESCRIPTOR.message_types_by_name.values(),
+        *setup_pb2.DESCRIPTOR.message_types_by_name.values(),
+    ],
+    ids=lambda message: message.name,
+)
+def test_each_type_mirrors_its_message(message):
+    name = "SeenFact" if message.name == "Fact" else message.name
+    mirror = next(vars(module)[name] for module in (board, moves, origins) if name in vars(module))
+    by_server = {"text", "label", "notation", "revision", "deadline"}
+    assert set(mirror.__struct_fields__) == {field.name for field in message.fields} - by_server
