@@ -138,7 +138,9 @@ class WebCaller(Caller):
             raise _connect_refusal(error)
 
     def post(self, path, body, content_type):
-        return http(self.channel + path, body, {"content-type": content_type, **dict(self.metadata)})
+        return http(
+            self.channel + path, body, {"content-type": content_type, **dict(self.metadata)}
+        )
 
 
 def http(url, body=None, headers=None, method=None, context=None):

@@ -119,9 +119,9 @@ async def test_a_position_reaches_a_magistrates_question_in_a_few_moves(ann, ben
     assert (await ben.JoinGame(game_id=game_id)).game.from_position
     for player, line in [
         (ann, "warrant king thief bishop"),
-        (ann, "gold"),
+        (ann, "take_gold"),
         (ann, "end"),
-        (ben, "gold"),
+        (ben, "take_gold"),
         (ben, "build manor"),
     ]:
         await player.answer(await player.now(game_id), line)

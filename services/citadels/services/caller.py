@@ -28,9 +28,10 @@ class Caller:
         """What limits count by: the nearest hop that is not a trusted proxy."""
         address = _parse(self.peer.rpartition(":")[0])
         for hop in reversed(self.forwarded_for.split(",")):
-            if address is None or not any(address in proxy for proxy in self.trusted_proxies):
+            trusted = address and any(address in proxy for proxy in self.trusted_proxies)
+            if not trusted or (earlier := _parse(hop)) is None:
                 break
-            address = _parse(hop) or address
+            address = earlier
         if isinstance(address, IPv6Address):  # one subscriber has a whole /64
             return str(IPv6Network((int(address), 64), strict=False))
         return str(address)

@@ -1,13 +1,14 @@
 """How often one address may do something."""
 
 import math
-import time
+from time import monotonic
 
 from cachetools import LRUCache
 
 from citadels.tables.refusal import Refusal
 
 _ADDRESSES = 100_000
+_ROUNDING = 1e-6  # seconds: what adding up the intervals may be off by
 
 
 class Rate:
@@ -21,8 +22,8 @@ class Rate:
 
     def check(self, address: str) -> None:
         """Refuses if the bucket is empty."""
-        wait = self._full_at.get(address, 0) - time.monotonic() + self._interval - 60
-        if wait > 0:
+        wait = self._full_at.get(address, 0) - monotonic() + self._interval - 60
+        if wait > _ROUNDING:
             raise Refusal(
                 "RATE_LIMITED",
                 f"The limit is {self._per_minute} {self._what} a minute from one address."
@@ -31,5 +32,5 @@ class Rate:
 
     def spend(self, address: str) -> None:
         self.check(address)
-        now = time.monotonic()
+        now = monotonic()
         self._full_at[address] = max(self._full_at.get(address, now), now) + self._interval

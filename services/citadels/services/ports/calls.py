@@ -60,8 +60,8 @@ class Call:
         return response if isinstance(response, bytes) else response.SerializeToString()
 
     async def stream(self, body: bytes, headers: Headers, peer: str) -> AsyncGenerator[bytes, None]:
-        responses: AsyncGenerator[bytes, None]
-        responses = self._handler(self._read(body), await self._caller(headers, peer))
+        request, caller = self._read(body), await self._caller(headers, peer)
+        responses: AsyncGenerator[bytes, None] = self._handler(request, caller)
         return responses
 
     def from_json(self, body: bytes) -> bytes:

@@ -52,7 +52,7 @@ class ConnectApp(ConnectASGIApplication[Sequence[Call]]):
         return "/citadels.v1.{call:path}"
 
 
-def _endpoint(call: Call) -> Endpoint[Any, Any]:
+def _endpoint(call: Call) -> Any:  # the library does not export the union that it expects
     def request(body: _Body, context: Context) -> tuple[bytes, Headers, str]:
         data = call.from_json(body.data) if body.is_json else body.data
         return data, context.request_headers.allitems(), context.client_address or ""

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import aclosing
-from typing import Any, NoReturn
+from typing import NoReturn
 from urllib.parse import unquote
 
 import grpc
@@ -33,8 +33,11 @@ class GrpcPort:
                 ("grpc.server.max_pending_requests_hard_limit", 100_000),
             ]
         )
-        self._server.add_generic_rpc_handlers([_Router(calls)])
-        self._health = health.aio.HealthServicer()
+        for service in self._services:
+            handlers = {call.name: _handler(call) for call in calls if call.service == service}
+            router = grpc.method_handlers_generic_handler(service, handlers)
+            self._server.add_generic_rpc_handlers([router])
+        self._health = health.aio.HealthServicer()  # type: ignore[attr-defined]
         health_pb2_grpc.add_HealthServicer_to_server(self._health, self._server)
         listed = [*self._services, health.SERVICE_NAME, reflection.SERVICE_NAME]
         reflection.enable_server_reflection(listed, self._server)
@@ -57,14 +60,6 @@ class GrpcPort:
 
     async def stop(self, grace: float) -> None:
         await self._server.stop(grace)
-
-
-class _Router(grpc.GenericRpcHandler):
-    def __init__(self, calls: Sequence[Call]) -> None:
-        self._handlers = {f"/{call.service}/{call.name}": _handler(call) for call in calls}
-
-    def service(self, details: grpc.HandlerCallDetails) -> "grpc.RpcMethodHandler[Any, Any] | None":
-        return self._handlers.get(details.method)
 
 
 def _handler(call: Call) -> "grpc.RpcMethodHandler[bytes, bytes]":

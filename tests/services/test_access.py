@@ -1,0 +1,108 @@
+"""Every call, by every kind of caller, in a public and a private game, on both ports."""
+
+import pytest
+
+from tests.services.callers import METHODS, Refused, WebCaller
+from tests.services.games import abandoned_duel, duel, first_move, lobby
+
+OK, NO_TOKEN, HIDDEN = "OK", "TOKEN_MISSING", "GAME_NOT_FOUND"
+# The game's stage, and the outcome in a public game for: nobody, a stranger, a player, the host.
+GAME_CALLS = {
+    "GetGame": ("running", [OK, OK, OK, OK]),
+    "WatchGame": ("ended", [OK, OK, OK, OK]),
+    "ReplayGame": ("running", [OK, OK, OK, OK]),
+    "ExportGame": ("ended", [OK, OK, OK, OK]),
+    "ForkGame": ("ended", [NO_TOKEN, OK, OK, OK]),
+    "MakeMove": ("running", [NO_TOKEN, "NOT_SEATED", "NOT_YOUR_MOVE", OK]),
+    "JoinGame": ("open", [NO_TOKEN, OK, OK, OK]),
+    "LeaveGame": ("open", [NO_TOKEN, OK, OK, OK]),
+    "AddBot": ("open", [NO_TOKEN, "NOT_HOST", "NOT_HOST", OK]),
+    "ClearSeat": ("open", [NO_TOKEN, "NOT_HOST", "NOT_HOST", OK]),
+    "StartGame": ("open", [NO_TOKEN, "NOT_HOST", "NOT_HOST", OK]),
+    "CancelGame": ("open", [NO_TOKEN, "NOT_HOST", "NOT_HOST", OK]),
+    "RematchGame": ("ended", [NO_TOKEN, "NOT_SEATED", OK, OK]),
+}
+# The outcome with no token, with a wrong one, and with a good one.
+OTHER_CALLS = {
+    "CreatePlayer": [OK, OK, OK],
+    "GetCatalog": [OK, OK, OK],
+    "ListGames": [OK, "TOKEN_INVALID", OK],
+    "GetPlayer": [NO_TOKEN, "TOKEN_INVALID", OK],
+    "RenamePlayer": [NO_TOKEN, "TOKEN_INVALID", OK],
+    "ReplaceToken": [NO_TOKEN, "TOKEN_INVALID", OK],
+    "ErasePlayer": [NO_TOKEN, "TOKEN_INVALID", OK],
+    "CreateGame": [NO_TOKEN, "TOKEN_INVALID", OK],
+    "ImportGame": [NO_TOKEN, "TOKEN_INVALID", OK],
+}
+
+
+@pytest.fixture(params=["grpc", "http"])
+def port(request, anyone):
+    return anyone if request.param == "grpc" else WebCaller(anyone.node.http_url)
+
+
+async def outcome(caller, name, /, **fields):
+    try:
+        result = getattr(caller, name)(**fields)
+        _ = [one async for one in result] if METHODS[name].server_streaming else await result
+    except Refused as refusal:
+        return refusal.reason, refusal.code, refusal.sentence
+    return (OK,)
+
+
+async def request_for(name, stage, host, player, private):
+    if stage == "open":
+        game_id = await lobby(host, 3, private=private)
+        code = (await host.GetGame(game_id=game_id)).invite_code
+        await player.JoinGame(game_id=game_id, invite_code=code)
+    else:
+        game_id = await (duel if stage == "running" else abandoned_duel)(
+            host, player, private=private
+        )
+    fields = {
+        "ForkGame": {"revision": 4},
+        "ClearSeat": {"seat": 2},
+        "StartGame": {"fill_with_bots": True},
+    }.get(name, {})
+    if name == "MakeMove":
+        fields = {"prompt_revision": 4, "move": first_move(await host.now(game_id))}
+    return {"game_id": game_id, **fields}
+
+
+def test_no_call_is_left_out():
+    assert {*GAME_CALLS, *OTHER_CALLS} == {*METHODS}
+
+
+async def test_calls_on_a_public_game(port, anyone, eve, ben, ann):
+    for name, (stage, expected) in GAME_CALLS.items():
+        request = await request_for(name, stage, ann, ben, private=False)
+        got = [
+            await outcome(caller.at(port), name, **request) for caller in (anyone, eve, ben, ann)
+        ]
+        assert [one[0] for one in got] == expected, name
+
+
+async def test_to_outsiders_a_private_game_is_exactly_like_none(port, anyone, eve, ben, ann):
+    for name, (stage, public) in GAME_CALLS.items():
+        request = await request_for(name, stage, ann, ben, private=True)
+        for caller, expected in zip((anyone, eve), public, strict=False):
+            got = await outcome(caller.at(port), name, **request)
+            assert got[0] == (NO_TOKEN if expected == NO_TOKEN else HIDDEN), name
+            assert got == await outcome(caller.at(port), name, **request | {"game_id": "a" * 16})
+        if "invite_code" in METHODS[name].input_type.fields_by_name:
+            code = (await ann.GetGame(game_id=request["game_id"])).invite_code
+            invited = request | {"invite_code": code}
+            got = [await outcome(caller.at(port), name, **invited) for caller in (anyone, eve)]
+            assert [one[0] for one in got] == public[:2], name
+        got = [await outcome(caller.at(port), name, **request) for caller in (ben, ann)]
+        assert [one[0] for one in got] == public[2:], name
+
+
+async def test_calls_on_no_game(port, ann, ben):
+    record = (await ann.ExportGame(game_id=await abandoned_duel(ann, ben))).record
+    requests = {"CreatePlayer": {"name": "A"}, "RenamePlayer": {"name": "A"}}
+    requests["ImportGame"] = {"record": record}
+    for name, expected in OTHER_CALLS.items():
+        callers = port, type(port)(port.channel, "wrong"), await port.player("Cy")
+        got = [await outcome(caller, name, **requests.get(name, {})) for caller in callers]
+        assert [one[0] for one in got] == expected, name

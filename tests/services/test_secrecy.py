@@ -1,0 +1,78 @@
+"""What a viewer is sent, byte for byte, in games that differ only in what it cannot know."""
+
+import random
+
+import pytest
+from msgspec.structs import replace
+
+from citadels import engine
+from citadels.engine.text import LANGUAGES
+from citadels.services import updates
+from citadels.tables.events import Moved
+from citadels.tables.table import Seat
+from tests.engine.secrecy import walk
+from tests.engine.test_secrecy import states
+from tests.services.callers import Refused
+from tests.services.games import duel
+from tests.tables.tables import laid
+
+
+class Nameless:
+    version = 0
+
+    async def names(self, players):
+        return {}
+
+
+def walk_everywhere():
+    rng, started = random.Random(2), laid()[-1]
+
+    def sent(event, state, viewer):
+        outline = replace(started.outline, seats=(Seat("ann"),) * len(state.seats))
+        table = replace(started, outline=outline, state=state, event=started.created)
+        table = replace(table, event=Moved(event)) if event else table
+        with pytest.raises(StopIteration) as done:  # it has nothing to wait for
+            updates.Moment("game", table).update(viewer, language, Nameless()).send(None)
+        return done.value.value
+
+    compared = 0
+    for state in states():
+        language = rng.choice(LANGUAGES)
+        compared += walk(state, rng.randint(0, len(state.seats)), rng, sent, moves=4)
+    return compared
+
+
+def test_no_update_tells_a_game_from_its_twin():
+    assert walk_everywhere() > 500
+
+
+@pytest.mark.parametrize("leak", ["facts", "secrets"])
+def test_a_planted_leak_is_caught(leak, monkeypatch):
+    seen, secrets = engine.seen, engine.secrets
+    if leak == "facts":
+        monkeypatch.setattr(engine, "seen", lambda event, viewer: seen(event, engine.OPEN))
+    else:
+        monkeypatch.setattr(engine, "secrets", lambda state, seat: secrets(state, 1))
+    with pytest.raises(AssertionError, match="leaks"):
+        walk_everywhere()
+
+
+async def test_answers_to_another_seats_old_prompt_do_not_tell_its_pick(anyone, ann, ben):
+    async def learnt(pick):
+        game_id = await duel(ann, ben)
+        asked = await ann.now(game_id)
+        await ann.answer(asked, asked.view.prompt.offers[pick].move)
+        replies = []
+        for offer in asked.view.prompt.offers:
+            with pytest.raises(Refused) as caught:
+                await ben.answer(asked, offer.move)
+            replies.append(caught.value.args)
+        shown = await anyone.replay(game_id)
+        for update in shown:
+            for varying in "game_id", "time", "game":
+                update.ClearField(varying)
+        return replies, shown
+
+    replies, shown = await learnt(0)
+    assert (replies, shown) == await learnt(1)
+    assert [reply[1] for reply in {*replies}] == ["NOT_YOUR_MOVE"]
