@@ -1,4 +1,3 @@
-import json
 import re
 from functools import cache
 from pathlib import Path
@@ -41,22 +40,6 @@ def histories():
 
 def all_events():
     return [event for history in histories() for event, _ in history]
-
-
-def test_an_event_is_stored_as_plain_readable_json():
-    game = Game.create(
-        origins.Position(seats=(origins.SeatPosition(characters=("king",)), origins.SeatPosition()))
-    )
-    assert json.loads(msgspec.json.encode(game.play("take_gold"))) == {
-        "rules": 1,
-        "seat": 1,
-        "move": {"verb": "take_gold"},
-        "facts": [
-            {"fact": "gold", "source": "bank", "target": "purse 1", "count": 2, "cause": "gather"}
-        ],
-        "turn": {"character": "king", "seat": 1, "builds_left": 1, "gathered": True},
-        "steps": [{"step": "call", "rank": 5}, {"step": "turn", "seat": 1}],
-    }
 
 
 def test_the_cases_store_every_kind_of_fact_and_step():

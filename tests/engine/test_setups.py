@@ -118,6 +118,7 @@ def test_the_city_size_follows_the_rules_unless_the_host_sets_it(setup, size):
         (Setup(seats=2, cast=(*CAST[:3], "emperor", *CAST[4:])), "Emperor needs at least 3 seats"),
         (Setup(cast=CAST[1:]), "no character of rank 1"),
         (Setup(cast=(*CAST, "witch")), "the Assassin and the Witch both have rank 1"),
+        (Setup(cast=(*CAST, "king")), "The King is in the cast more than once"),
         (Setup(cast=(*CAST, "jester")), 'has no character "jester"'),
         (Setup(uniques=UNIQUES[1:]), "takes 14 unique districts, not 13"),
         (Setup(uniques=("keep", *UNIQUES[1:])), "The Keep is chosen more than once"),

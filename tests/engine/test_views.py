@@ -34,6 +34,11 @@ def test_a_secret_vault_counts_only_in_its_holders_running_score():
     assert board.seats[0].city == (Built("museum", beautified=True, cost=5, cards_under=1),)
 
 
+def test_a_monument_counts_twice_towards_the_city_size():
+    board = view(played("", {"city": ["monument", "manor"]}).state, SPECTATOR)
+    assert (board.seats[0].city_count, board.city_size) == (3, 7)
+
+
 def test_running_points_follow_gold_cards_and_the_crown():
     city = ["imperial_treasury", "map_room", "statue"]
     run = played(

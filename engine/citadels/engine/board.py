@@ -47,6 +47,7 @@ class SeatView(_Shown, frozen=True):
     points: int = 0
     characters: tuple[str, ...] = ()
     shielded: bool = False
+    city_count: int = 0
 
 
 class CharacterView(_Shown, frozen=True):

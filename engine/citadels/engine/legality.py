@@ -82,6 +82,8 @@ def _by_rank(names: Iterable[str], edition: Edition) -> dict[int, Character]:
     cast: dict[int, Character] = {}
     for name in names:
         character = _known(name, edition.characters, "character", _has(edition))
+        if cast.get(character.rank) is character:
+            raise IllegalSetup(f"The {english(name)} is in the cast more than once.", word=name)
         if rival := cast.get(character.rank):
             raise IllegalSetup(
                 f"A cast has one character for each rank, but the {english(rival.id)} and the "

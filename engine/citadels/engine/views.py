@@ -104,6 +104,7 @@ def _describe(state: State, seat: Seat, shown: tuple[str, ...]) -> SeatView:
         points=total(public_lines(state, seat)),
         characters=shown,
         shielded=seat.number == state.shielded,
+        city_count=seat.city.size,
     )
 
 

@@ -275,6 +275,7 @@ class SeatView(_message.Message):
     POINTS_FIELD_NUMBER: _builtins.int
     CHARACTERS_FIELD_NUMBER: _builtins.int
     SHIELDED_FIELD_NUMBER: _builtins.int
+    CITY_COUNT_FIELD_NUMBER: _builtins.int
     seat: _builtins.int
     """The seat's number."""
     gold: _builtins.int
@@ -287,6 +288,8 @@ class SeatView(_message.Message):
     """What it would score now, from what is public."""
     shielded: _builtins.bool
     """Whether the Bishop shields its city from rank 8 for the rest of the round."""
+    city_count: _builtins.int
+    """How much its city counts towards `View.city_size`. A Monument counts as 2."""
     @_builtins.property
     def city(self) -> _containers.RepeatedCompositeFieldContainer[Global___Built]:
         """Its districts, oldest first."""
@@ -306,10 +309,11 @@ class SeatView(_message.Message):
         points: _builtins.int = ...,
         characters: _abc.Iterable[_builtins.str] | None = ...,
         shielded: _builtins.bool = ...,
+        city_count: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["characters", b"characters", "city", b"city", "complete", b"complete", "gold", b"gold", "hand_size", b"hand_size", "points", b"points", "seat", b"seat", "shielded", b"shielded"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["characters", b"characters", "city", b"city", "city_count", b"city_count", "complete", b"complete", "gold", b"gold", "hand_size", b"hand_size", "points", b"points", "seat", b"seat", "shielded", b"shielded"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
