@@ -1,0 +1,97 @@
+"""`python -m benchmarks`."""
+
+import argparse
+import asyncio
+import gc
+import json
+import os
+import resource
+import sys
+import tempfile
+import time
+from collections.abc import Sequence
+from pathlib import Path
+
+import uvloop
+
+from benchmarks.figures import Figure, table, with_table
+from benchmarks.parts import engine, moves, spectators, store
+from benchmarks.rig import ROOT, Rig
+from citadels.cli.database import private_database
+
+QUICK = {
+    "moves": moves.measure,
+    "spectators": spectators.measure,
+    "store": store.measure,
+    "engine": engine.measure,
+}
+PARTS = QUICK
+
+_PAGE = ROOT / "docs" / "performance.md"
+_PART_SECONDS = 900
+
+
+def main() -> None:
+    options = _options()
+    _, most_files = resource.getrlimit(resource.RLIMIT_NOFILE)
+    resource.setrlimit(resource.RLIMIT_NOFILE, (min(most_files, 10_240), most_files))
+    with (
+        tempfile.TemporaryDirectory(prefix="citadels-bench-") as folder,
+        private_database(Path(folder), attach=False, create=True) as cluster,
+    ):
+        rig = Rig(cluster, options.quick, options.peer, options.profiler)
+        found = uvloop.run(_run(rig, options.parts or [*(QUICK if options.quick else PARTS)]))
+    if options.json:
+        print(json.dumps({one.key: one.value for part in found.values() for one in part}))
+    else:
+        print("\n\n".join(f"## {name}\n\n{table(figures)}" for name, figures in found.items()))
+    if options.update_docs:
+        for name, figures in found.items():
+            _PAGE.write_text(with_table(_PAGE.read_text("utf-8"), name, figures), "utf-8")
+
+
+async def _run(rig: Rig, names: Sequence[str]) -> dict[str, list[Figure]]:
+    found = {}
+    for name in names:
+        began = time.perf_counter()
+        # A collection among the load's many streams would pass for the server's delay.
+        gc.collect()
+        gc.disable()
+        with rig.fresh_database():
+            async with asyncio.timeout(_PART_SECONDS):
+                found[name] = await PARTS[name](rig)
+        print(f"{name}: {time.perf_counter() - began:.0f} s", file=sys.stderr)
+    return found
+
+
+def _options() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(
+        "python -m benchmarks", description="Measures the server, and prints Markdown tables."
+    )
+    parser.add_argument("parts", nargs="*", metavar="PART", help=f"any of: {', '.join(PARTS)}")
+    parser.add_argument("--json", action="store_true", help="print one object instead")
+    length = parser.add_mutually_exclusive_group()
+    length.add_argument("--quick", action="store_true", help=f"a short run of {', '.join(QUICK)}")
+    length.add_argument("--update-docs", action="store_true", help="rewrite the page's tables too")
+    parser.add_argument(
+        "--peer",
+        default=os.environ.get("CITADELS_BENCH_PEER", ""),
+        metavar="COMMAND",
+        help="measures boardgame.io, as docs/performance.md says (or CITADELS_BENCH_PEER)",
+    )
+    parser.add_argument(
+        "--profiler",
+        default="",
+        metavar="COMMAND",
+        help="runs while moves or spectators are measured, with {pid} as the server's process",
+    )
+    options = parser.parse_args()
+    known = QUICK if options.quick else PARTS
+    for name in options.parts:
+        if name not in known:
+            parser.error(f"{name!r} is not one of: {', '.join(known)}")
+    return options
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,60 @@
+"""What a run finds, and the Markdown that shows it."""
+
+import re
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+
+class Figure(NamedTuple):
+    """One result. `key` is its name in JSON, and `most` or `least` its target."""
+
+    key: str
+    label: str
+    value: float | str
+    unit: str = ""
+    most: float | None = None
+    least: float | None = None
+
+    @property
+    def verdict(self) -> str:
+        if isinstance(self.value, str):
+            return ""
+        if self.most is not None:
+            return f"{self.most:,g} or less" + ("" if self.value <= self.most else ": **missed**")
+        if self.least is not None:
+            return f"{self.least:,g} or more" + ("" if self.value >= self.least else ": **missed**")
+        return ""
+
+
+def table(figures: Sequence[Figure]) -> str:
+    rows = [["Measure", "Figure", "Target"], ["---"] * 3]
+    rows += [[f.label, f"{_shown(f.value)} {f.unit}".strip(), f.verdict] for f in figures]
+    columns = 3 if any(figure.verdict for figure in figures) else 2
+    return "\n".join(f"| {' | '.join(row[:columns])} |" for row in rows)
+
+
+def with_table(page: str, part: str, figures: Sequence[Figure]) -> str:
+    """The page with a new table between the part's two marks."""
+    marked = re.search(f"<!-- {part} -->\n(.*?)<!-- /{part} -->", page, re.DOTALL)
+    if marked is None:
+        raise LookupError(f"The page has no place for the table of {part}.")
+    return f"{page[: marked.start(1)]}{table(figures)}\n{page[marked.end(1) :]}"
+
+
+def percentile(samples: Iterable[float], percent: int) -> float:
+    """The lowest sample that at least that share of them do not exceed."""
+    ranked = sorted(samples)
+    return ranked[-(-len(ranked) * percent // 100) - 1]
+
+
+def delays(key: str, label: str, seconds: Sequence[float]) -> list[Figure]:
+    return [
+        Figure(f"{key}_p{n}_ms", f"{label}, p{n}", 1000 * percentile(seconds, n), "ms")
+        for n in (50, 99)
+    ]
+
+
+def _shown(value: float | str) -> str:
+    if isinstance(value, str):
+        return value
+    return f"{value:,.0f}" if abs(value) >= 100 else f"{value:.3g}"

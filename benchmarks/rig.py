@@ -1,0 +1,120 @@
+"""What the parts run on: a durable PostgreSQL, and servers in processes of their own."""
+
+import os
+import re
+import shlex
+import signal
+import subprocess
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, LiteralString
+
+import psutil
+import psycopg
+
+from benchmarks.meter import Meter
+from citadels.cli.postgres import PrivatePostgres
+
+ROOT = Path(__file__).parent.parent
+
+_RAISED_LIMITS = (
+    "--games-per-player",
+    "--games-per-address",
+    "--streams-per-player",
+    "--streams-per-address",
+    "--creations-per-minute",
+    "--imports-per-minute",
+)
+
+
+class Miscount(Exception):
+    """The work that was done is not the work that was counted."""
+
+
+@dataclass(frozen=True)
+class Server:
+    address: str
+    process: psutil.Process
+    postgres: psutil.Process | None
+
+    def meter(self) -> Meter:
+        return Meter(self.process, self.postgres)
+
+    def memory(self) -> int:
+        """Resident bytes."""
+        return self.process.memory_info().rss
+
+
+@dataclass(frozen=True)
+class Rig:
+    cluster: PrivatePostgres
+    quick: bool = False
+    peer: str = ""
+    profiler: str = ""
+
+    @property
+    def url(self) -> str:
+        """The database that `fresh_database` makes."""
+        return f"{self.cluster.url}&dbname=bench"
+
+    @property
+    def postgres(self) -> psutil.Process:
+        record = self.cluster.data_dir / "postgres" / "postmaster.pid"
+        return psutil.Process(int(record.read_text().split()[0]))
+
+    def sql(self, statement: LiteralString, *values: object) -> Any:
+        """Runs a statement, and returns its first value if it has one."""
+        with psycopg.connect(self.url, autocommit=True) as connection:
+            cursor = connection.execute(statement, values or None)
+            row = cursor.fetchone() if cursor.description else None
+            return row[0] if row else None
+
+    @contextmanager
+    def fresh_database(self) -> Iterator[None]:
+        with psycopg.connect(self.cluster.url, autocommit=True) as connection:
+            connection.execute("CREATE DATABASE bench")
+            try:
+                yield
+            finally:
+                connection.execute("DROP DATABASE bench WITH (FORCE)")
+
+    @contextmanager
+    def node(self) -> Iterator[Server]:
+        """`citadels serve`, as it comes but for its limits on one caller."""
+        flags = ["--port=0", "--http-port=0", "--log-level=warning", f"--database-url={self.url}"]
+        flags += [f"{limit}=1000000" for limit in _RAISED_LIMITS]
+        with serving(["citadels.cli", "serve", *flags], self.postgres) as server:
+            yield server
+
+    @contextmanager
+    def profiled(self, server: Server) -> Iterator[None]:
+        """Runs the profiler, if there is one, on the server for the length of the block."""
+        if not self.profiler:
+            yield
+            return
+        command = shlex.split(self.profiler.replace("{pid}", str(server.process.pid)))
+        with subprocess.Popen(command, stdout=sys.stderr) as profiler:
+            try:
+                yield
+            finally:
+                profiler.send_signal(signal.SIGINT)
+
+
+@contextmanager
+def serving(module: Sequence[str], postgres: psutil.Process | None = None) -> Iterator[Server]:
+    """Runs a Python module that prints `gRPC HOST:PORT` once it listens."""
+    # The user's settings could point a node at a real site's database or NATS.
+    plain = {name: value for name, value in os.environ.items() if not name.startswith("CITADELS_")}
+    command = [sys.executable, "-m", *module]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, cwd=ROOT, env=plain) as child:
+        try:
+            for line in child.stdout or ():
+                if found := re.fullmatch(r"\s*gRPC +(\S+)\n", line):
+                    yield Server(found[1], psutil.Process(child.pid), postgres)
+                    return
+            raise ChildProcessError(f"{module[0]} did not start.")
+        finally:
+            child.kill()
