@@ -1,4 +1,4 @@
-"""The events of a game, as they are stored and exported. docs/formats.md describes them.
+"""The events of a game, as they are stored and exported. docs/records.md describes them.
 
 Times and durations are in milliseconds.
 """

@@ -1,4 +1,4 @@
-"""A game as one JSON Lines file: a header, then one event a line. See docs/formats.md."""
+"""A game as one JSON Lines file: a header, then one event a line. See docs/records.md."""
 
 import codecs
 from collections.abc import Iterator, Mapping, Sequence
