@@ -114,6 +114,16 @@ async def test_a_node_that_cannot_listen_through_pgbouncer_says_so_and_still_sen
     assert set(other.heard) == {("sent", 0)}
 
 
+async def test_an_unreachable_carrier_is_reported_without_its_password(database, caplog):
+    place = f"ann:hunter2@127.0.0.1:{free_port()}"
+    async with (
+        Node(NotifyHints(database, f"postgres://{place}")),
+        Node(NatsHints(f"nats://{place}")),
+    ):
+        await until(lambda: "NATS is unavailable" in caplog.text and "database at" in caplog.text)
+    assert "hunter2" not in caplog.text
+
+
 async def test_nats_may_start_late_and_restart():
     port = free_port()
     url = f"nats://127.0.0.1:{port}"

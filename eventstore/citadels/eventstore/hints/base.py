@@ -10,7 +10,7 @@ import msgspec
 
 from citadels.eventstore.errors import StoreError
 
-log = logging.getLogger("citadels.eventstore.hints")
+_log = logging.getLogger("citadels.eventstore.hints")
 
 _PAUSE = 0.01
 _MOST_UNSENT = 100_000
@@ -24,6 +24,7 @@ class Hints(ABC):
     def __init__(self) -> None:
         self._unsent: dict[str, int] = {}
         self._published = asyncio.Event()
+        self._warned = False
         self._listeners: list[tuple[Callable[[str, int], None], Callable[[], None]]] = []
 
     def publish(self, key: str, revision: int) -> None:
@@ -64,13 +65,20 @@ class Hints(ABC):
         try:
             hints = _decode(message)
         except ValueError:
-            log.warning("Ignored a message that is not a hint.")
+            _log.warning("Ignored a message that is not a hint.")
             return
         for on_hint, _ in self._listeners:
             for key, revision in hints.items():
                 on_hint(key, revision)
 
+    def _warn(self, cause: str) -> None:
+        """Logs the first trouble since hints last flowed."""
+        if not self._warned:
+            self._warned = True
+            _log.warning("Other nodes' moves will arrive late. %s", cause)
+
     def _reconnected(self) -> None:
+        self._warned = False
         for _, on_reconnect in self._listeners:
             on_reconnect()
 

@@ -6,13 +6,14 @@ from typing import TYPE_CHECKING
 from urllib.parse import urlsplit
 
 from citadels.eventstore.errors import InvalidUrl, Unavailable
-from citadels.eventstore.hints.base import Hints, log
+from citadels.eventstore.hints.base import Hints
 
 if TYPE_CHECKING:
     from nats.aio.client import Client
     from nats.aio.msg import Msg
 
 _SUBJECT = "citadels.hints"
+_RETRY_SECONDS = 1
 
 
 class NatsHints(Hints):
@@ -24,7 +25,6 @@ class NatsHints(Hints):
             raise InvalidUrl("A NATS URL needs the nats-py package: install the extra 'nats'.")
         self._servers = [_checked(server.strip()) for server in url.split(",")]
         self._client: Client | None = None
-        self._warned = False
 
     async def _send(self, message: bytes) -> None:
         from nats.errors import Error
@@ -36,6 +36,12 @@ class NatsHints(Hints):
             raise Unavailable("NATS is unavailable.") from None
 
     async def _receive(self) -> None:
+        while True:
+            await self._follow()
+            await asyncio.sleep(_RETRY_SECONDS)
+
+    async def _follow(self) -> None:
+        """Listens until the client gives up, as it does after most errors that a server sends."""
         from nats.aio.client import Client
 
         client = Client()
@@ -45,16 +51,16 @@ class NatsHints(Hints):
                 name="citadels",
                 no_echo=True,
                 max_reconnect_attempts=-1,
-                reconnect_time_wait=1,
+                reconnect_time_wait=_RETRY_SECONDS,
                 ping_interval=5,
                 error_cb=self._on_error,
                 reconnected_cb=self._on_connect,
             )
             await client.subscribe(_SUBJECT, cb=self._on_message)
-            await client.flush()
             self._client = client
             await self._on_connect()
-            await asyncio.Event().wait()
+            while not client.is_closed:  # noqa: ASYNC110
+                await asyncio.sleep(_RETRY_SECONDS)
         finally:
             self._client = None
             await client.close()
@@ -63,13 +69,10 @@ class NatsHints(Hints):
         self._heard(message.data)
 
     async def _on_connect(self) -> None:
-        self._warned = False
         self._reconnected()
 
     async def _on_error(self, error: Exception) -> None:
-        if not self._warned:
-            self._warned = True
-            log.warning("NATS is unavailable, so other nodes' moves will arrive late: %r", error)
+        self._warn(f"NATS is unavailable: {error!r}.")
 
 
 def _checked(url: str) -> str:

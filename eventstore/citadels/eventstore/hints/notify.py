@@ -11,8 +11,8 @@ from sqlalchemy import bindparam, func, select
 
 from citadels.eventstore.address import Address
 from citadels.eventstore.database import Database
-from citadels.eventstore.errors import StoreError
-from citadels.eventstore.hints.base import Hints, log
+from citadels.eventstore.errors import StoreError, translate
+from citadels.eventstore.hints.base import Hints
 
 _CHANNEL = "citadels_hints"
 _NOTIFY = select(func.pg_notify(_CHANNEL, bindparam("message")))
@@ -38,7 +38,6 @@ class NotifyHints(Hints):
         self._name = secrets.token_hex(8)
         self._others: dict[str, float] = {}
         self._hearing = False
-        self._warned = False
 
     def publish(self, key: str, revision: int) -> None:
         if self._others or not self._hearing:
@@ -49,7 +48,7 @@ class NotifyHints(Hints):
 
     async def _receive(self) -> None:
         while True:
-            with contextlib.suppress(psycopg.Error, StoreError, TimeoutError):
+            try:
                 async with asyncio.timeout(self._database.timeout):
                     connection = await self._address.connect()
                 try:
@@ -57,6 +56,10 @@ class NotifyHints(Hints):
                 finally:
                     self._hearing = False
                     await connection.close()
+            except psycopg.Error as error:
+                self._warn(str(translate(error, str(self._address))))
+            except (StoreError, TimeoutError):
+                self._warn(f"The database at {self._address} does not answer.")
             await asyncio.sleep(_RETRY_SECONDS)
 
     async def _follow(self, connection: psycopg.AsyncConnection[Any]) -> None:
@@ -66,12 +69,10 @@ class NotifyHints(Hints):
         while await self._greet_and_listen(connection):
             recently = time.monotonic() - _FORGET_SECONDS
             self._others = {name: at for name, at in self._others.items() if at > recently}
-        if not self._hearing and not self._warned:
-            self._warned = True
-            log.warning(
-                "LISTEN hears nothing at %s, so other nodes' moves will arrive late. Behind"
-                " PgBouncer, give a listen URL that reaches PostgreSQL directly, or use NATS.",
-                self._address,
+        if not self._hearing:
+            self._warn(
+                f"LISTEN hears nothing at {self._address}. Behind PgBouncer, give a listen URL"
+                " that reaches PostgreSQL directly, or use NATS."
             )
 
     async def _greet_and_listen(self, connection: psycopg.AsyncConnection[Any]) -> bool:
