@@ -1,4 +1,8 @@
+import os
 from pathlib import Path
+
+# gRPC's handlers for fork() can abort a child, such as PostgreSQL, before it starts.
+os.environ.setdefault("GRPC_ENABLE_FORK_SUPPORT", "0")
 
 pytest_plugins = ["tests.postgres", "tests.servers"]
 

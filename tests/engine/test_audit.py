@@ -66,6 +66,11 @@ def test_a_draw_from_the_middle_of_the_deck_is_caught():
         assert check_chance(state, replace(event, facts=(draw,)), ScriptedChance()) is honest
 
 
+def test_an_event_that_does_not_fit_the_game_fails_the_check():
+    event, state = start(Setup(), ScriptedChance())
+    assert not check_chance(state, event, ScriptedChance())
+
+
 def test_forged_scores_are_caught():
     *_, (_, before), (event, state) = histories()[-1]
     result = state.result
