@@ -14,8 +14,20 @@ from pathlib import Path
 
 import uvloop
 
+from benchmarks import capacity
 from benchmarks.figures import Figure, table, with_table
-from benchmarks.parts import engine, moves, spectators, store
+from benchmarks.parts import (
+    engine,
+    growth,
+    history,
+    latency,
+    length,
+    machine,
+    memory,
+    moves,
+    spectators,
+    store,
+)
 from benchmarks.rig import ROOT, Rig
 from citadels.cli.database import private_database
 
@@ -25,7 +37,15 @@ QUICK = {
     "store": store.measure,
     "engine": engine.measure,
 }
-PARTS = QUICK
+PARTS = {
+    "machine": machine.measure,
+    **QUICK,
+    "latency": latency.measure,
+    "memory": memory.measure,
+    "history": history.measure,
+    "length": length.measure,
+    "growth": growth.measure,
+}
 
 _PAGE = ROOT / "docs" / "performance.md"
 _PART_SECONDS = 900
@@ -41,6 +61,8 @@ def main() -> None:
     ):
         rig = Rig(cluster, options.quick, options.peer, options.profiler)
         found = uvloop.run(_run(rig, options.parts or [*(QUICK if options.quick else PARTS)]))
+    if found.keys() >= capacity.SOURCES:
+        found["capacity"] = capacity.plan(one for part in found.values() for one in part)
     if options.json:
         print(json.dumps({one.key: one.value for part in found.values() for one in part}))
     else:

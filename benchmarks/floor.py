@@ -54,8 +54,7 @@ async def replayed(played: Sequence[Match]) -> AsyncIterator[tuple[Server, Wires
 
 def _rewound(match: Match, wires: Wires) -> Match:
     players = [Player(wires.connect(), player.token) for player in match.players]
-    script = match.script._replace(moves=match.script.moves[: match.made])
-    return replace(match, script=script, players=players, made=0)
+    return replace(match, script=match.script.first(match.made), players=players, made=0)
 
 
 @cache

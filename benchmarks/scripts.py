@@ -9,6 +9,7 @@ from citadels.services.wire import to_message
 from citadels.v1 import board_pb2
 
 SEATS = 4
+IDLE_MOVES = 2000
 SETUP = engine.Setup(seats=SEATS)
 
 _IDLE_VERBS = ("take_gold", "end")
@@ -20,6 +21,9 @@ class Script(NamedTuple):
     seed: str
     events: list[engine.Event]
     moves: list[tuple[int, board_pb2.Move]]
+
+    def first(self, moves: int) -> "Script":
+        return Script(self.seed, self.events[: moves + 1], self.moves[:moves])
 
 
 @cache
@@ -43,4 +47,4 @@ def script(number: int, idle_moves: int = 0) -> Script:
 
 def long_script() -> Script:
     """A game about ten times as long as most."""
-    return script(0, idle_moves=2000)
+    return script(0, IDLE_MOVES)

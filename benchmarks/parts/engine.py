@@ -9,7 +9,7 @@ import chess
 
 from benchmarks.figures import Figure
 from benchmarks.rig import Rig
-from benchmarks.scripts import SETUP, long_script, script
+from benchmarks.scripts import SETUP, long_script
 from citadels import engine
 
 _SLICE = 0.1  # seconds: the two take turns, so that a busy moment slows both
@@ -22,8 +22,8 @@ async def measure(rig: Rig) -> list[Figure]:
         theirs.play()
     ratio = ours.rate / theirs.rate
     game, long = engine.Game.create(SETUP), long_script().events
-    for _ in script(0).moves:
-        game.play(_any_move(game, Random(len(game.events))))
+    for turn in range(100):
+        game.play(_any_move(game, Random(turn)))
     tenth = long[: len(long) // 10]
     fold, short_fold = _seconds(lambda: engine.fold(long)), _seconds(lambda: engine.fold(tenth))
     return [

@@ -1,32 +1,24 @@
 """The CPU for a stored move, beside bare gRPC's and boardgame.io's."""
 
-import asyncio
 import json
-import math
 import shlex
 import subprocess
-import time
-from collections import deque
-from collections.abc import Sequence
 
 from benchmarks import floor
 from benchmarks.figures import Figure
-from benchmarks.matches import Match, lay_watched
-from benchmarks.meter import Usage
-from benchmarks.rig import Miscount, Rig, Server
+from benchmarks.loads import cost_of_a_move
+from benchmarks.matches import lay_watched
+from benchmarks.rig import Miscount, Rig
 from benchmarks.scripts import script
 from benchmarks.wires import Wires, in_batches
 
-AT_ONCE = 20
-
-_WARM_UP = 10  # moves, in each of the first games
 _EVENTS = "SELECT count(*) FROM events"
 _TABLE_BYTES = "SELECT pg_total_relation_size('events')"
 _LOG_BYTES = "SELECT (pg_current_wal_lsn() - '0/0')::bigint"
 
 
 async def measure(rig: Rig) -> list[Figure]:
-    games, seconds = (40, 9) if rig.quick else (160, 40)
+    games, seconds = (40, 9) if rig.quick else (120, 30)
     scripts = [script(number) for number in range(games)]
     with rig.node() as node:
         async with Wires(node.address) as wires:
@@ -35,7 +27,7 @@ async def measure(rig: Rig) -> list[Figure]:
             laying = meter.read().each(len(matches))
             events, table, log = map(rig.sql, (_EVENTS, _TABLE_BYTES, _LOG_BYTES))
             with rig.profiled(node):
-                ours = await cost_of_a_move(node, matches, AT_ONCE, seconds)
+                ours = await cost_of_a_move(node, matches, seconds=seconds)
     moves = sum(match.made for match in matches)
     if (stored := rig.sql(_EVENTS) - events) != moves:
         raise Miscount(f"{moves} moves were counted, and {stored} stored.")
@@ -44,7 +36,7 @@ async def measure(rig: Rig) -> list[Figure]:
 
     async with floor.replayed(matches) as (server, _, again):
         await in_batches(match.watch_from_seats() for match in again)
-        bare = await cost_of_a_move(server, again, AT_ONCE)
+        bare = await cost_of_a_move(server, again)
 
     length = sum(len(one.moves) for one in scripts) / games
     ratio = ours.server / bare.server
@@ -64,31 +56,6 @@ async def measure(rig: Rig) -> list[Figure]:
         Figure("move_stored_bytes", "A move on disk, with its index", table, "bytes"),
         Figure("move_wal_bytes", "A move in the write-ahead log", log, "bytes"),
     ]
-
-
-async def cost_of_a_move(
-    server: Server, matches: Sequence[Match], at_once: int, seconds: float = math.inf
-) -> Usage:
-    """Plays the matches until they end or time is up, and measures while `at_once` go on."""
-    waiting = deque(matches)
-    await asyncio.gather(*(match.play(_WARM_UP) for match in matches[:at_once]))
-
-    def made() -> int:
-        return sum(match.made for match in matches)
-
-    async def play_in_turn() -> Usage:
-        while waiting and time.perf_counter() < until:
-            match = waiting.popleft()
-            while not match.over and time.perf_counter() < until:
-                await match.move()
-            await match.settle()
-        return meter.read().each(made() - warm)
-
-    warm, meter, until = made(), server.meter(), time.perf_counter() + seconds
-    first, *others = asyncio.as_completed([play_in_turn() for _ in range(at_once)])
-    usage = await first
-    await asyncio.gather(*others)
-    return usage
 
 
 def _beside_boardgame_io(command: str, ours: float) -> list[Figure]:
