@@ -99,7 +99,7 @@ async def _serve(tapes: dict[str, Tape]) -> None:
         token = str(headers.get("authorization", "")).removeprefix("Bearer ")
         await games[game_pb2.WatchGameRequest.FromString(body).game_id].watch(token, context)
 
-    handlers = {
+    handlers: dict[str, grpc.RpcMethodHandler[bytes, bytes]] = {
         "MakeMove": grpc.unary_unary_rpc_method_handler(make_move),
         "WatchGame": grpc.unary_stream_rpc_method_handler(watch_game),
     }

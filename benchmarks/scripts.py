@@ -9,7 +9,6 @@ from citadels.services.wire import to_message
 from citadels.v1 import board_pb2
 
 SEATS = 4
-IDLE_MOVES = 2000
 SETUP = engine.Setup(seats=SEATS)
 
 _IDLE_VERBS = ("take_gold", "end")
@@ -27,18 +26,15 @@ class Script(NamedTuple):
 
 
 @cache
-def script(number: int, idle_moves: int = 0) -> Script:
-    """A whole game of greedy bots. For their first `idle_moves`, they only take gold."""
+def script(number: int, *, idle: bool = False) -> Script:
+    """A whole game of greedy bots. If `idle`, a turn only takes gold."""
     seed, bot = f"bench {number}", bots.load("greedy", number)
     key = engine.mix(hashlib.sha256(seed.encode()).digest(), [b""] * SEATS)
     event, state = engine.start(engine.check(SETUP), engine.SeededChance(key, 0))
     written = Script(seed, [event], [])
     while seat := state.seat:
-        idle = [offer.move for offer in engine.offers(state) if offer.move.verb in _IDLE_VERBS]
-        if idle and len(written.moves) < idle_moves:
-            move = idle[0]
-        else:
-            move = bot.choose(engine.view(state, seat))
+        idling = [offer.move for offer in engine.offers(state) if offer.move.verb in _IDLE_VERBS]
+        move = idling[0] if idle and idling else bot.choose(engine.view(state, seat))
         event, state = engine.decide(state, seat, move, engine.SeededChance(key, state.events))
         written.events.append(event)
         written.moves.append((seat, to_message(move, board_pb2.Move)))
@@ -46,5 +42,5 @@ def script(number: int, idle_moves: int = 0) -> Script:
 
 
 def long_script() -> Script:
-    """A game about ten times as long as most."""
-    return script(0, IDLE_MOVES)
+    """A game in which nobody builds, so that it lasts until the limit on rounds."""
+    return script(0, idle=True)

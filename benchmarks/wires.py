@@ -13,8 +13,6 @@ from citadels.v1 import game_pb2
 
 T = TypeVar("T")
 
-MAKE_MOVE = "/citadels.v1.GameService/MakeMove"
-WATCH_GAME = "/citadels.v1.GameService/WatchGame"
 UPDATE_TAG = b"\n"  # how a response that holds an update begins, and a heartbeat does not
 
 # Channels to one address would share a socket, and a server would write to them all at once.
@@ -28,9 +26,11 @@ class Connection:
     def __init__(self, address: str) -> None:
         self.channel = grpc.aio.insecure_channel(address, _OPTIONS)
         self.make_move: grpc.aio.UnaryUnaryMultiCallable[bytes, bytes]
-        self.make_move = self.channel.unary_unary(MAKE_MOVE)
+        self.make_move = self.channel.unary_unary("/citadels.v1.GameService/MakeMove")
         self.watch_game: grpc.aio.UnaryStreamMultiCallable[bytes, bytes]
-        self.watch_game = self.channel.unary_stream(WATCH_GAME)
+        self.watch_game = self.channel.unary_stream("/citadels.v1.GameService/WatchGame")
+        self.replay_game: grpc.aio.UnaryStreamMultiCallable[bytes, bytes]
+        self.replay_game = self.channel.unary_stream("/citadels.v1.ReplayService/ReplayGame")
 
 
 class Wires:

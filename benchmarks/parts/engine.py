@@ -33,7 +33,9 @@ async def measure(rig: Rig) -> list[Figure]:
         Figure("game_copy_us", "`Game.copy`", 1e6 * _seconds(game.copy), "µs"),
         Figure("state_copy_us", "Copying a state", 1e6 * _seconds(game.state.successor), "µs"),
         Figure("fold_us", "Folding one event", 1e6 * fold / len(long), "µs"),
-        Figure("fold_growth", "Folding a game ten times as long", fold / short_fold, "×"),
+        Figure(
+            "fold_growth", "Folding the long game, over its first tenth", fold / short_fold, "×"
+        ),
     ]
 
 

@@ -48,13 +48,13 @@ async def _loading(rig: Rig, wires: Wires, usual: Match, long: Match) -> list[Fi
 
 
 async def _stalls(wires: Wires, long: Match) -> list[Figure]:
-    channel = wires.connect().channel
-    replays = ReplayServiceStub(channel)
+    connection = wires.connect()
+    replays = ReplayServiceStub(connection.channel)
 
     async def replay() -> None:
         request = replay_pb2.ReplayGameRequest(game_id=long.game_id).SerializeToString()
-        unread = channel.unary_stream("/citadels.v1.ReplayService/ReplayGame")
-        if (updates := len([update async for update in unread(request)])) != long.revision:
+        updates = len([update async for update in connection.replay_game(request)])
+        if updates != long.revision:
             raise Miscount(f"A replay of {long.revision} events had {updates} updates.")
 
     async def export() -> bytes:

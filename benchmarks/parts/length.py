@@ -8,7 +8,7 @@ from benchmarks.figures import Figure
 from benchmarks.loads import AT_ONCE, cost_of_a_move
 from benchmarks.matches import Match, lay
 from benchmarks.rig import Rig, Server
-from benchmarks.scripts import IDLE_MOVES, long_script, script
+from benchmarks.scripts import long_script, script
 from benchmarks.wires import Wires, in_batches
 
 _USUAL_STRETCH = 60
@@ -26,15 +26,15 @@ async def measure(rig: Rig) -> list[Figure]:
 
             long = await lay(wires, long_script())
             young = stock.copies(rig, long, AT_ONCE)
-            await long.play(IDLE_MOVES - _LONG_STRETCH)
+            await long.play(len(long.script.moves) - _LONG_STRETCH)
             old = stock.copies(rig, long, AT_ONCE)
             early = await _cpu_ms(node, young, _LONG_STRETCH)
             late = await _cpu_ms(node, old, _LONG_STRETCH)
     return [
         Figure("opening_move_cpu_ms", "CPU for one of a game's first 60 moves", opening, "ms"),
         Figure("ending_move_cpu_ms", "For one of its last 60, with full cities", ending, "ms"),
-        Figure("early_move_cpu_ms", "For moves 1 to 200 of the long game", early, "ms"),
-        Figure("late_move_cpu_ms", "For moves 1,801 to 2,000, on a like board", late, "ms"),
+        Figure("early_move_cpu_ms", "For one of the long game's first 200", early, "ms"),
+        Figure("late_move_cpu_ms", "For one of its last 200, with empty cities", late, "ms"),
     ]
 
 
