@@ -1,6 +1,7 @@
 """The list of commands, and what they all have in common."""
 
 import io
+import os
 import sys
 from importlib import import_module
 from typing import Annotated, Any
@@ -92,18 +93,24 @@ def _citadels(
     """
 
 
-def main() -> None:
-    """Runs the command that `sys.argv` names, and exits."""
+def run(arguments: list[str]) -> int:
+    """Runs a command line, and returns its exit status."""
+    # gRPC reads these as it loads. Its notices are not ours to print, and its handlers for fork()
+    # can abort a child, such as PostgreSQL, before it starts.
+    os.environ.setdefault("GRPC_VERBOSITY", "ERROR")
+    os.environ.setdefault("GRPC_ENABLE_FORK_SUPPORT", "0")
     for stream in sys.stdin, sys.stdout:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")
     try:
-        status = get_command(app).main(
-            sys.argv[1:] or ["--help"], prog_name="citadels", standalone_mode=False
-        )
-    except typer.TyperException as error:
-        print(f"citadels: {plain(error.format_message())}", file=sys.stderr)
-        status = error.exit_code
+        command = get_command(app)
+        return command.main(arguments or ["--help"], "citadels", standalone_mode=False) or 0
     except typer.Abort:
-        status = 1
-    sys.exit(status)
+        return 1
+    except typer.TyperException as error:
+        sentence, status = error.format_message(), error.exit_code
+    except OSError as error:
+        where = f"{error.filename}: " if error.filename else ""
+        sentence, status = f"{where}{error.strerror or error}.", 1
+    print(f"citadels: {plain(sentence)}", file=sys.stderr)
+    return status

@@ -5,14 +5,11 @@ from datetime import datetime
 from typing import Annotated, Literal
 
 import typer
-from rich.table import Table
-from rich.text import Text
 
 from citadels.cli.errors import CommandError
 from citadels.cli.options import Json, number_option
-from citadels.cli.plain import plain
 from citadels.cli.session import Session, client_command
-from citadels.cli.terminal.screen import draw, print_json, say
+from citadels.cli.terminal.screen import print_json, print_rows, say
 from citadels.v1.table_pb2 import GAME_STATE_OPEN, EndReason, Game, GameState
 
 _MARKS = {
@@ -48,11 +45,7 @@ async def games(
         for game in found:
             print_json(game)
     elif found:
-        table = Table("Game", "Created", "Edition", "State", "Seats", box=None, pad_edge=False)
-        for game in found:
-            table.add_row(*(Text(plain(cell)) for cell in _row(game)))
-        # At full width, since an id that is cut or folded cannot be copied.
-        draw(table, crop=False)
+        print_rows([["Game", "Created", "Edition", "State", "Seats"], *map(_row, found)])
     else:
         say("No games.")
 

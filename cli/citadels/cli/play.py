@@ -8,6 +8,7 @@ from google.protobuf.duration_pb2 import Duration
 
 from citadels.cli import options
 from citadels.cli.errors import CommandError
+from citadels.cli.files import read_all
 from citadels.cli.options import number_option, setup_option, time_option
 from citadels.cli.session import Session, client_command, find_game
 from citadels.cli.terminal.screen import Screen, say
@@ -141,10 +142,15 @@ async def _sit(session: Session, client: Client, screen: Screen, game_id: str) -
 
 
 async def _unfinished(client: Client) -> GetGameResponse | None:
-    for state in GAME_STATE_RUNNING, GAME_STATE_OPEN:
-        async for game in client.list_games(state, mine=True):
-            return await client.get_game(game.id)
-    return None
+    player = await client.get_player()
+    games = [
+        game
+        for state in (GAME_STATE_RUNNING, GAME_STATE_OPEN)
+        async for game in client.list_games(state, mine=True)
+        if any(seat.player_id == player.id for seat in game.seats)
+    ]
+    latest = max(games, key=lambda game: game.create_time.ToNanoseconds(), default=None)
+    return latest and await client.get_game(latest.id)
 
 
 def _ids(names: str) -> list[str]:
@@ -153,10 +159,10 @@ def _ids(names: str) -> list[str]:
 
 
 def _read_position(file: typer.FileBinaryRead) -> Position:
-    from citadels.engine import read_position
+    from citadels.engine import IllegalSetup, read_position
     from citadels.services.wire import to_message
 
     try:
-        return to_message(read_position(file.read()), Position)
-    except ValueError as error:
+        return to_message(read_position(read_all(file)), Position)
+    except IllegalSetup as error:
         raise CommandError(f"{file.name}: {error}") from None

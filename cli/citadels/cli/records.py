@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from citadels.cli.files import read_all
 from citadels.cli.options import GameName
 from citadels.cli.session import Session, client_command, find_game
 from citadels.cli.terminal.screen import note, say
@@ -31,7 +32,7 @@ async def import_(
     ] = False,
 ) -> None:
     """Store a record on the server, and print the new game's id."""
-    record = file.read()
+    record = read_all(file)
     async with session.visit() as client:
         await session.sign_up(client, None)
         imported = await client.import_game(record, private=private)

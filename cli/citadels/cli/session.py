@@ -14,9 +14,6 @@ from typing import Annotated, Any, Concatenate
 
 import typer
 
-# gRPC's core would log what our own sentence already says. It reads this when it is imported.
-os.environ.setdefault("GRPC_VERBOSITY", "NONE")
-
 from citadels.cli.errors import CommandError
 from citadels.cli.terminal.keyboard import Keyboard, is_interactive
 from citadels.cli.terminal.screen import note
@@ -63,6 +60,8 @@ class Session:
         return TokenFile(self.token_file) if self.token_file else TokenFile.for_server(self.address)
 
     def client(self, token: str = "") -> Client:
+        if self.ca_file and b"BEGIN CERTIFICATE" not in self.ca_file.read_bytes():
+            raise CommandError(f"{self.ca_file} holds no certificate in PEM.")
         language = self.language or _locale()
         return Client(
             self.address, token=token, language=language, tls=self.tls, ca_file=self.ca_file
@@ -117,10 +116,9 @@ def client_command(
     def command(**options: Any) -> None:
         _refuse_broken_text(options)
         session = Session(**{name: options.pop(name) for name in shared})
-        outages = logging.getLogger("citadels.client")
-        outages.addHandler(logging.StreamHandler())
+        outages, to_stderr = logging.getLogger("citadels.client"), logging.StreamHandler()
+        outages.addHandler(to_stderr)
         outages.setLevel(logging.INFO)
-        outages.propagate = False
 
         async def run() -> None:
             await body(session, **options)
@@ -133,6 +131,8 @@ def client_command(
             if isinstance(error, CitadelsError):
                 raise CommandError(error.message) from None
             raise error from None
+        finally:
+            outages.removeHandler(to_stderr)
 
     parameters = [*own, *shared.values()]
     command.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]

@@ -35,5 +35,4 @@ call GameService/WatchGame "{\"gameId\": $game}" | jq -c '.update.view.result //
 
 echo "# Replay it with every card open."
 call ReplayService/ReplayGame "{\"gameId\": $game, \"perspective\": {\"open\": true}}" |
-  jq -r '.update | .facts[]?.text,
-    (select(.game.endReason) | "Game \(.gameId) ended at revision \(.revision).")'
+  jq -rs '.[].update.facts[]?.text, (last.update | "Game \(.game.id) ended at revision \(.revision).")'

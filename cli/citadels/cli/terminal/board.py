@@ -18,7 +18,7 @@ from citadels.v1.catalog_pb2 import GetCatalogResponse
 from citadels.v1.table_pb2 import GAME_STATE_OPEN, Update
 
 _MARKS = "face_up", "killed", "robbed", "bewitched", "warranted", "threatened"
-_WIDEST = 110
+_SIDE_BY_SIDE, _WIDEST = 72, 110  # columns
 
 
 @dataclass
@@ -52,10 +52,10 @@ class Board:
         if view.tax:
             figures.append(say["tax"].format(view.tax))
         parts: list[RenderableType] = [_Flow([self._character(card) for card in view.cast])]
-        parts += ["", self._cities()]
-        for secrets in view.secrets:
-            owner = self._name(secrets.seat) if secrets.seat != self._update.seat else None
-            parts += ["", *([owner] if owner else []), self._secrets(secrets)]
+        parts += ["", self._seats_and_cities(beside=options.max_width >= _SIDE_BY_SIDE)]
+        if view.secrets:
+            alone = len(view.secrets) == 1
+            parts += ["", self._secrets(view.secrets[0]) if alone else self._all_secrets()]
         yield Panel(
             Group(*parts),
             title=Text(" · ".join(figures), "bold not dim"),
@@ -78,14 +78,14 @@ class Board:
         table = self._secrets(secrets)
         gold = next(each.gold for each in self._view.seats if each.seat == seat)
         table.add_row(self._words["gold"], Text(str(gold), "yellow"))
-        return Padding.indent(table, 2)
+        return Padding(table, (1, 2), expand=False)
 
     def scores(self) -> Table:
         result, say = self._view.result, self._words
         table = Table(
             Column(say["seat"], no_wrap=True),
             Column(say["points"], justify="right", style="bold"),
-            Column(),
+            Column(overflow="fold"),
             title=say["scores"],
             title_justify="left",
             title_style="bold",
@@ -125,11 +125,11 @@ class Board:
             text.append(f" ({', '.join(marks)})", "dim" if character.face_up else "bold red")
         return text
 
-    def _cities(self) -> Table:
+    def _seats_and_cities(self, *, beside: bool) -> RenderableType:
         say = self._words
         table = Table(
             Column(no_wrap=True),
-            Column(say["seat"], no_wrap=True),
+            Column(say["seat"], no_wrap=beside),
             Column(say["gold"], justify="right", style="yellow", no_wrap=True),
             Column(say["cards"], justify="right", no_wrap=True),
             Column(say["points"], justify="right", no_wrap=True),
@@ -140,8 +140,12 @@ class Board:
             header_style="dim",
             expand=True,
         )
+        below = Table.grid(Column(style="dim"), Column(), padding=(0, 1))
         for seat in self._view.seats:
-            size = f"{len(seat.city)}/{self._view.city_size}"
+            city = _Flow([self.cards.built(built) for built in seat.city])
+            if seat.city:
+                below.add_row(f"  {seat.seat}", city)
+            size = f"{seat.city_count}/{self._view.city_size}"
             table.add_row(
                 Text("▶" if seat.seat == self._view.prompt.seat else " ", "bold cyan"),
                 self._occupant(seat),
@@ -149,9 +153,9 @@ class Board:
                 str(seat.hand_size),
                 str(seat.points),
                 Text(f"✓{size}", "bold green") if seat.complete else size,
-                _Flow([self.cards.built(built) for built in seat.city]),
+                city if beside else "",
             )
-        return table
+        return table if beside or not below.rows else Group(table, "", below)
 
     def _occupant(self, seat: SeatView) -> Text:
         text = self._name(seat.seat)
@@ -163,14 +167,28 @@ class Board:
 
     def _secrets(self, secrets: Secrets) -> Table:
         table = Table.grid(Column(style="dim", no_wrap=True), Column(), padding=(0, 2))
-        for word, card_ids in (
-            ("characters", secrets.characters),
-            ("hand", secrets.hand or ["-"]),
-            ("drawn", secrets.drawn),
-            ("museum", secrets.museum),
-            ("signed_warrant", secrets.signed_warrant.split()),
-            ("real_threat", secrets.real_threat.split()),
-        ):
-            if card_ids:
-                table.add_row(self._words[word], _Flow(self.cards.names(card_ids)))
+        for word, names in self._hidden(secrets).items():
+            table.add_row(self._words[word], _Flow(names))
         return table
+
+    def _all_secrets(self) -> Table:
+        """A row for each seat, when everything is open."""
+        table = Table.grid(Column(no_wrap=True), Column(), padding=(0, 2))
+        for secrets in self._view.secrets:
+            row = []
+            for word, (first, *rest) in self._hidden(secrets).items():
+                label = "" if word == "characters" else f"{self._words[word]}: "
+                row += [Text.assemble((label, "dim"), first), *rest]
+            table.add_row(self._name(secrets.seat), _Flow(row))
+        return table
+
+    def _hidden(self, secrets: Secrets) -> dict[str, list[Text]]:
+        kinds: dict[str, Sequence[str]] = {
+            "characters": secrets.characters,
+            "hand": secrets.hand or ["-"],
+            "drawn": secrets.drawn,
+            "museum": secrets.museum,
+            "signed_warrant": secrets.signed_warrant.split(),
+            "real_threat": secrets.real_threat.split(),
+        }
+        return {word: self.cards.names(card_ids) for word, card_ids in kinds.items() if card_ids}

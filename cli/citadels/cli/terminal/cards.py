@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from rich.table import Table
+from rich.table import Column, Table
 from rich.text import Text
 
 from citadels.cli.plain import plain
@@ -45,8 +45,9 @@ class Cards:
         district = self._districts.get(built.id)
         sign, colour = _TYPES.get(district.type, _NO_TYPE) if district else _NO_TYPE
         name = plain(district.name if district else built.id) + "+" * built.beautified
+        cost = f" {built.cost}" if built.cost else ""
         under = f" [{built.cards_under}]" if built.cards_under else ""
-        return Text.assemble((f"{sign} {name}", colour), (f" {built.cost}{under}", "dim"))
+        return Text.assemble((f"{sign} {name}", colour), (cost + under, "dim"))
 
     def text(self, card_id: str) -> str:
         """The card's rules, if it has any."""
@@ -54,8 +55,7 @@ class Cards:
         return plain(card.text) if card else ""
 
     def rules(self, card_ids: Iterable[str]) -> Table:
-        table = Table.grid(padding=(0, 2))
-        table.add_column(no_wrap=True)
+        table = Table.grid(Column(no_wrap=True), Column(overflow="fold"), padding=(0, 2))
         for card_id in card_ids:
             table.add_row(self.name(card_id), Text(self.text(card_id)))
         return table

@@ -29,7 +29,7 @@ class Menu:
             fewest, most = blank.min - len(self._chosen), blank.max - len(self._chosen)
             count = f"{fewest}" if fewest == most else f"{fewest} to {most}"
             say(
-                f"{self._offer.label}: choose {count}, with spaces between. Enter goes back.",
+                f"{self._offer.label}: choose {count}. Enter goes back.",
                 "bold",
             )
             _list((self._cards.name(card), "") for card in self._candidates)
@@ -93,7 +93,13 @@ class Menu:
 
 
 def _list(rows: Iterable[tuple[Text, str]]) -> None:
-    table = Table.grid(Column(justify="right", style="bold cyan"), padding=(0, 2))
+    # Folded, since Chinese has no spaces to wrap at.
+    columns = (
+        Column(style="bold cyan", no_wrap=True),
+        Column(overflow="fold"),
+        Column(overflow="fold"),
+    )
+    table = Table.grid(*columns, padding=(0, 2))
     for number, (label, hint) in enumerate(rows, 1):
         table.add_row(f"{number:3}", label, Text(plain(hint), "dim"))
     draw(table)

@@ -5,6 +5,7 @@ import sys
 
 from google.protobuf.json_format import MessageToJson
 from google.protobuf.message import Message
+from rich.cells import cell_len, set_cell_size
 from rich.console import Console, RenderableType
 from rich.text import Text
 
@@ -42,9 +43,17 @@ def note(sentence: str) -> None:
     print(plain(sentence), file=sys.stderr)
 
 
-def draw(picture: RenderableType, *, crop: bool = True) -> None:
+def draw(picture: RenderableType) -> None:
     """Prints something whose text has been through `plain`."""
-    _console.print(picture, width=None if crop else 1000, crop=crop)
+    _console.print(picture)
+
+
+def print_rows(rows: list[list[str]]) -> None:
+    """Prints a heading and rows in columns, each on one line however wide, for copying and grep."""
+    widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
+    for number, row in enumerate(rows):
+        cells = (set_cell_size(cell, width) for cell, width in zip(row, widths, strict=True))
+        say("  ".join(cells).rstrip(), "" if number else "bold")
 
 
 def print_json(message: Message) -> None:

@@ -183,8 +183,7 @@ class Connection:
         if reason or code not in _CUT:
             self._reached = True
             if not (again and code is StatusCode.UNAVAILABLE):
-                message = details if reason else f"{self._address} refused the call: {details}"
-                raise CitadelsError(code, reason, message) from None
+                raise self._refusal(code, reason, details) from None
         elif not (again and self._reached):
             message = self._unreachable(details, repeatable)
             raise CitadelsError(StatusCode.UNAVAILABLE, "UNREACHABLE", message) from error
@@ -193,6 +192,13 @@ class Connection:
         self._lost = True
         # The spread keeps a restarted server's clients from all returning at once.
         await asyncio.sleep(min(0.05 + waited / 2, 1) * random.uniform(0.5, 1))
+
+    def _refusal(self, code: StatusCode, reason: str, details: str) -> CitadelsError:
+        if reason:
+            return CitadelsError(code, reason, details)
+        if "SERVER: Received message larger than max" in details:
+            return CitadelsError(code, "TOO_LARGE", "That is far more than the server takes.")
+        return CitadelsError(code, "", f"{self._address} refused the call: {details}")
 
     def _unreachable(self, details: str, repeatable: bool) -> str:
         if not self._reached:

@@ -1,0 +1,15 @@
+"""Files that users name."""
+
+from typing import BinaryIO
+
+from citadels.cli.errors import CommandError
+
+_MOST_MEBIBYTES = 64  # far above any record or position
+
+
+def read_all(file: BinaryIO) -> bytes:
+    """The whole file, unless it is so large that it must be the wrong one."""
+    content = file.read((_MOST_MEBIBYTES << 20) + 1)
+    if len(content) > _MOST_MEBIBYTES << 20:
+        raise CommandError(f"The file is too large: it is over {_MOST_MEBIBYTES} MiB.")
+    return content

@@ -1,0 +1,51 @@
+"""A command in a pseudo-terminal, as a person would run it."""
+
+import contextlib
+import os
+import pty
+import re
+import shlex
+import subprocess
+
+from tests.servers import CITADELS
+
+
+class Terminal:
+    def __init__(self, process, descriptor):
+        self.process = process
+        self.shown = b""
+        self._descriptor = descriptor
+        self._passed = 0
+
+    def expect(self, pattern):
+        """Reads on until the pattern has been shown, in whatever colours."""
+        while True:
+            text = re.sub(r"\x1b\[[\d;]*m", "", self.shown.decode(errors="ignore"))
+            if found := re.compile(pattern).search(text, self._passed):
+                self._passed = found.end()
+                return found
+            try:
+                more = os.read(self._descriptor, 65536)
+            except OSError:
+                more = b""
+            assert more, f"The command ended without showing {pattern!r}:\n{text}"
+            self.shown += more
+
+    def type(self, line):
+        os.write(self._descriptor, line.encode() + b"\n")
+
+
+@contextlib.contextmanager
+def terminal(line):
+    ours, theirs = pty.openpty()
+    settings = os.environ | {"TERM": "xterm", "COLUMNS": "100"}
+    command = [*CITADELS, *shlex.split(line)]
+    with subprocess.Popen(
+        command, stdin=theirs, stdout=theirs, stderr=theirs, env=settings
+    ) as process:
+        os.close(theirs)
+        try:
+            yield Terminal(process, ours)
+        finally:
+            process.kill()
+            os.close(ours)

@@ -1,0 +1,74 @@
+"""The examples and the client guide, run as their pages say."""
+
+import os
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from citadels.client import Client
+from citadels.v1.table_pb2 import END_REASON_FINISHED, MOVER_PLAYER
+from tests.examples.pages import ROOT, blocks
+from tests.programs import require
+
+NEEDS = {
+    "python": [],
+    "typescript": ["npm"],
+    "ruby": ["ruby", "grpc_tools_ruby_protoc"],
+    "grpcurl": ["grpcurl", "jq"],
+}
+
+
+def run(command, folder=None):
+    path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
+    settings = os.environ | {"PATH": path}
+    done = subprocess.run(command, cwd=folder, env=settings, capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout
+
+
+@pytest.mark.parametrize("example", NEEDS)
+async def test_the_example_plays_and_replays_a_whole_game(server, example):
+    folder = ROOT / "clients/examples" / example
+    for program in NEEDS[example]:
+        require(program)
+    if example == "typescript":
+        require(str(folder / "node_modules/.bin/tsc"))
+    script = dict(zip(NEEDS, blocks("clients/examples/README.md", "sh", server), strict=True))
+    shown = run(["sh", "-ec", script[example]], folder)
+
+    game_id, revision = re.search(r"Game (\w+) ended at revision (\d+)\.\n$", shown).groups()
+    async with Client(server.address) as client:
+        updates = [update async for update in client.replay_game(game_id, perspective="open")]
+    assert (len(updates), updates[-1].game.end_reason) == (int(revision), END_REASON_FINISHED)
+    assert any(update.action.mover == MOVER_PLAYER for update in updates)
+    assert "".join(f"{fact.text}\n" for update in updates for fact in update.facts) in shown
+
+
+def test_the_guides_python_is_refused_once_and_then_moves(server):
+    (program,) = blocks("docs/clients.md", "python", server)
+    refusal, move = run([sys.executable, "-c", program]).splitlines()
+    assert refusal.startswith("FAILED_PRECONDITION NOT_ON_OFFER ")
+    assert move.startswith("Ada choisit")
+
+
+@pytest.mark.parametrize(("program", "words"), [("curl", "GAME_STATE_OPEN"), ("grpcurl", "rpc")])
+def test_the_guides_commands_work(server, program, words):
+    require(program)
+    require("jq")
+    scripts = blocks("docs/clients.md", "sh", server)
+    (script,) = (script for script in scripts if re.search(rf"\b{program}\b", script))
+    assert words in run(["sh", "-ec", script])
+
+
+def test_the_guide_names_only_reasons_that_exist_under_their_codes():
+    reasons = (ROOT / "proto/citadels/v1/errors.proto").read_text()
+    codes = {
+        reason: code for code, reason in re.findall(r"// (\w+):.*\n +ERROR_REASON_(\w+)", reasons)
+    }
+    rows = re.findall(r"^\| `([A-Z_]+)` \| (.*?) \|", (ROOT / "docs/clients.md").read_text(), re.M)
+    named = [(code, reason) for code, cell in rows for reason in re.findall(r"`(\w+)`", cell)]
+    assert named
+    assert named == [(codes.get(reason), reason) for _, reason in named]
