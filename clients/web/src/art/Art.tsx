@@ -1,3 +1,4 @@
+import { memo } from "preact/compat";
 import { portraits, stranger } from "./characters";
 import { plainHouse, scenes } from "./districts";
 import { GROUND } from "./masonry";
@@ -14,31 +15,27 @@ const alcove: Shape[] = [
   ["#ffffff30", disc(50, 44, 31)],
 ];
 
-export function Scene({ id }: { id: string }) {
-  return (
-    <svg
-      class="art scene"
-      viewBox="0 0 120 96"
-      preserveAspectRatio="xMidYMax slice"
-      aria-hidden="true"
-    >
-      <Shapes shapes={[...landscape, ...(scenes[id] ?? plainHouse)]} />
-    </svg>
-  );
-}
+export const Scene = memo(({ id }: { id: string }) => (
+  <svg
+    class="art scene"
+    viewBox="0 0 120 96"
+    preserveAspectRatio="xMidYMax slice"
+    aria-hidden="true"
+  >
+    <Shapes shapes={[...landscape, ...(scenes[id] ?? plainHouse)]} />
+  </svg>
+));
 
-export function Portrait({ id, close }: { id: string; close?: boolean }) {
-  return (
-    <svg
-      class="art portrait"
-      viewBox={close ? "14 8 72 72" : "0 0 100 100"}
-      preserveAspectRatio="xMidYMax slice"
-      aria-hidden="true"
-    >
-      <Shapes shapes={[...alcove, ...(portraits[id] ?? stranger)]} />
-    </svg>
-  );
-}
+export const Portrait = memo(({ id, close }: { id: string; close?: boolean }) => (
+  <svg
+    class="art portrait"
+    viewBox={close ? "14 8 72 72" : "0 0 100 100"}
+    preserveAspectRatio="xMidYMax slice"
+    aria-hidden="true"
+  >
+    <Shapes shapes={[...alcove, ...(portraits[id] ?? stranger)]} />
+  </svg>
+));
 
 const SKYLINE = [
   ["watchtower", "military"],
@@ -56,21 +53,19 @@ const SKYLINE = [
   ["park", "unique"],
 ] as const;
 
-export function Skyline() {
-  return (
-    <svg
-      class="skyline"
-      viewBox="0 0 1300 92"
-      preserveAspectRatio="xMidYMax slice"
-      aria-hidden="true"
-    >
-      <path class="hills" d="M0 60q90-50 200-14t220-10t240 6t220-8t220 10t200-6v60H0z" />
-      {SKYLINE.map(([id, type], index) => (
-        <g data-type={type} transform={`translate(${index * 100 - 10})`}>
-          <Shapes shapes={scenes[id] ?? plainHouse} />
-        </g>
-      ))}
-      <path class="ground" d={rect(0, GROUND - 4, 1300, 20)} />
-    </svg>
-  );
-}
+export const Skyline = memo(() => (
+  <svg
+    class="skyline"
+    viewBox="0 0 1300 92"
+    preserveAspectRatio="xMidYMax slice"
+    aria-hidden="true"
+  >
+    <path class="hills" d="M0 60q90-50 200-14t220-10t240 6t220-8t220 10t200-6v60H0z" />
+    {SKYLINE.map(([id, type], index) => (
+      <g data-type={type} transform={`translate(${index * 100 - 10})`}>
+        <Shapes shapes={scenes[id] ?? plainHouse} />
+      </g>
+    ))}
+    <path class="ground" d={rect(0, GROUND - 4, 1300, 20)} />
+  </svg>
+));

@@ -1,0 +1,36 @@
+"""What a player finds and does on a page."""
+
+from contextlib import contextmanager
+
+from playwright.sync_api import expect
+
+PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True}
+
+
+def button(scope, name):
+    return scope.get_by_role("button", name=name).first
+
+
+def dialog(page):
+    return page.get_by_role("dialog").last
+
+
+def dock(page):
+    return page.locator(".dock")
+
+
+def seat(page, name):
+    return page.get_by_role("region", name=name, exact=True)
+
+
+def confirm(page, name):
+    button(page, name).click()
+    button(dialog(page), name).click()
+
+
+@contextmanager
+def answering(page):
+    """Waits for the viewer's prompt before the block, and for it to be answered afterwards."""
+    revision = page.locator(".dock.my-move").get_attribute("data-revision")
+    yield
+    expect(page.locator(f".dock[data-revision='{revision}']")).to_have_count(0)

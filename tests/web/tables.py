@@ -1,0 +1,65 @@
+"""Sets games up through the API, and plays the seats that no browser has."""
+
+from dataclasses import dataclass
+
+from citadels.v1 import game_pb2, game_pb2_grpc, lobby_pb2, lobby_pb2_grpc
+
+NAMES = ["Ada", "Bo", "Cy", "Di", "Ed", "Flo", "Gus", "Hal"]
+
+
+def _as(token):
+    return [("authorization", f"Bearer {token}")] if token else []
+
+
+@dataclass
+class Table:
+    games: game_pb2_grpc.GameServiceStub
+    id: str
+    tokens: list[str]
+
+    @property
+    def path(self):
+        return f"game/{self.id}"
+
+    def update(self, seat=0, **fields):
+        request = game_pb2.GetGameRequest(game_id=self.id, **fields)
+        return self.games.GetGame(request, metadata=_as(seat and self.tokens[seat - 1])).update
+
+    def play(self, *notations):
+        """Makes these moves, each for the seat that is asked."""
+        for notation in notations:
+            prompt = self.update().view.prompt
+            request = game_pb2.MakeMoveRequest(
+                game_id=self.id, prompt_revision=prompt.revision, notation=notation
+            )
+            self.games.MakeMove(request, metadata=_as(self.tokens[prompt.seat - 1]))
+
+
+class Tables:
+    def __init__(self, channel):
+        self.lobby = lobby_pb2_grpc.LobbyServiceStub(channel)
+        self.games = game_pb2_grpc.GameServiceStub(channel)
+
+    def player(self, name):
+        return self.lobby.CreatePlayer(lobby_pb2.CreatePlayerRequest(name=name)).token
+
+    def create(self, names, options=None, **origin):
+        tokens = [self.player(name) for name in names]
+        options = {"start_when_full": True} | (options or {})
+        request = lobby_pb2.CreateGameRequest(options=options, seed="web", **origin)
+        game = self.lobby.CreateGame(request, metadata=_as(tokens[0])).game
+        for token in tokens[1:]:
+            self.lobby.JoinGame(lobby_pb2.JoinGameRequest(game_id=game.id), metadata=_as(token))
+        return Table(self.games, game.id, tokens)
+
+    def at(self, *seats, names=NAMES, options=None, **position):
+        """Four players at a position. The seats that are not given have nothing."""
+        seats = [*seats, {}, {}, {}][: max(4, len(seats))]
+        return self.create(names[: len(seats)], options, position={"seats": seats, **position})
+
+    def of_bots(self, seats):
+        options = {"bots": ["greedy"] * seats, "host_only": True}
+        table = self.create(["Host"], options, setup={"seats": seats})
+        for _ in self.games.WatchGame(game_pb2.WatchGameRequest(game_id=table.id)):
+            pass
+        return table

@@ -1,0 +1,103 @@
+"""Getting to a table, and looking after one's player."""
+
+import re
+
+from playwright.sync_api import expect
+
+from tests.web.pages import button, confirm, dialog, seat
+
+
+def test_a_name_and_a_click_start_a_game_against_bots(visit):
+    page = visit()
+    page.get_by_label("Your name").fill("Ada")
+    button(page, "Play against bots").click()
+    expect(seat(page, "Ada")).to_contain_text("You")
+    expect(page).to_have_title(re.compile("Your move"))
+    game = page.url
+    page.get_by_role("link", name="Citadels").click()
+    expect(page).to_have_title("Citadels")
+    page.get_by_role("region", name="My games").get_by_role("link").click()
+    expect(page).to_have_url(game)
+
+
+def test_friends_gather_at_a_private_table(tables, visit):
+    host = visit(token=tables.player("Ada"))
+    button(host, "Create a table").click()
+    host.get_by_label("Cast and unique districts").select_option("cunning_agents")
+    host.get_by_label("Time for each move").select_option(label="1 hour")
+    host.get_by_label("Private").check()
+    button(host, "Create the table").click()
+    link = host.get_by_label("Link to this table").input_value()
+
+    friend = visit(link.partition("?")[0])
+    expect(friend.get_by_role("heading", name="This game cannot be shown")).to_be_visible()
+    friend.get_by_label("Invite code").fill(host.locator("code").inner_text().lower())
+    button(friend, "Find the table").click()
+    expect(friend).to_have_url(link)
+    friend.get_by_label("Your name").fill("Bo")
+    button(friend, "Take a seat").click()
+    button(host, "Remove Bo").click()
+    expect(host.get_by_text("Free seat", exact=True)).to_have_count(3)
+    button(friend, "Take a seat").click()
+    expect(host.get_by_text("Free seat", exact=True)).to_have_count(2)
+    button(host, "Add a bot").click()
+    expect(friend.get_by_text("Free seat", exact=True)).to_have_count(1)
+
+    host.get_by_label("Crown").select_option(label="Bo")
+    button(host, "Start, with bots").click()
+    expect(seat(host, "Bo").get_by_label("Crown")).to_be_visible()
+    expect(friend.locator(".my-move").get_by_role("timer")).to_be_visible()
+    expect(button(friend, "1 Witch")).to_be_visible()
+
+
+def test_a_custom_set_up_is_refused_with_its_rule_until_it_is_legal(tables, visit):
+    page = visit(token=tables.player("Ada"))
+    button(page, "Create a table").click()
+    page.get_by_label("Cast and unique districts").select_option(label="Custom cards")
+    page.get_by_role("combobox", name="Rank 3").select_option("seer")
+    button(dialog(page), "Theater").click()
+    button(page, "Create the table").click()
+    expect(page.get_by_role("alert")).to_contain_text("14")
+    button(dialog(page), "Smithy").click()
+    button(page, "Create the table").click()
+    button(page, "Start, with bots").click()
+    expect(button(page, "3 Seer")).to_be_visible()
+    button(page, "Rules").click()
+    expect(button(dialog(page), "Theater")).to_be_visible()
+    page.keyboard.press("Escape")
+    button(page, "Table").click()
+    confirm(page, "Cancel the game")
+    expect(page.get_by_role("heading", name="The game was cancelled")).to_be_visible()
+
+
+def test_a_player_is_carried_to_another_device_until_the_link_is_replaced(tables, visit):
+    home = visit("player", tables.player("Ada"))
+    home.get_by_label("Your name").fill("Adele")
+    button(home, "Rename").click()
+    expect(home.get_by_role("link", name="Adele")).to_be_visible()
+    button(home, "Show my secret link").click()
+    secret = home.get_by_label("Secret link", exact=True)
+    link = secret.input_value()
+
+    away = visit(link)
+    expect(away).not_to_have_url(re.compile("key="))
+    button(away, "Continue as this player").click()
+    expect(away.get_by_role("link", name="Adele", exact=True)).to_be_visible()
+
+    confirm(home, "Replace my link")
+    expect(secret).not_to_have_value(link)
+    away.reload()
+    expect(away.get_by_label("Your name")).to_be_visible()
+    home.reload()
+    expect(home.get_by_role("link", name="Adele")).to_be_visible()
+
+
+def test_an_erased_name_is_gone_from_its_games(tables, visit):
+    table = tables.at({}, {"characters": ["king"]})
+    page = visit("player", table.tokens[0])
+    confirm(page, "Erase my player")
+    expect(button(page, "Play against bots")).to_be_visible()
+    page.goto(page.url + table.path)
+    expect(seat(page, "Seat 1")).to_be_visible()
+    expect(page.get_by_role("log")).to_contain_text("Bo is the King")
+    expect(page.get_by_role("main")).not_to_contain_text("Ada")
