@@ -3,7 +3,7 @@
 set -eu
 cd "$(dirname "$0")"
 PATH="$PWD/../.venv/bin:$PATH"
-rm -f citadels/v1/*_pb2* citadels/v1/*_connect.py
+rm -f citadels/v1/*_pb2*
 python -m grpc_tools.protoc -I . \
   --python_out=. --mypy_out=quiet:. \
   --grpc_python_out=. --mypy_grpc_out=quiet:. \
@@ -12,8 +12,6 @@ python -m grpc_tools.protoc -I . \
 grep -L '^service ' citadels/v1/*.proto | sed 's/\.proto$//' | while read -r name; do
   rm -f "${name}_pb2_grpc.py" "${name}_pb2_grpc.pyi"
 done
-# The API reference comes from the same files' comments.
-image=$(mktemp)
-trap 'rm -f "$image"' EXIT
-python -m grpc_tools.protoc -I . --include_source_info -o "$image" citadels/v1/*.proto
-python reference.py "$image" > ../docs/api.md
+# The same files with their comments, for reflection and for the API reference.
+python -m grpc_tools.protoc -I . --include_source_info -o citadels/v1/api.binpb citadels/v1/*.proto
+python reference.py citadels/v1/api.binpb > ../docs/api.md

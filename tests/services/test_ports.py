@@ -34,6 +34,18 @@ async def test_health_and_reflection_are_on(anyone):
         assert reply.status == reply.SERVING
 
 
+async def test_reflection_gives_the_comments_and_json_names(anyone):
+    reflection = reflection_pb2_grpc.ServerReflectionStub(anyone.channel)
+    request = reflection_pb2.ServerReflectionRequest(
+        file_containing_symbol="citadels.v1.GameService"
+    )
+    [reply] = [one async for one in reflection.ServerReflectionInfo([request])]
+
+    file = reply.file_descriptor_response.file_descriptor_proto[0]
+    assert b"Safe to retry" in file
+    assert b"promptRevision" in file
+
+
 async def test_connect_and_grpc_web_give_what_grpc_gives(anyone, ann, ben):
     game_id = await duel(ann, ben)
     web = ann.at(WebCaller(anyone.node.http_url))

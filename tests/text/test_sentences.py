@@ -179,3 +179,10 @@ def test_a_fact_that_has_no_text_yet_does_not_raise():
     assert ENGLISH.fact(SeenFact("eclipse", seat=1), NAMES) == ""
     gain = SeenFact("gold", "jester", 1, bank, purse, 2)
     assert ENGLISH.fact(gain, NAMES) == "Ann gets 2 gold as the jester."
+
+
+@pytest.mark.parametrize("real", ["assassin", "thief", "witch", "magistrate"])
+def test_a_real_mark_does_not_take_the_sentence_of_the_character_that_bears_it(real):
+    fact = SeenFact(kind="marked", cause="blackmailer", seat=1, cards=("king",), detail=real)
+    expected = f"Ann threatens the King. The real threat is on the {real.title()}."
+    assert ENGLISH.fact(fact, NAMES) == expected

@@ -33,6 +33,12 @@ DatabaseUrl = Annotated[
 ]
 
 
+def stop_signals() -> list[signal.Signals]:
+    """Those that ask for a clean stop, besides Ctrl-C. Under `nohup`, a hang-up does not."""
+    nohup = signal.getsignal(signal.SIGHUP) is signal.SIG_IGN
+    return [signal.SIGTERM] if nohup else [signal.SIGTERM, signal.SIGHUP]
+
+
 @contextmanager
 def private_database(
     data_dir: Path | None, *, attach: bool, create: bool
@@ -40,7 +46,7 @@ def private_database(
     from citadels.cli.postgres import PostgresError, PrivatePostgres, default_data_dir
 
     # Leaving the block stops the database, so a signal must unwind rather than kill.
-    for stop in signal.SIGTERM, signal.SIGHUP:
+    for stop in stop_signals():
         signal.signal(stop, lambda number, frame: sys.exit(128 + number))
     try:
         with PrivatePostgres(

@@ -7,8 +7,8 @@ import shutil
 import signal
 import sys
 import tempfile
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager, suppress
 from dataclasses import replace
 from enum import StrEnum
 from ipaddress import ip_network
@@ -17,7 +17,14 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from citadels.cli.database import DatabaseUrl, DataDir, chosen_database, private_database, run
+from citadels.cli.database import (
+    DatabaseUrl,
+    DataDir,
+    chosen_database,
+    private_database,
+    run,
+    stop_signals,
+)
 from citadels.cli.errors import CommandError
 from citadels.services.ports import sockets
 from citadels.services.settings import Limits, Settings
@@ -27,6 +34,7 @@ if TYPE_CHECKING:
     from citadels.services.node import Node
 
 _TIMING = Timing()
+_REVIVE_SECONDS = 5
 
 
 class LogLevel(StrEnum):
@@ -132,8 +140,12 @@ def serve(
     logs.configure(log_level)
     try:
         sockets.check(settings)
-        with chosen_database(data_dir, database_url) as url:
-            run(_serve(replace(settings, database_url=url)))
+        if database_url:
+            with chosen_database(data_dir, database_url) as url:
+                run(_serve(replace(settings, database_url=url)))
+        else:
+            with private_database(data_dir, attach=False, create=True) as database:
+                run(_serve(replace(settings, database_url=database.url), database.start))
     except sockets.CannotListen as error:
         raise CommandError(str(error)) from None
 
@@ -153,18 +165,28 @@ async def temporary_server() -> AsyncIterator[str]:
             yield node.address
 
 
-async def _serve(settings: Settings) -> None:
+async def _serve(settings: Settings, revive: Callable[[], None] | None = None) -> None:
+    """Serves until a signal. `revive` starts a private database again, since nothing else would."""
+    from citadels.cli.postgres import PostgresError
+    from citadels.services.logs import log
     from citadels.services.node import run_node
 
     stopping = asyncio.Event()
     async with run_node(settings) as node:
-        for stop in signal.SIGINT, signal.SIGTERM, signal.SIGHUP:
+        for stop in signal.SIGINT, *stop_signals():
             asyncio.get_running_loop().add_signal_handler(stop, stopping.set)
         # Cached games are many small objects that form no cycles: looking through them is waste.
         gc.freeze()
         gc.set_threshold(20_000, 20, 100)
         print(_welcome(node, tls=settings.tls_cert is not None), flush=True)
-        await stopping.wait()
+        while not stopping.is_set():
+            with suppress(TimeoutError):
+                await asyncio.wait_for(stopping.wait(), _REVIVE_SECONDS)
+            if revive and not node.database_is_up() and not stopping.is_set():
+                try:
+                    await asyncio.to_thread(revive)
+                except PostgresError as error:
+                    log.error("database cannot be started", cause=str(error))
 
 
 def _welcome(node: "Node", *, tls: bool) -> str:

@@ -1,7 +1,7 @@
 """One node: its parts, put together, started and stopped."""
 
 import asyncio
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass
 from functools import partial
@@ -28,10 +28,11 @@ _DRAIN_SECONDS = 5
 
 @dataclass(frozen=True)
 class Node:
-    """Where a running node can be reached."""
+    """A node that is running."""
 
     address: str
     http_url: str
+    database_is_up: Callable[[], bool]
 
 
 @asynccontextmanager
@@ -70,6 +71,7 @@ async def run_node(settings: Settings) -> AsyncIterator[Node]:
         node = Node(
             sockets.address(settings.host, port),
             f"{'https' if settings.tls_cert else 'http'}://{http_address}",
+            lambda: pulse.up,
         )
         log.info("serving", grpc=node.address, http=node.http_url)
         try:

@@ -11,7 +11,7 @@ class Pulse:
     def __init__(self, heartbeat: Heartbeat, on_change: Callable[[bool], Awaitable[None]]) -> None:
         self._heartbeat = heartbeat
         self._on_change = on_change
-        self._up = True
+        self.up = True
         self.known_until = 0  # every outage before this time is in `outages`
 
     @property
@@ -32,7 +32,7 @@ class Pulse:
 
     async def _turn(self, *, up: bool) -> bool:
         metrics.DATABASE_UP.set(up)
-        changed, self._up = up != self._up, up
+        changed, self.up = up != self.up, up
         if changed:
             await self._on_change(up)
         return changed

@@ -93,7 +93,8 @@ def choice(offer: Offer, view: View) -> Choice:
 
 def of_fact(fact: SeenFact) -> Phrase:
     source, target = fact.source or Place(), fact.target or Place()
-    traits = {fact.cause, fact.detail, f"from_{source.zone}", f"to_{target.zone}"} | _true(
+    word = "" if fact.detail in CHARACTERS else fact.detail  # a character would pass for a cause
+    traits = {fact.cause, word, f"from_{source.zone}", f"to_{target.zone}"} | _true(
         chance=not fact.seat,
         detailed=fact.detail,
         district=fact.cause in DISTRICTS,

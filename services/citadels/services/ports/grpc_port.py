@@ -8,9 +8,9 @@ from urllib.parse import unquote
 import grpc
 from google.rpc import status_pb2
 from grpc_health.v1 import health, health_pb2, health_pb2_grpc
-from grpc_reflection.v1alpha import reflection
 
 from citadels.services.ports.calls import REASON_TRAILER, Call, transport_limit
+from citadels.services.ports.reflection import add_reflection
 from citadels.services.settings import Settings
 
 Context = grpc.aio.ServicerContext[bytes, bytes]
@@ -37,10 +37,9 @@ class GrpcPort:
             handlers = {call.name: _handler(call) for call in calls if call.service == service}
             router = grpc.method_handlers_generic_handler(service, handlers)
             self._server.add_generic_rpc_handlers([router])
-        self._health = health.aio.HealthServicer()  # type: ignore[attr-defined]
+        self._health = health.aio.HealthServicer()
         health_pb2_grpc.add_HealthServicer_to_server(self._health, self._server)
-        listed = [*self._services, health.SERVICE_NAME, reflection.SERVICE_NAME]
-        reflection.enable_server_reflection(listed, self._server)
+        add_reflection(self._server, [*self._services, health.SERVICE_NAME])
 
     async def start(self, address: str) -> int:
         """Listens, and returns the port's number."""

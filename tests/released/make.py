@@ -1,0 +1,142 @@
+"""Writes what this version stores, for every later one to open: `python -m tests.released.make`."""
+
+import asyncio
+import contextlib
+import gzip
+import hashlib
+import json
+import tempfile
+from pathlib import Path
+
+import grpc
+import msgspec
+
+from citadels import engine
+from citadels.cli.postgres import PrivatePostgres
+from citadels.services.node import run_node
+from citadels.services.settings import Settings
+from citadels.tables.clock import Timing
+from citadels.tables.events import FORMAT
+from citadels.tables.table import chance_of
+from tests.engine.scenarios import load
+from tests.engine.test_scenarios import CASES
+from tests.released.stored import kinds, shown
+from tests.services.callers import Caller
+from tests.services.games import abandoned_duel, duel, finished, has_ended, lobby
+
+SEED = "released"
+NAMES = ["Ann", "Ben", "Cy", "Dée", "小明", "Flo", "Gus", "Hal"]
+
+
+@contextlib.asynccontextmanager
+async def node(url, **timing):
+    settings = Settings(url, port=0, http_port=0, timing=Timing(bot_pace=0, **timing))
+    async with run_node(settings) as running, grpc.aio.insecure_channel(running.address) as channel:
+        yield Caller(channel)
+
+
+def openings():
+    """Positions and moves that between them reach each kind of fact, and stop at each question."""
+    seen = set()
+    for scenario in (scenario for path in CASES for scenario in load(path)):
+        position = {key: scenario[key] for key in scenario.keys() - {"name", "script", "luck"}}
+        key = engine.mix(hashlib.sha256(SEED.encode()).digest(), [b""] * len(position["seats"]))
+        origin = engine.check(msgspec.convert(position, engine.Position))
+        event, state = engine.start(origin, chance_of(key, None))
+        script = [
+            line.split(" ", 1)[1] for line in scenario["script"].splitlines() if line[:1].isdigit()
+        ]
+        moves, reached = [], set()
+        for line in [*script, None]:
+            reached |= kinds(msgspec.to_builtins(event))
+            here = reached | {("question", state.over or state.question.kind)}
+            if here - seen:
+                seen |= here
+                yield position, moves.copy()
+            if state.over or line is None:
+                break
+            seat, move = state.seat, nearest(state, engine.parse_move(line.partition("~")[0]))
+            try:
+                event, state = engine.decide(state, seat, move, chance_of(key, state))
+            except engine.IllegalMove:
+                break
+            moves.append((seat, str(move)))
+
+
+def nearest(state, move):
+    """The move, or another of its verb where its scenario counted on other luck."""
+    alike = [offer.move for offer in engine.offers(state) if offer.move.verb == move.verb]
+    return move if move.items or move in alike or not alike else alike[0]
+
+
+async def play_openings(players):
+    for position, moves in openings():
+        options = {"start_when_full": True}
+        game_id = (
+            await players[0].CreateGame(position=position, seed=SEED, options=options)
+        ).game.id
+        for player in players[1 : len(position["seats"])]:
+            await player.JoinGame(game_id=game_id)
+        for seat, move in moves:
+            await players[seat - 1].answer(await players[0].now(game_id), move)
+
+
+async def play_tables(ann, ben):
+    """Whole games, and every kind of table and ending."""
+    classic = await finished(ann, {"edition": "classic", "seats": 2}, entropy="é")
+    bots = {"bots": ["greedy"], "start_when_full": True}
+    fork = (await ann.ForkGame(game_id=classic, revision=90, options=bots)).game.id
+    await ann.LeaveGame(game_id=fork)
+    await ann.until(fork, has_ended)
+    await ann.ForkGame(game_id=fork, revision=6, options=bots)
+    await finished(ann, {"seats": 3, "random": True})
+    private = await abandoned_duel(ann, ben, private=True)
+    await ben.RematchGame(game_id=private)
+    await ann.ImportGame(record=(await ann.ExportGame(game_id=fork)).record)
+
+
+async def run_out_of_time(url, ann, ben):
+    async with node(url) as anyone:
+        ann, ben = ann.at(anyone), ben.at(anyone)
+        game_id = await lobby(ann, time_limit={"seconds": 1}, bot_pace={"seconds": 0})
+        await ben.JoinGame(game_id=game_id)
+        await ann.ClearSeat(game_id=game_id, seat=2)
+        await ann.StartGame(game_id=game_id, fill_with_bots=True, crown=1)
+    await asyncio.sleep(4)
+    async with node(url, game_idle=100) as anyone:
+        ann, ben = ann.at(anyone), ben.at(anyone)
+        await ann.until(await duel(ann, ben), has_ended)
+        await ann.until(game_id, lambda update: update.game.seats[0].bot, after_revision=0)
+        await ann.JoinGame(game_id=game_id)
+        await ann.CancelGame(game_id=game_id)
+
+
+async def make(url, folder):
+    async with node(url) as anyone:
+        players = [await anyone.player(name) for name in NAMES]
+    await run_out_of_time(url, *players[:2])
+    async with node(url) as anyone:
+        players = [player.at(anyone) for player in players]
+        await play_openings(players)
+        await play_tables(*players[:2])
+        await asyncio.sleep(1)  # for bots to reach a player's prompt
+        lists = [await anyone.ListGames(page_size=100)]
+        lists += [await player.ListGames(mine=True, page_size=100) for player in players[:2]]
+        games = {game.id: game for page in lists for game in page.games}
+        tokens = {player.id: player.token for player in players}
+        expected = {"tokens": tokens, "games": {}}
+        for game in games.values():
+            host = Caller(anyone.channel, tokens.get(game.host_id))
+            expected["games"][game.id] = await shown(host, game.id)
+            if game.seed and not game.imported:
+                record = (await host.ExportGame(game_id=game.id)).record
+                (folder / f"{game.id}.jsonl.gz").write_bytes(gzip.compress(record))
+        (folder / "expected.json.gz").write_bytes(gzip.compress(json.dumps(expected).encode()))
+
+
+if __name__ == "__main__":
+    target = Path(__file__).with_name(f"format-{FORMAT}")
+    target.mkdir()
+    with tempfile.TemporaryDirectory() as data, PrivatePostgres(data) as database:
+        asyncio.run(make(database.url, target))
+        database.dump(target / "database.dump")

@@ -1,0 +1,34 @@
+"""What must stay the same about a stored game."""
+
+from google.protobuf.json_format import MessageToDict
+
+# Wording and the present rules may change: sentences, offers, and points as they stand.
+_FREE = {"text", "label", "offers", "points"}
+
+
+async def shown(caller, game_id):
+    """A game's updates, with everything open if it has ended, and otherwise as the caller saw."""
+    ended = (await caller.now(game_id)).game.end_reason
+    updates = await caller.replay(game_id, perspective={"open": True} if ended else None)
+    return [_fixed(MessageToDict(update)) for update in updates]
+
+
+def within(old, new):
+    """The new value without the fields that were added since the old one."""
+    if isinstance(old, dict) and isinstance(new, dict):
+        return {key: within(old[key], value) for key, value in new.items() if key in old}
+    if isinstance(old, list) and isinstance(new, list) and len(old) == len(new):
+        return list(map(within, old, new))
+    return new
+
+
+def kinds(payload):
+    """The tags of the facts and steps in a stored play."""
+    tagged = [*payload.get("facts", ()), *payload.get("steps", ())]
+    return {(field, one[field]) for one in tagged for field in ("fact", "step") if field in one}
+
+
+def _fixed(value):
+    if isinstance(value, dict):
+        return {key: _fixed(inner) for key, inner in value.items() if key not in _FREE}
+    return list(map(_fixed, value)) if isinstance(value, list) else value

@@ -1,0 +1,60 @@
+"""The public Python names, and the commands with their flags and variables, stay."""
+
+import inspect
+import subprocess
+import sys
+from importlib import import_module
+from pathlib import Path
+
+import pytest
+from typer.main import get_command
+
+from citadels.cli.app import COMMANDS, app
+
+PUBLIC = ["citadels.engine", "citadels.bots", "citadels.client"]
+
+
+def python_names():
+    for module in map(import_module, PUBLIC):
+        for name in module.__all__:
+            value, path = getattr(module, name), f"{module.__name__}.{name}"
+            yield path + parameters(value)
+            if inspect.isclass(value) and name not in ("State", "Event"):  # these two are opaque
+                for member, inner in vars(value).items():
+                    if not member.startswith("_"):
+                        yield f"{path}.{member}{parameters(inner)}"
+
+
+def parameters(value):
+    return (
+        f"({', '.join(inspect.signature(value).parameters)})" if inspect.isfunction(value) else ""
+    )
+
+
+def command_names(path, command):
+    yield path
+    for option in command.params:
+        yield f"{path} {max(option.opts, key=len)} {option.envvar or ''}".strip()
+    for name, inner in getattr(command, "commands", {}).items():
+        yield from command_names(f"{path} {name}", inner)
+
+
+def names():
+    yield from python_names()
+    for name in COMMANDS:
+        yield from command_names(f"citadels {name}", get_command(app).get_command(None, name))
+
+
+def test_the_public_names_are_those_that_are_listed():
+    """A new name is a new promise: add it to the list. A listed one may only gain parameters."""
+    listed = Path(__file__).with_name("names.txt").read_text().splitlines()
+    assert sorted(names()) == listed
+
+
+@pytest.mark.parametrize("module", PUBLIC)
+def test_a_public_package_loads_no_server_code(module):
+    program = f"import sys, {module}; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", program], text=True).split()
+    server = {"citadels.services", "citadels.eventstore", "sqlalchemy", "psycopg", "uvicorn"}
+    assert module in loaded
+    assert not server & {*loaded}

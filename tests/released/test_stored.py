@@ -1,0 +1,114 @@
+"""What each version of the formats stored still opens, replays the same and plays on."""
+
+import gzip
+import json
+import random
+from pathlib import Path
+from typing import get_args
+
+import pytest
+
+from citadels import engine
+from citadels.cli.postgres import PrivatePostgres
+from citadels.engine.events import AnyFact, AnyStep
+from citadels.engine.play import Play
+from citadels.engine.state import Question
+from citadels.tables import events
+from citadels.tables.verify import Verifier
+from tests.postgres import fresh_database, sql
+from tests.released.make import node
+from tests.released.stored import kinds, shown, within
+from tests.services.callers import Caller, choose
+
+VERSIONS = [Path(__file__).with_name(f"format-{n}") for n in range(1, events.FORMAT + 1)]
+NEVER = {"lobby_idle": 10**13, "game_idle": 10**13}
+
+
+@pytest.fixture(scope="module", params=VERSIONS, ids=lambda folder: folder.name)
+def version(request, tmp_path_factory):
+    """A version's folder, and a server that holds its database."""
+    with PrivatePostgres(tmp_path_factory.mktemp("released")) as server:
+        server.restore(request.param / "database.dump")
+        yield request.param, server.url
+
+
+@pytest.fixture
+async def restored(version):
+    """What the version showed of each game, and callers of a node on a copy of its database."""
+    folder, url = version
+    expected = json.loads(gzip.decompress((folder / "expected.json.gz").read_bytes()))
+    with fresh_database(url, "postgres") as copy:
+        async with node(copy, **NEVER) as anyone:
+            tokens = expected["tokens"] | {"": ""}
+            yield expected["games"], {one: Caller(anyone.channel, tokens[one]) for one in tokens}
+
+
+async def assert_same(games, callers):
+    for game_id, updates in games.items():
+        host = callers[updates[-1]["game"].get("hostId", "")]
+        assert within(updates, await shown(host, game_id)) == updates
+
+
+async def test_every_game_replays_the_same(restored):
+    await assert_same(*restored)
+
+
+async def test_a_changed_rule_changes_no_stored_game(restored, monkeypatch):
+    gain = Play.gain
+    monkeypatch.setattr(Play, "gain", lambda play, seat, gold, why: gain(play, seat, gold + 5, why))
+    game = engine.Game.create(engine.read_position('seats = [{characters = ["king"]}, {}]'))
+    game.play("take_gold")
+    assert game.view(1).seats[0].gold == 7
+
+    await assert_same(*restored)
+
+
+async def test_every_running_game_plays_on(restored):
+    games, callers = restored
+    running = [one[-1] for one in games.values() if "prompt" in one[-1].get("view", ())]
+    assert len(running) > 10
+    for last in running:
+        prompt = last["view"]["prompt"]
+        mover = callers[last["game"]["seats"][prompt["seat"] - 1]["playerId"]]
+        asked = await mover.now(last["gameId"])
+        moved = await mover.answer(asked, choose(asked, random.Random(1)))
+        assert moved.revision == last["revision"] + 1
+
+
+async def test_a_forks_fork_plays_on_to_a_record_that_verifies(restored):
+    games, callers = restored
+    [game] = [
+        one[-1]["game"]
+        for one in games.values()
+        if "forkedFrom" in one[-1]["game"] and "endReason" not in one[-1]["game"]
+    ]
+    host = callers[game["hostId"]]
+    await host.play(game["id"])
+
+    verifier = Verifier((await host.ExportGame(game_id=game["id"])).record)
+    list(verifier)
+    assert verifier.history[-1].outline.end_reason == "finished"
+
+
+@pytest.mark.parametrize("folder", VERSIONS, ids=lambda folder: folder.name)
+def test_every_record_verifies(folder):
+    verifiers = [Verifier(gzip.decompress(file.read_bytes())) for file in folder.glob("*.jsonl.gz")]
+    assert len(verifiers) > 5
+    assert all(len(list(verifier)) >= len(verifier.history) > 4 for verifier in verifiers)
+
+
+@pytest.mark.parametrize("version", VERSIONS[-1:], indirect=True, ids=lambda folder: folder.name)
+def test_the_newest_version_has_every_kind_of_event_fact_and_step(version):
+    def tags(union):
+        return {kind.__struct_config__.tag for kind in get_args(union)}
+
+    stored = [payload for (payload,) in sql(version[1], "SELECT payload FROM events")]
+    plays = {kind for event in stored for kind in kinds(event.get("play", {}))}
+    assert {event["type"] for event in stored} == tags(events.Event)
+    assert {tag for field, tag in plays if field == "fact"} == tags(AnyFact)
+    assert {tag for field, tag in plays if field == "step"} == tags(AnyStep)
+
+    games = json.loads(gzip.decompress((version[0] / "expected.json.gz").read_bytes()))["games"]
+    waiting = {one[-1].get("view", {}).get("prompt", {}).get("kind") for one in games.values()}
+    questions = [step for step in get_args(AnyStep) if issubclass(step, Question)]
+    assert waiting - {None} == {question.__struct_config__.tag for question in questions}
