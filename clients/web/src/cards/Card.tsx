@@ -11,6 +11,8 @@ export interface Shown {
   id: string;
   built?: Built;
   notes?: string[];
+  /** A few words across the picture. */
+  ribbon?: string;
 }
 
 /** The card whose rules are open, with whatever may be done with it. */
@@ -60,6 +62,7 @@ export function Face(shown: Shown) {
           </>
         )}
       </span>
+      {shown.ribbon && <span class="ribbon">{shown.ribbon}</span>}
       <span class="name">{card.name}</span>
       <span class="rules">{card.text || <i>{card.typeName}</i>}</span>
     </span>
@@ -80,7 +83,7 @@ export function Card({ onClick, pressed, ...shown }: Props) {
     <button
       type="button"
       class={shown.moves ? "card offered" : "card"}
-      aria-label={[card.name, ...card.traits].join(", ")}
+      aria-label={[card.name, ...card.traits, ...(shown.notes ?? [])].join(", ")}
       aria-pressed={pressed}
       title={[card.name, card.text].filter(Boolean).join("\n")}
       onClick={

@@ -83,15 +83,7 @@ export function ReplayPage({ address, query }: { address: Address; query: URLSea
     <Playing game={game} view={view} seat={frame.seat}>
       <Board
         updates={frames.slice(0, index + 1)}
-        menu={
-          <>
-            {view.prompt && <Fork address={address} frame={frame} />}
-            <button type="button" class="button quiet" onClick={act(() => download(address))}>
-              <Download />
-              {t("replay.download")}
-            </button>
-          </>
-        }
+        menu={view.prompt && <Fork address={address} frame={frame} />}
         above={
           view.result && (
             <div class="panel">
@@ -113,6 +105,10 @@ export function ReplayPage({ address, query }: { address: Address; query: URLSea
             />
             <Chart frames={frames} index={index} />
             <CopyField label={t("replay.link")} value={absolute(here)} />
+            <button type="button" class="button quiet" onClick={act(() => download(address))}>
+              <Download />
+              {t("replay.download")}
+            </button>
           </section>
         }
       >

@@ -4,6 +4,7 @@ import type { Blank, Move, Offer } from "../gen/citadels/v1/board_pb";
 import { t } from "../text";
 import { Dialog } from "../ui/Dialog";
 import { useTable } from "./context";
+import { annotated } from "./markers";
 import { OfferButton } from "./OfferButtons";
 import { cardOf, groupBy, verbName } from "./offers";
 import { Purse } from "./SeatPanel";
@@ -53,11 +54,12 @@ export function Chooser({ offers, play, onClose }: Props) {
 }
 
 function ByCard({ offers }: { offers: Offer[] }) {
+  const table = useTable();
   return (
     <ul class="cards">
       {groupBy(offers, cardOf).map(([id, group]) => (
         <li key={id}>
-          <Card id={id} moves={<OfferButton offers={group} />} />
+          <Card {...annotated(table, id)} moves={<OfferButton offers={group} />} />
           <OfferButton offers={group} />
         </li>
       ))}
@@ -66,6 +68,7 @@ function ByCard({ offers }: { offers: Offer[] }) {
 }
 
 function Filler({ blank, onFilled }: { blank: Blank; onFilled: (items: string[]) => void }) {
+  const table = useTable();
   const [chosen, setChosen] = useState<number[]>([]);
   const { candidates, min, max } = blank;
   const toggle = (index: number) =>
@@ -80,7 +83,11 @@ function Filler({ blank, onFilled }: { blank: Blank; onFilled: (items: string[])
       <ul class="cards">
         {keyed(candidates).map(([key, id], index) => (
           <li key={key}>
-            <Card id={id} pressed={chosen.includes(index)} onClick={() => toggle(index)} />
+            <Card
+              {...annotated(table, id)}
+              pressed={chosen.includes(index)}
+              onClick={() => toggle(index)}
+            />
           </li>
         ))}
       </ul>

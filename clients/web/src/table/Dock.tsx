@@ -9,6 +9,7 @@ import { IconButton } from "../ui/controls";
 import { Clock } from "./Clock";
 import { useSecrets, useTable } from "./context";
 import { told } from "./Log";
+import { annotated } from "./markers";
 import { OfferButtons, OfferedCard } from "./OfferButtons";
 import { cardOf, naming, withVerb } from "./offers";
 import { Purse } from "./SeatPanel";
@@ -115,6 +116,7 @@ interface PileProps {
 }
 
 function Pile({ title, ids, kind, empty, direct = [], indirect = [] }: PileProps) {
+  const table = useTable();
   if (!ids.length && !empty) return null;
   return (
     <div class={kind}>
@@ -123,7 +125,7 @@ function Pile({ title, ids, kind, empty, direct = [], indirect = [] }: PileProps
         {keyed(ids).map(([key, id]) => (
           <li key={key}>
             <OfferedCard
-              id={id}
+              {...annotated(table, id, kind !== "roles")}
               offers={naming([...direct, ...indirect], id)}
               direct={naming(direct, id)}
             />

@@ -1,7 +1,7 @@
 /** Keeps a game up to date through outages, and sends its moves. */
 import { type Timestamp, timestampMs } from "@bufbuild/protobuf/wkt";
 import { batch, signal } from "@preact/signals";
-import { gameService, pause, persist, reasonOf } from "../api";
+import { gameService, isOutage, pause, persist, reasonOf } from "../api";
 import type { Move } from "../gen/citadels/v1/board_pb";
 import { GameState, type Update } from "../gen/citadels/v1/table_pb";
 import { checkToken } from "../player";
@@ -48,12 +48,14 @@ export class LiveGame {
       try {
         await persist(() => this.fetch(signal), signal);
         if (streaming && !this.complete) await this.stream(signal);
-        else if (this.complete && !this.awaitsRematch) return;
+        else if (this.ended && !(streaming && this.awaitsRematch)) return;
         else await pause(POLL, signal);
       } catch (error) {
         if (signal.aborted) return;
         if (reasonOf(error) === "TOKEN_INVALID") await checkToken();
         else this.refusal.value = error;
+        // Asking again would count as guessing at invite codes.
+        if (reasonOf(error) === "GAME_NOT_FOUND") return;
         await pause(POLL, signal);
       }
     }
@@ -77,6 +79,11 @@ export class LiveGame {
     });
   }
 
+  private get ended() {
+    return this.present.peek()?.game?.state === GameState.ENDED;
+  }
+
+  /** Whether the log has reached the game's last update. */
   private get complete() {
     return this.received.at(-1)?.game?.state === GameState.ENDED;
   }
@@ -95,6 +102,11 @@ export class LiveGame {
     const request = { ...this.address, language: language.peek() };
     const response = await gameService.getGame(request, { signal, timeoutMs: SILENCE });
     batch(() => {
+      // A server restored from a backup is behind what this page has seen.
+      if ((response.update?.revision ?? 0) < this.received.length) {
+        this.forget();
+        this.present.value = undefined;
+      }
       this.show(response.update);
       this.inviteCode.value = response.inviteCode;
       this.rematchId.value = response.rematchGameId;
@@ -126,7 +138,7 @@ export class LiveGame {
       }
     } catch (error) {
       // The next fetch finds out whether the server is away or refuses this caller.
-      await pause(reasonOf(error) === "TOO_MANY_STREAMS" ? POLL : 500, signal);
+      await pause(isOutage(error) ? 500 : POLL, signal);
     } finally {
       clearTimeout(watchdog);
     }

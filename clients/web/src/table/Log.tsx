@@ -30,6 +30,8 @@ export function Log({ updates }: { updates: Update[] }) {
     <section class="log panel">
       <h2>{t("log")}</h2>
       <div
+        // A new live region is silent, so a screen reader is spared the whole story so far.
+        key={updates.length > 0}
         ref={box}
         role="log"
         aria-label={t("log")}

@@ -8,7 +8,7 @@ import { numbers } from "../ui/controls";
 import { useSecrets, useTable } from "./context";
 import { movesOf } from "./OfferButtons";
 import { inCity, naming } from "./offers";
-import { Shield, seatName } from "./seats";
+import { mySeat, Shield, seatName } from "./seats";
 
 function Stat({ emblem, label, value }: { emblem: string; label: string; value: number | string }) {
   return (
@@ -22,15 +22,15 @@ function Stat({ emblem, label, value }: { emblem: string; label: string; value: 
 export function Purse({ seat }: { seat: number }) {
   const { view } = useTable();
   const known = useSecrets(seat)?.points;
-  const { gold, handSize, points, city } = view.seats[seat - 1] as SeatView;
+  const { gold, handSize, points, cityCount } = view.seats[seat - 1] as SeatView;
   return (
     <span class="purse">
       <Stat emblem="gold" label={t("stat.gold", { count: gold })} value={gold} />
       <Stat emblem="cards" label={t("stat.hand", { count: handSize })} value={handSize} />
       <Stat
         emblem="city"
-        label={t("stat.city", { count: city.length, size: view.citySize })}
-        value={`${city.length}/${view.citySize}`}
+        label={t("stat.city", { count: cityCount, size: view.citySize })}
+        value={`${cityCount}/${view.citySize}`}
       />
       <Stat
         emblem="points"
@@ -84,7 +84,7 @@ export function SeatPanel({ seat: shown }: { seat: SeatView }) {
       <div class="seat-head">
         <Shield seat={seat} />
         <h2>{name}</h2>
-        {seat === viewer && sitter?.playerId && <span class="tag">{t("viewer")}</span>}
+        {seat === mySeat(game)?.seat && <span class="tag">{t("viewer")}</span>}
         {sitter?.bot && (
           <span {...badge(sitter.playerId ? t("seat.held") : t("bot"))}>
             <Bot />
@@ -113,7 +113,7 @@ export function SeatPanel({ seat: shown }: { seat: SeatView }) {
           </li>
         ))}
         {!shown.complete &&
-          numbers(city.length + 1, view.citySize).map((plot) => (
+          numbers(shown.cityCount + 1, view.citySize).map((plot) => (
             <li key={plot} class="plot" aria-hidden="true">
               <Emblem id="city" />
             </li>
