@@ -1,4 +1,9 @@
+import os
+
 import pytest
+
+# gRPC's fork handlers can abort a child that was only going to start PostgreSQL.
+os.environ.setdefault("GRPC_ENABLE_FORK_SUPPORT", "0")
 
 pytest.register_assert_rewrite("tests.operations.faults.audit", "tests.operations.processes")
 

@@ -1,6 +1,7 @@
-"""What a test can break in a node's process, before the node starts."""
+"""What a test can change in a node's process, before the node starts."""
 
 import asyncio
+import signal
 
 from citadels.eventstore import EventStore
 from citadels.services import follower
@@ -18,3 +19,7 @@ def acknowledge_before_commit():
 def never_sweep():
     """Leaves hints as the only way for a watcher to learn of another node's move."""
     follower.SWEEP_SECONDS = 10**6
+
+
+def nohup():
+    signal.signal(signal.SIGHUP, signal.SIG_IGN)

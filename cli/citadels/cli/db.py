@@ -1,6 +1,5 @@
 """`citadels db`."""
 
-import math
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from pathlib import Path
@@ -98,8 +97,6 @@ def prune(
             count = await maintenance.prune(round(older_than * _DAY), dry_run=dry_run)
         print(f"Games {'to prune' if dry_run else 'pruned'}: {count}.")
 
-    if math.isnan(older_than):
-        raise typer.BadParameter("nan is not a number of days.", param_hint="'--older-than'")
     with chosen_database(data_dir, database_url, attach=True, create=False) as url:
         run(work(url))
 
@@ -111,7 +108,7 @@ def backup(
     database_url: _ForeignUrl = None,
 ) -> None:
     """Save the private database with its own `pg_dump`."""
-    _require_private(data_dir, database_url, "pg_dump")
+    _refuse_url(database_url, "pg_dump")
     with private_database(data_dir, attach=True, create=False) as database:
         database.dump(file)
     print("The backup is written.")
@@ -124,14 +121,14 @@ def restore(
     database_url: _ForeignUrl = None,
 ) -> None:
     """Load a backup into a new private database."""
-    _require_private(data_dir, database_url, "pg_restore")
+    _refuse_url(database_url, "pg_restore")
     with private_database(data_dir, attach=True, create=True) as database:
         database.restore(file)
     print("The backup is restored.")
 
 
-def _require_private(data_dir: Path | None, url: str | None, instead: str) -> None:
-    if url and not data_dir:
+def _refuse_url(url: str | None, instead: str) -> None:
+    if url:
         raise CommandError(
             f"This command is for a --data-dir: for a database with a URL, use {instead}."
         )

@@ -1,0 +1,92 @@
+"""The backup and restore commands of docs/operations.md, run as they are written there."""
+
+import asyncio
+import os
+import re
+import shlex
+import subprocess
+
+import psycopg
+import pytest
+
+from tests.operations.processes import fails, running, succeeds
+from tests.operations.test_manual import MANUAL
+from tests.postgres import sql
+from tests.services.games import abandoned_duel, duel, first_move
+
+
+def documented(start):
+    [line] = re.findall(f"^{start} .*", MANUAL, re.MULTILINE)
+    return line
+
+
+async def play_a_little(anyone):
+    """Returns a check that another node has all of it, and goes on from there."""
+    ann, ben = await anyone.player("Ann"), await anyone.player("Ben")
+    ended, live = await abandoned_duel(ann, ben), await duel(ann, ben, private=True)
+    made = await ann.CreateGame(request_id="once")
+    record, game = await ann.ExportGame(game_id=ended), await ann.GetGame(game_id=live)
+    games = await ann.ListGames(mine=True)
+
+    async def check(other):
+        same = ann.at(other)
+        assert await same.ExportGame(game_id=ended) == record
+        assert await same.GetGame(invite_code=game.invite_code) == game
+        assert await same.CreateGame(request_id="once") == made
+        assert await same.ListGames(mine=True) == games
+        await same.answer(game.update, first_move(game.update))
+
+    return check
+
+
+async def test_pg_dump_saves_an_external_database(database_url, empty_database_url, tmp_path):
+    [(programs,)] = sql(database_url, "SELECT setting FROM pg_config WHERE name = 'BINDIR'")
+    settings = {
+        "PATH": programs + os.pathsep + os.environ["PATH"],
+        "CITADELS_DATABASE_URL": database_url,
+        "NEW_DATABASE_URL": empty_database_url,
+    }
+
+    async def shell(line):
+        options = {"cwd": tmp_path, "env": os.environ | settings}
+        await asyncio.to_thread(subprocess.run, line, shell=True, check=True, **options)
+
+    async with running(database_url) as (_, anyone):
+        check = await play_a_little(anyone)
+        await shell(documented("pg_dump"))
+    await shell(documented("pg_restore"))
+    async with running(empty_database_url) as (_, anyone):
+        await check(anyone)
+    with pytest.raises(psycopg.IntegrityError, match="append-only"):
+        sql(empty_database_url, "DELETE FROM events")
+
+
+async def test_db_backup_saves_the_private_database(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    usual = {"env": {"CITADELS_DATA_DIR": "usual"}}
+    _, *backup = shlex.split(documented("citadels db backup"))
+    _, *restore = shlex.split(documented("citadels db restore"))
+    file, folder = backup[-1], restore[-1]
+
+    assert "There is no database in" in await fails(*backup, **usual)
+    async with running(None, **usual) as (_, anyone):
+        check = await play_a_little(anyone)
+        assert await succeeds(*backup, **usual) == "The backup is written.\n"
+        assert "Cannot write" in await fails("db", "backup", "nowhere/file", **usual)
+        assert "already holds a database" in await fails("db", "restore", file, **usual)
+        assert await succeeds("db", "check", **usual) == "Games that fold: 3.\n"
+    assert (tmp_path / file).stat().st_mode & 0o077 == 0
+
+    (tmp_path / "cut").write_bytes((tmp_path / file).read_bytes()[:-200])
+    assert "pg_restore failed" in await fails("db", "restore", "cut", "--data-dir", folder)
+    assert await succeeds(*restore, **usual) == "The backup is restored.\n"
+    async with running(None, "--data-dir", folder) as (_, anyone):
+        await check(anyone)
+
+
+@pytest.mark.parametrize(("command", "program"), [("backup", "pg_dump"), ("restore", "pg_restore")])
+async def test_a_database_url_is_not_passed_over(command, program, database_url, tmp_path):
+    (file := tmp_path / "file").touch()
+    settings = {"CITADELS_DATABASE_URL": database_url, "CITADELS_DATA_DIR": str(tmp_path / "data")}
+    assert f"use {program}." in await fails("db", command, file, env=settings)
+    assert not (tmp_path / "data").exists()

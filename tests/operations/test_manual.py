@@ -1,0 +1,38 @@
+"""docs/operations.md keeps up with the code."""
+
+import inspect
+import re
+from pathlib import Path
+
+from prometheus_client.metrics import MetricWrapperBase
+
+from citadels.cli import db
+from citadels.cli.serve import serve
+from citadels.services import metrics
+
+MANUAL = (Path(__file__).parents[2] / "docs" / "operations.md").read_text()
+
+
+def test_it_gives_every_setting_of_serve_with_its_default():
+    rows = dict(re.findall(r"^\| `--([a-z-]+)` \|([^|]*)\|", MANUAL, re.MULTILINE))
+    settings = inspect.signature(serve).parameters
+    assert set(rows) == {name.replace("_", "-") for name in settings}
+    for name, setting in settings.items():
+        if default := setting.default:
+            written = rows[name.replace("_", "-")].split()[0].strip("`").replace(",", "")
+            assert type(default)(written) == default, name
+
+
+def test_it_gives_every_db_command():
+    names = {command.callback.__name__ for command in db.app.registered_commands}
+    assert set(re.findall(r"^\| `db (\w+)", MANUAL, re.MULTILINE)) == names
+
+
+def test_it_gives_every_metric():
+    ours = {
+        family.name + ("_total" if family.type == "counter" else "")
+        for metric in vars(metrics).values()
+        if isinstance(metric, MetricWrapperBase)
+        for family in metric.describe()
+    }
+    assert set(re.findall(r"^\| `(citadels_\w+)`", MANUAL, re.MULTILINE)) == ours
