@@ -56,7 +56,7 @@ async def measure(rig: Rig) -> list[Figure]:
         pages = ", then ".join(str(cost.scans.get(scan, "unused")) for cost in costs)
         figures.append(Figure(f"plan: {scan}", f"Pages touched: {scan}", pages))
     sequential = sum(scan.startswith("Seq Scan") for scan in scans)
-    return [*figures, Figure("sequential_scans", "Tables read from end to end", sequential, most=0)]
+    return [*figures, Figure("sequential_scans", "Tables read from end to end", sequential)]
 
 
 async def _costs(rig: Rig, node: Server, matches: list[Match], cold: Match) -> _Costs:

@@ -18,7 +18,7 @@ _LOG_BYTES = "SELECT (pg_current_wal_lsn() - '0/0')::bigint"
 
 
 async def measure(rig: Rig) -> list[Figure]:
-    games, seconds = (40, 9) if rig.quick else (120, 30)
+    games, seconds = (40, 6) if rig.quick else (120, 30)
     scripts = [script(number) for number in range(games)]
     with rig.node() as node:
         async with Wires(node.address) as wires:

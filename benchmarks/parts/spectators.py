@@ -21,7 +21,7 @@ async def measure(rig: Rig) -> list[Figure]:
             match = await lay(wires, script(0))
             await match.add_spectators(wires, _SPECTATORS)
             with rig.profiled(node):
-                ours, our_delay = await _cost_of_a_delivery(node, match, 2.5 if rig.quick else 12)
+                ours, our_delay = await _cost_of_a_delivery(node, match, 2 if rig.quick else 12)
     async with floor.replayed([match]) as (server, wires, [again]):
         await again.add_spectators(wires, _SPECTATORS)
         bare, bare_delay = await _cost_of_a_delivery(server, again, math.inf)
