@@ -16,21 +16,20 @@ def test_the_demo_needs_no_server():
     assert re.search(r"from the store: all \d+ updates match\.\n$", done.stdout)
 
 
-def test_a_seed_gives_the_same_game_again(citadels):
-    def views():
-        lines = citadels("demo --edition classic --players 3 --seed test --json").out.splitlines()
-        return [json.loads(line).get("view") for line in lines]
+def test_a_seed_gives_the_same_game_and_a_replay_that_differs_fails(citadels, monkeypatch):
+    def demo():
+        outcome = citadels("demo --edition classic --players 3 --seed test --json")
+        return outcome, [json.loads(line).get("view") for line in outcome.out.splitlines()]
 
-    first = views()
-    assert (first[-1]["edition"], len(first[-1]["result"]["scores"])) == ("classic", 3)
-    assert views() == first
+    first, views = demo()
+    assert first.status == 0
+    assert (views[-1]["edition"], len(views[-1]["result"]["scores"])) == ("classic", 3)
 
-
-def test_a_replay_that_differs_fails_the_demo(citadels, monkeypatch):
     replay_game = Client.replay_game
     monkeypatch.setattr(
         Client, "replay_game", lambda client, game: replay_game(client, game, after_revision=1)
     )
-    done = citadels("demo --seed test --json")
-    assert done.status == 1
-    assert "differs from what was shown live" in done.err
+    second, views_again = demo()
+    assert views_again == views
+    assert second.status == 1
+    assert "differs from what was shown live" in second.err

@@ -75,7 +75,7 @@ async def bot(
             await client.join_game(game_id, invite_code=found.invite_code, seat=seat)
             try:
                 await play_seat(client, game_id, chooser, screen=Screen(await client.get_catalog()))
-            except (BotError, asyncio.CancelledError):
+            except BaseException:
                 # Otherwise the others would wait for a player who cannot come back.
                 with contextlib.suppress(CitadelsError, TimeoutError):
                     await asyncio.wait_for(client.leave_game(game_id), 2)
