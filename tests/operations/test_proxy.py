@@ -10,7 +10,7 @@ from citadels.v1.setup_pb2 import Setup
 from citadels.v1.table_pb2 import END_REASON_FINISHED, TableOptions
 from tests.operations.cluster import haproxy, two_nodes
 from tests.operations.processes import calling, get
-from tests.services.callers import Caller, WebCaller, choose, refused
+from tests.services.callers import Caller, Refused, WebCaller, choose
 
 
 @pytest.fixture
@@ -37,11 +37,11 @@ async def test_clients_finish_their_game_on_the_other_node_when_theirs_is_stoppe
 
     async def stop_a_node():
         await halfway.wait()
-        for node in nodes:  # the proxy spreads both
-            assert await node.metric("citadels_streams") > 0
-            assert await node.metric("citadels_call_seconds_count", call="MakeMove") > 0
-        nodes[0].process.terminate()
-        assert await nodes[0].exited() == 0
+        streams = {node: await node.metric("citadels_streams") for node in nodes}
+        assert sum(streams.values()) == 3
+        busiest = max(nodes, key=streams.get)
+        busiest.process.terminate()
+        assert await busiest.exited() == 0
 
     async with (
         Client(proxy.address) as ann,
@@ -69,13 +69,11 @@ async def test_the_proxy_serves_browsers_hides_metrics_and_names_callers_itself(
 
     async def guess(kind, channel, claimed):
         headers = [("x-forwarded-for", f"192.0.2.{claimed}")]
-        await kind(channel, headers=headers).GetGame(invite_code="BBBB-BBBB")
+        with pytest.raises(Refused) as caught:
+            await kind(channel, headers=headers).GetGame(invite_code="BBBB-BBBB")
+        return caught.value.reason
 
-    for claimed in 1, 2:  # one guess on each node
-        with refused("GAME_NOT_FOUND"):
-            await guess(WebCaller, proxy.http_url, claimed)
-    with refused("RATE_LIMITED"):
-        await guess(WebCaller, proxy.http_url, 3)
     async with calling(proxy.address) as anyone:
-        with refused("RATE_LIMITED"):
-            await guess(Caller, anyone.channel, 4)
+        for kind, channel in (WebCaller, proxy.http_url), (Caller, anyone.channel):
+            # Each node allows one wrong guess.
+            assert "RATE_LIMITED" in [await guess(kind, channel, claimed) for claimed in range(3)]

@@ -11,6 +11,7 @@ import psycopg
 import pytest
 import trustme
 
+from citadels.cli.postgres import PrivatePostgres
 from citadels.client import CitadelsError, Client
 from tests.operations.patches import nohup
 from tests.operations.processes import Node, calling, fails, get, running, until
@@ -115,8 +116,11 @@ async def test_ctrl_c_leaves_no_process_and_the_next_start_has_the_games(tmp_pat
     assert not (tmp_path / "postgres" / "postmaster.pid").exists()
 
 
-async def test_a_node_under_nohup_outlives_its_terminal(tmp_path):
+async def test_a_node_under_nohup_outlives_its_terminal_and_revives_its_database(tmp_path):
     async with running(None, "--data-dir", tmp_path, patch=nohup) as (node, anyone):
         os.kill(node.process.pid, signal.SIGHUP)
-        await anyone.player("Ann")
-        assert await get(f"{node.http_url}/healthz") == (200, "serving\n")
+        ann = await anyone.player("Ann")
+        with PrivatePostgres(tmp_path, attach=True) as postgres:
+            postgres.stop(immediate=True)
+        await until(lambda: "database available" in node.err)
+        assert (await ann.GetPlayer()).player.name == "Ann"

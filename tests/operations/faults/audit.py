@@ -1,5 +1,10 @@
 """Holds what the crowd was told against what is stored."""
 
+import asyncio
+import contextlib
+
+import psycopg
+
 from citadels.tables.verify import Verifier
 from citadels.v1.table_pb2 import END_REASON_FINISHED, MOVER_PLAYER
 from tests.operations.faults.crowd import SPECTATOR, note
@@ -9,17 +14,23 @@ _TIMES = """SELECT game_id, revision, round(extract(epoch FROM at) * 1000)::bigi
             WHERE game_id = ANY(%s)"""
 
 
-def require_nothing_lost(site, crowd, game_ids):
-    """Holds at any moment. The time tells an event from another that took its revision."""
-    stored = set(sql(site.url, _TIMES, [game_ids]))
-    told = {
-        (game_id, one.revision, one.time)
-        for notes in (crowd.shown, crowd.acknowledged)
-        for game_id in game_ids
-        for seat in range(3)
-        for one in notes[game_id, seat]
-    }
-    assert not told - stored, f"Acknowledged or shown, and not stored: {sorted(told - stored)}"
+async def watch_for_losses(site, crowd):
+    """Runs until it finds one: a lost move may stall its game, which would hide the cause."""
+    checked = set()
+    while True:
+        await asyncio.sleep(0.5)
+        # The time tells an event from another that took its revision.
+        told = {
+            (game_id, one.revision, one.time)
+            for notes in (crowd.shown, crowd.acknowledged)
+            for (game_id, _), some in notes.items()
+            for one in some
+        } - checked
+        game_ids = list({game_id for game_id, _, _ in told})
+        with contextlib.suppress(psycopg.OperationalError):  # a fault has stopped the database
+            lost = told - set(await asyncio.to_thread(sql, site.url, _TIMES, [game_ids]))
+            assert not lost, f"Acknowledged or shown, and not stored: {sorted(lost)}"
+            checked |= told
 
 
 async def require_whole_game(caller, crowd, game_id):

@@ -8,7 +8,7 @@ import random
 from collections import defaultdict
 from typing import NamedTuple
 
-from tests.services.callers import Refused, choose
+from tests.services.callers import choose
 
 SPECTATOR = 0
 
@@ -37,18 +37,16 @@ class Crowd:
         self.games = []
         self.shown = defaultdict(list)  # by game and seat, as are the acknowledgements
         self.acknowledged = defaultdict(list)
-        self.refusals = []
         self.moves = 0
 
     async def keep_table(self):
         """Plays one game after another."""
         players = [await self._site.insist(lambda one: one.player("Player")) for _ in range(2)]
         while not self.closing:
-            with self._noting_refusals():
-                game_id = await self._open(next(self._numbers), *players)
-                self.games.append(game_id)
-                seats = enumerate([None, *players])
-                await asyncio.gather(*(self._follow(game_id, *seat) for seat in seats))
+            game_id = await self._open(next(self._numbers), *players)
+            self.games.append(game_id)
+            seats = enumerate([None, *players])
+            await asyncio.gather(*(self._follow(game_id, *seat) for seat in seats))
 
     async def _open(self, number, host, guest):
         bots, name = ["greedy"] * (1 + number % 2), f"{self._seed} {number}"
@@ -73,17 +71,9 @@ class Crowd:
                     if update.view.prompt.offers:
                         await self._move(player, update, choose(update, chooser))
 
-        with self._noting_refusals():
-            await self._site.insist(resume)
+        await self._site.insist(resume)
 
     async def _move(self, player, update, move):
         made = await self._site.insist(lambda one: player.at(one).answer(update, move))
         self.acknowledged[update.game_id, update.seat].append(note(made))
         self.moves += 1
-
-    @contextlib.contextmanager
-    def _noting_refusals(self):
-        try:
-            yield
-        except Refused as refusal:
-            self.refusals.append(refusal)

@@ -13,6 +13,7 @@ class Link:
     def __init__(self, database_url):
         self._socket = socket_path(database_url)
         self._writers = set()
+        self._connections = []
         self.doom = None  # "request" or "reply": what the next append loses, with its connection
         self.drops_hints = False
         self.dropped_hints = 0
@@ -26,12 +27,14 @@ class Link:
     async def __aexit__(self, *_):
         self._server.close()
         self.cut()
+        await asyncio.gather(*self._connections)
 
     def cut(self):
         for writer in self._writers:
             writer.transport.abort()
 
     async def _serve(self, from_node, to_node):
+        self._connections.append(asyncio.current_task())
         listens = doomed = False
 
         async def requests():

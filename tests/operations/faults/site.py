@@ -23,6 +23,7 @@ class Site:
         self._callers = {}
         self.nodes = []  # the killed ones too
         self.retries = 0
+        self.wrong_refusals = set()
 
     async def __aenter__(self):
         async with contextlib.AsyncExitStack() as self._stack:
@@ -39,13 +40,13 @@ class Site:
         await self._stack.aclose()
 
     async def insist(self, work):
-        """Awaits `work(caller)` on a node taken at random, and again while it is unavailable."""
+        """Awaits `work(caller)` on a node taken at random, and again until it succeeds."""
         while True:
             try:
                 return await work(self._callers[self._chooser.randrange(2)])
             except Refused as refusal:
                 if refusal.reason not in ("", "DATABASE_UNAVAILABLE"):  # none: the node has gone
-                    raise
+                    self.wrong_refusals.add((refusal.reason, refusal.sentence))
             self.retries += 1
             await asyncio.sleep(0.05)
 

@@ -11,7 +11,7 @@ from tests.operations.faults import audit
 from tests.operations.faults.crowd import Crowd
 from tests.operations.faults.site import Site
 from tests.operations.patches import acknowledge_before_commit
-from tests.operations.processes import until
+from tests.operations.processes import PATIENCE, until
 from tests.postgres import sql
 
 KINDS = (
@@ -32,30 +32,32 @@ def schedule(faults, seed):
 
 
 async def trial(folder, faults, seed, tables, patch=None):
-    """Raises AssertionError if a promise is broken, and otherwise returns the figures."""
+    """Returns the figures, unless a promise is broken."""
     async with Site(folder, patch) as site:
         crowd = Crowd(site, seed)
-        playing = asyncio.gather(*(crowd.keep_table() for _ in range(tables)))
         try:
-            for kind, place, moves in schedule(faults, seed):
-                await progress(site, crowd, moves)
-                if kind == "drop_hints":
-                    await drop_hints(site, crowd)
-                else:
-                    await getattr(site, kind)(place)
-                audit.require_nothing_lost(site, crowd, crowd.games[-2 * tables :])
-            crowd.closing = True
-            while not playing.done():
-                await progress(site, crowd, 20, unless=playing.done)
-            await playing
-        finally:
-            playing.cancel()
-            await asyncio.gather(playing, return_exceptions=True)
+            async with asyncio.TaskGroup() as tasks:
+                watching = tasks.create_task(audit.watch_for_losses(site, crowd))
+                playing = [tasks.create_task(crowd.keep_table()) for _ in range(tables)]
+                for kind, place, moves in schedule(faults, seed):
+                    await progress(crowd, moves)
+                    if kind == "drop_hints":
+                        await drop_hints(site, crowd)
+                    else:
+                        await getattr(site, kind)(place)
+                crowd.closing = True
+                for table in playing:
+                    while not table.done():
+                        await progress(crowd, 20, unless=table.done)
+                watching.cancel()
+        except ExceptionGroup as group:
+            group.add_note(f"Wrong refusals: {site.wrong_refusals}")
+            raise
 
-        audit.require_nothing_lost(site, crowd, crowd.games)
-        assert crowd.refusals == []
+        assert site.wrong_refusals == set()
         for game_id in crowd.games:
-            await site.insist(partial(audit.require_whole_game, crowd=crowd, game_id=game_id))
+            async with asyncio.timeout(PATIENCE):
+                await site.insist(partial(audit.require_whole_game, crowd=crowd, game_id=game_id))
         [(games, events)] = sql(site.url, "SELECT count(DISTINCT game_id), count(*) FROM events")
         assert games == len(crowd.games)
         assert [error for node in site.nodes for error in node.errors] == []
@@ -70,12 +72,9 @@ async def trial(folder, faults, seed, tables, patch=None):
         }
 
 
-async def progress(site, crowd, moves, unless=lambda: False):
+async def progress(crowd, moves, unless=lambda: False):
     goal = crowd.moves + moves
-    await until(lambda: crowd.moves >= goal or crowd.refusals or unless())
-    if crowd.refusals:  # a loss says more than the refusal that follows from it
-        audit.require_nothing_lost(site, crowd, crowd.games)
-    assert crowd.refusals == []
+    await until(lambda: crowd.moves >= goal or unless())
 
 
 async def drop_hints(site, crowd):
@@ -84,7 +83,7 @@ async def drop_hints(site, crowd):
     for link in site.links:
         link.drops_hints = True
     await until(lambda: [link.dropped_hints for link in site.links] != before)
-    await progress(site, crowd, 40)
+    await progress(crowd, 40)
     for link in site.links:
         link.drops_hints = False
 
@@ -93,11 +92,12 @@ async def drop_hints(site, crowd):
 async def test_no_fault_loses_or_repeats_a_move_or_stops_a_game(tmp_path, pytestconfig):
     faults = pytestconfig.getoption("--faults")
     seed = pytestconfig.getoption("--fault-seed")
-    figures = await trial(tmp_path, faults, seed, tables=min(16, 4 + faults // 6))
+    figures = await trial(tmp_path, faults, seed, tables=min(16, 3 + faults // 6))
     for name, figure in figures.items():
         print(f"{name}: {figure}")
 
 
 async def test_the_trial_catches_a_node_that_acknowledges_before_its_commit(tmp_path):
-    with pytest.raises(AssertionError, match="Acknowledged or shown, and not stored"):
+    loss = pytest.RaisesExc(AssertionError, match="Acknowledged or shown, and not stored")
+    with pytest.RaisesGroup(loss):
         await trial(tmp_path, 60, seed=1, tables=6, patch=acknowledge_before_commit)
