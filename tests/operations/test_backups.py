@@ -20,6 +20,14 @@ def documented(start):
     return line
 
 
+async def run_documented(program, folder, url, variable):
+    """Runs the line for that program, with the one that came with the database's server."""
+    [(programs,)] = sql(url, "SELECT setting FROM pg_config WHERE name = 'BINDIR'")
+    settings = os.environ | {"PATH": programs + os.pathsep + os.environ["PATH"], variable: url}
+    line = documented(program)
+    await asyncio.to_thread(subprocess.run, line, shell=True, check=True, cwd=folder, env=settings)
+
+
 async def play_a_little(anyone):
     """Returns a check that another node has all of it, and goes on from there."""
     ann, ben = await anyone.player("Ann"), await anyone.player("Ben")
@@ -40,28 +48,17 @@ async def play_a_little(anyone):
 
 
 async def test_pg_dump_saves_an_external_database(database_url, empty_database_url, tmp_path):
-    [(programs,)] = sql(database_url, "SELECT setting FROM pg_config WHERE name = 'BINDIR'")
-    settings = {
-        "PATH": programs + os.pathsep + os.environ["PATH"],
-        "CITADELS_DATABASE_URL": database_url,
-        "NEW_DATABASE_URL": empty_database_url,
-    }
-
-    async def shell(line):
-        options = {"cwd": tmp_path, "env": os.environ | settings}
-        await asyncio.to_thread(subprocess.run, line, shell=True, check=True, **options)
-
     async with running(database_url) as (_, anyone):
         check = await play_a_little(anyone)
-        await shell(documented("pg_dump"))
-    await shell(documented("pg_restore"))
+        await run_documented("pg_dump", tmp_path, database_url, "CITADELS_DATABASE_URL")
+    await run_documented("pg_restore", tmp_path, empty_database_url, "NEW_DATABASE_URL")
     async with running(empty_database_url) as (_, anyone):
         await check(anyone)
     with pytest.raises(psycopg.IntegrityError, match="append-only"):
         sql(empty_database_url, "DELETE FROM events")
 
 
-async def test_db_backup_saves_the_private_database(tmp_path, monkeypatch):
+async def test_db_backup_saves_the_private_database(empty_database_url, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     usual = {"env": {"CITADELS_DATA_DIR": "usual"}}
     _, *backup = shlex.split(documented("citadels db backup"))
@@ -81,6 +78,9 @@ async def test_db_backup_saves_the_private_database(tmp_path, monkeypatch):
     assert "pg_restore failed" in await fails("db", "restore", "cut", "--data-dir", folder)
     assert await succeeds(*restore, **usual) == "The backup is restored.\n"
     async with running(None, "--data-dir", folder) as (_, anyone):
+        await check(anyone)
+    await run_documented("pg_restore", tmp_path, empty_database_url, "NEW_DATABASE_URL")
+    async with running(empty_database_url) as (_, anyone):
         await check(anyone)
 
 
