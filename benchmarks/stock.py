@@ -16,7 +16,8 @@ new_events AS (
 ),
 new_games AS (
     INSERT INTO games (game_id, revision, due_ms)
-    SELECT id, revision, due_ms + (random() * 86400000)::int FROM copies, games NATURAL JOIN original
+    SELECT id, revision, due_ms + (random() * 86400000)::int
+    FROM copies, games NATURAL JOIN original
 )
 INSERT INTO listings (game_id, label, sort_key, summary)
 SELECT id, label, sort_key - n, summary FROM copies, listings NATURAL JOIN original
