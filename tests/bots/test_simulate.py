@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pytest
 
-from citadels.cli.app import main
+from citadels.cli import main
 from citadels.cli.simulate import wilson_interval
 from citadels.client import Client
 from citadels.v1.setup_pb2 import Setup

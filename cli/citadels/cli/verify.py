@@ -5,10 +5,9 @@ from typing import Annotated
 import typer
 
 from citadels.cli.errors import CommandError
+from citadels.cli.files import read_all
 from citadels.tables.records import BadRecord
 from citadels.tables.verify import Verifier
-
-_MOST_BYTES = 64 * 1024 * 1024  # far above any game's record
 
 
 def verify(
@@ -17,10 +16,7 @@ def verify(
     ],
 ) -> None:
     """Check a record's seed, shuffles, moves and scores, with no server."""
-    record = file.read(_MOST_BYTES + 1)
-    if len(record) > _MOST_BYTES:
-        raise CommandError(f"The file is over {_MOST_BYTES} bytes, too large to be a record.")
-    verifier = Verifier(record)
+    verifier = Verifier(read_all(file))
     try:
         for _ in verifier:
             pass

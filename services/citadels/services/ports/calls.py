@@ -85,12 +85,14 @@ class Call:
         try:
             return self.request_type.FromString(body)
         except DecodeError:
-            raise Refusal("BAD_REQUEST", f"The request is not a {self.name}Request.") from None
+            raise Refusal(
+                "BAD_REQUEST", f"The request cannot be read as {self.name}Request."
+            ) from None
 
     def _require_size(self, size: int) -> None:
         if size > self._most:
             raise Refusal(
-                "TOO_LARGE", f"The limit for a {self.name} request is {self._most} bytes."
+                "TOO_LARGE", f"The limit for a request to {self.name} is {self._most} bytes."
             )
 
     async def _caller(self, headers: Headers, peer: str) -> Caller:
