@@ -8,13 +8,15 @@ from msgspec.structs import replace
 from citadels import engine
 from citadels.engine.text import LANGUAGES
 from citadels.services import updates
+from citadels.services.wire import to_struct
 from citadels.tables.events import Moved
 from citadels.tables.table import Seat
+from citadels.v1.game_pb2 import WatchGameResponse
 from tests.engine.secrecy import walk
 from tests.engine.test_secrecy import states
 from tests.services.callers import Refused
 from tests.services.games import duel
-from tests.tables.tables import laid
+from tests.tables.tables import laid, sample
 
 
 class Nameless:
@@ -24,6 +26,12 @@ class Nameless:
         return {}
 
 
+def sent_to(viewer, moment, language):
+    with pytest.raises(StopIteration) as done:  # it has nothing to wait for
+        moment.update(viewer, language, Nameless()).send(None)
+    return done.value.value
+
+
 def walk_everywhere():
     rng, started = random.Random(2), laid()[-1]
 
@@ -31,9 +39,7 @@ def walk_everywhere():
         outline = replace(started.outline, seats=(Seat("ann"),) * len(state.seats))
         table = replace(started, outline=outline, state=state, event=started.created)
         table = replace(table, event=Moved(event)) if event else table
-        with pytest.raises(StopIteration) as done:  # it has nothing to wait for
-            updates.Moment("game", table).update(viewer, language, Nameless()).send(None)
-        return done.value.value
+        return sent_to(viewer, updates.Moment("game", table), language)
 
     compared = 0
     for state in states():
@@ -48,11 +54,11 @@ def test_no_update_tells_a_game_from_its_twin():
 
 @pytest.mark.parametrize("leak", ["facts", "secrets"])
 def test_a_planted_leak_is_caught(leak, monkeypatch):
-    seen, secrets = engine.seen, engine.secrets
+    seen, secrets = engine.seen, updates.secrets
     if leak == "facts":
         monkeypatch.setattr(engine, "seen", lambda event, viewer: seen(event, engine.OPEN))
     else:
-        monkeypatch.setattr(engine, "secrets", lambda state, seat: secrets(state, 1))
+        monkeypatch.setattr(updates, "secrets", lambda state, seat: secrets(state, 1))
     with pytest.raises(AssertionError, match="leaks"):
         walk_everywhere()
 
@@ -76,3 +82,18 @@ async def test_answers_to_another_seats_old_prompt_do_not_tell_its_pick(anyone, 
     replies, shown = await learnt(0)
     assert (replies, shown) == await learnt(1)
     assert [reply[1] for reply in {*replies}] == ["NOT_YOUR_MOVE"]
+
+
+def test_an_update_holds_exactly_what_the_engine_shows_its_viewer():
+    moment = None
+    for table in sample()[3:]:
+        moment = updates.Moment("game", table, moment)
+        for viewer in engine.SPECTATOR, engine.OPEN, 1, 2:
+            data = sent_to(viewer, moment, LANGUAGES[0])
+            response = WatchGameResponse.FromString(data)
+            play = getattr(table.event, "play", None)
+
+            assert to_struct(response.update.view, engine.View) == engine.view(table.state, viewer)
+            seen = tuple(to_struct(fact, engine.SeenFact) for fact in response.update.facts)
+            assert seen == (engine.seen(play, viewer) if play else ())
+            assert response.ByteSize() == len(data), "a field was sent twice"

@@ -32,16 +32,14 @@ _KINDS = {
 _MOVERS = {"player": pb.MOVER_PLAYER, "bot": pb.MOVER_BOT, "clock": pb.MOVER_CLOCK}
 
 
-def describe_action(
-    action: pb.Action, table: Table, names: Mapping[str, str], language: Language
-) -> None:
+def describe_action(table: Table, names: Mapping[str, str], language: Language) -> pb.Action:
     event, seat, name = table.event, 0, ""
-    action.kind = _KINDS[type(event)]
+    action = pb.Action(kind=_KINDS[type(event)])
     match event:
         case Moved():
             action.seat, action.mover = event.play.seat, _MOVERS[event.mover]
             if event.mover != "clock":
-                return
+                return action
             sentence, seat = "timed_out", event.play.seat
         case Created():
             sentence, name = "created", names.get(event.host, "")
@@ -64,3 +62,4 @@ def describe_action(
         name = name or name_of(seat, table.outline.seats[seat - 1], names) or language.seat(seat)
     action.seat = seat
     action.text = language.action(sentence, name)
+    return action

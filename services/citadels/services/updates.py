@@ -1,142 +1,131 @@
-"""What each viewer is sent of an event. Everything that a client sees of a board is built here."""
+"""What each viewer is sent of an event. Everything that a client sees of a board is chosen here."""
 
 from typing import NamedTuple
 
 from msgspec import to_builtins
+from msgspec.structs import replace
 
 from citadels import engine
 from citadels.engine import OPEN, SPECTATOR
+from citadels.engine.redaction import insiders
 from citadels.engine.text import Language
+from citadels.engine.views import secrets
 from citadels.services.actions import describe_action
+from citadels.services.encoding import Boards, Names, facts, field, question
 from citadels.services.outlines import name_of, timestamp, to_game
 from citadels.services.players import Players
 from citadels.tables.clock import bot_to_move
 from citadels.tables.events import Moved, Started, Unseated
 from citadels.tables.table import Table
-from citadels.v1 import board_pb2, game_pb2, table_pb2
+from citadels.v1.board_pb2 import Prompt, View
+from citadels.v1.table_pb2 import Action, Update
+
+_UPDATE = 1  # its field in every response that holds one, so that they share the bytes
+_SEAT = [Update(seat=seat).SerializeToString() for seat in range(9)]
 
 
 class _Roster(NamedTuple):
-    """The part of an update that moves do not change."""
+    """What moves do not change."""
 
     version: int
     names: dict[str, str]
-    seat_names: tuple[str, ...]
-    game: table_pb2.Game
+    seat_names: Names
+    fields: bytes
+
+
+class _Parts(NamedTuple):
+    """The serialised parts of the spectators' update, or of the open one."""
+
+    names: Names
+    head: bytes
+    action: bytes
+    facts: bytes = b""
+    insiders: frozenset[int] = frozenset()
+    view: engine.View | None = None
+    board: bytes = b""
+    prompt: bytes = b""
+    question: bytes = b""
 
 
 class Moment:
     """One revision of a game, with its update built once for each audience and language."""
 
-    __slots__ = ("_built", "_game_id", "_roster", "table")
+    __slots__ = ("_boards", "_built", "_game_id", "_parts", "_roster", "table")
 
     def __init__(self, game_id: str, table: Table, before: "Moment | None" = None) -> None:
         self._game_id = game_id
         self.table = table
+        self._boards: Boards = before._boards if before else Boards()
         same = before is not None and before.table.outline is table.outline
         self._roster: _Roster | None = before._roster if before and same else None
+        self._parts: dict[tuple[int, Language], _Parts] = {}
         self._built: dict[tuple[int, Language], bytes] = {}
 
     async def update(self, viewer: int, language: Language, players: Players) -> bytes:
-        """A serialised response. Every response that holds an update has it as its field 1."""
+        """A serialised response that holds the viewer's update."""
         roster = self._roster
         if roster is None or roster.version != players.version:
             roster = self._roster = await self._call_roll(players)
-            self._built.clear()
-        return self._built.get((viewer, language)) or self._build(viewer, language, roster)
+            self._parts, self._built = {}, {}
+        built = self._built.get((viewer, language))
+        if built is None:
+            key = OPEN if viewer == OPEN else SPECTATOR, language
+            parts = self._parts.get(key) or self._parts.setdefault(key, self._shared(*key, roster))
+            built = self._built[viewer, language] = self._assemble(viewer, language, parts)
+        return built
 
     async def _call_roll(self, players: Players) -> _Roster:
         version, outline, event = players.version, self.table.outline, self.table.event
         gone = {event.player} if isinstance(event, Unseated) and event.player else set()
         names = await players.names(outline.members | gone)
         seat_names = [name_of(number, seat, names) for number, seat in enumerate(outline.seats, 1)]
-        return _Roster(version, names, tuple(seat_names), to_game(self._game_id, outline, names))
+        fields = Update(game_id=self._game_id, game=to_game(self._game_id, outline, names))
+        return _Roster(version, names, tuple(seat_names), fields.SerializeToString())
 
-    def _build(self, viewer: int, language: Language, roster: _Roster) -> bytes:
+    def _shared(self, viewer: int, language: Language, roster: _Roster) -> _Parts:
         table, names = self.table, roster.seat_names
         if not all(names):
             names = tuple(name or language.seat(seat) for seat, name in enumerate(names, 1))
-        if viewer in (SPECTATOR, OPEN):
-            response = game_pb2.WatchGameResponse()
-            update = response.update
-            update.game_id, update.revision = self._game_id, table.revision
-            update.time.CopyFrom(timestamp(table.at))
-            update.game.CopyFrom(roster.game)
-            describe_action(update.action, table, roster.names, language)
-            _add_play(update, table, viewer, names, language)
-            _add_view(update, table, viewer, names, language)
-        else:
-            # A seat's update is the spectators', with what only that seat knows.
-            public = self._built.get((SPECTATOR, language))
-            response = game_pb2.WatchGameResponse.FromString(
-                public or self._build(SPECTATOR, language, roster)
-            )
-            _add_secrets(response.update, table, viewer, names, language)
-        built = self._built[viewer, language] = response.SerializeToString()
-        return built
+        head = Update(revision=table.revision, time=timestamp(table.at)).SerializeToString()
+        action = describe_action(table, roster.names, language).SerializeToString()
+        if table.state is None:
+            return _Parts(names, head + roster.fields, action)
+        seen, knowing = b"", frozenset[int]()
+        if isinstance(table.event, Moved | Started):
+            play = table.event.play
+            seen, knowing = facts(play, viewer, names, language), insiders(play)
+        view = engine.view(table.state, OPEN if table.ended else viewer)
+        board, prompt, asked = self._boards.board(view, language), b"", b""
+        if view.prompt and not table.ended:
+            prompt, asked = _prompt(table, view.prompt), question(view, names, language, own=False)
+        return _Parts(
+            names, head + roster.fields, action, seen, knowing, view, board, prompt, asked
+        )
+
+    def _assemble(self, viewer: int, language: Language, parts: _Parts) -> bytes:
+        """The shared parts, and for a seat what only that seat knows."""
+        table, event = self.table, self.table.event
+        names, head, action, seen, knowing, view, board, prompt, asked = parts
+        if isinstance(event, Moved) and viewer in (event.play.seat, OPEN):
+            action += field(Action.NOTATION_FIELD_NUMBER, str(event.play.move).encode())
+        if viewer not in (SPECTATOR, OPEN):
+            head += _SEAT[viewer]
+            if viewer in knowing and isinstance(event, Moved | Started):
+                seen = facts(event.play, viewer, names, language)
+            if prompt and table.state and view and view.prompt:
+                board += self._boards.secrets(secrets(table.state, viewer))
+                if viewer == view.prompt.seat:
+                    offered = replace(view.prompt, offers=engine.offers(table.state))
+                    asked = question(replace(view, prompt=offered), names, language, own=True)
+        if prompt:
+            board += field(View.PROMPT_FIELD_NUMBER, prompt + asked)
+        update = head + field(Update.ACTION_FIELD_NUMBER, action) + seen
+        return field(_UPDATE, update + field(Update.VIEW_FIELD_NUMBER, board) if view else update)
 
 
-def _add_play(
-    update: table_pb2.Update, table: Table, viewer: int, names: tuple[str, ...], language: Language
-) -> None:
-    if not isinstance(table.event, Moved | Started):
-        return
-    play = table.event.play
-    for fact in engine.seen(play, viewer):
-        update.facts.add(**to_builtins(fact), text=language.fact(fact, names))
-    if play.move is not None and viewer == OPEN:
-        update.action.notation = str(play.move)
-
-
-def _add_view(
-    update: table_pb2.Update, table: Table, viewer: int, names: tuple[str, ...], language: Language
-) -> None:
-    if table.state is None:
-        return
-    view = engine.view(table.state, OPEN if table.ended else viewer)
-    update.view.CopyFrom(board_pb2.View(**to_builtins(view)))
-    for score in update.view.result.scores:
-        for line in score.lines:
-            line.label = language.name(line.cause)
-    if table.ended or view.prompt is None:
-        update.view.ClearField("prompt")
-        return
-    prompt = update.view.prompt
-    prompt.revision = table.prompt_revision
-    prompt.text = language.prompt(view, names, own=False)
+def _prompt(table: Table, prompt: engine.Prompt) -> bytes:
+    """The fields of a `Prompt` that are the same for everyone."""
+    message = Prompt(**to_builtins(replace(prompt, offers=())), revision=table.prompt_revision)
     if table.timed and table.deadline is not None and not bot_to_move(table):
-        prompt.deadline.CopyFrom(timestamp(table.deadline))
-    _label_offers(prompt, view, names, language)
-
-
-def _add_secrets(
-    update: table_pb2.Update, table: Table, seat: int, names: tuple[str, ...], language: Language
-) -> None:
-    assert table.state is not None
-    update.seat = seat
-    if isinstance(table.event, Moved | Started):
-        play = table.event.play
-        if seat in engine.insiders(play):
-            del update.facts[:]
-            _add_play(update, table, seat, names, language)
-        if seat == play.seat:
-            update.action.notation = str(play.move)
-    if table.ended:
-        return
-    update.view.secrets.add(**to_builtins(engine.secrets(table.state, seat)))
-    if seat == table.waiting_on:
-        view = engine.view(table.state, seat)
-        assert view.prompt is not None
-        prompt = update.view.prompt
-        prompt.MergeFrom(board_pb2.Prompt(**to_builtins(view.prompt)))
-        prompt.text = language.prompt(view, names, own=True)
-        _label_offers(prompt, view, names, language)
-
-
-def _label_offers(
-    prompt: board_pb2.Prompt, view: engine.View, names: tuple[str, ...], language: Language
-) -> None:
-    assert view.prompt is not None
-    for message, offer in zip(prompt.offers, view.prompt.offers, strict=True):
-        message.notation = str(offer)
-        message.label = language.offer(offer, view, names)
+        message.deadline.CopyFrom(timestamp(table.deadline))
+    return message.SerializeToString()

@@ -35,8 +35,7 @@ class GrpcPort:
         )
         for service in self._services:
             handlers = {call.name: _handler(call) for call in calls if call.service == service}
-            router = grpc.method_handlers_generic_handler(service, handlers)
-            self._server.add_generic_rpc_handlers([router])
+            self._server.add_registered_method_handlers(service, handlers)
         self._health = health.aio.HealthServicer()
         health_pb2_grpc.add_HealthServicer_to_server(self._health, self._server)
         add_reflection(self._server, [*self._services, health.SERVICE_NAME])
