@@ -7,6 +7,13 @@ from tests.web.tables import Tables
 
 expect.set_options(timeout=20_000)
 
+DESK = {"width": 1280, "height": 720}
+ARRIVE = """([address, token]) => {
+    localStorage.clear();
+    if (token) localStorage.setItem("citadels.token", token);
+    location.href = address;
+}"""
+
 
 # Playwright keeps an event loop running, which must be gone before any asyncio test starts.
 @pytest.fixture(scope="package")
@@ -16,33 +23,45 @@ def browser():
         yield playwright.chromium.launch(executable_path=chromium, args=["--disable-gpu"])
 
 
-@pytest.fixture
-def visit(browser, server):
-    """Opens a page in a browser profile of its own. A script error or a breach of the page's
-    Content-Security-Policy fails the test."""
-    contexts, faults = [], []
+@pytest.fixture(scope="package")
+def idle_pages(browser):
+    """Pages by locale, for the next test: a new profile costs more than most tests do."""
+    return {}
 
-    def visit(path="", token="", *, url=server.http_url, **options):
-        storage = [{"name": "citadels.token", "value": token}] if token else []
-        defaults = {
-            "viewport": {"width": 1280, "height": 860},
-            "locale": "en",
-            "reduced_motion": "reduce",
-        }
-        context = browser.new_context(
-            storage_state={"origins": [{"origin": url, "localStorage": storage}]},
-            **defaults | options,
-        )
-        contexts.append(context)
-        page = context.new_page()
-        page.on("pageerror", faults.append)
-        page.on("console", lambda line: "Security Policy" in line.text and faults.append(line.text))
-        page.goto(path if path.startswith("http") else f"{url}/#/{path}")
+
+@pytest.fixture
+def visit(browser, idle_pages, server):
+    """Opens a page in a profile that no other page shares, and that holds nothing but `token`.
+    A script error or a breach of the Content-Security-Policy fails the test."""
+    used, faults = [], []
+
+    def on_error(error):
+        faults.append(error)
+
+    def on_console(line):
+        if "Security Policy" in line.text:
+            faults.append(line.text)
+
+    def visit(path="", token="", *, url=server.http_url, locale="en", size=DESK, theme="light"):
+        idle = idle_pages.setdefault(locale, [])
+        page = idle.pop() if idle else browser.new_page(locale=locale)
+        used.append((page, idle))
+        page.set_viewport_size(size)
+        page.emulate_media(color_scheme=theme, reduced_motion="reduce")
+        page.on("pageerror", on_error)
+        page.on("console", on_console)
+        if page.url != f"{url}/healthz":
+            page.goto(f"{url}/healthz")
+        with page.expect_navigation():
+            page.evaluate(ARRIVE, [path if "://" in path else f"{url}/#/{path}", token])
         return page
 
     yield visit
-    for context in contexts:
-        context.close()
+    for page, idle in used:
+        page.remove_listener("pageerror", on_error)
+        page.remove_listener("console", on_console)
+        page.goto(f"{server.http_url}/healthz")
+        idle.append(page)
     assert faults == []
 
 

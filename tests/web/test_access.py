@@ -26,9 +26,7 @@ def assert_usable(page):
     assert page.evaluate("document.documentElement.scrollWidth") <= page.viewport_size["width"]
 
 
-@pytest.mark.parametrize(
-    "device", [{"color_scheme": "light"}, {"color_scheme": "dark", **PHONE}], ids=["desk", "phone"]
-)
+@pytest.mark.parametrize("device", [{}, {"theme": "dark", "size": PHONE}], ids=["desk", "phone"])
 def test_no_page_has_a_serious_axe_finding_or_scrolls_sideways(device, finished, tables, visit):
     rival = {"city": ["castle+", "museum", "prison"], "museum": ["docks"]}
     warlord = {"characters": ["warlord"], "hand": ["temple", "smithy"]}
@@ -60,7 +58,7 @@ def test_no_page_has_a_serious_axe_finding_or_scrolls_sideways(device, finished,
 
 
 def test_the_theme_follows_the_system_until_it_is_switched(visit):
-    page = visit(color_scheme="dark")
+    page = visit(theme="dark")
     expect(page.locator("html")).to_have_css("background-color", "rgb(16, 21, 42)")
     button(page, "Switch between light and dark").click()
     page.reload()
@@ -70,7 +68,7 @@ def test_the_theme_follows_the_system_until_it_is_switched(visit):
 def test_the_browser_s_language_is_used_until_another_is_chosen(tables, visit):
     table = tables.at({"characters": ["king"], "city": ["town_hall"]})
     page = visit(table.path, table.tokens[0], locale="fr-CA")
-    expect(page).to_have_title(re.compile("À vous de jouer"))
+    expect(page).to_have_title(re.compile("À vous"))
     expect(button(seat(page, "Ada"), "Hôtel de Ville")).to_be_visible()
     expect(page.get_by_role("log")).to_contain_text("Roi")
     page.get_by_label("Langue").select_option("zh-Hant")

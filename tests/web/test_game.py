@@ -6,7 +6,7 @@ import grpc
 from playwright.sync_api import expect
 
 from tests.servers import serving
-from tests.web.pages import answering, button, confirm, dialog, dock, seat
+from tests.web.pages import PHONE, answering, button, confirm, dialog, dock, seat
 from tests.web.tables import Tables
 
 KING = {"characters": ["king"], "hand": ["temple"]}
@@ -26,7 +26,7 @@ def click_a_plain_move(page):
 
 def test_a_whole_game_is_played_by_clicks_while_another_browser_watches(tables, visit):
     table = tables.create(["Ada"], {"bots": ["greedy"] * 3}, setup={"seats": 4})
-    player, spectator = visit(table.path, table.tokens[0]), visit(table.path)
+    player, spectator = visit(table.path, table.tokens[0]), visit(table.path, size=PHONE)
     expect(player.get_by_role("list", name="Hand").locator(".card")).to_have_count(4)
     expect(seat(spectator, "Ada").get_by_label("Cards in hand: 4")).to_be_visible()
     expect(spectator.locator(".card, .offer")).to_have_count(0)
@@ -72,7 +72,6 @@ def test_a_restart_and_a_reload_keep_the_seat_and_a_move_made_meanwhile(database
         page.reload()
         button(page, "Build a Temple").click()
         expect(button(seat(page, "Ada"), "Temple")).to_be_visible()
-        page.close()
 
 
 def test_a_hidden_tab_holds_no_stream_and_still_signals_my_move(tables, visit):
@@ -80,16 +79,16 @@ def test_a_hidden_tab_holds_no_stream_and_still_signals_my_move(tables, visit):
     page = visit(table.path, table.tokens[1])
     expect(page.get_by_role("log")).to_contain_text("Ada is the Thief")
     expect(page).to_have_title("Citadels")
-    calls = []
-    page.on("request", lambda request: calls.append(request.url))
     with (
         page.expect_event("requestfailed", lambda request: request.url.endswith("WatchGame")),
         page.expect_response("**/GetGame"),
     ):
         page.evaluate(HIDE, True)
-    table.play("take_gold", "end")
+    with page.expect_request("**/citadels.v1.*/*") as call:
+        table.play("take_gold", "end")
+    assert call.value.url.endswith("GetGame")
     expect(page).to_have_title(re.compile("Your move"))
-    assert not [call for call in calls if call.endswith("WatchGame")]
+    expect(page.get_by_role("log")).not_to_contain_text("Ada takes 2 gold")
     page.evaluate(HIDE, False)
     expect(page.get_by_role("log")).to_contain_text("Ada takes 2 gold")
 

@@ -30,27 +30,132 @@ def holding(character, **rest):
 DECK = {"deck": ["temple", "castle", "docks"]}
 CASES = [
     Case("pick", [{}] * 5, [], ["Pick the King"], "pick king", {"crown": 1}),
-    Case("theater", [{"city": ["theater"]}], ["*"] * 4, ["Swap characters…", "Cy"], "swap_characters 3"),
+    Case(
+        "theater",
+        [{"city": ["theater"]}],
+        ["*"] * 4,
+        ["Swap characters…", "Cy"],
+        "swap_characters 3",
+    ),
     Case("gather", [holding("witch")], [], ["Take 2 gold"], "take_gold"),
     Case("keep", [holding("king")], ["draw"], ["Keep the Castle"], "keep castle", DECK),
     Case("bewitch", [holding("witch")], ["take_gold"], ["Bewitch the King"], "bewitch king"),
-    Case("warrant", [holding("magistrate"), holding("king", hand=["tavern"])], ["take_gold", "warrant king bishop thief", "end", "take_gold", "build tavern"], ["Confiscate"], "confiscate"),
-    Case("threat", [holding("blackmailer"), holding("king")], ["take_gold", "threaten king bishop", "end", "take_gold"], ["bribe"], "bribe"),
-    Case("reveal", [holding("blackmailer"), holding("king")], ["take_gold", "threaten king bishop", "end", "take_gold", "pass"], ["Reveal"], "reveal"),
-    Case("take", [holding("wizard", gold=4), {"hand": ["castle", "temple"]}], ["look 2"], ["Build a Castle"], "build castle"),
-    Case("give", [holding("seer", hand=["palace"]), {"hand": ["temple"]}], ["foresee"], ["Give Bo a Palace"], "give 2 palace"),
-    Case("crown", [holding("assassin"), holding("emperor")], ["kill emperor", "take_gold", "end"], ["Crown Di"], "crown 4"),
-    Case("graveyard", [holding("warlord"), {"city": ["graveyard", "temple"], "gold": 1}], ["take_gold", "destroy 2 temple"], ["Take the Temple"], "recover", {"edition": "classic"}),
-    Case("turn", [holding("magician", hand=["temple", "temple", "castle"])], [], ["Discard", "Castle", "Temple", "Confirm (2)"], "redraw castle temple", DECK),
-    Case("turn", [holding("magistrate")], [], ["Sign a warrant…", "the King", "Thief", "Warlord", "Confirm (2)"], "warrant king thief warlord"),
-    Case("turn", [holding("blackmailer")], [], ["Threaten…", "Threaten the King", "Bishop", "Warlord", "Confirm (1)"], "threaten king warlord"),
-    Case("turn", [holding("king", gold=3, hand=["thieves_den", "palace"])], ["take_gold"], ["Build the Thieves' Den", "Palace", "Confirm (1)"], "build thieves_den cards palace"),
-    Case("turn", [holding("cardinal", hand=["manor", "palace"]), {"gold": 1}], ["take_gold"], ["Build a Manor", "Palace", "Confirm (1)"], "build manor from 2 cards palace"),
-    Case("turn", [holding("king", hand=["necropolis"], city=["temple", "docks"])], ["take_gold"], ["Build…", "Docks"], "build necropolis sacrificing docks"),
-    Case("turn", [holding("diplomat", city=["temple", "tavern"]), {"city": ["watchtower+", "prison"]}], ["take_gold"], ["Exchange…", "Exchange…", "your Tavern"], "exchange 2 watchtower+ for tavern"),
-    Case("turn", [holding("spy"), {"hand": ["docks"]}], [], ["Spy…", "Bo's hand for trade"], "spy 2 trade"),
-    Case("turn", [holding("abbot", city=["temple", "church"])], [], ["Take income…", ": a card"], "income cards 1", DECK),
-]  # fmt: skip
+    Case(
+        "warrant",
+        [holding("magistrate"), holding("king", hand=["tavern"])],
+        ["take_gold", "warrant king bishop thief", "end", "take_gold", "build tavern"],
+        ["Confiscate"],
+        "confiscate",
+    ),
+    Case(
+        "threat",
+        [holding("blackmailer"), holding("king")],
+        ["take_gold", "threaten king bishop", "end", "take_gold"],
+        ["bribe"],
+        "bribe",
+    ),
+    Case(
+        "reveal",
+        [holding("blackmailer"), holding("king")],
+        ["take_gold", "threaten king bishop", "end", "take_gold", "pass"],
+        ["Reveal"],
+        "reveal",
+    ),
+    Case(
+        "take",
+        [holding("wizard", gold=4), {"hand": ["castle", "temple"]}],
+        ["look 2"],
+        ["Build a Castle"],
+        "build castle",
+    ),
+    Case(
+        "give",
+        [holding("seer", hand=["palace"]), {"hand": ["temple"]}],
+        ["foresee"],
+        ["Give Bo a Palace"],
+        "give 2 palace",
+    ),
+    Case(
+        "crown",
+        [holding("assassin"), holding("emperor")],
+        ["kill emperor", "take_gold", "end"],
+        ["Crown Di"],
+        "crown 4",
+    ),
+    Case(
+        "graveyard",
+        [holding("warlord"), {"city": ["graveyard", "temple"], "gold": 1}],
+        ["take_gold", "destroy 2 temple"],
+        ["Take the Temple"],
+        "recover",
+        {"edition": "classic"},
+    ),
+    Case(
+        "turn",
+        [holding("magician", hand=["temple", "temple", "castle"])],
+        [],
+        ["Discard", "Castle", "Temple", "Confirm (2)"],
+        "redraw castle temple",
+        DECK,
+    ),
+    Case(
+        "turn",
+        [holding("magistrate")],
+        [],
+        ["Sign a warrant…", "the King", "Thief", "Warlord", "Confirm (2)"],
+        "warrant king thief warlord",
+    ),
+    Case(
+        "turn",
+        [holding("blackmailer")],
+        [],
+        ["Threaten…", "Threaten the King", "Bishop", "Warlord", "Confirm (1)"],
+        "threaten king warlord",
+    ),
+    Case(
+        "turn",
+        [holding("king", gold=3, hand=["thieves_den", "palace"])],
+        ["take_gold"],
+        ["Build the Thieves' Den", "Palace", "Confirm (1)"],
+        "build thieves_den cards palace",
+    ),
+    Case(
+        "turn",
+        [holding("cardinal", hand=["manor", "palace"]), {"gold": 1}],
+        ["take_gold"],
+        ["Build a Manor", "Palace", "Confirm (1)"],
+        "build manor from 2 cards palace",
+    ),
+    Case(
+        "turn",
+        [holding("king", hand=["necropolis"], city=["temple", "docks"])],
+        ["take_gold"],
+        ["Build…", "Docks"],
+        "build necropolis sacrificing docks",
+    ),
+    Case(
+        "turn",
+        [holding("diplomat", city=["temple", "tavern"]), {"city": ["watchtower+", "prison"]}],
+        ["take_gold"],
+        ["Exchange…", "Choose…", "your Tavern"],
+        "exchange 2 watchtower+ for tavern",
+    ),
+    Case(
+        "turn",
+        [holding("spy"), {"hand": ["docks"]}],
+        [],
+        ["Spy…", "Bo's hand for trade"],
+        "spy 2 trade",
+    ),
+    Case(
+        "turn",
+        [holding("abbot", city=["temple", "church"])],
+        [],
+        ["Take income…", ": a card"],
+        "income cards 1",
+        DECK,
+    ),
+]
 
 
 def open_prompt(visit, table):
@@ -146,3 +251,14 @@ def test_a_dialog_closes_when_its_prompt_is_answered_elsewhere(tables, visit):
     table.play("kill king")
     expect(page.get_by_role("dialog")).to_have_count(0)
     expect(button(page, "4 King, Killed")).to_be_visible()
+
+
+def test_a_double_click_makes_one_move(tables, visit):
+    table = tables.at(holding("king"))
+    _, page = open_prompt(visit, table)
+    with answering(page):
+        button(page, "Take 2 gold").click()
+    button(page, "End the turn").dispatch_event("click", {"detail": 2})
+    with answering(page):
+        button(page, "End the turn").click()
+    assert table.update(1).action.notation == "end"

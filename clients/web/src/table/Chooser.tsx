@@ -1,4 +1,5 @@
 import { useState } from "preact/hooks";
+import { Emblem } from "../art/Emblem";
 import { Card, keyed } from "../cards/Card";
 import type { Blank, Move, Offer } from "../gen/citadels/v1/board_pb";
 import { t } from "../text";
@@ -6,7 +7,7 @@ import { Dialog } from "../ui/Dialog";
 import { useTable } from "./context";
 import { annotated } from "./markers";
 import { OfferButton } from "./OfferButtons";
-import { cardOf, groupBy, verbName } from "./offers";
+import { cardOf, groupBy, idOf, inCity, verbName } from "./offers";
 import { Purse } from "./SeatPanel";
 import { Shield, seatName } from "./seats";
 
@@ -19,7 +20,10 @@ interface Props {
 /** Narrows one verb's offers down to one, or fills that one's blank. */
 export function Chooser({ offers, play, onClose }: Props) {
   const only = offers.length === 1 ? offers[0] : undefined;
-  const { game } = useTable();
+  const { game, seat: mine } = useTable();
+  const seats = groupBy(offers, (move) => move.seat).sort(
+    ([a], [b]) => Number(a === mine) - Number(b === mine),
+  );
   const varies = new Set(offers.map(({ move }) => cardOf(move))).size > 1;
   return (
     <Dialog title={only?.label ?? verbName(offers)} onClose={onClose} wide>
@@ -27,7 +31,8 @@ export function Chooser({ offers, play, onClose }: Props) {
         <Filler blank={only.blank} onFilled={(items) => play({ ...(only.move as Move), items })} />
       ) : (
         <div class="choices">
-          {groupBy(offers, (move) => move.seat).map(([seat, group]) => (
+          {offers.every((offer) => offer.endsTurn) && <p>{t("ends_turn")}</p>}
+          {seats.map(([seat, group]) => (
             <div key={seat} class="choice">
               {seat > 0 && (
                 <div class="seat-head">
@@ -37,7 +42,7 @@ export function Chooser({ offers, play, onClose }: Props) {
                 </div>
               )}
               {varies ? (
-                <ByCard offers={group} />
+                <ByCard offers={group} seat={seat || mine} />
               ) : (
                 <div class="buttons">
                   {group.map((offer) => (
@@ -53,16 +58,36 @@ export function Chooser({ offers, play, onClose }: Props) {
   );
 }
 
-function ByCard({ offers }: { offers: Offer[] }) {
+function ByCard({ offers, seat }: { offers: Offer[]; seat: number }) {
   const table = useTable();
+  const city = inCity(offers, seat, table.seat).length ? table.view.seats[seat - 1]?.city : [];
   return (
     <ul class="cards">
-      {groupBy(offers, cardOf).map(([id, group]) => (
-        <li key={id}>
-          <Card {...annotated(table, id)} moves={<OfferButton offers={group} />} />
-          <OfferButton offers={group} />
-        </li>
-      ))}
+      {groupBy(offers, cardOf).map(([id, group]) => {
+        const price = group.length === 1 && group[0]?.price;
+        return (
+          <li key={id}>
+            <Card
+              {...annotated(table, id)}
+              built={city?.find((built) => idOf(built) === id)}
+              moves={<OfferButton offers={group} />}
+            />
+            <OfferButton
+              offers={group}
+              short={
+                price ? (
+                  <>
+                    <Emblem id="gold" />
+                    {price}
+                  </>
+                ) : (
+                  t("choose")
+                )
+              }
+            />
+          </li>
+        );
+      })}
     </ul>
   );
 }

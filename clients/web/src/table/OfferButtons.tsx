@@ -1,10 +1,11 @@
+import type { ComponentChildren } from "preact";
 import { Card, type Shown } from "../cards/Card";
 import type { Offer } from "../gen/citadels/v1/board_pb";
 import { useTable } from "./context";
 import { byVerb, cardOf, verbName } from "./offers";
 
-/** `short` names only the verb, for a button that stands by its card. */
-export function OfferButton({ offers, short }: { offers: Offer[]; short?: boolean }) {
+/** `short` is shown in place of the label, where the button's place says the rest. */
+export function OfferButton({ offers, short }: { offers: Offer[]; short?: ComponentChildren }) {
   const { choose } = useTable();
   const only = offers.length === 1 ? offers[0] : undefined;
   const more = only && !only.blank ? "" : "…";
@@ -19,10 +20,14 @@ export function OfferButton({ offers, short }: { offers: Offer[]; short?: boolea
       // The second half of a double click would land on whichever offer comes next.
       onClick={(event) => event.detail < 2 && choose(offers)}
     >
-      {(only && !short ? only.label : verbName(offers)) + more}
+      {short ?? only?.label ?? verbName(offers)}
+      {more}
     </button>
   );
 }
+
+/** Plain income is on offer in most turns, and its label would take a row to itself. */
+const wordy = (group: Offer[]) => group.length === 1 && group[0]?.notation === "income";
 
 /** A button for each verb, or for each of its offers if they are few and name no card. */
 export function OfferButtons({ offers }: { offers: Offer[] }) {
@@ -32,7 +37,11 @@ export function OfferButtons({ offers }: { offers: Offer[] }) {
   return (
     <>
       {groups.map((group) => (
-        <OfferButton key={group[0]?.notation} offers={group} />
+        <OfferButton
+          key={group[0]?.notation}
+          offers={group}
+          short={wordy(group) ? verbName(group) : undefined}
+        />
       ))}
     </>
   );
@@ -51,7 +60,7 @@ export function OfferedCard({
     <>
       <Card {...shown} moves={movesOf(offers)} />
       {byVerb(direct).map(([verb, group]) => (
-        <OfferButton key={verb} offers={group} short />
+        <OfferButton key={verb} offers={group} short={verbName(group)} />
       ))}
     </>
   );

@@ -2,12 +2,12 @@ import { Bot, ShieldCheck } from "lucide-preact";
 import { Portrait } from "../art/Art";
 import { Emblem } from "../art/Emblem";
 import { Card, Cards, inspected, keyed, useCard } from "../cards/Card";
-import type { Built, SeatView } from "../gen/citadels/v1/board_pb";
+import type { SeatView } from "../gen/citadels/v1/board_pb";
 import { t } from "../text";
 import { numbers } from "../ui/controls";
 import { useSecrets, useTable } from "./context";
 import { movesOf } from "./OfferButtons";
-import { inCity, naming } from "./offers";
+import { idOf, inCity, naming } from "./offers";
 import { mySeat, Shield, seatName } from "./seats";
 
 function Stat({ emblem, label, value }: { emblem: string; label: string; value: number | string }) {
@@ -58,8 +58,6 @@ function Revealed({ id }: { id: string }) {
     </button>
   );
 }
-
-const idOf = (built: Built) => (built.beautified ? `${built.id}+` : built.id);
 
 export function SeatPanel({ seat: shown }: { seat: SeatView }) {
   const { game, view, seat: viewer, offers } = useTable();

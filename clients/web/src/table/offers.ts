@@ -1,5 +1,5 @@
 /** Sorts offers for showing. Nothing here decides what is legal. */
-import type { Move, Offer } from "../gen/citadels/v1/board_pb";
+import type { Built, Move, Offer } from "../gen/citadels/v1/board_pb";
 import { textFor } from "../text";
 
 export function groupBy<K>(offers: Offer[], key: (move: Move) => K): [K, Offer[]][] {
@@ -17,6 +17,9 @@ export const withVerb = (offers: Offer[], ...verbs: string[]) =>
   offers.filter(({ move }) => verbs.includes(move?.verb ?? ""));
 
 export const cardOf = (move: Move | undefined) => move?.character || move?.district || "";
+
+/** A district in a city, as a move names it. */
+export const idOf = (built: Built) => (built.beautified ? `${built.id}+` : built.id);
 
 export const naming = (offers: Offer[], id: string) =>
   offers.filter(({ move }) => cardOf(move) === id);
