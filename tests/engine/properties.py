@@ -14,22 +14,20 @@ from citadels.engine import (
     IllegalMove,
     Move,
     SeededChance,
-    check_chance,
     decide,
     evolve,
     fill,
     fold,
-    insiders,
     mix,
     offers,
     parse_move,
-    public_view,
-    scores_hold,
-    secrets,
     seen,
     view,
 )
+from citadels.engine.audit import check_chance, scores_hold
 from citadels.engine.moves import VERBS
+from citadels.engine.redaction import insiders
+from citadels.engine.views import public_view, secrets
 from tests.engine.playouts import filled, playout
 from tests.engine.scenarios import stored
 from tests.engine.secrecy import walk

@@ -3,15 +3,8 @@ from itertools import pairwise
 import pytest
 from msgspec.structs import replace
 
-from citadels.engine import (
-    ScoreLine,
-    SeededChance,
-    Setup,
-    check_chance,
-    facts,
-    scores_hold,
-    start,
-)
+from citadels.engine import ScoreLine, SeededChance, Setup, facts, start
+from citadels.engine.audit import check_chance, scores_hold
 from tests.engine.scenarios import ScriptedChance
 from tests.engine.test_events import histories
 

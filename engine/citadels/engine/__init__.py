@@ -1,6 +1,5 @@
 """The rules of Citadels, with no I/O, clock or randomness of their own. See docs/engine.md."""
 
-from citadels.engine.audit import check_chance, scores_hold
 from citadels.engine.board import (
     OPEN,
     SPECTATOR,
@@ -30,9 +29,9 @@ from citadels.engine.notation import parse_move
 from citadels.engine.origins import Position, SeatPosition, Setup
 from citadels.engine.positions import read_position
 from citadels.engine.presets import PRESETS
-from citadels.engine.redaction import insiders, seen
+from citadels.engine.redaction import seen
 from citadels.engine.state import State
-from citadels.engine.views import public_view, secrets, view
+from citadels.engine.views import view
 
 __all__ = [
     "CHARACTERS",
@@ -71,20 +70,15 @@ __all__ = [
     "UnreadableMove",
     "View",
     "check",
-    "check_chance",
     "decide",
     "evolve",
     "fill",
     "fold",
-    "insiders",
     "mix",
     "offers",
     "parse_move",
-    "public_view",
     "read_position",
     "reshuffle",
-    "scores_hold",
-    "secrets",
     "seed_hash",
     "seen",
     "start",

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from citadels import engine
+from citadels.engine.audit import check_chance, scores_hold
 from citadels.tables.events import (
     Created,
     Event,
@@ -107,8 +108,8 @@ class Verifier:
 def _trusted(state: engine.State | None, play: engine.Event, chance: engine.Chance) -> engine.State:
     """The state after a play of older rules, checked for all but its legality."""
     try:
-        _need(engine.check_chance(state, play, chance), "a random outcome is not the seed's")
-        _need(engine.scores_hold(state, play), "the scores do not add up")
+        _need(check_chance(state, play, chance), "a random outcome is not the seed's")
+        _need(scores_hold(state, play), "the scores do not add up")
         after = engine.evolve(state, play)
         engine.view(after, engine.OPEN)
     except (engine.InconsistentEvent, LookupError, ValueError, TypeError, AttributeError):
