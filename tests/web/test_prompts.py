@@ -253,12 +253,10 @@ def test_a_dialog_closes_when_its_prompt_is_answered_elsewhere(tables, visit):
     expect(button(page, "4 King, Killed")).to_be_visible()
 
 
-def test_a_double_click_makes_one_move(tables, visit):
-    table = tables.at(holding("king"))
+def test_the_second_half_of_a_double_click_makes_no_move(tables, visit):
+    table = tables.at(holding("king"), **DECK)
     _, page = open_prompt(visit, table)
     with answering(page):
+        button(page, "Draw 2 cards").dispatch_event("click", {"detail": 2})
         button(page, "Take 2 gold").click()
-    button(page, "End the turn").dispatch_event("click", {"detail": 2})
-    with answering(page):
-        button(page, "End the turn").click()
-    assert table.update(1).action.notation == "end"
+    assert table.update(1).action.notation == "take_gold"

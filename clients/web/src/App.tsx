@@ -1,4 +1,5 @@
 import { WifiOff } from "lucide-preact";
+import { useMemo } from "preact/hooks";
 import { offline } from "./api";
 import { Gallery } from "./cards/Gallery";
 import { catalog } from "./catalog";
@@ -6,25 +7,25 @@ import { Header } from "./Header";
 import { Lobby } from "./lobby/Lobby";
 import { PlayerPage } from "./lobby/PlayerPage";
 import { ReplayPage } from "./replay/ReplayPage";
-import { route } from "./route";
+import { route, visits } from "./route";
 import { GamePage } from "./table/GamePage";
 import { t } from "./text";
 import { Problem } from "./ui/Problem";
 import { Toast } from "./ui/Toast";
 
 function Page() {
-  const { page, id, query } = route.value;
+  const { page, id, query } = useMemo(route, []);
   const address = { gameId: id, inviteCode: query.get("invite") ?? "" };
   if (!catalog.value.editions.length) return <Problem error={undefined} />;
   switch (page) {
     case "game":
-      return <GamePage key={`${id} ${address.inviteCode}`} address={address} />;
+      return <GamePage address={address} />;
     case "replay":
-      return <ReplayPage key={`${id} ${query}`} address={address} query={query} />;
+      return <ReplayPage address={address} query={query} />;
     case "cards":
       return <Gallery />;
     case "player":
-      return <PlayerPage key={query.get("key")} carried={query.get("key") ?? ""} />;
+      return <PlayerPage carried={query.get("key") ?? ""} />;
     default:
       return <Lobby />;
   }
@@ -42,7 +43,7 @@ export function App() {
           </p>
         )}
       </div>
-      <Page />
+      <Page key={visits.value} />
       <Toast />
     </>
   );

@@ -1,17 +1,18 @@
 /** The page's address, which is all in its hash. */
-import { computed, signal } from "@preact/signals";
+import { signal } from "@preact/signals";
 
-const hash = signal(location.hash);
+/** Counts the links followed. A page may rewrite its own address without it being one. */
+export const visits = signal(0);
 addEventListener("hashchange", () => {
-  hash.value = location.hash;
+  visits.value++;
   scrollTo(0, 0);
 });
 
-export const route = computed(() => {
-  const [path = "", query] = hash.value.split("?");
+export function route() {
+  const [path = "", query] = location.hash.split("?");
   const [, page = "", id = ""] = path.split("/");
   return { page, id, query: new URLSearchParams(query) };
-});
+}
 
 type Query = Record<string, string | number | undefined>;
 

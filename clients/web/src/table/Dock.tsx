@@ -47,8 +47,9 @@ export function Dock({ update, busy, timed, children }: Props) {
   useEffect(() => {
     if (!mine) return;
     setFolded(false);
-    // The button that was pressed is gone by now, and the keyboard would start from the top.
-    if (document.activeElement === document.body) question.current?.focus({ preventScroll: true });
+    // The offers come after every card on the table, which is a long way by keyboard.
+    if (!document.activeElement?.closest("dialog, select"))
+      question.current?.focus({ preventScroll: true });
   }, [mine, prompt?.revision]);
 
   return (
