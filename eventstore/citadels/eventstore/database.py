@@ -69,8 +69,16 @@ class Database:
         """Like `run`, in one transaction."""
 
         def transaction(connection: Connection) -> T:
-            with connection.execution_options(isolation_level="READ COMMITTED").begin():
-                return work(connection)
+            # By statements: a switch of the driver's mode, if cancelled, would outlast the work,
+            # and what the connection then acknowledged would never be committed.
+            try:
+                connection.exec_driver_sql("BEGIN ISOLATION LEVEL READ COMMITTED")
+                result = work(connection)
+                connection.exec_driver_sql("COMMIT")
+            except BaseException:
+                connection.invalidate()
+                raise
+            return result
 
         return await self.run(transaction, patient=patient)
 

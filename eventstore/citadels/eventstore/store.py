@@ -151,7 +151,7 @@ class EventStore:
             # Written before it is checked, since the row's lock is what holds appends back.
             connection.execute(upsert.on_conflict_do_update(index_elements=["game_id"], set_=head))
             if connection.scalar(latest) != revision:
-                connection.rollback()
+                connection.exec_driver_sql("ROLLBACK AND CHAIN")
                 return False
             connection.execute(_LIST_GAME, values)
             return True
