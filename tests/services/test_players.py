@@ -3,6 +3,7 @@ import hashlib
 
 import pytest
 
+from tests.operations.damage import spoil_event
 from tests.postgres import sql
 from tests.services.callers import Caller, refused
 from tests.services.games import abandoned_duel, duel, first_move, lobby
@@ -66,3 +67,12 @@ async def test_an_erased_name_is_gone_from_every_game(anyone, ben, language, dat
     with refused("TOKEN_INVALID"):
         await zed.GetPlayer()
     assert (await zed.CreatePlayer(name="New")).token
+
+
+async def test_an_unreadable_game_does_not_stand_in_the_way_of_erasure(node, database_url):
+    async with node() as anyone:
+        ann = await anyone.player("Ann")
+        spoil_event(database_url, await lobby(ann), 2)
+    async with node() as anyone:
+        await ann.at(anyone).ErasePlayer()
+    assert sql(database_url, "SELECT * FROM players") == []

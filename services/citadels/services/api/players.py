@@ -1,10 +1,12 @@
 """`LobbyService`'s calls about players."""
 
+from contextlib import suppress
 from functools import partial
 
 from citadels.services import lists
 from citadels.services.api.parts import Parts
 from citadels.services.caller import Caller
+from citadels.services.history import Unreadable
 from citadels.tables import seating
 from citadels.v1 import lobby_pb2 as pb
 
@@ -51,7 +53,8 @@ class PlayerCalls(Parts):
             for game_id, _, _ in await self.store.listed(
                 label, None, await self.store.count(label)
             ):
-                await self.games.change(game_id, partial(seating.leave, player=player))
+                with suppress(Unreadable):
+                    await self.games.change(game_id, partial(seating.leave, player=player))
         await self.players.erase(player)
         self.streams.wake(player)
         return pb.ErasePlayerResponse()
