@@ -21,7 +21,7 @@ def game_of(character, *moves, **position):
         city=("tavern", "smithy"),
         characters=(character,),
     )
-    rival = SeatPosition(gold=1, hand=("castle",), city=("keep", "fortress"))
+    rival = SeatPosition(gold=1, hand=("castle",), city=("keep", "fortress", "temple+"))
     game = Game.create(Position(seats=(own, rival, SeatPosition(), SeatPosition()), **position))
     for move in moves:
         game.play(move)
@@ -56,6 +56,8 @@ def game_of(character, *moves, **position):
         ("emperor", "crown 2", '"crown 2" is not on offer. You may: crown 2 gold, crown 2 card, '),
         ("witch", "end", '"end" is not on offer. You may: take_gold.'),
         ("thief", "rob assassin", "You can name only characters of rank 3 or more"),
+        ("thief", "rob emperor", "The Emperor is not in this game's cast."),
+        ("blackmailer", "threaten king abbot", "The Abbot is not in this game's cast."),
         ("blackmailer", "threaten king king", '"threaten king *" takes 1 of: magician, bishop, '),
         ("magician", "redraw castle", '"redraw *" takes 1 to 7 of: armory, keep, palace, '),
         ("magician", "swap_hands 5", "There is no seat 5."),
@@ -64,6 +66,11 @@ def game_of(character, *moves, **position):
         ("warlord", "destroy 2 fortress", "That costs 4 gold and you have 1."),
         ("warlord", "destroy 2 keep", "The Keep is safe from rank 8."),
         ("warlord", "destroy 2 manor", "The city of seat 2 has no such district."),
+        (
+            "warlord",
+            "destroy 2 temple",
+            '"destroy 2 temple" is not on offer. You may: destroy 1 tavern, destroy 2 temple+.',
+        ),
     ],
 )
 def test_a_refusal_says_why_and_changes_nothing(character, moves, sentence):

@@ -2,6 +2,7 @@
 
 from msgspec.structs import replace
 
+from citadels.engine.cards import english
 from citadels.engine.city import plain
 from citadels.engine.editions import CHARACTERS, DISTRICTS
 from citadels.engine.errors import IllegalMove, quoted
@@ -23,6 +24,9 @@ def refusal(state: State, seat: int, move: Move, offers: tuple[Offer, ...]) -> I
         return IllegalMove(f"There is no move {quoted(move.verb)}. {_instead(move, offers)}")
     if not 0 <= move.seat <= len(state.seats):
         return IllegalMove(f"There is no seat {move.seat}.")
+    for card in (move.character, *move.items):
+        if card in CHARACTERS and card not in state.cast:
+            return IllegalMove(f"The {english(card)} is not in this game's cast.")
     if why := question.why_not(state, state.at(seat), move):
         return IllegalMove(why)
     for offer in offers:

@@ -37,9 +37,9 @@ class _RankEight(Character):
             return f"The city of seat {move.seat} is complete."
         if move.seat == state.shielded:
             return f"The Bishop shields the city of seat {move.seat}."
-        if move.district not in owner.city.districts:
+        if plain(move.district) not in owner.city.names:
             return f"The city of seat {move.seat} has no such district."
-        if move.district not in _exposed(owner):
+        if state.edition.districts[plain(move.district)].safe_from_rank_eight:
             return f"The {english(move.district)} is safe from rank 8."
         return ""
 

@@ -7,6 +7,7 @@ from citadels.engine.facts import Beautified, GoldMoved
 from citadels.engine.moves import Move, Offer
 from citadels.engine.places import PURSE, TAX
 from citadels.engine.play import Play
+from citadels.engine.rounds import CROWN_RANK
 from citadels.engine.state import Seat, State
 
 
@@ -20,11 +21,11 @@ class Queen(Character):
         state = play.state
         left, *_, right = state.others(seat)
         for character in left.characters + right.characters:
-            if character in state.revealed and state.cast[character].rank == 4:
+            if character in state.revealed and state.cast[character].rank == CROWN_RANK:
                 play.gain(seat, 3, self.id)
 
     def killed_is_revealed(self, play: Play, killed: Character, holder: Seat) -> None:
-        if killed.rank == 4 and (seat := play.state.holders().get(self.id)):
+        if killed.rank == CROWN_RANK and (seat := play.state.holders().get(self.id)):
             self.turn_opens(play, seat)
 
 
