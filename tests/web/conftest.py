@@ -44,7 +44,8 @@ def visit(browser, idle_pages, server):
 
     def visit(path="", token="", *, url=server.http_url, locale="en", size=DESK, theme="light"):
         idle = idle_pages.setdefault(locale, [])
-        page = idle.pop() if idle else browser.new_page(locale=locale)
+        # Half the scale is the same layout, for a quarter of the painting.
+        page = idle.pop() if idle else browser.new_page(locale=locale, device_scale_factor=0.5)
         used.append((page, idle))
         page.set_viewport_size(size)
         page.emulate_media(color_scheme=theme, reduced_motion="reduce")
