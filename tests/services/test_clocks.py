@@ -42,6 +42,7 @@ async def test_a_bot_holds_a_seat_until_its_player_takes_it_back(ann, ben):
 
     seat = (await ben.now(game_id)).game.seats[0]
     assert (seat.name, seat.bot) == ("Ann", "greedy")
+    assert not (await ann.now(game_id)).view.prompt.offers
     with refused("SEAT_HELD"):
         await ann.answer(asked, first_move(asked))
     assert not (await ann.JoinGame(game_id=game_id)).game.seats[0].bot

@@ -92,7 +92,7 @@ async def test_a_call_that_cannot_be_done_is_refused_and_stores_nothing(
         (ann.CreateGame, {"setup": {"edition": "classic", "seats": 8}}, "ILLEGAL_SETUP", "7"),
         (ann.CreateGame, {"setup": {"preset": "\0"}}, "ILLEGAL_SETUP", ""),
         (ann.CreateGame, {"position": {}}, "ILLEGAL_SETUP", ""),
-        (ann.CreateGame, {"options": {"bots": ["random"] * 4}}, "GAME_FULL", "3 bots"),
+        (ann.CreateGame, {"options": {"bots": ["random"] * 4}}, "BAD_REQUEST", "3 bots"),
         (ann.CreateGame, {"options": {"time_limit": {}}}, "BAD_REQUEST", "time_limit"),
         (ann.CreateGame, {"options": {"bot_pace": {"seconds": -1}}}, "BAD_REQUEST", "bot_pace"),
         (ann.CreateGame, {"options": {"host_only": True, "seat": 1}}, "BAD_REQUEST", "host_only"),
@@ -130,6 +130,8 @@ async def test_everyone_who_asks_gets_the_same_rematch_and_the_old_game_links_to
     first = await ben.RematchGame(game_id=old)
     assert (first.seat, first.game.host_id, first.game.state) == (2, ben.id, pb.GAME_STATE_OPEN)
     assert not (await eve.ListGames(state=pb.GAME_STATE_OPEN)).games
+    assert not (await eve.GetGame(game_id=old)).rematch_game_id
+    assert (await ann.GetGame(game_id=old)).rematch_game_id == first.game.id
     second = await ann.RematchGame(game_id=old)
 
     assert first.game.id == second.game.id == (await eve.GetGame(game_id=old)).rematch_game_id
@@ -147,6 +149,25 @@ async def test_a_private_games_rematch_is_private_with_a_code_of_its_own(ann, be
     assert both[0].invite_code == both[1].invite_code not in ("", code)
     assert [made.seat for made in both] == [1, 2]
     assert not (await eve.GetGame(invite_code=code)).rematch_game_id
+
+
+async def test_a_rematch_that_ends_without_starting_makes_way_for_another(ann, ben):
+    old = await abandoned_duel(ann, ben)
+    first = (await ann.RematchGame(game_id=old)).game.id
+    await ann.LeaveGame(game_id=first)
+
+    again = [(await player.RematchGame(game_id=old)).game for player in (ben, ann)]
+    assert first != again[0].id == again[1].id
+    assert again[1].state == pb.GAME_STATE_RUNNING
+
+
+async def test_clearing_a_named_seat_again_does_not_remove_a_newcomer(ann, ben):
+    request = {"game_id": await lobby(ann, bots=["random"]), "seat": 2, "player_id": ""}
+    await ann.ClearSeat(**request)
+    await ben.JoinGame(game_id=request["game_id"])
+
+    assert occupants((await ann.ClearSeat(**request)).game) == ["Ann", "Ben"]
+    assert occupants((await ann.ClearSeat(**request | {"player_id": ben.id})).game) == ["Ann", ""]
 
 
 async def test_lists_filter_by_state_and_by_mine_and_come_in_pages(ann, ben, eve):

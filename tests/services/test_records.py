@@ -91,9 +91,11 @@ async def test_a_fork_goes_on_from_the_same_board_with_the_deck_shuffled_again(a
 
 async def test_a_private_games_fork_stays_private(anyone, ann, ben):
     game_id = await abandoned_duel(ann, ben, private=True)
+    await ben.CreateGame(request_id="r", options={"private": True})
     made = await ben.ForkGame(game_id=game_id, revision=4, request_id="r")
 
     assert (made.game.private, made.seat, bool(made.invite_code)) == (True, 1, True)
+    assert made.game.forked_from.game_id == game_id
     assert made == await ben.ForkGame(game_id=game_id, revision=4, request_id="r")
     assert not (await anyone.ListGames()).games
 

@@ -87,6 +87,7 @@ async def test_answers_to_another_seats_old_prompt_do_not_tell_its_pick(anyone, 
 def test_an_update_holds_exactly_what_the_engine_shows_its_viewer():
     moment = None
     for table in sample()[3:]:
+        table = replace(table, outline=replace(table.outline, seats=(Seat("ann"), Seat("ben"))))
         moment = updates.Moment("game", table, moment)
         for viewer in engine.SPECTATOR, engine.OPEN, 1, 2:
             data = sent_to(viewer, moment, LANGUAGES[0])

@@ -1,7 +1,8 @@
 import asyncio
 import hashlib
 
-from citadels.services import live, streams
+from citadels.eventstore import EventStore
+from citadels.services import history, live, streams
 from citadels.v1 import table_pb2 as pb
 from tests.services.callers import refused
 from tests.services.games import abandoned_duel, duel, finished, first_move, lobby
@@ -75,7 +76,7 @@ async def test_an_ended_game_opens_its_seed_and_secrets_to_all(anyone, ann, ben)
 
 
 async def test_a_stream_that_falls_behind_its_backlog_misses_nothing(anyone, ann, monkeypatch):
-    monkeypatch.setattr(live, "_BACKLOG", 1)
+    monkeypatch.setattr(live, "BACKLOG", 1)
     game_id = await lobby(ann, 5, host_only=True)
     stream = anyone.updates(game_id)
     seen = [await anext(stream)]
@@ -117,3 +118,37 @@ async def test_sentences_labels_and_the_catalogue_follow_the_language(anyone, an
     uniques = [district for district in edition.districts if district.type == "unique"]
     assert (len(edition.characters), len(uniques), len(edition.presets)) == (27, 30, 7)
     assert all(card.name and card.text for card in [*edition.characters, *uniques])
+
+
+async def test_a_move_whose_caller_hangs_up_is_still_shown(node, monkeypatch):
+    monkeypatch.setattr("citadels.services.follower.SWEEP_SECONDS", 3600)
+    async with node() as anyone:
+        ann, ben = await anyone.player("Ann"), await anyone.player("Ben")
+        stream = ann.updates(await duel(ann, ben))
+        asked, append = await anext(stream), EventStore.append
+
+        async def slow_append(*arguments, **more):
+            await append(*arguments, **more)
+            move.cancel()
+            await asyncio.sleep(0.2)
+
+        monkeypatch.setattr(EventStore, "append", slow_append)
+        move = asyncio.create_task(ann.answer(asked, first_move(asked)))
+        assert (await asyncio.wait_for(anext(stream), 30)).revision == asked.revision + 1
+
+
+async def test_streams_that_resume_together_share_the_folding(node, monkeypatch):
+    async with node() as anyone:
+        game_id = await finished(await anyone.player("Ann"), {"seats": 2})
+        whole = await anyone.replay(game_id)
+    folded, evolve = [], history.evolve
+    monkeypatch.setattr(history, "evolve", lambda *step: folded.append(1) or evolve(*step))
+    monkeypatch.setattr(history, "_PAGE", 7)
+
+    async def resume(behind):
+        after = len(whole) - behind
+        assert [one async for one in anyone.updates(game_id, after_revision=after)] == whole[after:]
+
+    async with node() as anyone:
+        await asyncio.gather(*map(resume, range(2, 20)))
+    assert len(folded) == 2 * len(whole)

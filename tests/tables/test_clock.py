@@ -43,7 +43,7 @@ def test_leaving_and_returning_buy_no_time():
         ([(10_000, 30_000)], 60_000, 80_000),
         ([(50_000, 500_000)], 500_000, 510_000),
         ([(-9000, 5000)], 60_000, 65_000),
-        ([(10_000, 30_000), (70_000, 90_000)], 90_000, 100_000),
+        ([(10_000, 30_000), (70_000, 90_000)], 90_000, 110_000),
     ],
 )
 def test_an_outage_is_made_good_once(outages, now, deadline):
@@ -52,9 +52,20 @@ def test_an_outage_is_made_good_once(outages, now, deadline):
     assert [event.mover for event in act(history, outages=outages)] == ["clock"]
 
 
-@pytest.mark.parametrize("outage", [(-9000, 0), (60_000, 90_000)])
+@pytest.mark.parametrize("outage", [(-19_000, -10_000), (60_000, 90_000)])
 def test_an_outage_outside_the_wait_changes_nothing(outage):
     assert [event.mover for event in act(laid(time_limit=60_000), 90_000, [outage])] == ["clock"]
+
+
+def test_a_prompt_that_a_bot_opens_just_after_an_outage_gets_the_grace_too():
+    history, outages = laid(time_limit=5000), [(100, 60_000)]
+    move = choose("greedy", history[-1])
+    run(history, 50, lambda change: play.make_move(change, move, "player"))
+    while history[-1].waiting_on != 1:
+        act(history, max(60_000, clock.due(history[-1], TIMING)), outages)
+
+    assert act(history, outages=outages) == [Extended(history[-1].at + clock.GRACE)]
+    assert [event.mover for event in act(history, outages=outages)] == ["clock"]
 
 
 def test_an_untimed_game_is_abandoned_after_its_idle_time_but_not_for_an_outage():

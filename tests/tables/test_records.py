@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from citadels import engine
-from citadels.tables.events import Stopped
+from citadels.tables.events import Extended, Stopped
 from citadels.tables.forks import fork
 from citadels.tables.records import BadRecord
 from citadels.tables.table import evolve
@@ -174,3 +174,10 @@ def returns_or_refuses(record):
     else:
         outcome = history[-1].ended
     assert outcome
+
+
+def test_a_record_cannot_be_padded_without_end():
+    history = list(sample()[:5])
+    for _ in range(5000):
+        history.append(evolve(history[-1], Extended(1), history[-1].at))
+    assert "too many events" in fault(record_of(history))

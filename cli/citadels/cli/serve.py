@@ -2,6 +2,7 @@
 
 import asyncio
 import gc
+import resource
 import shlex
 import shutil
 import signal
@@ -138,6 +139,7 @@ def serve(
     from citadels.services import logs
 
     logs.configure(log_level)
+    _allow_many_sockets()
     try:
         sockets.check(settings)
         if database_url:
@@ -204,6 +206,13 @@ Open the web address to play, or try these in another terminal:
   {command} play {server}
   {command} demo {server}
 """
+
+
+def _allow_many_sockets() -> None:
+    """The usual soft limit, 1,024 open files, would turn clients away in silence."""
+    _, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    with suppress(ValueError, OSError):  # an unlimited hard limit cannot always be taken
+        resource.setrlimit(resource.RLIMIT_NOFILE, (hard, hard))
 
 
 def _split(text: str) -> list[str]:

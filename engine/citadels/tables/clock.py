@@ -54,11 +54,10 @@ def act(change: Change, timing: Timing, outages: Outages, choose: Choose) -> Non
     time = due(table, timing)
     if time is None or change.at < time:
         return
-    since = max(table.prompt_at, table.extended_at) if table.timed else table.at
     if bot := bot_to_move(table):
         make_move(change, choose(bot, table), "bot")
-    elif (extended := _made_good(since, time, outages)) > time:
-        change.add(Extended(max(extended, change.at) + GRACE))
+    elif (extended := _made_good(table, time, outages)) > time:
+        change.add(Extended(max(extended, change.at + GRACE)))
     elif table.timed:
         seat = table.waiting_on
         make_move(change, choose(STAND_IN, table), "clock")
@@ -68,9 +67,11 @@ def act(change: Change, timing: Timing, outages: Outages, choose: Choose) -> Non
         change.add(Stopped("abandoned"))
 
 
-def _made_good(since: int, deadline: int, outages: Outages) -> int:
-    """The deadline, put back by the time that outages took from a wait that began at `since`."""
+def _made_good(table: Table, deadline: int, outages: Outages) -> int:
+    """The deadline, put back by what outages and their grace took from the present wait."""
+    began = table.prompt_at if table.timed else table.at
+    settled = table.extended_at if table.extended_at >= began else 0
     for start, end in sorted(outages):
-        if start < deadline and end > since:
-            deadline += end - max(start, since)
+        if start < deadline and end + GRACE > began and end > settled:
+            deadline += end + GRACE - max(start, began)
     return deadline

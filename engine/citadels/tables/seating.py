@@ -37,7 +37,7 @@ def add_bots(change: Change, host: str, bots: list[str]) -> None:
     """Gives these bots the last free seats."""
     free = free_seats(change)
     if len(bots) > len(free):
-        raise Refusal("GAME_FULL", f"The table has room for {len(free)} bots, not {len(bots)}.")
+        raise Refusal("BAD_REQUEST", f"The table has room for {len(free)} bots, not {len(bots)}.")
     for seat, bot in zip(free[len(free) - len(bots) :], bots, strict=True):
         add_bot(change, host, bot, seat)
 
@@ -55,11 +55,12 @@ def seat_old_bots(change: Change, old: Outline) -> None:
             _sit(change, Seated(number, bot=seat.bot))
 
 
-def clear(change: Change, host: str, seat: int) -> None:
+def clear(change: Change, host: str, seat: int, only: str | None = None) -> None:
+    """Frees a seat: with `only`, just of that player, or of a bot if it is empty."""
     change.require_host(host)
     change.require_open()
     occupant = _occupant(change, seat)
-    if occupant != FREE:
+    if occupant != FREE and only in (None, occupant.player):
         change.add(Unseated(seat, host, occupant.player, occupant.bot))
 
 

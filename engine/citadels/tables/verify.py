@@ -17,9 +17,11 @@ from citadels.tables.events import (
     Unseated,
 )
 from citadels.tables.records import BadRecord, Entry, read
+from citadels.tables.seating import MAX_SEATINGS
 from citadels.tables.table import FREE, Table, chance_of, evolve, key_of, origin_of
 
 _LAST_TIME = 2**45
+_MOST_OTHER_EVENTS = 5 * MAX_SEATINGS
 
 
 class _Wrong(Exception):
@@ -58,6 +60,8 @@ class Verifier:
             yield from self._check_creation(event)
         else:
             _need(not table.ended, "an event follows the game's end")
+            plays = table.state.events if table.state else 0
+            _need(table.revision - plays < _MOST_OTHER_EVENTS, "too many events are not moves")
             _need(_fits(table, event), "this event cannot happen at this point")
             if isinstance(event, Started):
                 self._check_play(event.play, key_of(table), origin_of(table.created, event.crown))

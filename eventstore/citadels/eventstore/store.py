@@ -40,6 +40,7 @@ _READ = (
         events.c.revision > bindparam("after", type_=BigInteger),
     )
     .order_by(events.c.revision)
+    .limit(bindparam("limit"))
 )
 _REVISIONS = select(games.c.game_id, games.c.revision).where(
     games.c.game_id == any_(bindparam("game_ids", type_=ARRAY(Text)))
@@ -89,9 +90,12 @@ class EventStore:
         self._commits.submit(Append(game_id, revision, last, encoded, outcome))
         await outcome
 
-    async def read(self, game_id: str, after: int = 0) -> list[StoredEvent]:
+    async def read(
+        self, game_id: str, after: int = 0, limit: int | None = None
+    ) -> list[StoredEvent]:
         """A game's events past a revision, in order. An unknown game has none."""
-        rows = await self._database.execute(_READ, {"game_id": game_id, "after": after})
+        values = {"game_id": game_id, "after": after, "limit": limit}
+        rows = await self._database.execute(_READ, values)
         return [StoredEvent(*row) for row in rows]
 
     async def revisions(self, game_ids: Iterable[str]) -> dict[str, int]:

@@ -202,7 +202,9 @@ class Prompt(_message.Message):
     """
     @_builtins.property
     def offers(self) -> _containers.RepeatedCompositeFieldContainer[Global___Offer]:
-        """Every legal answer. Empty unless the viewer is the seat that must answer, or sees everything."""
+        """Every legal answer. Empty unless the viewer is the seat that must answer, or sees everything.
+        Also empty for a player whose seat a bot is holding.
+        """
 
     @_builtins.property
     def deadline(self) -> _timestamp_pb2.Timestamp:

@@ -71,8 +71,8 @@ class GetGameResponse(_message.Message):
     invite_code: _builtins.str
     """The game's code, if it is private."""
     rematch_game_id: _builtins.str
-    """The game's rematch, once someone has asked for one. A private one shows only to those who
-    played or hosted this game.
+    """The game's rematch, once someone has asked for one. One that is private, or has not started,
+    shows only to those who played or hosted this game.
     """
     @_builtins.property
     def update(self) -> _table_pb2.Update:

@@ -268,8 +268,8 @@ class CreateGameRequest(_message.Message):
     OPTIONS_FIELD_NUMBER: _builtins.int
     SEED_FIELD_NUMBER: _builtins.int
     request_id: _builtins.str
-    """Any text that is new for this player, such as a UUID. The same one again returns the same game.
-    If it is empty, every call makes a game.
+    """Any text that is new for this player, such as a UUID. The same one again returns the same game,
+    whatever the other fields say. If it is empty, every call makes a game.
     """
     seed: _builtins.str
     """Any text, whose SHA-256 becomes the seed, so that a game can be dealt again. The game is marked
@@ -462,21 +462,29 @@ class ClearSeatRequest(_message.Message):
 
     GAME_ID_FIELD_NUMBER: _builtins.int
     SEAT_FIELD_NUMBER: _builtins.int
+    PLAYER_ID_FIELD_NUMBER: _builtins.int
     game_id: _builtins.str
     """The game."""
     seat: _builtins.int
     """The seat to free."""
+    player_id: _builtins.str
+    """The `player_id` that the seat has, empty for a bot. If it is present and someone else sits there
+    by now, nothing is done.
+    """
     def __init__(
         self,
         *,
         game_id: _builtins.str = ...,
         seat: _builtins.int = ...,
+        player_id: _builtins.str | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_player_id", b"_player_id", "player_id", b"player_id"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["game_id", b"game_id", "seat", b"seat"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_player_id", b"_player_id", "game_id", b"game_id", "player_id", b"player_id", "seat", b"seat"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
+    _WhichOneofReturnType__player_id: _TypeAlias = _typing.Literal["player_id"]  # noqa: Y015
+    _WhichOneofArgType__player_id: _TypeAlias = _typing.Literal["_player_id", b"_player_id"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__player_id) -> _WhichOneofReturnType__player_id | None: ...
 
 Global___ClearSeatRequest: _TypeAlias = ClearSeatRequest  # noqa: Y015
 

@@ -180,7 +180,8 @@ class LobbyServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def ClearSeat(self, request, context):
-        """Removes the bot or player from a seat of an open game. For the host. Safe to retry.
+        """Removes the bot or player from a seat of an open game. For the host. Safe to retry if it
+        names the `player_id`.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -189,7 +190,7 @@ class LobbyServiceServicer:
     def StartGame(self, request, context):
         """Starts the game. For the host. Safe to retry.
 
-        FAILED_PRECONDITION: a seat is free, or the game has ended.
+        FAILED_PRECONDITION: a seat is free, or the game ended without starting.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -215,7 +216,10 @@ class LobbyServiceServicer:
     def RematchGame(self, request, context):
         """Seats the caller in the rematch of an ended game that it played or hosted: the same game for
         whoever asks, with the same set-up, options and bots and a new seed. The first to ask is its
-        host. It starts once every seat is taken. Safe to retry.
+        host. It starts once every seat is taken. If it ends without starting, the next call makes
+        another. Safe to retry.
+
+        FAILED_PRECONDITION: the game has not ended, or its rematch has started without the caller.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

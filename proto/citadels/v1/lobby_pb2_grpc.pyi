@@ -67,11 +67,13 @@ class LobbyServiceStub:
     FAILED_PRECONDITION: the game is full, started or ended, or that seat is taken.
     """
     ClearSeat: _grpc.UnaryUnaryMultiCallable[_lobby_pb2.ClearSeatRequest, _lobby_pb2.ClearSeatResponse]
-    """Removes the bot or player from a seat of an open game. For the host. Safe to retry."""
+    """Removes the bot or player from a seat of an open game. For the host. Safe to retry if it
+    names the `player_id`.
+    """
     StartGame: _grpc.UnaryUnaryMultiCallable[_lobby_pb2.StartGameRequest, _lobby_pb2.StartGameResponse]
     """Starts the game. For the host. Safe to retry.
 
-    FAILED_PRECONDITION: a seat is free, or the game has ended.
+    FAILED_PRECONDITION: a seat is free, or the game ended without starting.
     """
     LeaveGame: _grpc.UnaryUnaryMultiCallable[_lobby_pb2.LeaveGameRequest, _lobby_pb2.LeaveGameResponse]
     """Before the start, frees the caller's seat; a host's part passes to another player, and with none
@@ -85,7 +87,10 @@ class LobbyServiceStub:
     RematchGame: _grpc.UnaryUnaryMultiCallable[_lobby_pb2.RematchGameRequest, _lobby_pb2.RematchGameResponse]
     """Seats the caller in the rematch of an ended game that it played or hosted: the same game for
     whoever asks, with the same set-up, options and bots and a new seed. The first to ask is its
-    host. It starts once every seat is taken. Safe to retry.
+    host. It starts once every seat is taken. If it ends without starting, the next call makes
+    another. Safe to retry.
+
+    FAILED_PRECONDITION: the game has not ended, or its rematch has started without the caller.
     """
     ListGames: _grpc.UnaryUnaryMultiCallable[_lobby_pb2.ListGamesRequest, _lobby_pb2.ListGamesResponse]
     """Lists public games, or the caller's own, newest first. An open rematch is only among the latter."""
@@ -129,11 +134,13 @@ class LobbyServiceAsyncStub(LobbyServiceStub):
     FAILED_PRECONDITION: the game is full, started or ended, or that seat is taken.
     """
     ClearSeat: _aio.UnaryUnaryMultiCallable[_lobby_pb2.ClearSeatRequest, _lobby_pb2.ClearSeatResponse]  # type: ignore[assignment]
-    """Removes the bot or player from a seat of an open game. For the host. Safe to retry."""
+    """Removes the bot or player from a seat of an open game. For the host. Safe to retry if it
+    names the `player_id`.
+    """
     StartGame: _aio.UnaryUnaryMultiCallable[_lobby_pb2.StartGameRequest, _lobby_pb2.StartGameResponse]  # type: ignore[assignment]
     """Starts the game. For the host. Safe to retry.
 
-    FAILED_PRECONDITION: a seat is free, or the game has ended.
+    FAILED_PRECONDITION: a seat is free, or the game ended without starting.
     """
     LeaveGame: _aio.UnaryUnaryMultiCallable[_lobby_pb2.LeaveGameRequest, _lobby_pb2.LeaveGameResponse]  # type: ignore[assignment]
     """Before the start, frees the caller's seat; a host's part passes to another player, and with none
@@ -147,7 +154,10 @@ class LobbyServiceAsyncStub(LobbyServiceStub):
     RematchGame: _aio.UnaryUnaryMultiCallable[_lobby_pb2.RematchGameRequest, _lobby_pb2.RematchGameResponse]  # type: ignore[assignment]
     """Seats the caller in the rematch of an ended game that it played or hosted: the same game for
     whoever asks, with the same set-up, options and bots and a new seed. The first to ask is its
-    host. It starts once every seat is taken. Safe to retry.
+    host. It starts once every seat is taken. If it ends without starting, the next call makes
+    another. Safe to retry.
+
+    FAILED_PRECONDITION: the game has not ended, or its rematch has started without the caller.
     """
     ListGames: _aio.UnaryUnaryMultiCallable[_lobby_pb2.ListGamesRequest, _lobby_pb2.ListGamesResponse]  # type: ignore[assignment]
     """Lists public games, or the caller's own, newest first. An open rematch is only among the latter."""
@@ -242,7 +252,9 @@ class LobbyServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _lobby_pb2.ClearSeatRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_lobby_pb2.ClearSeatResponse, _abc.Awaitable[_lobby_pb2.ClearSeatResponse]]:
-        """Removes the bot or player from a seat of an open game. For the host. Safe to retry."""
+        """Removes the bot or player from a seat of an open game. For the host. Safe to retry if it
+        names the `player_id`.
+        """
 
     @_abc_1.abstractmethod
     def StartGame(
@@ -252,7 +264,7 @@ class LobbyServiceServicer(metaclass=_abc_1.ABCMeta):
     ) -> _typing.Union[_lobby_pb2.StartGameResponse, _abc.Awaitable[_lobby_pb2.StartGameResponse]]:
         """Starts the game. For the host. Safe to retry.
 
-        FAILED_PRECONDITION: a seat is free, or the game has ended.
+        FAILED_PRECONDITION: a seat is free, or the game ended without starting.
         """
 
     @_abc_1.abstractmethod
@@ -284,7 +296,10 @@ class LobbyServiceServicer(metaclass=_abc_1.ABCMeta):
     ) -> _typing.Union[_lobby_pb2.RematchGameResponse, _abc.Awaitable[_lobby_pb2.RematchGameResponse]]:
         """Seats the caller in the rematch of an ended game that it played or hosted: the same game for
         whoever asks, with the same set-up, options and bots and a new seed. The first to ask is its
-        host. It starts once every seat is taken. Safe to retry.
+        host. It starts once every seat is taken. If it ends without starting, the next call makes
+        another. Safe to retry.
+
+        FAILED_PRECONDITION: the game has not ended, or its rematch has started without the caller.
         """
 
     @_abc_1.abstractmethod

@@ -195,8 +195,8 @@ class ForkGameRequest(_message.Message):
     REVISION_FIELD_NUMBER: _builtins.int
     OPTIONS_FIELD_NUMBER: _builtins.int
     request_id: _builtins.str
-    """Any text that is new for this player, such as a UUID. The same one again returns the same game.
-    If it is empty, every call makes a game.
+    """Any text that is new for this player, such as a UUID. The same one again, for the same game,
+    returns the same fork. If it is empty, every call makes a game.
     """
     game_id: _builtins.str
     """The game to fork. It may be left out if there is an `invite_code`."""

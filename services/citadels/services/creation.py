@@ -23,6 +23,8 @@ from citadels.tables.events import Created
 from citadels.tables.refusal import Refusal
 from citadels.tables.table import Table, evolve
 
+_REMATCHES = 10  # one that ends unstarted makes way for another, so many times
+
 
 class Creation:
     def __init__(
@@ -40,11 +42,17 @@ class Creation:
         digest = hmac.digest(self._key, json.dumps(parts).encode(), "sha256")
         return base64.b32encode(digest[:10]).decode().lower()
 
-    def requested_id(self, player: str, request_id: str) -> str:
-        return self.game_id("request", player, request_id or secrets.token_hex())
+    def requested_id(self, player: str, request_id: str, *call: str) -> str:
+        return self.game_id("request", player, request_id or secrets.token_hex(), *call)
 
-    def rematch_id(self, game_id: str) -> str:
-        return self.game_id("rematch", game_id)
+    async def rematch_of(self, game_id: str) -> tuple[str, LiveGame | None]:
+        """The id of a game's rematch, and the rematch if there is one yet."""
+        for attempt in range(_REMATCHES):
+            rematch_id = self.game_id("rematch", game_id, str(attempt))
+            rematch = await self._games.find(rematch_id)
+            if rematch is None or rematch.table.state is not None or not rematch.table.ended:
+                break
+        return rematch_id, rematch
 
     async def host(
         self, game_id: str, caller: Caller, created: Created, seat: Callable[[Change], None]

@@ -1,5 +1,6 @@
 """The games that this node has in memory, and the one way to change a game."""
 
+import asyncio
 import re
 from collections.abc import Callable, Sequence
 from weakref import WeakValueDictionary
@@ -34,6 +35,7 @@ class Games:
         self._recent: LRUCache[str, LiveGame] = LRUCache(size)
         # Also those that fell out of the cache while a stream or a call still holds them.
         self.live: WeakValueDictionary[str, LiveGame] = WeakValueDictionary()
+        self._loading: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
         self.on_commit: Callable[[str, int | None], None] = lambda game_id, due: None
 
     async def find(self, game_id: str) -> LiveGame | None:
@@ -61,6 +63,10 @@ class Games:
     async def change(self, game_id: str, command: Callable[[Change], None]) -> Moment:
         """Runs a command on the game's latest state, and returns once its events are committed."""
         game = self._recent.get(game_id) or await self.get(game_id)
+        # A caller who hangs up must not keep a committed event from the watchers and the clock.
+        return await asyncio.shield(self._change(game, command))
+
+    async def _change(self, game: LiveGame, command: Callable[[Change], None]) -> Moment:
         async with game.lock:
             current = False  # memory is trusted to try a change, never to refuse one
             while True:
@@ -69,7 +75,7 @@ class Games:
                 try:
                     command(change)
                     if change.added:
-                        await self._append(game_id, table.outline, change.added)
+                        await self._append(game.id, table.outline, change.added)
                         return self._publish(game, change.added)
                     if current:
                         return game.latest
@@ -97,13 +103,15 @@ class Games:
     async def _load(self, game_id: str) -> LiveGame | None:
         if not _GAME_ID.fullmatch(game_id):
             return None
-        table = await last_table(self._store, game_id)
-        if table is None:
-            return None
-        game = self._keep(game_id, table)
-        if game.table.revision < table.revision:  # another task loaded it first, and earlier
-            await self.catch_up(game)
-        return game
+        # In turn, so that all who come back after a restart cost one fold between them.
+        async with self._loading.setdefault(game_id, asyncio.Lock()):
+            if game_id not in self.live:
+                table = await last_table(self._store, game_id)
+                if table is None:
+                    return None
+                if game_id not in self.live:  # it may have been created meanwhile
+                    return self._keep(game_id, table)
+        return await self.find(game_id)
 
     def _keep(self, game_id: str, table: Table) -> LiveGame:
         game = self._recent[game_id] = self.live.setdefault(game_id, LiveGame(game_id, table))

@@ -9,16 +9,24 @@ from citadels.tables import events
 from citadels.tables.refusal import Refusal
 from citadels.tables.table import Table, evolve
 
+_PAGE = 200  # what a stream that has stopped reading can hold
+
 
 class Unreadable(Refusal):
     def __init__(self, revision: int) -> None:
         super().__init__("GAME_UNREADABLE", f"Revision {revision} of the game cannot be read.")
 
 
-async def history(store: EventStore, game_id: str) -> AsyncIterator[Table]:
-    """The game after each of its events."""
-    async for table in fold(game_id, None, await store.read(game_id)):
-        yield table
+async def history(
+    store: EventStore, game_id: str, last: Table | None = None
+) -> AsyncIterator[Table]:
+    """The game after each of its events, or each that follows `last`."""
+    while True:
+        page = await store.read(game_id, last.revision if last else 0, _PAGE)
+        async for table in fold(game_id, last, page):
+            yield (last := table)
+        if len(page) < _PAGE:
+            return
 
 
 async def last_table(store: EventStore, game_id: str, revision: int = 0) -> Table | None:

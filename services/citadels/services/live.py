@@ -6,7 +6,7 @@ from collections import deque
 from citadels.services.updates import Moment
 from citadels.tables.table import Table
 
-_BACKLOG = 64  # a stream that falls further behind reads from the store
+BACKLOG = 64  # a stream that falls further behind reads from the store
 
 
 class Watcher:
@@ -15,7 +15,7 @@ class Watcher:
     __slots__ = ("_waiter", "backlog", "quiet_ticks")
 
     def __init__(self) -> None:
-        self.backlog: deque[Moment] = deque(maxlen=_BACKLOG)
+        self.backlog: deque[Moment] = deque(maxlen=BACKLOG)
         self.quiet_ticks = 0
         self._waiter: asyncio.Future[None] | None = None
 

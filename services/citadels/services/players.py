@@ -37,7 +37,8 @@ class Players:
     async def rename(self, player: str, name: str) -> str:
         name = self._checked(name)
         try:
-            await self._rows.rename(player, name)
+            if not await self._rows.rename(player, name):
+                raise _invalid_token()
         finally:
             self._changed(player)
         return name
@@ -45,7 +46,8 @@ class Players:
     async def replace_token(self, player: str) -> str:
         token = _new_token()
         try:
-            await self._rows.replace_token(player, hash_token(token))
+            if not await self._rows.replace_token(player, hash_token(token)):
+                raise _invalid_token()
         finally:
             self._changed(player)
         return token
@@ -64,7 +66,7 @@ class Players:
         version = self.version
         row = await self._rows.by_token(token_hash)
         if row is None:
-            raise Refusal("TOKEN_INVALID", "The token is unknown here, or was replaced or erased.")
+            raise _invalid_token()
         if version == self.version:
             self._owners[token_hash] = row.id
             self._tokens[row.id] = token_hash
@@ -120,6 +122,10 @@ class Players:
 
 def hash_token(token: str) -> bytes:
     return hashlib.sha256(token.encode()).digest()
+
+
+def _invalid_token() -> Refusal:
+    return Refusal("TOKEN_INVALID", "The token is unknown here, or was replaced or erased.")
 
 
 def _new_token() -> str:

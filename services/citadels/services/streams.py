@@ -1,14 +1,14 @@
 """Streams of updates: their number, their order, their heartbeats and their end."""
 
 from collections import Counter
-from collections.abc import AsyncGenerator, AsyncIterator, Iterator
+from collections.abc import AsyncGenerator, Iterator
 from contextlib import contextmanager
 
 from citadels.eventstore import EventStore
 from citadels.services.caller import Caller
-from citadels.services.history import history
 from citadels.services.live import LiveGame, Watcher
 from citadels.services.pacing import paced
+from citadels.services.past import Past
 from citadels.services.players import Players
 from citadels.services.settings import Limits
 from citadels.services.updates import Moment
@@ -19,7 +19,7 @@ TICK_SECONDS = 7  # a stream gets a heartbeat at its second quiet tick, so withi
 
 class Streams:
     def __init__(self, store: EventStore, players: Players, limits: Limits) -> None:
-        self._store = store
+        self.past = Past(store)
         self._players = players
         self._limits = limits
         self._by_player: dict[str, set[Watcher]] = {}
@@ -50,13 +50,6 @@ class Streams:
             if not self._by_address[address]:
                 del self._by_address[address]
 
-    async def past(self, game_id: str, after: int) -> AsyncIterator[Moment]:
-        """The stored moments after a revision."""
-        moment = None
-        async for table in history(self._store, game_id):
-            if table.revision > after:
-                yield (moment := Moment(game_id, table, moment))
-
     async def follow(
         self, game: LiveGame, after: int, watcher: Watcher, caller: Caller
     ) -> AsyncGenerator[Moment | None, None]:
@@ -78,7 +71,7 @@ class Streams:
                     moment = backlog.popleft()
                     revision = moment.table.revision
                     if revision > after + 1:
-                        async for missed in self.past(game.id, after):
+                        async for missed in self.past.moments(game.id, after, revision):
                             after = missed.table.revision
                             yield missed
                     elif revision > after:

@@ -114,7 +114,8 @@ class Moment:
                 seen = facts(event.play, viewer, names, language)
             if prompt and table.state and view and view.prompt:
                 board += self._boards.secrets(secrets(table.state, viewer))
-                if viewer == view.prompt.seat:
+                seat = table.outline.seats[viewer - 1]
+                if viewer == view.prompt.seat and not (seat.player and seat.bot):
                     offered = replace(view.prompt, offers=engine.offers(table.state))
                     asked = question(replace(view, prompt=offered), names, language, own=True)
         if prompt:

@@ -159,10 +159,13 @@ class Client:
         response = await self._server.call(lambda c: Lobby(c).AddBot, request, repeatable=seat > 0)
         return response.game
 
-    async def clear_seat(self, game_id: str, seat: int) -> Game:
-        """Removes a bot or a player before the start."""
-        request = lobby_pb2.ClearSeatRequest(game_id=game_id, seat=seat)
-        return (await self._server.call(lambda c: Lobby(c).ClearSeat, request)).game
+    async def clear_seat(self, game_id: str, seat: int, *, player_id: str | None = None) -> Game:
+        """Frees a seat before the start. It is repeated only if it says whom it removes."""
+        request = lobby_pb2.ClearSeatRequest(game_id=game_id, seat=seat, player_id=player_id)
+        named = player_id is not None
+        return (
+            await self._server.call(lambda c: Lobby(c).ClearSeat, request, repeatable=named)
+        ).game
 
     async def start_game(
         self, game_id: str, *, fill_with_bots: bool = False, crown: int = 0

@@ -86,11 +86,12 @@ class GameCalls(Parts):
         raise game_not_found()
 
     async def _rematch(self, game: LiveGame, player: str) -> str:
-        outline = game.table.outline
-        if not game.table.ended or (outline.options.private and player not in outline.members):
+        member = player in game.table.outline.members
+        if not game.table.ended or (game.table.outline.options.private and not member):
             return ""
-        rematch = self.creation.rematch_id(game.id)
-        return rematch if await self.store.revisions([rematch]) else ""
+        rematch_id, rematch = await self.creation.rematch_of(game.id)
+        # Until it starts, its id would let a stranger take one of the players' seats.
+        return rematch_id if rematch and (member or rematch.table.state) else ""
 
 
 def _read_move(request: pb.MakeMoveRequest) -> engine.Move:

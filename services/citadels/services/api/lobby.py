@@ -67,7 +67,8 @@ class LobbyCalls(Parts):
         self, request: pb.ClearSeatRequest, caller: Caller
     ) -> pb.ClearSeatResponse:
         host = caller.require_player()
-        command = partial(seating.clear, host=host, seat=request.seat)
+        whom = request.player_id if request.HasField("player_id") else None
+        command = partial(seating.clear, host=host, seat=request.seat, only=whom)
         return pb.ClearSeatResponse(game=await self._run(request.game_id, host, command))
 
     async def start_game(
@@ -123,7 +124,7 @@ class LobbyCalls(Parts):
             seat(change)
             seating.seat_old_bots(change, old.outline)
 
-        game_id = self.creation.rematch_id(request.game_id)
+        game_id, _ = await self.creation.rematch_of(request.game_id)
         game = await self.creation.host(game_id, caller, created, seat_with_bots)
         await self._seat(game, player, seat)
         return await self.welcome(pb.RematchGameResponse, game, player)

@@ -33,7 +33,8 @@ class ReplayCalls(Parts):
             viewer = eyes(request.perspective, game.table, caller.player)
             require_revision(game.table, request.after_revision)
             language = find_language(request.language)
-            async for moment in self.streams.past(game.id, request.after_revision):
+            past = self.streams.past.moments(game.id, request.after_revision, game.table.revision)
+            async for moment in past:
                 yield await moment.update(viewer(moment.table), language, self.players)
 
     async def export_game(
@@ -87,7 +88,7 @@ class ReplayCalls(Parts):
         created = fork(parent.id, tables[: request.revision], blank)
         if len(events.encode(created)) > (most := self.limits.record_bytes // 2):
             raise Refusal("TOO_LARGE", f"The limit is {most} bytes of play before a fork.")
-        game_id = self.creation.requested_id(player, request.request_id)
+        game_id = self.creation.requested_id(player, request.request_id, "fork", parent.id)
         seat = read_seating(request.options, player)
         game = await self.creation.host(game_id, caller, created, seat)
         return await self.welcome(pb.ForkGameResponse, game, player)

@@ -101,9 +101,10 @@ BEGIN
             losers = losers || place;
             CONTINUE;
         END IF;
-        FOR number IN head + 1 .. new_head LOOP
-            event = append -> 'events' -> (number - head - 1);
-            won = won || ROW(game, number, (event -> 1)::integer,
+        -- Not by index, which would copy the whole array for each event.
+        FOR event IN SELECT jsonb_array_elements(append -> 'events') LOOP
+            head = head + 1;
+            won = won || ROW(game, head, (event -> 1)::integer,
                              to_timestamp((event -> 0)::float8 / 1000), event -> 2)::events;
         END LOOP;
         IF append ? 'listing' THEN
