@@ -13,6 +13,7 @@ from tests.postgres import open_database, sql
 def endless_linger(monkeypatch):
     """A writer that waits for company would wait for ever."""
     monkeypatch.setattr(group_commit, "_LINGER", 1e6)
+    monkeypatch.setattr(group_commit, "_GLANCE", 1e6)
 
 
 async def test_appends_made_together_share_a_transaction(store, commits, database_url):

@@ -26,10 +26,14 @@ T = TypeVar("T")
 
 
 class Seat(Struct, frozen=True, omit_defaults=True):
-    """Who sits in a seat. With both, the bot holds it for the player."""
+    """Who sits in a seat. With both, the seat is held: the bot plays it for the player."""
 
     player: str = ""
     bot: str = ""
+
+    @property
+    def held(self) -> bool:
+        return bool(self.player and self.bot)
 
 
 FREE = Seat()

@@ -141,7 +141,7 @@ def _fits(table: Table, event: Event) -> bool:
         case Left(number, bot):
             return started and number in seats and bool(bot) and not seats[number].bot
         case Returned(number):
-            return number in seats and bool(seats[number].player and seats[number].bot)
+            return number in seats and seats[number].held
     return isinstance(event, Extended | Stopped)
 
 

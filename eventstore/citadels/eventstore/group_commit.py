@@ -14,7 +14,8 @@ from citadels.eventstore.citus import BY_WORKER
 from citadels.eventstore.database import Database
 from citadels.eventstore.errors import Conflict, Rejected, Unavailable
 
-_LINGER = 0.005
+_GLANCE = 0.002
+_LINGER = 0.03
 _MOST_APPENDS = 128
 _MOST_WRITERS = 2
 _MOST_BYTES = 1 << 20
@@ -85,13 +86,18 @@ class GroupCommit:
             self._writers.discard(asyncio.current_task())
 
     async def _gather(self) -> None:
-        """Waits briefly for as many appends as were just under way at once: for a lone one, 1."""
-        patience = self._expected_by - time.monotonic()
-        if len(self._waiting) < self._expected and patience > 0:
+        """Waits for as many appends as were just under way at once: for a lone one, 1.
+
+        It goes on waiting only while the process has other work, so the wait wastes no time.
+        """
+        busy = True
+        while busy and len(self._waiting) < self._expected and time.monotonic() < self._expected_by:
+            began, used = time.monotonic(), time.process_time()
             self._gathered.clear()
             with contextlib.suppress(TimeoutError):
-                async with asyncio.timeout(patience):
+                async with asyncio.timeout(_GLANCE):
                     await self._gathered.wait()
+            busy = time.process_time() - used > (time.monotonic() - began) / 4
 
     def _take(self) -> list[Append]:
         batch: list[Append] = []

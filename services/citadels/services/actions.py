@@ -1,6 +1,7 @@
 """The API's `Action` message: what everyone may know of an event, apart from its facts."""
 
 from collections.abc import Mapping
+from functools import cache
 
 from citadels.engine.text import Language
 from citadels.services.outlines import name_of
@@ -32,14 +33,13 @@ _KINDS = {
 _MOVERS = {"player": pb.MOVER_PLAYER, "bot": pb.MOVER_BOT, "clock": pb.MOVER_CLOCK}
 
 
-def describe_action(table: Table, names: Mapping[str, str], language: Language) -> pb.Action:
-    event, seat, name = table.event, 0, ""
-    action = pb.Action(kind=_KINDS[type(event)])
+def describe_action(table: Table, names: Mapping[str, str], language: Language) -> bytes:
+    event, seat, name, mover = table.event, 0, "", pb.MOVER_UNSPECIFIED
     match event:
         case Moved():
-            action.seat, action.mover = event.play.seat, _MOVERS[event.mover]
+            mover = _MOVERS[event.mover]
             if event.mover != "clock":
-                return action
+                return _plain_move(event.play.seat, mover)
             sentence, seat = "timed_out", event.play.seat
         case Created():
             sentence, name = "created", names.get(event.host, "")
@@ -60,6 +60,12 @@ def describe_action(table: Table, names: Mapping[str, str], language: Language) 
             sentence = event.reason
     if seat:
         name = name or name_of(seat, table.outline.seats[seat - 1], names) or language.seat(seat)
-    action.seat = seat
-    action.text = language.action(sentence, name)
-    return action
+    text = language.action(sentence, name)
+    return pb.Action(
+        kind=_KINDS[type(event)], seat=seat, mover=mover, text=text
+    ).SerializeToString()
+
+
+@cache
+def _plain_move(seat: int, mover: pb.Mover.ValueType) -> bytes:
+    return pb.Action(kind=pb.ACTION_KIND_MOVED, seat=seat, mover=mover).SerializeToString()

@@ -1,6 +1,6 @@
 """Who is calling, and from where."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from ipaddress import IPv4Address, IPv4Network, IPv6Address, IPv6Network, ip_address
 
@@ -11,7 +11,7 @@ from citadels.tables.refusal import Refusal
 class Caller:
     player: str  # empty without a token
     token_hash: bytes
-    peer: str  # HOST:PORT
+    peer: Callable[[], str]  # HOST:PORT, which a move has no need of
     forwarded_for: str
     trusted_proxies: Sequence[IPv4Network | IPv6Network]
 
@@ -26,7 +26,7 @@ class Caller:
     @property
     def address(self) -> str:
         """What limits count by: the nearest hop that is not a trusted proxy."""
-        address = _parse(self.peer.rpartition(":")[0])
+        address = _parse(self.peer().rpartition(":")[0])
         for hop in reversed(self.forwarded_for.split(",")):
             trusted = address and any(address in proxy for proxy in self.trusted_proxies)
             if not trusted or (earlier := _parse(hop)) is None:

@@ -5,7 +5,6 @@ may appear twice: the protobuf specification would merge them, but protobuf.js d
 """
 
 from functools import lru_cache
-from typing import Any
 
 from msgspec import to_builtins
 from msgspec.structs import replace
@@ -21,43 +20,45 @@ _RECURRING = 8192
 Names = tuple[str, ...]
 
 
-def field(number: int, content: bytes) -> bytes:
-    """A field, numbered below 16, that holds a message or a string."""
-    head, size = [number << 3 | 2], len(content)
-    while size > 127:
-        head.append(size & 127 | 128)
-        size >>= 7
-    head.append(size)
-    return bytes(head) + content
+def field(field_number: int, content: bytes) -> bytes:
+    """A field that holds a message or a string."""
+    return _head(field_number << 3 | 2, len(content)) + content
+
+
+def number(field_number: int, value: int) -> bytes:
+    """A field that holds a number, which is not negative."""
+    return _head(field_number << 3, value) if value else b""
+
+
+def time(milliseconds: int) -> bytes:
+    """A `Timestamp`."""
+    return number(1, milliseconds // 1000) + number(2, milliseconds % 1000 * 1_000_000)
 
 
 class Boards:
-    """Serialises one game's views. A move changes few of their parts, so it keeps the last ones."""
+    """Serialises one game's views. A move changes few seats, so it keeps their last bytes."""
 
     __slots__ = ("_last",)
 
     def __init__(self) -> None:
-        self._last: dict[tuple[str, int], tuple[tuple[Any, ...], bytes]] = {}
+        self._last: dict[tuple[str, int], tuple[object, bytes]] = {}
 
     def board(self, view: engine.View, language: Language) -> bytes:
         """The fields of a `View`, but for its prompt."""
-        rest = to_message(replace(view, cast=(), uniques=(), seats=(), prompt=None), View)
-        if view.result:
-            for line in (line for score in rest.result.scores for line in score.lines):
-                line.label = language.name(line.cause)
-        parts = [self._part("cast", 0, view.cast), self._part("uniques", 0, view.uniques)]
-        parts += [self._part("seats", seat.seat, (seat,)) for seat in view.seats]
-        return rest.SerializeToString() + b"".join(parts)
+        rest = replace(view, cast=(), uniques=(), seats=(), turn=None, prompt=None)
+        parts = [
+            _opened(rest, language) if view.secrets else _recurring(rest),
+            _recurring_fields(uniques=view.uniques),
+            _recurring_fields(turn=view.turn),
+            _recurring_fields(cast=view.cast),
+        ]
+        return b"".join(parts + [self.entry("seats", seat) for seat in view.seats])
 
-    def secrets(self, secrets: engine.Secrets) -> bytes:
-        """A field of a `View`."""
-        return self._part("secrets", secrets.seat, (secrets,))
-
-    def _part(self, name: str, seat: int, values: tuple[Any, ...]) -> bytes:
-        last = self._last.get((name, seat))
-        if last is None or last[0] != values:
-            encoded = View(**{name: to_builtins(values)}).SerializeToString()
-            last = self._last[name, seat] = values, encoded
+    def entry(self, name: str, value: engine.SeatView | engine.Secrets) -> bytes:
+        """One of a `View`'s `seats` or `secrets`."""
+        last = self._last.get((name, value.seat))
+        if last is None or last[0] != value:
+            last = self._last[name, value.seat] = value, _view(**{name: (value,)})
         return last[1]
 
 
@@ -75,11 +76,11 @@ def facts(play: engine.Event, viewer: int, names: Names, language: Language) -> 
 
 
 def question(view: engine.View, names: Names, language: Language, *, own: bool) -> bytes:
-    """The `text` and `offers` of a `Prompt`."""
+    """The fields of a `Prompt`, but for its revision and deadline."""
     assert view.prompt is not None
     text = field(Prompt.TEXT_FIELD_NUMBER, language.prompt(view, names, own=own).encode())
     offers = [_offer(offer, language.offer(offer, view, names)) for offer in view.prompt.offers]
-    return text + b"".join(offers)
+    return _asking(replace(view.prompt, offers=())) + text + b"".join(offers)
 
 
 @lru_cache(_RECURRING)
@@ -91,3 +92,37 @@ def _fact(fact: engine.SeenFact) -> bytes:
 def _offer(offer: engine.Offer, label: str) -> bytes:
     message = Offer(**to_builtins(offer), notation=str(offer), label=label)
     return field(Prompt.OFFERS_FIELD_NUMBER, message.SerializeToString())
+
+
+@lru_cache(_RECURRING)
+def _asking(prompt: engine.Prompt) -> bytes:
+    return to_message(prompt, Prompt).SerializeToString()
+
+
+@lru_cache(_RECURRING)
+def _head(tag: int, value: int) -> bytes:
+    head = [tag]  # one byte is enough for the fields up to 15
+    while value > 127:
+        head.append(value & 127 | 128)
+        value >>= 7
+    return bytes([*head, value])
+
+
+def _view(**fields: object) -> bytes:
+    return View(**to_builtins(fields)).SerializeToString()
+
+
+_recurring_fields = lru_cache(_RECURRING)(_view)
+
+
+def _opened(view: engine.View, language: Language) -> bytes:
+    message = to_message(view, View)
+    for score in message.result.scores:
+        for line in score.lines:
+            line.label = language.name(line.cause)
+    return message.SerializeToString()
+
+
+@lru_cache(_RECURRING)
+def _recurring(view: engine.View) -> bytes:
+    return to_message(view, View).SerializeToString()

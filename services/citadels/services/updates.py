@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from msgspec import to_builtins
+from msgspec import Struct
 from msgspec.structs import replace
 
 from citadels import engine
@@ -11,8 +11,8 @@ from citadels.engine.redaction import insiders
 from citadels.engine.text import Language
 from citadels.engine.views import secrets
 from citadels.services.actions import describe_action
-from citadels.services.encoding import Boards, Names, facts, field, question
-from citadels.services.outlines import name_of, timestamp, to_game
+from citadels.services.encoding import Boards, Names, facts, field, number, question, time
+from citadels.services.outlines import name_of, to_game
 from citadels.services.players import Players
 from citadels.tables.clock import bot_to_move
 from citadels.tables.events import Moved, Started, Unseated
@@ -21,7 +21,6 @@ from citadels.v1.board_pb2 import Prompt, View
 from citadels.v1.table_pb2 import Action, Update
 
 _UPDATE = 1  # its field in every response that holds one, so that they share the bytes
-_SEAT = [Update(seat=seat).SerializeToString() for seat in range(9)]
 
 
 class _Roster(NamedTuple):
@@ -33,18 +32,18 @@ class _Roster(NamedTuple):
     fields: bytes
 
 
-class _Parts(NamedTuple):
+class _Parts(Struct):
     """The serialised parts of the spectators' update, or of the open one."""
 
     names: Names
     head: bytes
     action: bytes
-    facts: bytes = b""
+    play: engine.Event | None = None
     insiders: frozenset[int] = frozenset()
+    facts: bytes = b""
     view: engine.View | None = None
     board: bytes = b""
     prompt: bytes = b""
-    question: bytes = b""
 
 
 class Moment:
@@ -78,55 +77,57 @@ class Moment:
         version, outline, event = players.version, self.table.outline, self.table.event
         gone = {event.player} if isinstance(event, Unseated) and event.player else set()
         names = await players.names(outline.members | gone)
-        seat_names = [name_of(number, seat, names) for number, seat in enumerate(outline.seats, 1)]
+        seat_names = [name_of(place, seat, names) for place, seat in enumerate(outline.seats, 1)]
         fields = Update(game_id=self._game_id, game=to_game(self._game_id, outline, names))
         return _Roster(version, names, tuple(seat_names), fields.SerializeToString())
 
     def _shared(self, viewer: int, language: Language, roster: _Roster) -> _Parts:
-        table, names = self.table, roster.seat_names
+        table, event, names = self.table, self.table.event, roster.seat_names
         if not all(names):
             names = tuple(name or language.seat(seat) for seat, name in enumerate(names, 1))
-        head = Update(revision=table.revision, time=timestamp(table.at)).SerializeToString()
-        action = describe_action(table, roster.names, language).SerializeToString()
-        if table.state is None:
-            return _Parts(names, head + roster.fields, action)
-        seen, knowing = b"", frozenset[int]()
-        if isinstance(table.event, Moved | Started):
-            play = table.event.play
-            seen, knowing = facts(play, viewer, names, language), insiders(play)
-        view = engine.view(table.state, OPEN if table.ended else viewer)
-        board, prompt, asked = self._boards.board(view, language), b"", b""
-        if view.prompt and not table.ended:
-            prompt, asked = _prompt(table, view.prompt), question(view, names, language, own=False)
-        return _Parts(
-            names, head + roster.fields, action, seen, knowing, view, board, prompt, asked
-        )
+        head = roster.fields + number(Update.REVISION_FIELD_NUMBER, table.revision)
+        head += field(Update.TIME_FIELD_NUMBER, time(table.at))
+        parts = _Parts(names, head, describe_action(table, roster.names, language))
+        if isinstance(event, Moved | Started):
+            parts.play, parts.insiders = event.play, insiders(event.play)
+            parts.facts = facts(event.play, viewer, names, language)
+        if table.state is not None:
+            view = parts.view = engine.view(table.state, OPEN if table.ended else viewer)
+            parts.board = self._boards.board(view, language)
+            if view.prompt and not table.ended:
+                parts.prompt = _prompt(table, view, names, language, own=False)
+        return parts
 
     def _assemble(self, viewer: int, language: Language, parts: _Parts) -> bytes:
         """The shared parts, and for a seat what only that seat knows."""
-        table, event = self.table, self.table.event
-        names, head, action, seen, knowing, view, board, prompt, asked = parts
-        if isinstance(event, Moved) and viewer in (event.play.seat, OPEN):
-            action += field(Action.NOTATION_FIELD_NUMBER, str(event.play.move).encode())
-        if viewer not in (SPECTATOR, OPEN):
-            head += _SEAT[viewer]
-            if viewer in knowing and isinstance(event, Moved | Started):
-                seen = facts(event.play, viewer, names, language)
-            if prompt and table.state and view and view.prompt:
-                board += self._boards.secrets(secrets(table.state, viewer))
-                seat = table.outline.seats[viewer - 1]
-                if viewer == view.prompt.seat and not (seat.player and seat.bot):
-                    offered = replace(view.prompt, offers=engine.offers(table.state))
-                    asked = question(replace(view, prompt=offered), names, language, own=True)
-        if prompt:
-            board += field(View.PROMPT_FIELD_NUMBER, prompt + asked)
-        update = head + field(Update.ACTION_FIELD_NUMBER, action) + seen
-        return field(_UPDATE, update + field(Update.VIEW_FIELD_NUMBER, board) if view else update)
+        table, play, view = self.table, parts.play, parts.view
+        action, seen, board, prompt = parts.action, parts.facts, parts.board, parts.prompt
+        seat = 0 if viewer == OPEN else viewer
+        if play and play.move and viewer in (play.seat, OPEN):
+            action += field(Action.NOTATION_FIELD_NUMBER, str(play.move).encode())
+        if play and seat in parts.insiders:
+            seen = facts(play, seat, parts.names, language)
+        if seat and prompt and table.state and view and view.prompt:
+            board += self._boards.entry("secrets", secrets(table.state, seat))
+            if seat == view.prompt.seat and not table.outline.seats[seat - 1].held:
+                offered = replace(view.prompt, offers=engine.offers(table.state))
+                prompt = _prompt(
+                    table, replace(view, prompt=offered), parts.names, language, own=True
+                )
+        fields = (
+            parts.head,
+            number(Update.SEAT_FIELD_NUMBER, seat),
+            field(Update.ACTION_FIELD_NUMBER, action),
+            seen,
+            field(Update.VIEW_FIELD_NUMBER, board + prompt) if view else b"",
+        )
+        return field(_UPDATE, b"".join(fields))
 
 
-def _prompt(table: Table, prompt: engine.Prompt) -> bytes:
-    """The fields of a `Prompt` that are the same for everyone."""
-    message = Prompt(**to_builtins(replace(prompt, offers=())), revision=table.prompt_revision)
-    if table.timed and table.deadline is not None and not bot_to_move(table):
-        message.deadline.CopyFrom(timestamp(table.deadline))
-    return message.SerializeToString()
+def _prompt(table: Table, view: engine.View, names: Names, language: Language, own: bool) -> bytes:
+    """The `prompt` of a `View`."""
+    prompt = question(view, names, language, own=own)
+    prompt += number(Prompt.REVISION_FIELD_NUMBER, table.prompt_revision)
+    if table.deadline is not None and table.timed and not bot_to_move(table):
+        prompt += field(Prompt.DEADLINE_FIELD_NUMBER, time(table.deadline))
+    return field(View.PROMPT_FIELD_NUMBER, prompt)

@@ -26,6 +26,7 @@ _SENTENCE = 400  # characters: it may quote the request, and it must fit in a he
 _OPEN_TO_ALL = ("CreatePlayer", "GetCatalog")  # an old token must not stand in the way of these
 
 Headers = Iterable[tuple[str, Any]]
+Peer = Callable[[], str]
 
 
 class Failure(NamedTuple):
@@ -51,7 +52,7 @@ class Call:
         self._most = limits.record_bytes if self.name == "ImportGame" else limits.message_bytes
         self._seconds = metrics.CALL_SECONDS.labels(self.name)
 
-    async def answer(self, body: bytes, headers: Headers, peer: str) -> bytes:
+    async def answer(self, body: bytes, headers: Headers, peer: Peer) -> bytes:
         began = time.perf_counter()
         try:
             response = await self._handler(self._read(body), await self._caller(headers, peer))
@@ -59,7 +60,9 @@ class Call:
             self._seconds.observe(time.perf_counter() - began)
         return response if isinstance(response, bytes) else response.SerializeToString()
 
-    async def stream(self, body: bytes, headers: Headers, peer: str) -> AsyncGenerator[bytes, None]:
+    async def stream(
+        self, body: bytes, headers: Headers, peer: Peer
+    ) -> AsyncGenerator[bytes, None]:
         request, caller = self._read(body), await self._caller(headers, peer)
         responses: AsyncGenerator[bytes, None] = self._handler(request, caller)
         return responses
@@ -95,7 +98,7 @@ class Call:
                 "TOO_LARGE", f"The limit for a request to {self.name} is {self._most} bytes."
             )
 
-    async def _caller(self, headers: Headers, peer: str) -> Caller:
+    async def _caller(self, headers: Headers, peer: Peer) -> Caller:
         caller = Caller("", b"", peer, "", self._proxies)
         for key, value in headers:
             if key == "x-forwarded-for":

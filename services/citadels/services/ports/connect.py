@@ -12,7 +12,7 @@ from connectrpc.server import ConnectASGIApplication, Endpoint
 from google.protobuf.json_format import MessageToJson
 from protobuf.wkt import Any as Packed
 
-from citadels.services.ports.calls import REASON_TRAILER, Call, Headers
+from citadels.services.ports.calls import REASON_TRAILER, Call, Headers, Peer
 
 Context = RequestContext[Any, Any]
 
@@ -53,9 +53,9 @@ class ConnectApp(ConnectASGIApplication[Sequence[Call]]):
 
 
 def _endpoint(call: Call) -> Any:  # the library does not export the union that it expects
-    def request(body: _Body, context: Context) -> tuple[bytes, Headers, str]:
+    def request(body: _Body, context: Context) -> tuple[bytes, Headers, Peer]:
         data = call.from_json(body.data) if body.is_json else body.data
-        return data, context.request_headers.allitems(), context.client_address or ""
+        return data, context.request_headers.allitems(), lambda: context.client_address or ""
 
     def reply(body: _Body, response: bytes) -> bytes:
         if not body.is_json:

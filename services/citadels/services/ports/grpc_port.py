@@ -9,7 +9,7 @@ import grpc
 from google.rpc import status_pb2
 from grpc_health.v1 import health, health_pb2, health_pb2_grpc
 
-from citadels.services.ports.calls import REASON_TRAILER, Call, transport_limit
+from citadels.services.ports.calls import REASON_TRAILER, Call, Peer, transport_limit
 from citadels.services.ports.reflection import add_reflection
 from citadels.services.settings import Settings
 
@@ -84,8 +84,8 @@ def _handler(call: Call) -> "grpc.RpcMethodHandler[bytes, bytes]":
     return grpc.unary_unary_rpc_method_handler(answer)
 
 
-def _peer(context: Context) -> str:
-    return unquote(context.peer().partition(":")[2])  # "ipv6:%5B::1%5D:1234"
+def _peer(context: Context) -> Peer:
+    return lambda: unquote(context.peer().partition(":")[2])  # "ipv6:%5B::1%5D:1234"
 
 
 async def _abort(context: Context, call: Call, error: Exception) -> NoReturn:
