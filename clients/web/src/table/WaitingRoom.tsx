@@ -91,7 +91,9 @@ function Gathering({ game, inviteCode }: Invitation) {
                 <IconButton
                   icon={X}
                   label={t("room.remove", { name })}
-                  onClick={act(() => lobbyService.clearSeat({ gameId, seat }))}
+                  onClick={act(() =>
+                    lobbyService.clearSeat({ gameId, seat, playerId: sitter.playerId }),
+                  )}
                 />
               )}
             </li>
