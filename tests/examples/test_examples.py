@@ -72,3 +72,22 @@ def test_the_guide_names_only_reasons_that_exist_under_their_codes():
     named = [(code, reason) for code, cell in rows for reason in re.findall(r"`(\w+)`", cell)]
     assert named
     assert named == [(codes.get(reason), reason) for _, reason in named]
+
+
+def test_the_readmes_first_call_and_commands_work(server):
+    require("curl")
+    require("jq")
+    _, call, commands = blocks("README.md", "sh", server)
+    assert "GAME_STATE_RUNNING" in run(["sh", "-ec", call])
+    assert "greedy" in run(["sh", "-ec", f"export CITADELS_SERVER={server.address}\n{commands}"])
+
+
+def test_every_link_between_pages_leads_somewhere():
+    for page in [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md"), ROOT / "clients/examples/README.md"]:
+        for path, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text()):
+            target = page.parent / path if path else page
+            assert target.exists(), (page, path)
+            if anchor:
+                headings = re.findall(r"^#+ (.*)", target.read_text().lower(), re.M)
+                anchors = [re.sub(r"[^\w -]", "", one).replace(" ", "-") for one in headings]
+                assert anchor in anchors, (page, path, anchor)
