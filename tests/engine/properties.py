@@ -84,7 +84,11 @@ def _check_audiences(event, state):
     assert insiders(event) == {seat for seat in numbers if seen(event, seat) != everyone}
     assert view(state, SPECTATOR) == public
     for seat in numbers:
-        expected = public if state.over else replace(public, secrets=(secrets(state, seat),))
+        expected = (
+            public
+            if state.over
+            else replace(public, secrets=(secrets(state, public.seats[seat - 1]),))
+        )
         if seat == state.seat:
             expected = replace(expected, prompt=replace(public.prompt, offers=offers(state)))
         assert view(state, seat) == expected

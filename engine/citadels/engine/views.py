@@ -1,5 +1,7 @@
 """The board as each viewer may know it. Every field is copied by name: nothing passes unlisted."""
 
+from functools import lru_cache
+
 from msgspec.structs import replace
 
 from citadels.engine.board import (
@@ -13,7 +15,9 @@ from citadels.engine.board import (
     TurnView,
     View,
 )
+from citadels.engine.cards import Character
 from citadels.engine.decider import offers
+from citadels.engine.facts import Marked, Turned
 from citadels.engine.scoring import hidden_lines, public_lines, total
 from citadels.engine.state import Seat, State
 
@@ -28,7 +32,9 @@ def view(state: State, viewer: int) -> View:
         prompt = replace(prompt, offers=offers(state))
     if viewer == OPEN:
         return replace(_opened(state, public), prompt=prompt)
-    return replace(public, prompt=prompt, secrets=(secrets(state, viewer),))
+    return replace(
+        public, prompt=prompt, secrets=(secrets(state, public.seats[state.at(viewer).number - 1]),)
+    )
 
 
 def public_view(state: State) -> View:
@@ -56,8 +62,9 @@ def public_view(state: State) -> View:
     return _opened(state, public) if state.over else public
 
 
-def secrets(state: State, seat: int) -> Secrets:
-    """What that seat alone knows."""
+def secrets(state: State, shown: SeatView) -> Secrets:
+    """What a seat alone knows, given what everyone knows of it."""
+    seat = shown.seat
     own, question = state.at(seat), state.question
     real = {mark.mark: mark.real for mark in state.marks if mark.seat == seat}
     return Secrets(
@@ -66,14 +73,14 @@ def secrets(state: State, seat: int) -> Secrets:
         characters=own.characters,
         museum=own.museum,
         drawn=question.shown(state, own) if question and question.seat == seat else (),
-        points=_seat(state, own).points + total(hidden_lines(state, own)),
+        points=shown.points + total(hidden_lines(state, own)),
         signed_warrant=real.get("warranted", ""),
         real_threat=real.get("threatened", ""),
     )
 
 
 def _opened(state: State, public: View) -> View:
-    everyone = tuple([secrets(state, seat.number) for seat in state.seats])
+    everyone = tuple([secrets(state, seat) for seat in public.seats])
     return replace(public, secrets=everyone, deck=state.deck)
 
 
@@ -109,15 +116,27 @@ def _describe(state: State, seat: Seat, shown: tuple[str, ...]) -> SeatView:
 
 
 def _cast(state: State) -> tuple[CharacterView, ...]:
-    holders = {c: s.number for s in state.seats for c in s.characters if c in state.revealed}
+    revealed = state.revealed
+    holders = [(c, s.number) for s in state.seats for c in s.characters if c in revealed]
+    return _cast_of((*state.cast.values(),), state.face_up, (*holders,), state.marks, state.turned)
+
+
+@lru_cache(16_384)  # most moves change none of this
+def _cast_of(
+    characters: tuple[Character, ...],
+    face_up: tuple[str, ...],
+    holders: tuple[tuple[str, int], ...],
+    marks: tuple[Marked, ...],
+    all_turned: tuple[Turned, ...],
+) -> tuple[CharacterView, ...]:
+    held = dict(holders)
     cast = {
-        name: CharacterView(name, character.rank, name in state.face_up, holders.get(name, 0))
-        for name, character in state.cast.items()
+        c.id: CharacterView(c.id, c.rank, c.id in face_up, held.get(c.id, 0)) for c in characters
     }
-    for mark in state.marks:
+    for mark in marks:
         for name in mark.characters:
             cast[name] = replace(cast[name], **{mark.mark: True})
-    for turned in state.turned:
+    for turned in all_turned:
         field = "turned_warrant" if turned.mark == "warranted" else "turned_threat"
         cast[turned.character] = replace(cast[turned.character], **{field: turned.face})
     return tuple(cast.values())

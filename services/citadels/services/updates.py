@@ -108,7 +108,7 @@ class Moment:
         if play and seat in parts.insiders:
             seen = facts(play, seat, parts.names, language)
         if seat and prompt and table.state and view and view.prompt:
-            board += self._boards.entry("secrets", secrets(table.state, seat))
+            board += self._boards.entry("secrets", secrets(table.state, view.seats[seat - 1]))
             if seat == view.prompt.seat and not table.outline.seats[seat - 1].held:
                 offered = replace(view.prompt, offers=engine.offers(table.state))
                 prompt = _prompt(
