@@ -3,6 +3,8 @@ PYTHON ?= python3
 UV := $(if $(shell uv --version 2>/dev/null),uv,.tools/bin/uv)
 SYNC := $(UV) sync --frozen --inexact
 BIN := .venv/bin
+# One more than there are cores, since tests also wait.
+WORKERS ?= $(shell expr $$(getconf _NPROCESSORS_ONLN) + 1)
 
 .PHONY: help run test bench lint generate install install-dev
 
@@ -13,7 +15,7 @@ run: install ## Serve games, with one of bots to watch; ARGS adds flags
 	@exec $(BIN)/citadels serve --exhibition $(ARGS)
 
 test: install-dev ## Run the tests
-	$(BIN)/pytest --numprocesses logical --maxprocesses 8 $(ARGS)
+	$(BIN)/pytest --numprocesses $(WORKERS) --maxprocesses 8 --dist worksteal $(ARGS)
 
 bench: install-dev ## Measure the server beside its peers
 	$(BIN)/python -m benchmarks $(ARGS)
