@@ -1,5 +1,6 @@
 import asyncio
 
+from citadels.services import timekeeper
 from citadels.v1 import table_pb2 as pb
 from tests.postgres import sql
 from tests.services.callers import refused
@@ -99,3 +100,19 @@ async def test_the_exhibition_keeps_a_game_of_bots_going(node, monkeypatch):
         while len(games := (await anyone.ListGames()).games) < 2:  # noqa: ASYNC110
             await asyncio.sleep(0.05)
     assert all(game.end_reason == pb.END_REASON_FINISHED for game in games[1:])
+
+
+async def test_a_game_whose_bot_fails_is_tried_again(ann, monkeypatch):
+    faults, choose = [KeyError()], timekeeper._choose
+
+    def flaky(bot, table):
+        if faults:
+            raise faults.pop()
+        return choose(bot, table)
+
+    monkeypatch.setattr(timekeeper, "_choose", flaky)
+    monkeypatch.setattr(timekeeper, "_RETRY", 10)
+    game_id = await lobby(ann, bots=["greedy"] * 2, host_only=True, start_when_full=True)
+
+    assert (await ann.until(game_id, has_ended)).game.end_reason == pb.END_REASON_FINISHED
+    assert not faults

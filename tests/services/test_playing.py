@@ -4,6 +4,7 @@ import random
 import pytest
 
 from citadels.v1 import table_pb2 as pb
+from tests.postgres import sql
 from tests.services.callers import choose, refused
 from tests.services.games import duel, first_move, lobby, stored
 
@@ -137,3 +138,23 @@ async def test_a_chosen_seed_deals_the_same_game_and_entropy_changes_it(ann, ben
     assert first.game.chosen_seed
     assert first.view == again.view != other.view
     assert first.game.seed_hash == other.game.seed_hash
+
+
+async def test_joining_again_before_the_start_replaces_a_players_entropy(ann, ben):
+    async def hand(*entropies):
+        game_id = (await ann.CreateGame(setup={"seats": 2}, seed="same")).game.id
+        for entropy in entropies:
+            await ben.JoinGame(game_id=game_id, entropy=entropy)
+        await ann.StartGame(game_id=game_id)
+        return (await ann.now(game_id)).view.secrets[0].hand
+
+    assert await hand("a", "b", "") == await hand("b") != await hand("a")
+
+
+async def test_a_game_stored_in_a_newer_format_is_refused_rather_than_misread(node, database_url):
+    async with node() as anyone:
+        game_id = await lobby(await anyone.player("Ann"))
+    sql(database_url, "SET session_replication_role = replica; UPDATE events SET format = 2")
+    async with node() as anyone:
+        with refused("GAME_UNREADABLE", "Revision 1"):
+            await anyone.now(game_id)

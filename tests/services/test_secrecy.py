@@ -58,7 +58,9 @@ def test_a_planted_leak_is_caught(leak, monkeypatch):
     if leak == "facts":
         monkeypatch.setattr(engine, "seen", lambda event, viewer: seen(event, engine.OPEN))
     else:
-        monkeypatch.setattr(updates, "secrets", lambda state, seat: secrets(state, replace(seat, seat=1)))
+        monkeypatch.setattr(
+            updates, "secrets", lambda state, seat: secrets(state, replace(seat, seat=1))
+        )
     with pytest.raises(AssertionError, match="leaks"):
         walk_everywhere()
 

@@ -181,3 +181,20 @@ def test_a_record_cannot_be_padded_without_end():
     for _ in range(5000):
         history.append(evolve(history[-1], Extended(1), history[-1].at))
     assert "too many events" in fault(record_of(history))
+
+
+def test_a_record_begins_with_a_creation_has_a_start_and_a_move_in_each_play():
+    header, created, seated, *rest = lines_of(stopped_at(6))
+    stopped = rest[-1] | {"revision": 2}
+    assert "does not create" in fault(joined([header, seated | {"revision": 1}]))
+    assert "without having started" in fault(joined([header, created, stopped]))
+    del rest[2]["event"]["play"]["move"]
+    assert "revision 5: it has no move" in fault(joined([header, created, seated, *rest]))
+
+
+def test_facts_under_older_rules_must_still_fit_the_board(monkeypatch):
+    lines = lines_of(stopped_at(6))
+    theft = {"fact": "gold", "source": "purse 2", "target": "purse 1", "count": 9, "cause": "thief"}
+    lines[5]["event"]["play"]["facts"].append(theft)
+    monkeypatch.setattr(engine, "RULES_VERSION", 2)
+    assert "revision 5: its facts do not fit" in fault(joined(lines))

@@ -112,10 +112,10 @@ class Verifier:
 def _trusted(state: engine.State | None, play: engine.Event, chance: engine.Chance) -> engine.State:
     """The state after a play of older rules, checked for all but its legality."""
     try:
-        _need(check_chance(state, play, chance), "a random outcome is not the seed's")
-        _need(scores_hold(state, play), "the scores do not add up")
         after = engine.evolve(state, play)
         engine.view(after, engine.OPEN)
+        _need(check_chance(state, play, chance), "a random outcome is not the seed's")
+        _need(scores_hold(state, play), "the scores do not add up")
     except (engine.InconsistentEvent, LookupError, ValueError, TypeError, AttributeError):
         raise _Wrong("its facts do not fit the state before it") from None
     return after
