@@ -12,10 +12,11 @@ from citadels.cli.errors import CommandError
 from citadels.cli.options import GameName, Name, number_option
 from citadels.cli.session import Session, client_command, find_game
 from citadels.cli.terminal.screen import Screen, note
+from citadels.cli.terminal.seat import is_held
 from citadels.client import CitadelsError, Client
 from citadels.services.wire import to_message, to_struct
 from citadels.v1.board_pb2 import Move
-from citadels.v1.table_pb2 import GAME_STATE_ENDED, Update
+from citadels.v1.table_pb2 import GAME_STATE_ENDED
 
 # A slow bot has missed its move, or lost its seat, and neither ends its game.
 _TOO_LATE = "PROMPT_CLOSED", "SEAT_HELD", "GAME_ENDED"
@@ -30,7 +31,7 @@ async def play_seat(
         if screen:
             screen.show(update)
         try:
-            if _is_held(update):
+            if is_held(update) and update.game.state != GAME_STATE_ENDED:
                 await client.join_game(game_id)
             elif update.view.prompt.offers and update.view.prompt.revision > answered:
                 answered = update.view.prompt.revision
@@ -41,11 +42,6 @@ async def play_seat(
             if error.reason not in _TOO_LATE:
                 raise
             note(error.message)
-
-
-def _is_held(update: Update) -> bool:
-    running = update.seat and update.game.state != GAME_STATE_ENDED
-    return bool(running and update.game.seats[update.seat - 1].bot)
 
 
 @client_command

@@ -57,17 +57,19 @@ def private_database(
         raise CommandError(str(error)) from None
 
 
-@contextmanager
-def chosen_database(
-    data_dir: Path | None, url: str | None, *, attach: bool = False, create: bool = True
-) -> Iterator[str]:
-    """The database's URL, for the length of the block."""
+def require_one_database(data_dir: Path | None, url: str | None) -> None:
     if url and data_dir:
         raise CommandError("Give --data-dir or --database-url, not both.")
+
+
+@contextmanager
+def chosen_database(data_dir: Path | None, url: str | None, *, create: bool) -> Iterator[str]:
+    """The database's URL for the length of the block, whether or not a service is using it."""
+    require_one_database(data_dir, url)
     if url:
         yield url
     else:
-        with private_database(data_dir, attach=attach, create=create) as server:
+        with private_database(data_dir, attach=True, create=create) as server:
             yield server.url
 
 

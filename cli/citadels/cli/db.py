@@ -32,7 +32,7 @@ def migrate(data_dir: DataDir = None, database_url: DatabaseUrl = None) -> None:
             await database.migrate()
         print("The schema is up to date.")
 
-    with chosen_database(data_dir, database_url, attach=True) as url:
+    with chosen_database(data_dir, database_url, create=True) as url:
         run(work(url))
 
 
@@ -53,14 +53,14 @@ def distribute(database_url: DatabaseUrl = None) -> None:
 @app.command()
 def check(data_dir: DataDir = None, database_url: DatabaseUrl = None) -> None:
     """Fold every game from its events, and name those that fail."""
-    with chosen_database(data_dir, database_url, attach=True, create=False) as url:
+    with chosen_database(data_dir, database_url, create=False) as url:
         print(f"Games that fold: {run(_fold_all(url, rebuild=False))}.")
 
 
 @app.command()
 def rebuild(data_dir: DataDir = None, database_url: DatabaseUrl = None) -> None:
     """Write the lists and due times again, from the events."""
-    with chosen_database(data_dir, database_url, attach=True, create=False) as url:
+    with chosen_database(data_dir, database_url, create=False) as url:
         print(f"Games rebuilt: {run(_fold_all(url, rebuild=True))}.")
 
 
@@ -77,7 +77,7 @@ def abort(
             await maintenance.abort(game)
         print("The game is aborted.")
 
-    with chosen_database(data_dir, database_url, attach=True, create=False) as url:
+    with chosen_database(data_dir, database_url, create=False) as url:
         run(work(url))
 
 
@@ -97,7 +97,7 @@ def prune(
             count = await maintenance.prune(round(older_than * _DAY), dry_run=dry_run)
         print(f"Games {'to prune' if dry_run else 'pruned'}: {count}.")
 
-    with chosen_database(data_dir, database_url, attach=True, create=False) as url:
+    with chosen_database(data_dir, database_url, create=False) as url:
         run(work(url))
 
 

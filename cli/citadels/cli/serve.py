@@ -21,8 +21,8 @@ import typer
 from citadels.cli.database import (
     DatabaseUrl,
     DataDir,
-    chosen_database,
     private_database,
+    require_one_database,
     run,
     stop_signals,
 )
@@ -142,9 +142,9 @@ def serve(
     _allow_many_sockets()
     try:
         sockets.check(settings)
+        require_one_database(data_dir, database_url)
         if database_url:
-            with chosen_database(data_dir, database_url) as url:
-                run(_serve(replace(settings, database_url=url)))
+            run(_serve(replace(settings, database_url=database_url)))
         else:
             with private_database(data_dir, attach=False, create=True) as database:
                 run(_serve(replace(settings, database_url=database.url), database.start))

@@ -27,7 +27,7 @@ def join(change: Change, player: str, seat: int = 0, entropy: str = "") -> None:
 
 def add_bot(change: Change, host: str, bot: str, seat: int = 0) -> None:
     change.require_host(host)
-    if seat and _occupant(change, seat) == Seat(bot=bot):
+    if seat and change.table.outline.occupant(seat) == Seat(bot=bot):
         return
     change.require_open()
     _sit(change, Seated(_free_seat(change, seat), bot=bot))
@@ -59,7 +59,7 @@ def clear(change: Change, host: str, seat: int, only: str | None = None) -> None
     """Frees a seat: with `only`, just of that player, or of a bot if it is empty."""
     change.require_host(host)
     change.require_open()
-    occupant = _occupant(change, seat)
+    occupant = change.table.outline.occupant(seat)
     if occupant != FREE and only in (None, occupant.player):
         change.add(Unseated(seat, host, occupant.player, occupant.bot))
 
@@ -70,7 +70,7 @@ def start(change: Change, host: str, *, fill_with_bots: bool = False, crown: int
         return
     change.require_open()
     if crown:
-        _occupant(change, crown)
+        change.table.outline.occupant(crown)
         if change.table.outline.from_position:
             raise Refusal("BAD_REQUEST", "A position or a fork already says who has the crown.")
     free = free_seats(change)
@@ -132,17 +132,10 @@ def _sit(change: Change, event: Seated | Returned) -> None:
 
 
 def _free_seat(change: Change, wanted: int) -> int:
-    taken = wanted and _occupant(change, wanted) != FREE
+    taken = wanted and change.table.outline.occupant(wanted) != FREE
     free = free_seats(change)
     if not free:
         raise Refusal("GAME_FULL", "Every seat is taken. You can still watch the game.")
     if taken:
         raise Refusal("SEAT_TAKEN", f"Seat {wanted} is taken. Seat {free[0]} is free.")
     return wanted or free[0]
-
-
-def _occupant(change: Change, seat: int) -> Seat:
-    seats = change.table.outline.seats
-    if not 1 <= seat <= len(seats):
-        raise Refusal("UNKNOWN_SEAT", f"There is no seat {seat}: the seats are 1 to {len(seats)}.")
-    return seats[seat - 1]

@@ -21,6 +21,7 @@ from citadels.tables.events import (
     StopReason,
     Unseated,
 )
+from citadels.tables.refusal import Refusal
 
 T = TypeVar("T")
 
@@ -69,6 +70,13 @@ class Outline(Struct, frozen=True, omit_defaults=True):
                 if seat.player == player:
                     return number
         return 0
+
+    def occupant(self, seat: int) -> Seat:
+        """Who sits in a seat that a caller has named. It refuses a number that the table lacks."""
+        last = len(self.seats)
+        if not 1 <= seat <= last:
+            raise Refusal("UNKNOWN_SEAT", f"There is no seat {seat}: the seats are 1 to {last}.")
+        return self.seats[seat - 1]
 
     @property
     def members(self) -> set[str]:

@@ -53,11 +53,7 @@ def eyes(perspective: Perspective, now: Table, player: str) -> Callable[[Table],
     """The viewer at each revision, for a caller who asks while the game is as `now`."""
     kind, fixed = perspective.WhichOneof("kind"), None
     if kind == "seat":
-        seats = len(now.outline.seats)
-        if not 1 <= perspective.seat <= seats:
-            raise Refusal(
-                "UNKNOWN_SEAT", f"There is no seat {perspective.seat}: the seats are 1 to {seats}."
-            )
+        now.outline.occupant(perspective.seat)
         if now.ended:
             fixed = perspective.seat
         elif perspective.seat != now.outline.seat_of(player):

@@ -81,8 +81,7 @@ class Creation:
 
     async def require_room(self, player: str) -> None:
         """Refuses a player who is in too many games."""
-        states = ("open", "running")
-        games = sum([await self._store.count(lists.of_player(player, state)) for state in states])
+        games = sum([await self._store.count(label) for label in lists.unfinished_of(player)])
         if games >= self._limits.games_per_player:
             raise _too_many(self._limits.games_per_player, "player")
 

@@ -11,12 +11,16 @@ EXHIBITION = "exhibition"
 outline_from = msgspec.json.Decoder(Outline).decode
 
 
-def public(state: str = "") -> str:
+def public(state: str) -> str:
     return f"public:{state}"
 
 
-def of_player(player: str, state: str = "") -> str:
+def of_player(player: str, state: str) -> str:
     return f"player:{player}:{state}"
+
+
+def unfinished_of(player: str) -> tuple[str, str]:
+    return of_player(player, "open"), of_player(player, "running")
 
 
 def of_address(address: str) -> str:

@@ -110,9 +110,7 @@ def _keep_going(
 
     def hinted(key: str, revision: int) -> None:
         if key.startswith(players.HINT):
-            player = key.removeprefix(players.HINT)
-            parts.players.forget(player)
-            parts.streams.wake(player)
+            parts.players.forget(key.removeprefix(players.HINT))
         else:
             others.hinted(key, revision)
 

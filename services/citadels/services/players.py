@@ -3,7 +3,7 @@
 import hashlib
 import secrets
 import unicodedata
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 
 from cachetools import TTLCache
 
@@ -27,6 +27,7 @@ class Players:
         self._owners: TTLCache[bytes, str] = TTLCache(limits.cached_players, TRUST_SECONDS)
         self._names: TTLCache[str, str] = TTLCache(limits.cached_players, TRUST_SECONDS)
         self.version = 0  # grows when a name or a token that was handed out may be out of date
+        self.on_forget: Callable[[str], None] = lambda player: None
 
     async def create(self, name: str) -> tuple[str, str, str]:
         """A new player's id, name and token."""
@@ -89,6 +90,7 @@ class Players:
         self._tokens.pop(player, None)
         self._names.pop(player, None)
         self.version += 1
+        self.on_forget(player)
 
     def forget_all(self) -> None:
         for cache in self._tokens, self._owners, self._names:

@@ -16,7 +16,7 @@ class Pulse:
 
     @property
     def outages(self) -> list[tuple[int, int]]:
-        return list(self._heartbeat.outages)
+        return self._heartbeat.outages
 
     async def beat(self) -> None:
         began = self._heartbeat.now()

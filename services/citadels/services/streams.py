@@ -25,6 +25,7 @@ class Streams:
         self._by_player: dict[str, set[Watcher]] = {}
         self._by_address: Counter[str] = Counter()
         self.closing = False
+        players.on_forget = self._wake
 
     def __len__(self) -> int:
         return self._by_address.total()
@@ -87,7 +88,7 @@ class Streams:
         finally:
             game.watchers.discard(watcher)
 
-    def wake(self, player: str) -> None:
+    def _wake(self, player: str) -> None:
         """Has a player's streams check their token."""
         for watcher in self._by_player.get(player, ()):
             watcher.wake()
@@ -101,7 +102,7 @@ class Streams:
     def close(self) -> None:
         self.closing = True
         for player in self._by_player:
-            self.wake(player)
+            self._wake(player)
 
 
 def _too_many(limit: int, whose: str) -> Refusal:

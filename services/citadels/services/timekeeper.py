@@ -88,8 +88,8 @@ class Timekeeper:
 
     def _may_be_outage(self, table: Table) -> bool:
         """Whether a player's time may have run out in an outage that this node has not heard of."""
-        due = clock.due(table, self._games.timing)
-        return not clock.bot_to_move(table) and due is not None and due > self._pulse.known_until
+        due = None if clock.bot_to_move(table) else clock.due(table, self._games.timing)
+        return due is not None and due > self._pulse.known_until
 
 
 def _choose(bot: str, table: Table) -> engine.Move:

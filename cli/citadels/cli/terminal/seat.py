@@ -21,6 +21,11 @@ For the host:
   kick N   free seat N              cancel   call the game off"""
 
 
+def is_held(update: Update) -> bool:
+    """Whether a bot holds the viewer's seat."""
+    return bool(update.seat and update.game.seats[update.seat - 1].bot)
+
+
 class Seat:
     """One sitting at a game."""
 
@@ -70,12 +75,11 @@ class Seat:
         before, self._update = self._update, update
         prompt, screen = update.view.prompt, self._screen
         screen.log(update)
-        held = bool(update.seat and update.game.seats[update.seat - 1].bot)
-        if not prompt.offers or held:
+        if not prompt.offers:
             self._menu = None
             if update.view.round != before.view.round or update.game.state != GAME_STATE_RUNNING:
                 screen.table(update)
-            if held and not (before.seat and before.game.seats[before.seat - 1].bot):
+            if is_held(update) and not is_held(before):
                 say("A bot holds your seat. Type `back` to take it again.", "bold red")
         elif update.revision > self._answered and (
             prompt.revision != self._asked or not self._menu

@@ -124,8 +124,8 @@ class LobbyCalls(Parts):
             seat(change)
             seating.seat_old_bots(change, old.outline)
 
-        game_id, _ = await self.creation.rematch_of(request.game_id)
-        game = await self.creation.host(game_id, caller, created, seat_with_bots)
+        game_id, game = await self.creation.rematch_of(request.game_id)
+        game = game or await self.creation.host(game_id, caller, created, seat_with_bots)
         await self._seat(game, player, seat)
         return await self.welcome(pb.RematchGameResponse, game, player)
 

@@ -40,7 +40,6 @@ class PlayerCalls(Parts):
         player = caller.require_player()
         self.creation.rate.spend(caller.address)
         token = await self.players.replace_token(player)
-        self.streams.wake(player)
         return pb.ReplaceTokenResponse(token=token)
 
     async def erase_player(
@@ -48,13 +47,11 @@ class PlayerCalls(Parts):
     ) -> pb.ErasePlayerResponse:
         player = caller.require_player()
         # The token goes last, so that a call that fails halfway can be made again.
-        for state in "open", "running":
-            label = lists.of_player(player, state)
+        for label in lists.unfinished_of(player):
             for game_id, _, _ in await self.store.listed(
                 label, None, await self.store.count(label)
             ):
                 with suppress(Unreadable):
                     await self.games.change(game_id, partial(seating.leave, player=player))
         await self.players.erase(player)
-        self.streams.wake(player)
         return pb.ErasePlayerResponse()
