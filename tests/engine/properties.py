@@ -24,10 +24,10 @@ from citadels.engine import (
     seen,
     view,
 )
-from citadels.engine.audit import check_chance, scores_hold
-from citadels.engine.moves import VERBS
-from citadels.engine.redaction import insiders
-from citadels.engine.views import public_view, secrets
+from citadels.engine.history.audit import check_chance, scores_hold
+from citadels.engine.knowledge.redaction import insiders
+from citadels.engine.knowledge.views import public_view, secrets
+from citadels.engine.model.moves import VERBS
 from tests.engine.playouts import filled, playout
 from tests.engine.scenarios import stored
 from tests.engine.secrecy import walk

@@ -7,17 +7,8 @@ engine's views or redaction.
 import msgspec
 from msgspec.structs import replace
 
-from citadels.engine import (
-    IllegalMove,
-    Move,
-    SeededChance,
-    decide,
-    facts,
-    fill,
-    offers,
-    seen,
-    view,
-)
+from citadels.engine import IllegalMove, Move, SeededChance, decide, fill, offers, seen, view
+from citadels.engine.model import facts
 from tests.engine.playouts import filled
 
 

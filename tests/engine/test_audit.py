@@ -3,8 +3,9 @@ from itertools import pairwise
 import pytest
 from msgspec.structs import replace
 
-from citadels.engine import ScoreLine, SeededChance, Setup, facts, start
-from citadels.engine.audit import check_chance, scores_hold
+from citadels.engine import ScoreLine, SeededChance, Setup, start
+from citadels.engine.history.audit import check_chance, scores_hold
+from citadels.engine.model import facts
 from tests.engine.scenarios import ScriptedChance
 from tests.engine.test_events import histories
 

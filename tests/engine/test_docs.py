@@ -17,14 +17,13 @@ from citadels.engine import (
     SeatPosition,
     SeededChance,
     Setup,
-    dealing,
-    legality,
     mix,
     read_position,
     seed_hash,
     start,
 )
-from citadels.engine.districts import gains
+from citadels.engine.cards.districts import gains
+from citadels.engine.setup import dealing, legality
 from tests.engine.scenarios import Run
 
 DOCS = Path(__file__).parents[2] / "docs"

@@ -11,19 +11,16 @@ from citadels.engine import (
     Game,
     InconsistentEvent,
     SeededChance,
-    board,
-    events,
     evolve,
-    facts,
     fold,
-    moves,
-    origins,
     reshuffle,
     seen,
     view,
 )
-from citadels.engine.cards import Card
-from citadels.engine.state import Question, Task
+from citadels.engine.history import events
+from citadels.engine.model import board, facts, moves, origins
+from citadels.engine.model.hooks import Card
+from citadels.engine.model.state import Question, Task
 from citadels.v1 import board_pb2, setup_pb2
 from tests.engine.playouts import playout
 from tests.engine.scenarios import Run, load, stored

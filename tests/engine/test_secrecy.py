@@ -4,11 +4,14 @@ from functools import cache
 import pytest
 from msgspec.structs import replace
 
-from citadels.engine import OPEN, facts, redaction, scoring, view, views
-from citadels.engine.characters.rank1 import Magistrate
-from citadels.engine.characters.rank2 import Blackmailer
-from citadels.engine.play import Play
-from citadels.engine.turn import Act
+from citadels.engine import OPEN, view
+from citadels.engine.cards.characters.rank1 import Magistrate
+from citadels.engine.cards.characters.rank2 import Blackmailer
+from citadels.engine.knowledge import redaction, views
+from citadels.engine.model import facts
+from citadels.engine.model.play import Play
+from citadels.engine.rules import scoring
+from citadels.engine.rules.turn import Act
 from tests.engine.scenarios import Run, load
 from tests.engine.secrecy import CHANGES, twin, walk
 from tests.engine.test_scenarios import CASES

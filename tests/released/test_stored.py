@@ -10,9 +10,9 @@ import pytest
 
 from citadels import engine
 from citadels.cli.postgres import PrivatePostgres
-from citadels.engine.events import AnyFact, AnyStep
-from citadels.engine.play import Play
-from citadels.engine.state import Question
+from citadels.engine.history.events import AnyFact, AnyStep
+from citadels.engine.model.play import Play
+from citadels.engine.model.state import Question
 from citadels.tables import events
 from citadels.tables.verify import Verifier
 from tests.postgres import fresh_database, sql

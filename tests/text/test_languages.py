@@ -7,7 +7,7 @@ import pytest
 
 from citadels.bots import BOTS
 from citadels.engine import CHARACTERS, DISTRICT_TYPES, DISTRICTS, EDITIONS, PRESETS
-from citadels.engine.moves import VERBS
+from citadels.engine.model.moves import VERBS
 from citadels.engine.text import LANGUAGES, find_language, texts
 
 ENGLISH, FRENCH, CHINESE = LANGUAGES

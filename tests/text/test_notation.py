@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from citadels.engine import CHARACTERS, DISTRICTS, Move, UnreadableMove, parse_move
-from citadels.engine.moves import VERBS
+from citadels.engine.model.moves import VERBS
 from citadels.engine.text import LANGUAGES
 from citadels.engine.text.spelling import Lexicon
 

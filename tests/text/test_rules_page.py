@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from citadels.engine import UnreadableMove, parse_move
-from citadels.engine.moves import VERBS
+from citadels.engine.model.moves import VERBS
 
 SCRIPT = runpy.run_path(str(Path(__file__).parents[2] / "docs" / "card_tables.py"))
 PAGE = SCRIPT["PAGE"].read_text("utf-8")

@@ -1,6 +1,11 @@
 """The rules of Citadels, with no I/O, clock or randomness of their own. See docs/engine.md."""
 
-from citadels.engine.board import (
+from citadels.engine.game import Game
+from citadels.engine.history.decider import decide, offers, reshuffle, start
+from citadels.engine.history.events import RULES_VERSION, Event, evolve, fold
+from citadels.engine.knowledge.redaction import seen
+from citadels.engine.knowledge.views import view
+from citadels.engine.model.board import (
     OPEN,
     SPECTATOR,
     Built,
@@ -16,22 +21,22 @@ from citadels.engine.board import (
     TurnView,
     View,
 )
-from citadels.engine.cards import DISTRICT_TYPES
-from citadels.engine.chance import Chance, SeededChance, mix, seed_hash
-from citadels.engine.decider import decide, offers, reshuffle, start
-from citadels.engine.editions import CHARACTERS, DISTRICTS, EDITIONS
-from citadels.engine.errors import IllegalMove, IllegalSetup, InconsistentEvent, UnreadableMove
-from citadels.engine.events import RULES_VERSION, Event, evolve, fold
-from citadels.engine.game import Game
-from citadels.engine.legality import check
-from citadels.engine.moves import Blank, Move, Offer, fill
-from citadels.engine.notation import parse_move
-from citadels.engine.origins import Position, SeatPosition, Setup
-from citadels.engine.positions import read_position
-from citadels.engine.presets import PRESETS
-from citadels.engine.redaction import seen
-from citadels.engine.state import State
-from citadels.engine.views import view
+from citadels.engine.model.chance import Chance, SeededChance, mix, seed_hash
+from citadels.engine.model.errors import (
+    IllegalMove,
+    IllegalSetup,
+    InconsistentEvent,
+    UnreadableMove,
+)
+from citadels.engine.model.hooks import DISTRICT_TYPES
+from citadels.engine.model.moves import Blank, Move, Offer, fill
+from citadels.engine.model.origins import Position, SeatPosition, Setup
+from citadels.engine.model.state import State
+from citadels.engine.setup.editions import CHARACTERS, DISTRICTS, EDITIONS
+from citadels.engine.setup.legality import check
+from citadels.engine.setup.positions import read_position
+from citadels.engine.setup.presets import PRESETS
+from citadels.engine.text.notation import parse_move
 
 __all__ = [
     "CHARACTERS",

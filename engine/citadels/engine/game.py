@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-from citadels.engine.board import SPECTATOR, Result, View
-from citadels.engine.chance import SeededChance, mix
-from citadels.engine.decider import decide, offers, start
-from citadels.engine.events import Event, fold
-from citadels.engine.moves import Move, Offer
-from citadels.engine.notation import parse_move
-from citadels.engine.origins import Position, Setup
-from citadels.engine.state import State
-from citadels.engine.views import view
+from citadels.engine.history.decider import decide, offers, start
+from citadels.engine.history.events import Event, fold
+from citadels.engine.knowledge.views import view
+from citadels.engine.model.board import SPECTATOR, Result, View
+from citadels.engine.model.chance import SeededChance, mix
+from citadels.engine.model.moves import Move, Offer
+from citadels.engine.model.origins import Position, Setup
+from citadels.engine.model.state import State
+from citadels.engine.text.notation import parse_move
 
 
 class Game:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from citadels import engine
-from citadels.engine.audit import check_chance, scores_hold
+from citadels.engine.serving import check_chance, scores_hold
 from citadels.tables.events import (
     Created,
     Event,

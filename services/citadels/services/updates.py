@@ -7,9 +7,8 @@ from msgspec.structs import replace
 
 from citadels import engine
 from citadels.engine import OPEN, SPECTATOR
-from citadels.engine.redaction import insiders
+from citadels.engine.serving import insiders, secrets
 from citadels.engine.text import Language
-from citadels.engine.views import secrets
 from citadels.services.actions import describe_action
 from citadels.services.encoding import Boards, Names, facts, field, number, question, time
 from citadels.services.outlines import name_of, to_game

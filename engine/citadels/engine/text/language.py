@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from functools import cached_property, lru_cache
 
-from citadels.engine.board import SeenFact, View
-from citadels.engine.moves import Offer
+from citadels.engine.model.board import SeenFact, View
+from citadels.engine.model.moves import Offer
 from citadels.engine.text import phrases, texts
 from citadels.engine.text.grammar import Grammar
 

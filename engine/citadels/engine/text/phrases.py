@@ -4,9 +4,9 @@ from collections.abc import Iterable
 
 from msgspec import Struct
 
-from citadels.engine.board import Place, Prompt, SeenFact, View
-from citadels.engine.editions import CHARACTERS, DISTRICTS
-from citadels.engine.moves import Move, Offer
+from citadels.engine.model.board import Place, Prompt, SeenFact, View
+from citadels.engine.model.moves import Move, Offer
+from citadels.engine.setup.editions import CHARACTERS, DISTRICTS
 
 _LONGEST_DRAW = 3
 

@@ -2,9 +2,9 @@
 
 from functools import cache
 
-from citadels.engine.editions import CHARACTERS, DISTRICTS
-from citadels.engine.errors import UnreadableMove, quoted
-from citadels.engine.moves import VERBS
+from citadels.engine.model.errors import UnreadableMove, quoted
+from citadels.engine.model.moves import VERBS
+from citadels.engine.setup.editions import CHARACTERS, DISTRICTS
 from citadels.engine.text import LANGUAGES
 from citadels.engine.text.spelling import Lexicon, either, quote_words, split_words
 

@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterable, Sequence
 from difflib import get_close_matches
 
-from citadels.engine.errors import quoted
+from citadels.engine.model.errors import quoted
 
 _ACCENTS = re.compile("[\u0300-\u036f]")
 # A hyphen before a digit is kept, so that "-1" is not read as 1.

@@ -1,0 +1,1 @@
+"""The characters and the districts, one class each."""

@@ -1,0 +1,1 @@
+"""What a seat, a spectator or an all-knowing viewer may know of a game."""

@@ -1,0 +1,1 @@
+"""Rounds, turns, building and scoring. They name no card."""

@@ -1,0 +1,104 @@
+"""Building. Every build takes this one path, however it is paid for."""
+
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from citadels.engine.model.facts import CardsMoved
+from citadels.engine.model.hooks import Character, District, english
+from citadels.engine.model.moves import Move, Offer
+from citadels.engine.model.places import CITY, HAND
+from citadels.engine.model.play import Play
+from citadels.engine.model.state import Seat, State
+
+
+def build_offers(
+    state: State, seat: Seat, cards: Sequence[str], hand: tuple[str, ...]
+) -> list[Offer]:
+    """Every way to build each of those cards of the hand, whatever the limit."""
+    if not cards:
+        return []
+    character, districts = state.cast[state.turn.character], state.edition.districts
+    prices: dict[District, int] = {}
+    offers: list[Offer] = []
+    others: list[Offer] = []
+    for card in cards:
+        district = districts[card]
+        if district not in prices and not _obstacle(character, seat, district):
+            price = prices[district] = _price(seat, district)
+            if price <= seat.gold:
+                offers.append(Offer(Move("build", district=card), price))
+            others += district.own_payments(seat, price, hand)
+    for payer in (character, *seat.city.effects):
+        others += payer.payments(state, seat, prices)
+    return [*offers, *dict.fromkeys(others)] if others else offers
+
+
+def within_limit(state: State, seat: Seat, character: Character) -> Sequence[str]:
+    """The cards of the hand that the turn's build limit leaves open."""
+    if state.turn.builds_left:
+        return seat.hand
+    if not character.build_limit:
+        return ()
+    districts = state.edition.districts
+    return [card for card in seat.hand if not _counts(character, districts[card])]
+
+
+def build(play: Play, seat: Seat, move: Move, *, counted: bool = True) -> None:
+    """Pays for a card of the hand and builds it, unless a character steps in."""
+    state, turn = play.state, play.state.turn
+    character, district = state.cast[turn.character], state.edition.districts[move.district]
+    if counted and _counts(character, district):
+        state.turn = turn = replace(turn, builds_left=turn.builds_left - 1)
+    if move.other_district:
+        play.destroy(seat, move.other_district, "sacrifice")
+    else:
+        price = _price(seat, district)
+        if move.items:
+            price = (character if move.seat else district).pay_with_cards(play, seat, move, price)
+        play.spend(seat, price, "build")
+        state.turn = replace(state.turn, paid_builds=turn.paid_builds + 1, spent=turn.spent + price)
+        if not turn.paid_builds:
+            for mark in state.marks_on(character.id):
+                if state.cast[mark.cause].intercepts_build(play, mark, district.id, price):
+                    return
+    enter_city(play, HAND[seat.number], seat, district.id, "build")
+
+
+def enter_city(play: Play, source: str, owner: Seat, district: str, cause: str) -> None:
+    play.record(CardsMoved(source, CITY[owner.number], (district,), cause))
+    play.check_complete(owner)
+    for character in play.state.cast.values():
+        character.any_build(play, owner)
+
+
+def why_not_build(state: State, seat: Seat, move: Move) -> str:
+    """What stops a build from a card that is at hand, the limit aside."""
+    district = state.edition.districts[move.district]
+    if obstacle := _obstacle(state.cast[state.turn.character], seat, district):
+        return obstacle
+    price = _price(seat, district)
+    if move == Move("build", district=district.id) and price > seat.gold:
+        name = english(district.id)
+        article = "An" if name[0] in "AEIO" else "A"
+        return f"{article} {name} costs {price} gold and you have {seat.gold}."
+    return ""
+
+
+def _obstacle(character: Character, seat: Seat, district: District) -> str:
+    if district.id in seat.city.names and not (
+        character.builds_repeats or any(effect.allows_repeats for effect in seat.city.effects)
+    ):
+        return "Your city already has a district of that name."
+    return district.obstacle(seat)
+
+
+def _price(seat: Seat, district: District) -> int:
+    price = district.cost
+    for effect in seat.city.effects:
+        price -= effect.discount(district)
+    return price
+
+
+def _counts(character: Character, district: District) -> bool:
+    return not (district.outside_limit or character.outside_limit(district))

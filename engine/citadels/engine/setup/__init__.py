@@ -1,0 +1,1 @@
+"""Editions, presets and positions, and how a game is dealt from them."""
