@@ -7,10 +7,10 @@ from pathlib import PurePath
 from traceback import walk_tb
 
 import msgspec
-from msgspec.structs import replace
 
 from citadels.bots._bot import Bot, BotError
 from citadels.engine import Move, Offer, View
+from citadels.engine.model.moves import fits, offer_of
 
 _OFFERS_SHOWN = 8
 
@@ -27,18 +27,13 @@ class Guest(Bot):
             answer = self._bot.choose(view)
         move = self._as_move(answer)
         offers = view.prompt.offers if view.prompt else ()
-        bare = replace(move, items=())
-        for offer in offers:
-            if offer.move == bare:
-                if offer.blank.admits(move.items) if offer.blank else not move.items:
-                    return move
-                if offer.blank:
-                    low, high = offer.blank.min, offer.blank.max
-                    raise BotError(
-                        f'The bot {self._name} chose "{move}", but "{offer}" must be filled with '
-                        f"{low if low == high else f'{low} to {high}'} of: "
-                        f"{', '.join(offer.blank.candidates)}."
-                    )
+        if fits(move, offers):
+            return move
+        if (offer := offer_of(move, offers)) and offer.blank:
+            raise BotError(
+                f'The bot {self._name} chose "{move}", but "{offer}" must be filled with '
+                f"{offer.blank}."
+            )
         shown = ", ".join(map(str, offers[:_OFFERS_SHOWN]))
         more = f" and {len(offers) - _OFFERS_SHOWN} more" if offers[_OFFERS_SHOWN:] else ""
         raise BotError(f'The bot {self._name} chose "{move}", but its offers were: {shown}{more}.')

@@ -72,7 +72,8 @@ class Outlook:
         if district.type not in self.types:
             gain += (0.3, 0.3, 0.5, 1.0, 3.0)[len(set(self.types))]
         if district.type == "unique":
-            gain += unique_worth(card, self)
+            turns_left = 0 if self.last_round else self.lacking(self.me)
+            gain += unique_worth(card, self.me, self.types, turns_left)
         return gain
 
     def can_build(self, card: str) -> bool:

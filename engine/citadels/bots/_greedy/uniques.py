@@ -1,9 +1,6 @@
 """What each unique district is worth beyond its cost."""
 
-from typing import TYPE_CHECKING
-
-if TYPE_CHECKING:
-    from citadels.bots._greedy.outlook import Outlook
+from citadels.engine import SeatView
 
 POINTS = {
     "armory": 0.5,
@@ -41,23 +38,23 @@ POINTS_A_TURN = {
 """Districts that pay for as long as the game goes on."""
 
 
-def unique_worth(card: str, outlook: "Outlook") -> float:
-    """What the district's effect would be worth to this seat, from now to the end."""
-    others = outlook.types.count("unique") - (card in outlook.city)
+def unique_worth(card: str, seat: SeatView, types: list[str], turns_left: int) -> float:
+    """What the district's effect would be worth to a seat whose city has those types."""
+    city = [built.id for built in seat.city]
+    others = types.count("unique") - (card in city)
     worth: float
     match card:
         case "basilica":
-            worth = 1 + sum(built.cost % 2 for built in outlook.me.city)
+            worth = 1 + sum(built.cost % 2 for built in seat.city)
         case "capitol":
-            worth = min(3, max(map(outlook.types.count, outlook.types), default=0))
+            worth = min(3, max(map(types.count, types), default=0))
         case "ivory_tower":
             return 0 if others else 4
         case "wishing_well":
             worth = 1.5 + others
         case _ if card in POINTS_A_TURN:
-            turns = 0 if outlook.last_round else outlook.lacking(outlook.me)
-            worth = POINTS_A_TURN[card] * turns
+            worth = POINTS_A_TURN[card] * turns_left
         case _:
             worth = POINTS.get(card, 0)
-    spoils_the_tower = others == 1 and "ivory_tower" in outlook.city and card not in outlook.city
+    spoils_the_tower = others == 1 and "ivory_tower" in city and card not in city
     return worth - 5 * spoils_the_tower

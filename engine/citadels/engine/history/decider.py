@@ -1,11 +1,9 @@
 """The rules as pure functions: each returns an event and the state after it."""
 
-from msgspec.structs import replace
-
 from citadels.engine.history.events import RULES_VERSION, Event
 from citadels.engine.history.refusals import refusal
 from citadels.engine.model.chance import Chance
-from citadels.engine.model.moves import Move, Offer
+from citadels.engine.model.moves import Move, Offer, fits
 from citadels.engine.model.origins import Position, Setup
 from citadels.engine.model.play import Play
 from citadels.engine.model.state import State
@@ -30,7 +28,7 @@ def offers(state: State) -> tuple[Offer, ...]:
 def decide(state: State, seat: int, move: Move, chance: Chance) -> tuple[Event, State]:
     """Makes a move, or raises `IllegalMove`. The given state stays as it is."""
     question = state.question
-    if not question or seat != question.seat or not _fits(move, offers(state)):
+    if not question or seat != question.seat or not fits(move, offers(state)):
         raise refusal(state, seat, move, offers(state))
     state = state.successor()
     state.steps = state.steps[:-1]
@@ -44,14 +42,6 @@ def reshuffle(state: State, chance: Chance) -> tuple[Event, State]:
     play = Play(state.successor(), chance)
     play.shuffle("fork")
     return _conclude(play)
-
-
-def _fits(move: Move, offered: tuple[Offer, ...]) -> bool:
-    bare = replace(move, items=()) if move.items else move
-    for offer in offered:
-        if offer.move == bare:
-            return offer.blank.admits(move.items) if offer.blank else not move.items
-    return False
 
 
 def _conclude(play: Play, seat: int = 0, move: Move | None = None) -> tuple[Event, State]:

@@ -1,11 +1,9 @@
 """Why a move fits no offer. This decides nothing, and uses only what the mover knows."""
 
-from msgspec.structs import replace
-
 from citadels.engine.model.city import plain
 from citadels.engine.model.errors import IllegalMove, quoted
 from citadels.engine.model.hooks import english
-from citadels.engine.model.moves import VERBS, Move, Offer
+from citadels.engine.model.moves import VERBS, Move, Offer, offer_of
 from citadels.engine.model.state import State
 from citadels.engine.setup.editions import CHARACTERS, DISTRICTS
 
@@ -29,9 +27,8 @@ def refusal(state: State, seat: int, move: Move, offers: tuple[Offer, ...]) -> I
             return IllegalMove(f"The {english(card)} is not in this game's cast.")
     if why := question.why_not(state, state.at(seat), move):
         return IllegalMove(why)
-    for offer in offers:
-        if offer.blank and offer.move == replace(move, items=()):
-            return IllegalMove(f'"{offer}" takes {offer.blank}.')
+    if (offer := offer_of(move, offers)) and offer.blank:
+        return IllegalMove(f'"{offer}" takes {offer.blank}.')
     return IllegalMove(f"{quoted(str(move))} is not on offer. {_instead(move, offers)}")
 
 

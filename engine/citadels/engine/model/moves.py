@@ -107,3 +107,20 @@ def fill(offer: Offer, chosen: Iterable[str] = ()) -> Move:
     if not offer.blank.admits(items):
         raise IllegalMove(f'"{offer}" takes {offer.blank}.')
     return replace(offer.move, items=items)
+
+
+def offer_of(move: Move, offers: Iterable[Offer]) -> Offer | None:
+    """The offer that a move answers, whether or not its list is filled rightly."""
+    bare = replace(move, items=()) if move.items else move
+    for offer in offers:
+        if offer.move == bare:
+            return offer
+    return None
+
+
+def fits(move: Move, offers: Iterable[Offer]) -> bool:
+    """Whether a move is one of those offers, with its list filled rightly."""
+    offer = offer_of(move, offers)
+    if offer is None:
+        return False
+    return offer.blank.admits(move.items) if offer.blank else not move.items
