@@ -3,6 +3,9 @@ lint:
   use: [STANDARD, COMMENTS]
 breaking:
   use: [FILE]
+  ignore_only:
+    # No Java could be generated with its released name, which is also a message's.
+    FILE_SAME_JAVA_OUTER_CLASSNAME: [citadels/v1/game.proto]
 modules:
   - path: .
     excludes: [node_modules]

@@ -2,9 +2,17 @@
 # Writes the Python code for the API beside its .proto files.
 set -eu
 cd "$(dirname "$0")"
-PATH="$PWD/../.venv/bin:$PATH"
+PATH="$PWD/../.venv/bin:$PATH:$PWD/../.tools/bin"
+
+# Generated code needs a protobuf at least as new as its generator, and users' environments pin
+# theirs. So the generator is as old as the lower bound in pyproject.toml, and is installed apart.
+protoc() {
+  uv tool run --quiet --python 3.11 --from grpcio-tools==1.62.3 \
+    python -m grpc_tools.protoc -I . "$@"
+}
+
 rm -f citadels/v1/*_pb2*
-python -m grpc_tools.protoc -I . \
+protoc \
   --python_out=. --mypy_out=quiet:. \
   --grpc_python_out=. --mypy_grpc_out=quiet:. \
   citadels/v1/*.proto
@@ -13,5 +21,5 @@ grep -L '^service ' citadels/v1/*.proto | sed 's/\.proto$//' | while read -r nam
   rm -f "${name}_pb2_grpc.py" "${name}_pb2_grpc.pyi"
 done
 # The same files with their comments, for reflection and for the API reference.
-python -m grpc_tools.protoc -I . --include_source_info -o citadels/v1/api.binpb citadels/v1/*.proto
+protoc --include_source_info -o citadels/v1/api.binpb citadels/v1/*.proto
 python reference.py citadels/v1/api.binpb > ../docs/api.md
