@@ -15,6 +15,11 @@ class First:
         offer = view.prompt.offers[0]
         return fill(offer, offer.blank.candidates[: offer.blank.min] if offer.blank else ())
 
+class Watcher(First):
+    def observe(self, view, facts):
+        with open("seen.txt", "a") as seen:
+            print(view.secrets[0].seat, *[fact.kind for fact in facts], file=seen)
+
 class Broken:
     def choose(self, view):
         return 1 / 0
@@ -49,6 +54,15 @@ def test_a_users_bot_plays_a_live_game_as_a_player_of_its_own(citadels, code, ho
     assert "1 First" in played.out.partition("Final scores")[2]
     assert movers(citadels, code) == {"MOVER_PLAYER"}
     assert not (home / ".config").exists()
+
+
+def test_a_bot_observes_each_event_once_from_the_first(citadels, code, home):
+    assert citadels(f"bot my_bots:Watcher {code}").status == 0
+    updates = map(json.loads, citadels(f"watch {code} --from 1 --json").out.splitlines())
+    events = [[fact["kind"] for fact in each["facts"]] for each in updates if each.get("facts")]
+    seen = [line.split() for line in (home / "seen.txt").read_text().splitlines()]
+    assert seen == [["1", *kinds] for kinds in events]
+    assert events[0][0] == "began"
 
 
 def test_a_bot_that_fails_says_why_and_frees_the_table(citadels, code):

@@ -16,10 +16,17 @@ from citadels.cli.terminal.seat import is_held
 from citadels.client import CitadelsError, Client
 from citadels.services.wire import to_message, to_struct
 from citadels.v1.board_pb2 import Move
-from citadels.v1.table_pb2 import GAME_STATE_ENDED
+from citadels.v1.table_pb2 import GAME_STATE_ENDED, Update
 
 # A slow bot has missed its move, or lost its seat, and neither ends its game.
 _TOO_LATE = "PROMPT_CLOSED", "SEAT_HELD", "GAME_ENDED"
+
+
+def show_bot(bot: Bot, update: Update) -> None:
+    """Lets the bot observe an update, if it is an event of the game and not only of its table."""
+    if update.facts and update.HasField("view"):
+        facts = tuple(to_struct(fact, engine.SeenFact) for fact in update.facts)
+        bot.observe(to_struct(update.view, engine.View), facts)
 
 
 async def play_seat(
@@ -27,9 +34,17 @@ async def play_seat(
 ) -> None:
     """Answers each of the client's prompts with the bot's move, until the game ends."""
     answered = 0
+    caught_up = False
     async for update in client.watch_game(game_id):
         if screen:
             screen.show(update)
+        if bot.observes:
+            if not caught_up and update.HasField("view"):
+                async for earlier in client.replay_game(game_id):
+                    if earlier.revision < update.revision:
+                        show_bot(bot, earlier)
+            caught_up = True
+            show_bot(bot, update)
         try:
             if is_held(update) and update.game.state != GAME_STATE_ENDED:
                 await client.join_game(game_id)

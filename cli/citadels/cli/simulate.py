@@ -15,7 +15,7 @@ from rich.console import Console
 from rich.progress import track
 from rich.table import Column, Table
 
-from citadels.bots import BotError, load
+from citadels.bots import BotError, load, play
 from citadels.cli import options
 from citadels.cli.errors import CommandError
 from citadels.cli.plain import plain
@@ -90,10 +90,7 @@ def _run(setup: Setup, names: list[str], games: int, seed: str) -> "_Tally":
 
 def _play(setup: Setup, names: Sequence[str], seeds: Random) -> Game:
     game = Game.create(setup, seed=seeds.getrandbits(63))
-    bots = [load(name, seeds.getrandbits(63)) for name in names]
-    while seat := game.seat:
-        game.play(bots[seat - 1].choose(game.view(seat)))
-    return game
+    return play(game, [load(name, seeds.getrandbits(63)) for name in names])
 
 
 class _Tally:

@@ -2,5 +2,6 @@
 
 from citadels.bots._bot import Bot, BotError
 from citadels.bots._loading import BOTS, load
+from citadels.bots._playing import play
 
-__all__ = ["BOTS", "Bot", "BotError", "load"]
+__all__ = ["BOTS", "Bot", "BotError", "load", "play"]

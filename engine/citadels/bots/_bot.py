@@ -1,10 +1,11 @@
 """What every bot is."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from functools import cached_property
 from random import Random
 
-from citadels.engine import Move, View
+from citadels.engine import Move, SeenFact, View
 
 
 class BotError(Exception):
@@ -18,6 +19,14 @@ class Bot(ABC):
     def random(self) -> Random:
         """The bot's own source of chance, which `load` seeds."""
         return Random()
+
+    @cached_property
+    def observes(self) -> bool:
+        """Whether `observe` does anything, so that a caller can save making views for it."""
+        return type(self).observe is not Bot.observe
+
+    def observe(self, view: View, facts: Sequence[SeenFact]) -> None:  # noqa: B027
+        """Called after each event of the game, with what the seat then sees and what it learnt."""
 
     @abstractmethod
     def choose(self, view: View) -> Move:

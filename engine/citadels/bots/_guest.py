@@ -1,15 +1,16 @@
 """Someone else's bot, whose faults are told in a sentence."""
 
 import reprlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from inspect import signature
 from pathlib import PurePath
 from traceback import walk_tb
 
 import msgspec
 
 from citadels.bots._bot import Bot, BotError
-from citadels.engine import Move, Offer, View
+from citadels.engine import Move, Offer, SeenFact, View
 from citadels.engine.model.moves import fits, offer_of
 
 _OFFERS_SHOWN = 8
@@ -21,6 +22,12 @@ class Guest(Bot):
     def __init__(self, name: str, bot: Bot) -> None:
         self._name = name
         self._bot = bot
+        self.observes = _takes_facts(bot)
+
+    def observe(self, view: View, facts: Sequence[SeenFact]) -> None:
+        if self.observes:
+            with blamed_on(self._name):
+                self._bot.observe(view, facts)
 
     def choose(self, view: View) -> Move:
         with blamed_on(self._name):
@@ -49,6 +56,17 @@ class Guest(Bot):
             return msgspec.convert(msgspec.structs.asdict(answer), Move)
         except msgspec.ValidationError as error:
             raise BotError(f"The bot {self._name} returned a malformed Move: {error}.") from None
+
+
+def _takes_facts(bot: Bot) -> bool:
+    """A class may have no `observe`, or a method of that name that serves its own ends."""
+    if getattr(type(bot), "observe", Bot.observe) is Bot.observe:
+        return False
+    try:
+        signature(bot.observe).bind("view", "facts")
+    except TypeError:
+        return False
+    return True
 
 
 @contextmanager
