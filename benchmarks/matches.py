@@ -8,7 +8,7 @@ from typing import NamedTuple
 from benchmarks.rig import Miscount
 from benchmarks.scripts import SEATS, SETUP, Script
 from benchmarks.wires import Connection, Stream, Wires, bearer, in_batches
-from citadels.services.wire import to_message
+from citadels.services.presenting.structs import to_message
 from citadels.v1 import game_pb2, lobby_pb2, setup_pb2, table_pb2
 from citadels.v1.game_pb2_grpc import GameServiceStub
 from citadels.v1.lobby_pb2_grpc import LobbyServiceStub

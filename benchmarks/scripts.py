@@ -5,7 +5,7 @@ from functools import cache
 from typing import NamedTuple
 
 from citadels import bots, engine
-from citadels.services.wire import to_message
+from citadels.services.presenting.structs import to_message
 from citadels.v1 import board_pb2
 
 SEATS = 4

@@ -11,7 +11,7 @@ from benchmarks.rig import Rig, Server
 from benchmarks.scripts import script
 from benchmarks.wires import Wires, in_batches
 from citadels.eventstore import Database, EventStore
-from citadels.services.follower import SWEEP_SECONDS
+from citadels.services.games.follower import SWEEP_SECONDS
 from citadels.v1 import lobby_pb2
 from citadels.v1.lobby_pb2_grpc import LobbyServiceStub
 

@@ -9,7 +9,7 @@ from benchmarks.matches import lay
 from benchmarks.rig import Rig
 from benchmarks.scripts import script
 from benchmarks.wires import Stream, Wires, in_batches
-from citadels.services.streams import TICK_SECONDS
+from citadels.services.games.streams import TICK_SECONDS
 
 _GAMES = 10_000
 _MOVES_IN = 50

@@ -10,7 +10,7 @@ import psycopg
 import pytest
 
 from citadels.eventstore import Conflict, EventStore, Heartbeat, Rejected
-from citadels.services.storage import server_key
+from citadels.services.runtime.server_key import server_key
 from tests.eventstore.samples import events, listing, on_list, outcomes, values
 from tests.postgres import open_database, sql
 

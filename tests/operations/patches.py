@@ -4,7 +4,7 @@ import asyncio
 import signal
 
 from citadels.eventstore import EventStore
-from citadels.services import follower
+from citadels.services.games import follower
 from citadels.tables import events
 
 

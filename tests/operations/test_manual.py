@@ -8,7 +8,7 @@ from prometheus_client.metrics import MetricWrapperBase
 
 from citadels.cli import db
 from citadels.cli.serve import serve
-from citadels.services import metrics
+from citadels.services.runtime import metrics
 
 MANUAL = (Path(__file__).parents[2] / "docs" / "operations.md").read_text()
 

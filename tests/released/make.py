@@ -13,8 +13,8 @@ import msgspec
 
 from citadels import engine
 from citadels.cli.postgres import PrivatePostgres
-from citadels.services.node import run_node
-from citadels.services.settings import Settings
+from citadels.services.node.run import run_node
+from citadels.services.node.settings import Settings
 from citadels.tables.clock import Timing
 from citadels.tables.events import FORMAT
 from citadels.tables.table import chance_of

@@ -3,8 +3,8 @@ import contextlib
 import grpc
 import pytest
 
-from citadels.services.node import run_node
-from citadels.services.settings import Limits, Settings
+from citadels.services.node.run import run_node
+from citadels.services.node.settings import Limits, Settings
 from citadels.tables.clock import Timing
 from tests.services.callers import Caller
 

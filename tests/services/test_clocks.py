@@ -1,6 +1,6 @@
 import asyncio
 
-from citadels.services import timekeeper
+from citadels.services.games import timekeeper
 from citadels.v1 import table_pb2 as pb
 from tests.postgres import sql
 from tests.services.callers import refused
@@ -95,7 +95,7 @@ async def test_a_due_time_stored_too_early_is_put_right(ann, database_url):
 
 
 async def test_the_exhibition_keeps_a_game_of_bots_going(node, monkeypatch):
-    monkeypatch.setattr("citadels.services.exhibition.CHECK_SECONDS", 0.01)
+    monkeypatch.setattr("citadels.services.lobby.exhibition.CHECK_SECONDS", 0.01)
     async with node(exhibition=True) as anyone:
         while len(games := (await anyone.ListGames()).games) < 2:  # noqa: ASYNC110
             await asyncio.sleep(0.05)

@@ -3,8 +3,8 @@ from ipaddress import ip_network
 
 import pytest
 
-from citadels.services.caller import Caller as Origin
-from citadels.services.rates import Rate
+from citadels.services.players.caller import Caller as Origin
+from citadels.services.runtime.rates import Rate
 from citadels.tables import seating
 from citadels.tables.refusal import Refusal
 from tests.services.callers import Caller, Refused, WebCaller, refused
@@ -122,7 +122,7 @@ async def test_games_and_players_that_fall_out_of_the_caches_play_on(node):
 
 def test_a_rate_refills_evenly(monkeypatch):
     now = [1000.0]
-    monkeypatch.setattr("citadels.services.rates.monotonic", lambda: now[0])
+    monkeypatch.setattr("citadels.services.runtime.rates.monotonic", lambda: now[0])
     rate = Rate(7, "things")
     for _ in range(7):
         rate.spend("here")

@@ -7,8 +7,8 @@ from msgspec.structs import replace
 
 from citadels import engine
 from citadels.engine.text import LANGUAGES
-from citadels.services import updates
-from citadels.services.wire import to_struct
+from citadels.services.presenting import updates
+from citadels.services.presenting.structs import to_struct
 from citadels.tables.events import Moved
 from citadels.tables.table import Seat
 from citadels.v1.game_pb2 import WatchGameResponse

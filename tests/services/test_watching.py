@@ -2,7 +2,8 @@ import asyncio
 import hashlib
 
 from citadels.eventstore import EventStore
-from citadels.services import history, live, streams
+from citadels.services.games import folding as history
+from citadels.services.games import live, streams
 from citadels.v1 import table_pb2 as pb
 from tests.services.callers import refused
 from tests.services.games import abandoned_duel, duel, finished, first_move, lobby
@@ -121,7 +122,7 @@ async def test_sentences_labels_and_the_catalogue_follow_the_language(anyone, an
 
 
 async def test_a_move_whose_caller_hangs_up_is_still_shown(node, monkeypatch):
-    monkeypatch.setattr("citadels.services.follower.SWEEP_SECONDS", 3600)
+    monkeypatch.setattr("citadels.services.games.follower.SWEEP_SECONDS", 3600)
     async with node() as anyone:
         ann, ben = await anyone.player("Ann"), await anyone.player("Ben")
         stream = ann.updates(await duel(ann, ben))

@@ -9,7 +9,7 @@ import pytest
 
 from citadels.cli.postgres import PostgresError, PrivatePostgres
 from citadels.eventstore import EventStore, Unavailable
-from citadels.services.storage import server_key
+from citadels.services.runtime.server_key import server_key
 from tests.eventstore.samples import events, listing, on_list, outcomes, values
 from tests.postgres import open_database, socket_path, sql
 

@@ -3,7 +3,9 @@ import asyncio
 import pytest
 
 from citadels.eventstore import Rejected
-from citadels.services.storage import InviteRows, PlayerRows, server_key
+from citadels.services.games.invite_rows import InviteRows
+from citadels.services.players.rows import PlayerRows
+from citadels.services.runtime.server_key import server_key
 
 
 @pytest.fixture

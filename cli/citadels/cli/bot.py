@@ -14,7 +14,7 @@ from citadels.cli.session import Session, client_command, find_game
 from citadels.cli.terminal.screen import Screen, note
 from citadels.cli.terminal.seat import is_held
 from citadels.client import CitadelsError, Client
-from citadels.services.wire import to_message, to_struct
+from citadels.services.presenting.structs import to_message, to_struct
 from citadels.v1.board_pb2 import Move
 from citadels.v1.table_pb2 import GAME_STATE_ENDED, Update
 

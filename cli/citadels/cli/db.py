@@ -13,7 +13,7 @@ from citadels.cli.plain import plain
 
 if TYPE_CHECKING:
     from citadels.eventstore import Database
-    from citadels.services.maintenance import Maintenance
+    from citadels.services.node.maintenance import Maintenance
 
 app = typer.Typer(help="Look after the database. Nodes can go on serving meanwhile.")
 
@@ -150,7 +150,7 @@ async def _fold_all(url: str, *, rebuild: bool) -> int:
 @asynccontextmanager
 async def _opened(url: str) -> AsyncIterator["Database"]:
     from citadels.eventstore import Database
-    from citadels.services import logs
+    from citadels.services.runtime import logs
 
     logs.configure("critical")
     database = Database(url, timeout=30)
@@ -162,7 +162,7 @@ async def _opened(url: str) -> AsyncIterator["Database"]:
 
 @asynccontextmanager
 async def _maintenance(url: str) -> AsyncIterator["Maintenance"]:
-    from citadels.services.maintenance import Maintenance
+    from citadels.services.node.maintenance import Maintenance
 
     async with _opened(url) as database:
         yield await Maintenance.of(database)

@@ -160,7 +160,7 @@ def _ids(names: str) -> list[str]:
 
 def _read_position(file: typer.FileBinaryRead) -> Position:
     from citadels.engine import IllegalSetup, read_position
-    from citadels.services.wire import to_message
+    from citadels.services.presenting.structs import to_message
 
     try:
         return to_message(read_position(read_all(file)), Position)

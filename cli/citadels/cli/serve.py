@@ -27,12 +27,12 @@ from citadels.cli.database import (
     stop_signals,
 )
 from citadels.cli.errors import CommandError
+from citadels.services.node.settings import Limits, Settings
 from citadels.services.ports import sockets
-from citadels.services.settings import Limits, Settings
 from citadels.tables.clock import Timing
 
 if TYPE_CHECKING:
-    from citadels.services.node import Node
+    from citadels.services.node.run import Node
 
 _TIMING = Timing()
 _REVIVE_SECONDS = 5
@@ -136,7 +136,7 @@ def serve(
         timing=Timing(*(round(1000 * given[name]) for name in Timing._fields)),
         limits=Limits(**{name: given[name] for name in vars(Limits())}),
     )
-    from citadels.services import logs
+    from citadels.services.runtime import logs
 
     logs.configure(log_level)
     _allow_many_sockets()
@@ -155,8 +155,8 @@ def serve(
 @asynccontextmanager
 async def temporary_server() -> AsyncIterator[str]:
     """The gRPC address of a node with a database of its own, which both end with the block."""
-    from citadels.services import logs
-    from citadels.services.node import run_node
+    from citadels.services.node.run import run_node
+    from citadels.services.runtime import logs
 
     logs.configure(LogLevel.WARNING)
     with (
@@ -170,8 +170,8 @@ async def temporary_server() -> AsyncIterator[str]:
 async def _serve(settings: Settings, revive: Callable[[], None] | None = None) -> None:
     """Serves until a signal. `revive` starts a private database again, since nothing else would."""
     from citadels.cli.postgres import PostgresError
-    from citadels.services.logs import log
-    from citadels.services.node import run_node
+    from citadels.services.node.run import run_node
+    from citadels.services.runtime.logs import log
 
     stopping = asyncio.Event()
     async with run_node(settings) as node:

@@ -5,7 +5,7 @@ from functools import cache
 from citadels import bots, engine
 from citadels.engine.text import LANGUAGES, Language, find_language
 from citadels.services.api.parts import Parts
-from citadels.services.caller import Caller
+from citadels.services.players.caller import Caller
 from citadels.v1 import catalog_pb2 as pb
 
 

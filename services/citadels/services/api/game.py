@@ -5,15 +5,15 @@ from contextlib import aclosing
 
 from citadels import engine
 from citadels.engine.text import find_language
-from citadels.services.access import eyes, require_revision, require_visible
 from citadels.services.api.parts import Parts
-from citadels.services.caller import Caller
-from citadels.services.errors import game_not_found
-from citadels.services.history import history, last_table
-from citadels.services.live import LiveGame
-from citadels.services.outlines import timestamp
-from citadels.services.updates import Moment
-from citadels.services.wire import to_struct
+from citadels.services.games.access import eyes, require_revision, require_visible
+from citadels.services.games.folding import history, last_table
+from citadels.services.games.live import LiveGame
+from citadels.services.players.caller import Caller
+from citadels.services.presenting.errors import game_not_found
+from citadels.services.presenting.game import timestamp
+from citadels.services.presenting.structs import to_struct
+from citadels.services.presenting.updates import Moment
 from citadels.tables import play
 from citadels.tables.change import Change
 from citadels.tables.refusal import Refusal

@@ -7,15 +7,15 @@ from functools import partial
 from msgspec.structs import replace
 
 from citadels import engine
-from citadels.services import lists
-from citadels.services.access import require_ended, require_visible
 from citadels.services.api.options import read_bot, read_entropy, read_options, read_seating
 from citadels.services.api.parts import Parts
-from citadels.services.caller import Caller
-from citadels.services.creation import seeded
-from citadels.services.live import LiveGame
-from citadels.services.outlines import describe, to_game
-from citadels.services.wire import to_struct
+from citadels.services.games import lists
+from citadels.services.games.access import require_ended, require_visible
+from citadels.services.games.creation import seeded
+from citadels.services.games.live import LiveGame
+from citadels.services.players.caller import Caller
+from citadels.services.presenting.game import describe, to_game
+from citadels.services.presenting.structs import to_struct
 from citadels.tables import seating
 from citadels.tables.change import Change
 from citadels.tables.refusal import Refusal

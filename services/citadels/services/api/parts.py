@@ -4,14 +4,14 @@ from dataclasses import dataclass
 from typing import TypeVar
 
 from citadels.eventstore import EventStore
-from citadels.services.access import Access
-from citadels.services.creation import Creation
-from citadels.services.games import Games
-from citadels.services.live import LiveGame
-from citadels.services.outlines import describe
-from citadels.services.players import Players
-from citadels.services.settings import Limits
-from citadels.services.streams import Streams
+from citadels.services.games.access import Access
+from citadels.services.games.creation import Creation
+from citadels.services.games.live import LiveGame
+from citadels.services.games.registry import Games
+from citadels.services.games.streams import Streams
+from citadels.services.node.settings import Limits
+from citadels.services.players.directory import Players
+from citadels.services.presenting.game import describe
 from citadels.v1.lobby_pb2 import CreateGameResponse, RematchGameResponse
 from citadels.v1.replay_pb2 import ForkGameResponse
 

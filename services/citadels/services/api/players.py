@@ -3,10 +3,10 @@
 from contextlib import suppress
 from functools import partial
 
-from citadels.services import lists
 from citadels.services.api.parts import Parts
-from citadels.services.caller import Caller
-from citadels.services.history import Unreadable
+from citadels.services.games import lists
+from citadels.services.games.folding import Unreadable
+from citadels.services.players.caller import Caller
 from citadels.tables import seating
 from citadels.v1 import lobby_pb2 as pb
 

@@ -7,15 +7,15 @@ from functools import cached_property
 from msgspec.structs import replace
 
 from citadels.engine.text import find_language
-from citadels.services.access import eyes, require_ended, require_revision
 from citadels.services.api.options import read_options, read_seating
 from citadels.services.api.parts import Parts
-from citadels.services.caller import Caller
-from citadels.services.creation import seeded
-from citadels.services.history import history
-from citadels.services.outlines import describe
-from citadels.services.pacing import paced
-from citadels.services.rates import Rate
+from citadels.services.games.access import eyes, require_ended, require_revision
+from citadels.services.games.creation import seeded
+from citadels.services.games.folding import history
+from citadels.services.players.caller import Caller
+from citadels.services.presenting.game import describe
+from citadels.services.runtime.pacing import paced
+from citadels.services.runtime.rates import Rate
 from citadels.tables import events, records
 from citadels.tables.forks import fork
 from citadels.tables.refusal import Refusal

@@ -11,13 +11,13 @@ from google.protobuf.message import DecodeError, Message
 from google.rpc.error_details_pb2 import ErrorInfo
 from grpc import StatusCode
 
-from citadels.services import metrics
 from citadels.services.api.handlers import Handlers
-from citadels.services.caller import Caller
-from citadels.services.errors import CODES, as_refusal
-from citadels.services.logs import log
-from citadels.services.players import hash_token
-from citadels.services.settings import Limits, Settings
+from citadels.services.node.settings import Limits, Settings
+from citadels.services.players.caller import Caller
+from citadels.services.players.directory import hash_token
+from citadels.services.presenting.errors import CODES, as_refusal
+from citadels.services.runtime import metrics
+from citadels.services.runtime.logs import log
 from citadels.tables.refusal import Refusal
 
 REASON_TRAILER = "citadels-reason"

@@ -9,9 +9,9 @@ import grpc
 from google.rpc import status_pb2
 from grpc_health.v1 import health, health_pb2, health_pb2_grpc
 
+from citadels.services.node.settings import Settings
 from citadels.services.ports.calls import REASON_TRAILER, Call, Peer, transport_limit
 from citadels.services.ports.reflection import add_reflection
-from citadels.services.settings import Settings
 
 Context = grpc.aio.ServicerContext[bytes, bytes]
 

@@ -16,9 +16,9 @@ from starlette.responses import PlainTextResponse, Response
 from starlette.routing import BaseRoute, Mount, Route
 from starlette.staticfiles import StaticFiles
 
+from citadels.services.node.settings import Settings
 from citadels.services.ports.calls import REASON_TRAILER, Call, transport_limit
 from citadels.services.ports.connect import ConnectApp
-from citadels.services.settings import Settings
 
 _HEADERS = [
     (

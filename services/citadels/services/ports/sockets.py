@@ -4,7 +4,7 @@ import os
 import socket
 import ssl
 
-from citadels.services.settings import Settings
+from citadels.services.node.settings import Settings
 
 
 class CannotListen(Exception):

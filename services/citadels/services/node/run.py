@@ -7,21 +7,26 @@ from dataclasses import dataclass
 from functools import partial
 
 from citadels.eventstore import Database, EventStore, Heartbeat, Hints, NatsHints, NotifyHints
-from citadels.services import exhibition, follower, metrics, players, streams, timekeeper
-from citadels.services.access import Access
 from citadels.services.api.handlers import SERVICES, Handlers
-from citadels.services.creation import Creation
-from citadels.services.games import Games
-from citadels.services.invites import Invites
-from citadels.services.logs import log
-from citadels.services.pacing import Background, every
+from citadels.services.games import follower, streams, timekeeper
+from citadels.services.games.access import Access
+from citadels.services.games.creation import Creation
+from citadels.services.games.invite_codes import Invites
+from citadels.services.games.invite_rows import InviteRows
+from citadels.services.games.registry import Games
+from citadels.services.lobby import exhibition
+from citadels.services.node.settings import Settings
+from citadels.services.players import directory as players
+from citadels.services.players.rows import PlayerRows
 from citadels.services.ports import sockets
 from citadels.services.ports.calls import Call
 from citadels.services.ports.grpc_port import GrpcPort
 from citadels.services.ports.http_port import HttpPort
-from citadels.services.pulse import Pulse
-from citadels.services.settings import Settings
-from citadels.services.storage import InviteRows, PlayerRows, server_key
+from citadels.services.runtime import metrics
+from citadels.services.runtime.heartbeat import Pulse
+from citadels.services.runtime.logs import log
+from citadels.services.runtime.pacing import Background, every
+from citadels.services.runtime.server_key import server_key
 
 _DRAIN_SECONDS = 5
 

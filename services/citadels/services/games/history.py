@@ -7,9 +7,9 @@ from collections.abc import AsyncIterator
 from cachetools import TTLCache
 
 from citadels.eventstore import EventStore
-from citadels.services.history import history
-from citadels.services.live import BACKLOG
-from citadels.services.updates import Moment
+from citadels.services.games.folding import history
+from citadels.services.games.live import BACKLOG
+from citadels.services.presenting.updates import Moment
 
 _GAMES, _SECONDS = 100, 30
 

@@ -6,8 +6,8 @@ from msgspec.structs import replace
 
 from citadels import engine
 from citadels.eventstore import EventStore
-from citadels.services import lists
-from citadels.services.creation import Creation, seeded
+from citadels.services.games import lists
+from citadels.services.games.creation import Creation, seeded
 from citadels.tables import seating
 
 CHECK_SECONDS = 3

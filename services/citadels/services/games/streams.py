@@ -5,13 +5,13 @@ from collections.abc import AsyncGenerator, Iterator
 from contextlib import contextmanager
 
 from citadels.eventstore import EventStore
-from citadels.services.caller import Caller
-from citadels.services.live import LiveGame, Watcher
-from citadels.services.pacing import paced
-from citadels.services.past import Past
-from citadels.services.players import Players
-from citadels.services.settings import Limits
-from citadels.services.updates import Moment
+from citadels.services.games.history import Past
+from citadels.services.games.live import LiveGame, Watcher
+from citadels.services.node.settings import Limits
+from citadels.services.players.caller import Caller
+from citadels.services.players.directory import Players
+from citadels.services.presenting.updates import Moment
+from citadels.services.runtime.pacing import paced
 from citadels.tables.refusal import Refusal
 
 TICK_SECONDS = 7  # a stream gets a heartbeat at its second quiet tick, so within 15 seconds

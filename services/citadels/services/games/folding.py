@@ -3,8 +3,8 @@
 from collections.abc import AsyncIterator, Iterable
 
 from citadels.eventstore import EventStore, StoredEvent
-from citadels.services.logs import log_fault
-from citadels.services.pacing import paced
+from citadels.services.runtime.logs import log_fault
+from citadels.services.runtime.pacing import paced
 from citadels.tables import events
 from citadels.tables.refusal import Refusal
 from citadels.tables.table import Table, evolve

@@ -6,7 +6,7 @@ from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine, Itera
 from typing import Any, NoReturn, TypeVar
 
 from citadels.eventstore import Unavailable
-from citadels.services.logs import log_fault
+from citadels.services.runtime.logs import log_fault
 
 T = TypeVar("T")
 

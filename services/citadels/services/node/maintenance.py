@@ -6,10 +6,10 @@ from typing import Self
 from sqlalchemy import func, select
 
 from citadels.eventstore import Database, EventStore, Rejected, migrations
-from citadels.services import lists
-from citadels.services.games import Games
-from citadels.services.history import Unreadable, last_table
-from citadels.services.storage import InviteRows
+from citadels.services.games import lists
+from citadels.services.games.folding import Unreadable, last_table
+from citadels.services.games.invite_rows import InviteRows
+from citadels.services.games.registry import Games
 from citadels.tables import seating
 from citadels.tables.clock import Timing
 from citadels.tables.refusal import Refusal

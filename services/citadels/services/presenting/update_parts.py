@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from citadels import engine
 from citadels.engine.text import Language
-from citadels.services.wire import to_message
+from citadels.services.presenting.structs import to_message
 from citadels.v1.board_pb2 import Fact, Offer, Prompt, View
 from citadels.v1.table_pb2 import Update
 

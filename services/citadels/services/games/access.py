@@ -4,11 +4,11 @@ from collections.abc import Callable
 from typing import Protocol
 
 from citadels.engine import OPEN, SPECTATOR
-from citadels.services.caller import Caller
-from citadels.services.errors import game_not_found
-from citadels.services.games import Games
-from citadels.services.invites import Invites
-from citadels.services.live import LiveGame
+from citadels.services.games.invite_codes import Invites
+from citadels.services.games.live import LiveGame
+from citadels.services.games.registry import Games
+from citadels.services.players.caller import Caller
+from citadels.services.presenting.errors import game_not_found
 from citadels.tables.refusal import Refusal
 from citadels.tables.table import Table
 from citadels.v1.table_pb2 import Perspective

@@ -8,13 +8,14 @@ from weakref import WeakValueDictionary
 from cachetools import LRUCache
 
 from citadels.eventstore import Conflict, EventStore, NewEvent
-from citadels.services import lists, metrics
-from citadels.services.errors import game_not_found
-from citadels.services.history import fold, last_table
-from citadels.services.live import LiveGame
-from citadels.services.logs import log
-from citadels.services.pacing import paced
-from citadels.services.updates import Moment
+from citadels.services.games import lists
+from citadels.services.games.folding import fold, last_table
+from citadels.services.games.live import LiveGame
+from citadels.services.presenting.errors import game_not_found
+from citadels.services.presenting.updates import Moment
+from citadels.services.runtime import metrics
+from citadels.services.runtime.logs import log
+from citadels.services.runtime.pacing import paced
 from citadels.tables import clock, events
 from citadels.tables.change import Change
 from citadels.tables.refusal import Refusal

@@ -3,8 +3,8 @@
 import re
 import secrets
 
-from citadels.services.rates import Rate
-from citadels.services.storage import InviteRows
+from citadels.services.games.invite_rows import InviteRows
+from citadels.services.runtime.rates import Rate
 
 _SYMBOLS = "23456789BCDFGHJKMNPQRSTVWXYZ"  # no look-alikes, and no vowels to spell words with
 _LENGTH = 8

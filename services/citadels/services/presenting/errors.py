@@ -3,7 +3,7 @@
 from grpc import StatusCode
 
 from citadels import engine, eventstore
-from citadels.services.logs import log_fault
+from citadels.services.runtime.logs import log_fault
 from citadels.tables.refusal import Refusal
 
 _REASONS = {

@@ -3,10 +3,10 @@
 from contextlib import suppress
 
 from citadels.eventstore import EventStore
-from citadels.services.games import Games
-from citadels.services.history import Unreadable
-from citadels.services.live import LiveGame
-from citadels.services.pacing import Background
+from citadels.services.games.folding import Unreadable
+from citadels.services.games.live import LiveGame
+from citadels.services.games.registry import Games
+from citadels.services.runtime.pacing import Background
 
 SWEEP_SECONDS = 2
 _CHUNK = 500

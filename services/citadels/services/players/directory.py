@@ -8,8 +8,8 @@ from collections.abc import Callable, Collection
 from cachetools import TTLCache
 
 from citadels.eventstore import Hints
-from citadels.services.settings import Limits
-from citadels.services.storage import PlayerRows
+from citadels.services.node.settings import Limits
+from citadels.services.players.rows import PlayerRows
 from citadels.tables.refusal import Refusal
 
 HINT = "player:"

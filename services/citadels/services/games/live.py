@@ -3,7 +3,7 @@
 import asyncio
 from collections import deque
 
-from citadels.services.updates import Moment
+from citadels.services.presenting.updates import Moment
 from citadels.tables.table import Table
 
 BACKLOG = 64  # a stream that falls further behind reads from the store

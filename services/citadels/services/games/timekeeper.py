@@ -5,11 +5,11 @@ import hmac
 
 from citadels import bots, engine
 from citadels.eventstore import EventStore, Unavailable
-from citadels.services import lists
-from citadels.services.games import Games
-from citadels.services.logs import log_fault
-from citadels.services.pacing import Background
-from citadels.services.pulse import Pulse
+from citadels.services.games import lists
+from citadels.services.games.registry import Games
+from citadels.services.runtime.heartbeat import Pulse
+from citadels.services.runtime.logs import log_fault
+from citadels.services.runtime.pacing import Background
 from citadels.tables import clock
 from citadels.tables.change import Change
 from citadels.tables.table import Table

@@ -3,8 +3,8 @@
 from collections.abc import Awaitable, Callable
 
 from citadels.eventstore import Heartbeat, Unavailable
-from citadels.services import metrics
-from citadels.services.logs import log
+from citadels.services.runtime import metrics
+from citadels.services.runtime.logs import log
 
 
 class Pulse:

@@ -11,13 +11,13 @@ from msgspec.structs import replace
 
 from citadels import engine
 from citadels.eventstore import EventStore
-from citadels.services import lists
-from citadels.services.caller import Caller
-from citadels.services.games import Games
-from citadels.services.invites import Invites
-from citadels.services.live import LiveGame
-from citadels.services.rates import Rate
-from citadels.services.settings import Limits
+from citadels.services.games import lists
+from citadels.services.games.invite_codes import Invites
+from citadels.services.games.live import LiveGame
+from citadels.services.games.registry import Games
+from citadels.services.node.settings import Limits
+from citadels.services.players.caller import Caller
+from citadels.services.runtime.rates import Rate
 from citadels.tables.change import Change
 from citadels.tables.events import Created
 from citadels.tables.refusal import Refusal

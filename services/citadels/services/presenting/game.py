@@ -5,7 +5,7 @@ from collections.abc import Mapping
 import msgspec
 from google.protobuf.timestamp_pb2 import Timestamp
 
-from citadels.services.players import Players
+from citadels.services.players.directory import Players
 from citadels.tables.table import Outline, Seat
 from citadels.v1 import table_pb2 as pb
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from functools import cache
 
 from citadels.engine.text import Language
-from citadels.services.outlines import name_of
+from citadels.services.presenting.game import name_of
 from citadels.tables.events import (
     Created,
     Extended,

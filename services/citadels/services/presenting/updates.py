@@ -9,10 +9,18 @@ from citadels import engine
 from citadels.engine import OPEN, SPECTATOR
 from citadels.engine.serving import insiders, secrets
 from citadels.engine.text import Language
-from citadels.services.actions import describe_action
-from citadels.services.encoding import Boards, Names, facts, field, number, question, time
-from citadels.services.outlines import name_of, to_game
-from citadels.services.players import Players
+from citadels.services.players.directory import Players
+from citadels.services.presenting.actions import describe_action
+from citadels.services.presenting.game import name_of, to_game
+from citadels.services.presenting.update_parts import (
+    Boards,
+    Names,
+    facts,
+    field,
+    number,
+    question,
+    time,
+)
 from citadels.tables.clock import bot_to_move
 from citadels.tables.events import Moved, Started, Unseated
 from citadels.tables.table import Table

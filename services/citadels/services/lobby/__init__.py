@@ -1,0 +1,1 @@
+"""Making tables and sitting down at them."""

@@ -1,0 +1,1 @@
+"""Who the players are: their names and their tokens."""

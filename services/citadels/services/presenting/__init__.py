@@ -1,0 +1,1 @@
+"""Turns the server's own objects into the API's messages."""
