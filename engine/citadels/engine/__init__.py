@@ -4,6 +4,7 @@ from citadels.engine.game import Game
 from citadels.engine.history.decider import decide, offers, reshuffle, start
 from citadels.engine.history.events import RULES_VERSION, Event, evolve, fold
 from citadels.engine.knowledge.redaction import seen
+from citadels.engine.knowledge.terms import terms
 from citadels.engine.knowledge.views import view
 from citadels.engine.model.board import (
     OPEN,
@@ -18,6 +19,7 @@ from citadels.engine.model.board import (
     SeatView,
     Secrets,
     SeenFact,
+    Terms,
     TurnView,
     View,
 )
@@ -71,6 +73,7 @@ __all__ = [
     "SeenFact",
     "Setup",
     "State",
+    "Terms",
     "TurnView",
     "UnreadableMove",
     "View",
@@ -87,5 +90,6 @@ __all__ = [
     "seed_hash",
     "seen",
     "start",
+    "terms",
     "view",
 ]

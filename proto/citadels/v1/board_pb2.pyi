@@ -137,6 +137,7 @@ class Offer(_message.Message):
     NOTATION_FIELD_NUMBER: _builtins.int
     LABEL_FIELD_NUMBER: _builtins.int
     ENDS_TURN_FIELD_NUMBER: _builtins.int
+    TERMS_FIELD_NUMBER: _builtins.int
     price: _builtins.int
     """The gold that the move costs, before any cards that pay for it."""
     notation: _builtins.str
@@ -155,6 +156,10 @@ class Offer(_message.Message):
     def blank(self) -> Global___Blank:
         """The list to fill, if the move needs one."""
 
+    @_builtins.property
+    def terms(self) -> Global___Terms:
+        """What the move would cost and bring. Filled by the server."""
+
     def __init__(
         self,
         *,
@@ -164,14 +169,125 @@ class Offer(_message.Message):
         notation: _builtins.str = ...,
         label: _builtins.str = ...,
         ends_turn: _builtins.bool = ...,
+        terms: Global___Terms | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["blank", b"blank", "move", b"move"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["blank", b"blank", "move", b"move", "terms", b"terms"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["blank", b"blank", "ends_turn", b"ends_turn", "label", b"label", "move", b"move", "notation", b"notation", "price", b"price"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["blank", b"blank", "ends_turn", b"ends_turn", "label", b"label", "move", b"move", "notation", b"notation", "price", b"price", "terms", b"terms"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___Offer: _TypeAlias = Offer  # noqa: Y015
+
+@_typing.final
+class Terms(_message.Message):
+    """What making an offer would cost the mover and bring it, so that a client can say so beforehand
+    without knowing a rule. It leaves out what cards do unasked when a turn opens or ends, and what
+    another seat's answer may change, such as a confiscation. It follows from the public board alone.
+    """
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    GOLD_PAID_FIELD_NUMBER: _builtins.int
+    PAID_TO_FIELD_NUMBER: _builtins.int
+    TAX_FIELD_NUMBER: _builtins.int
+    GOLD_AT_RISK_FIELD_NUMBER: _builtins.int
+    GOLD_GAINED_FIELD_NUMBER: _builtins.int
+    CARDS_GAINED_FIELD_NUMBER: _builtins.int
+    CARDS_SHOWN_FIELD_NUMBER: _builtins.int
+    CARDS_OWED_FIELD_NUMBER: _builtins.int
+    MAY_GAIN_FIELD_NUMBER: _builtins.int
+    DISTRICTS_GAINED_FIELD_NUMBER: _builtins.int
+    RIVAL_LOSES_FIELD_NUMBER: _builtins.int
+    LOST_TO_FIELD_NUMBER: _builtins.int
+    DISTRICTS_LOST_FIELD_NUMBER: _builtins.int
+    MUSEUM_CARDS_LOST_FIELD_NUMBER: _builtins.int
+    CARDS_LOST_FIELD_NUMBER: _builtins.int
+    HAND_LOST_FIELD_NUMBER: _builtins.int
+    ITEMS_LOST_FIELD_NUMBER: _builtins.int
+    GOLD_PER_ITEM_FIELD_NUMBER: _builtins.int
+    CARDS_PER_ITEM_FIELD_NUMBER: _builtins.int
+    gold_paid: _builtins.int
+    """The gold that the mover pays, less `gold_per_item` for each card chosen in the `blank`."""
+    paid_to: _builtins.int
+    """The seat that is paid, or 0 for the bank."""
+    tax: _builtins.int
+    """The gold that the Tax Collector takes on top, if the mover has any left after paying."""
+    gold_at_risk: _builtins.int
+    """The gold that the mover may lose later by this choice: its purse, if it refuses a bribe."""
+    gold_gained: _builtins.int
+    """The gold that the mover gains. It comes from the move's `seat`, if there is one."""
+    cards_gained: _builtins.int
+    """How many cards the mover gains. They come from the move's `seat`, if there is one."""
+    cards_shown: _builtins.int
+    """How many cards the mover is shown, if it then chooses its `cards_gained` from them."""
+    cards_owed: _builtins.int
+    """How many cards the mover must then give back: the Seer's."""
+    may_gain: _builtins.bool
+    """Whether the mover may gain gold or cards that depend on a secret: "spy" and "reveal"."""
+    museum_cards_lost: _builtins.int
+    """How many cards leave from under its Museum, which is one of those districts."""
+    hand_lost: _builtins.bool
+    """Whether its whole hand leaves."""
+    items_lost: _builtins.bool
+    """Whether the cards chosen in the `blank` leave its hand."""
+    gold_per_item: _builtins.int
+    """How much of `gold_paid` each chosen card pays. The move's `seat`, if any, gives that gold."""
+    cards_per_item: _builtins.int
+    """How many cards the mover draws for each chosen card."""
+    @_builtins.property
+    def districts_gained(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The districts that enter the mover's city. Here and below, a beautified one ends in "+"."""
+
+    @_builtins.property
+    def rival_loses(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The districts that leave another seat's city, that of the move's `seat`."""
+
+    @_builtins.property
+    def lost_to(self) -> Global___Place:
+        """Where all that the mover gives up goes: the "deck", another seat's "hand" or "city", or its own
+        "museum". It is set exactly if the move gives up a district or a card, so ask the player first.
+        The next five fields say what. Building a card does not give it up.
+        """
+
+    @_builtins.property
+    def districts_lost(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The districts that leave the mover's own city."""
+
+    @_builtins.property
+    def cards_lost(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The cards that leave its hand."""
+
+    def __init__(
+        self,
+        *,
+        gold_paid: _builtins.int = ...,
+        paid_to: _builtins.int = ...,
+        tax: _builtins.int = ...,
+        gold_at_risk: _builtins.int = ...,
+        gold_gained: _builtins.int = ...,
+        cards_gained: _builtins.int = ...,
+        cards_shown: _builtins.int = ...,
+        cards_owed: _builtins.int = ...,
+        may_gain: _builtins.bool = ...,
+        districts_gained: _abc.Iterable[_builtins.str] | None = ...,
+        rival_loses: _abc.Iterable[_builtins.str] | None = ...,
+        lost_to: Global___Place | None = ...,
+        districts_lost: _abc.Iterable[_builtins.str] | None = ...,
+        museum_cards_lost: _builtins.int = ...,
+        cards_lost: _abc.Iterable[_builtins.str] | None = ...,
+        hand_lost: _builtins.bool = ...,
+        items_lost: _builtins.bool = ...,
+        gold_per_item: _builtins.int = ...,
+        cards_per_item: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["lost_to", b"lost_to"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["cards_gained", b"cards_gained", "cards_lost", b"cards_lost", "cards_owed", b"cards_owed", "cards_per_item", b"cards_per_item", "cards_shown", b"cards_shown", "districts_gained", b"districts_gained", "districts_lost", b"districts_lost", "gold_at_risk", b"gold_at_risk", "gold_gained", b"gold_gained", "gold_paid", b"gold_paid", "gold_per_item", b"gold_per_item", "hand_lost", b"hand_lost", "items_lost", b"items_lost", "lost_to", b"lost_to", "may_gain", b"may_gain", "museum_cards_lost", b"museum_cards_lost", "paid_to", b"paid_to", "rival_loses", b"rival_loses", "tax", b"tax"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Terms: _TypeAlias = Terms  # noqa: Y015
 
 @_typing.final
 class Prompt(_message.Message):

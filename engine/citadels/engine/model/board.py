@@ -138,6 +138,30 @@ class Place(_Shown, frozen=True):
     seat: int = 0
 
 
+class Terms(_Shown, frozen=True):
+    """What making an offer would cost the mover, and bring it."""
+
+    gold_paid: int = 0
+    paid_to: int = 0
+    tax: int = 0
+    gold_at_risk: int = 0
+    gold_gained: int = 0
+    cards_gained: int = 0
+    cards_shown: int = 0
+    cards_owed: int = 0
+    may_gain: bool = False
+    districts_gained: tuple[str, ...] = ()
+    rival_loses: tuple[str, ...] = ()
+    lost_to: Place | None = None
+    districts_lost: tuple[str, ...] = ()
+    museum_cards_lost: int = 0
+    cards_lost: tuple[str, ...] = ()
+    hand_lost: bool = False
+    items_lost: bool = False
+    gold_per_item: int = 0
+    cards_per_item: int = 0
+
+
 class SeenFact(_Shown, frozen=True):
     """One thing that happened, as one viewer may know it. It is the API's `Fact`."""
 

@@ -85,6 +85,7 @@ class Character(Card):
 
     rank: int
     income_type = ""
+    income_in_cards = False
     min_seats = 2
     build_limit = 1
     """With 0 it cannot build at all, not even what is outside the limit."""
@@ -110,7 +111,8 @@ class Character(Card):
         return _INCOME
 
     def take_income(self, play: Play, seat: Seat, amount: int, move: Move) -> None:
-        play.gain(seat, amount, "income")
+        take = play.draw if self.income_in_cards else play.gain
+        take(seat, amount, "income")
 
     def outside_limit(self, district: District) -> bool:
         return False

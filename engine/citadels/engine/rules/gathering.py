@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from msgspec.structs import replace
 
+from citadels.engine.model.city import City
 from citadels.engine.model.facts import CardsMoved
 from citadels.engine.model.moves import Move, Offer
 from citadels.engine.model.places import DECK, DRAWN, HAND
@@ -18,14 +19,20 @@ def gathering_offers(state: State) -> tuple[Offer, ...]:
     return _GOLD_OR_CARDS if state.deck else _GOLD_ONLY
 
 
-def gather(play: Play, seat: Seat, move: Move) -> None:
-    state = play.state
-    state.turn = replace(state.turn, gathered=True)
+def gathering_amounts(city: City) -> tuple[int, int, float]:
+    """The gold that the city's owner may take, or the cards that it is shown, and keeps."""
     gold, shown, kept = 2, 2, 1.0
-    for district in seat.city.effects:
+    for district in city.effects:
         gold = max(gold, district.gathered_gold)
         shown = max(shown, district.gathered_cards)
         kept = max(kept, district.kept_cards)
+    return gold, shown, kept
+
+
+def gather(play: Play, seat: Seat, move: Move) -> None:
+    state = play.state
+    state.turn = replace(state.turn, gathered=True)
+    gold, shown, kept = gathering_amounts(seat.city)
     if move.verb == "take_gold":
         play.gain(seat, gold, "gather")
     elif min(shown, len(state.deck)) <= kept:

@@ -79,7 +79,10 @@ def question(view: engine.View, names: Names, language: Language, *, own: bool) 
     """The fields of a `Prompt`, but for its revision and deadline."""
     assert view.prompt is not None
     text = field(Prompt.TEXT_FIELD_NUMBER, language.prompt(view, names, own=own).encode())
-    offers = [_offer(offer, language.offer(offer, view, names)) for offer in view.prompt.offers]
+    offers = [
+        _offer(offer, engine.terms(offer, view), language.offer(offer, view, names))
+        for offer in view.prompt.offers
+    ]
     return _asking(replace(view.prompt, offers=())) + text + b"".join(offers)
 
 
@@ -89,8 +92,10 @@ def _fact(fact: engine.SeenFact) -> bytes:
 
 
 @lru_cache(_RECURRING)
-def _offer(offer: engine.Offer, label: str) -> bytes:
-    message = Offer(**to_builtins(offer), notation=str(offer), label=label)
+def _offer(offer: engine.Offer, terms: engine.Terms, label: str) -> bytes:
+    message = Offer(
+        **to_builtins(offer), notation=str(offer), label=label, terms=to_builtins(terms)
+    )
     return field(Prompt.OFFERS_FIELD_NUMBER, message.SerializeToString())
 
 

@@ -25,9 +25,7 @@ class Patrician(King):
     """A King whose income is cards."""
 
     id = "patrician"
-
-    def take_income(self, play: Play, seat: Seat, amount: int, move: Move) -> None:
-        play.draw(seat, amount, "income")
+    income_in_cards = True
 
 
 def _heirs(state: State, seat: Seat) -> list[Seat]:

@@ -48,9 +48,7 @@ class Cardinal(Character):
     """His income is cards. Once, short of gold for a build, he buys the rest with cards."""
 
     id, rank, income_type = "cardinal", 5, RELIGIOUS
-
-    def take_income(self, play: Play, seat: Seat, amount: int, move: Move) -> None:
-        play.draw(seat, amount, "income")
+    income_in_cards = True
 
     def payments(self, state: State, seat: Seat, prices: dict[District, int]) -> Iterator[Offer]:
         if self.id in state.turn.used:

@@ -24,6 +24,7 @@ class Navigator(Character):
 
     id, rank, verbs = "navigator", 7, ("navigate",)
     build_limit = 0
+    amount = 4
 
     def offers(self, state: State, seat: Seat) -> Iterator[Offer]:
         yield Offer(Move("navigate", option="gold"))
@@ -32,9 +33,9 @@ class Navigator(Character):
 
     def act(self, play: Play, seat: Seat, move: Move) -> None:
         if move.option == "gold":
-            play.gain(seat, 4, self.id)
+            play.gain(seat, self.amount, self.id)
         else:
-            play.draw(seat, 4, self.id)
+            play.draw(seat, self.amount, self.id)
 
 
 class Scholar(Character):
@@ -42,6 +43,7 @@ class Scholar(Character):
 
     id, rank, verbs = "scholar", 7, ("study",)
     build_limit = 2
+    shown = 7
 
     def offers(self, state: State, seat: Seat) -> Iterator[Offer]:
         if state.deck:
@@ -49,7 +51,7 @@ class Scholar(Character):
 
     def act(self, play: Play, seat: Seat, move: Move) -> None:
         play.then(Shuffle(self.id))
-        draw_and_keep(play, seat, 7, 1, self.id)
+        draw_and_keep(play, seat, self.shown, 1, self.id)
 
 
 class Shuffle(Task, frozen=True, tag="shuffle"):

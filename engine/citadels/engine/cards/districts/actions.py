@@ -70,6 +70,7 @@ class Smithy(District):
     """Once a turn, gives 3 cards for 2 gold."""
 
     id, cost, verbs = "smithy", 5, ("smithy",)
+    cards = 3
 
     def offers(self, state: State, seat: Seat) -> Iterator[Offer]:
         if seat.gold >= 2 and state.deck:
@@ -77,7 +78,7 @@ class Smithy(District):
 
     def act(self, play: Play, seat: Seat, move: Move) -> None:
         play.spend(seat, 2, self.id)
-        play.draw(seat, 3, self.id)
+        play.draw(seat, self.cards, self.id)
 
     def why_not(self, state: State, seat: Seat, move: Move) -> str:
         return f"The Smithy takes 2 gold and you have {seat.gold}." if seat.gold < 2 else ""
