@@ -17,13 +17,16 @@ NEEDS = {
     "python": [],
     "typescript": ["npm"],
     "ruby": ["ruby", "grpc_tools_ruby_protoc"],
+    "java": ["javac", "protoc", "grpc_java_plugin"],
+    "go": ["go", "protoc", "protoc-gen-go", "protoc-gen-go-grpc"],
     "grpcurl": ["grpcurl", "jq"],
 }
 
 
 def run(command, folder=None):
     path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
-    settings = os.environ | {"PATH": path}
+    # Java's optimising compiler only slows a run this short.
+    settings = os.environ | {"PATH": path, "JAVA_TOOL_OPTIONS": "-XX:TieredStopAtLevel=1"}
     done = subprocess.run(command, cwd=folder, env=settings, capture_output=True, text=True)
     assert done.returncode == 0, done.stdout + done.stderr
     return done.stdout

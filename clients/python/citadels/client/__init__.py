@@ -2,5 +2,6 @@
 
 from citadels.client._client import Client
 from citadels.client._error import CitadelsError
+from citadels.client._updates import own_secrets
 
-__all__ = ["CitadelsError", "Client"]
+__all__ = ["CitadelsError", "Client", "own_secrets"]

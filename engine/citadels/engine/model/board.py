@@ -130,6 +130,13 @@ class View(_Shown, frozen=True):
     result: Result | None = None
     deck: tuple[str, ...] = ()
 
+    def secrets_of(self, seat: int) -> Secrets:
+        """A seat's hand and characters. It raises `LookupError` if the viewer may not know them."""
+        for secrets in self.secrets:
+            if secrets.seat == seat:
+                return secrets
+        raise LookupError(f"This view does not hold the secrets of seat {seat}.")
+
 
 class Place(_Shown, frozen=True):
     """Where gold or cards come from or go to."""

@@ -1,5 +1,6 @@
 """Between the engine's structs and the API's messages, which have the same fields."""
 
+from collections.abc import MutableSequence
 from typing import Any, TypeVar
 
 import msgspec
@@ -21,8 +22,9 @@ def to_struct(message: Message, kind: type[S]) -> S:
 def _fields(message: Message) -> dict[str, Any]:
     fields = {}
     for field, value in message.ListFields():
+        repeated = isinstance(value, MutableSequence)
         if field.message_type is None:
-            fields[field.name] = tuple(value) if field.is_repeated else value
+            fields[field.name] = tuple(value) if repeated else value
         else:
-            fields[field.name] = [*map(_fields, value)] if field.is_repeated else _fields(value)
+            fields[field.name] = [*map(_fields, value)] if repeated else _fields(value)
     return fields
