@@ -19,6 +19,7 @@ from citadels.engine import (
 )
 from citadels.engine.text import LANGUAGES, phrases, texts
 from tests.engine.scenarios import ScriptedChance
+from tests.engine.test_terms import situations
 
 ENGLISH, FRENCH, CHINESE = LANGUAGES
 NAMES = ("Ann", "Bob", "Cyd", "Dev", "Eve", "Fay", "Gus", "Ivy")
@@ -123,6 +124,47 @@ def test_a_label_promises_the_gold_and_cards_that_the_move_gives(states, views):
                 given = next(fact.count for fact in seen(event, OPEN) if fact.kind == kind)
                 assert int(number[0]) == given, label
     assert {("Take 3 gold", "2016"), ("Draw 3 cards, keep 2", "classic")} <= checked
+
+
+@each_language
+def test_a_label_names_what_is_given_up_who_gets_it_and_each_amount(language):
+    for (offer, told), board in {each[1:]: each[0] for each in situations()}.items():
+        label = language.offer(offer, view(board, SPECTATOR), NAMES)
+        assert_reads_well(label, language)
+        for card in (*told.districts_lost, *told.cards_lost, *told.rival_loses):
+            assert language.name(card.rstrip("+")) in label
+        for seat in (told.paid_to, told.lost_to.seat if told.lost_to else 0):
+            assert seat in (0, board.seat) or NAMES[seat - 1] in label
+        gold = (told.gold_paid, told.gold_gained, told.tax, told.gold_at_risk)
+        cards = [told.museum_cards_lost]
+        if offer.move.verb not in ("look", "foresee"):  # these speak of a hand, and of each player
+            cards += [told.cards_gained, told.cards_shown]
+        if told.gold_per_item:
+            cards += [offer.blank.min, offer.blank.max]
+        amounts = {*filter(None, gold), *(count for count in cards if count > 1)}
+        assert amounts <= set(map(int, re.findall(r"\d+", label))), label
+
+
+def played(characters, *lines):
+    """The mover's view after those moves, with a card and a gold at each of three seats."""
+    seats = (SeatPosition(1, ("manor",), characters=held) for held in (characters, (), ()))
+    game = Game.create(Position(seats=tuple(seats)))
+    for line in lines:
+        game.play(line)
+    return game.view(1)
+
+
+def test_the_emperor_is_told_why_he_cannot_end_his_turn_yet():
+    before = ENGLISH.prompt(played(("emperor",), "take_gold"), NAMES, own=True)
+    after = ENGLISH.prompt(played(("emperor",), "take_gold", "crown 2 gold"), NAMES, own=True)
+    assert "cannot end your turn until you hand the crown" in before
+    assert after == "Play on as the Emperor, then end your turn."
+
+
+@each_language
+def test_the_seer_is_told_who_gets_each_card(language):
+    assert "Bob" in language.prompt(played(("seer",), "foresee"), NAMES, own=True)
+    assert "Cyd" in language.prompt(played(("seer",), "foresee", "give 2 manor"), NAMES, own=True)
 
 
 def test_waiting_says_the_same_whatever_the_viewer_knows(states, views):

@@ -4,11 +4,10 @@ from collections.abc import Iterable
 
 from msgspec import Struct
 
-from citadels.engine.model.board import Place, Prompt, SeenFact, View
+from citadels.engine.knowledge.terms import terms
+from citadels.engine.model.board import Place, Prompt, SeenFact, Terms, View
 from citadels.engine.model.moves import Move, Offer
 from citadels.engine.setup.editions import CHARACTERS, DISTRICTS
-
-_LONGEST_DRAW = 3
 
 
 class Seat(Struct):
@@ -48,6 +47,8 @@ class Question(Struct, frozen=True, gc=False):
     character: str = ""
     gathered: bool = False
     bewitched: bool = False
+    owes_crown: bool = False
+    receiver: int = 0
 
 
 class Choice(Struct, frozen=True, gc=False):
@@ -55,7 +56,9 @@ class Choice(Struct, frozen=True, gc=False):
 
     move: Move
     price: int
+    terms: Terms
     count: int
+    most: int
     asked: str
     own: bool
     character: str
@@ -68,26 +71,26 @@ def question(prompt: Prompt, view: View, own: bool) -> Question:
         bewitched = prompt.kind == "gather" and any(
             character.bewitched and character.id == turn.character for character in view.cast
         )
-        return Question(*asked, turn.seat, turn.character, turn.gathered, bewitched)
+        moves = [offer.move for offer in prompt.offers] if own else []
+        owes_crown = any(move.verb == "crown" for move in moves)
+        receiver = moves[0].seat if moves and prompt.kind == "give" else 0
+        playing = (turn.seat, turn.character, turn.gathered)
+        return Question(*asked, *playing, bewitched, owes_crown, receiver)
     return Question(*asked)
 
 
 def choice(offer: Offer, view: View) -> Choice:
-    move, prompt = offer.move, view.prompt or Prompt()
-    setting: tuple[str, ...] = (view.edition, prompt.kind)
-    if move.verb in ("take_gold", "draw") and prompt.seat:
-        city = view.seats[prompt.seat - 1].city
-        setting += tuple([built.id for built in city if DISTRICTS[built.id].type == "unique"])
-        if view.deck_size < _LONGEST_DRAW:
-            setting += ("short_deck",)
+    move, blank, prompt = offer.move, offer.blank, view.prompt or Prompt()
     return Choice(
         move,
         offer.price,
-        offer.blank.min if offer.blank else view.tax if move.verb == "collect_tax" else move.count,
+        terms(offer, view) if view.prompt else Terms(),
+        blank.min if blank else 0,
+        blank.max if blank else 0,
         prompt.district,
         move.seat == prompt.seat,
         view.turn.character if view.turn and move.verb == "income" else "",
-        setting,
+        (view.edition, prompt.kind),
     )
 
 
@@ -127,10 +130,12 @@ def of_question(question: Question) -> Phrase:
             forced=question.forced,
             gathered=question.gathered,
             bewitched=question.bewitched,
+            owes_crown=question.owes_crown,
         ),
         {
             "seat": Seat(question.seat),
             "player": Seat(question.player),
+            "receiver": Seat(question.receiver),
             "character": question.character,
             "district": question.district,
         },
@@ -138,9 +143,17 @@ def of_question(question: Question) -> Phrase:
 
 
 def of_choice(choice: Choice) -> Phrase:
-    move = choice.move
-    traits = {move.option, choice.character, *choice.setting} | _true(
-        seat=move.seat, character=move.character, other=move.other_district, own=choice.own
+    move, told = choice.move, choice.terms
+    traits = {move.option, *choice.setting} | _true(
+        seat=move.seat,
+        character=move.character,
+        other=move.other_district,
+        own=choice.own,
+        pays=choice.price,
+        exactly=choice.count == choice.most,
+        chooses=told.cards_shown,
+        gains_gold=told.gold_gained,
+        gains_cards=told.cards_gained,
     )
     return Phrase(
         move.verb,
@@ -152,7 +165,15 @@ def of_choice(choice: Choice) -> Phrase:
             "other": move.other_district,
             "type": CHARACTERS[choice.character].income_type if choice.character else move.option,
             "count": choice.count,
+            "most": choice.most,
             "price": choice.price,
+            "payee": Seat(told.paid_to),
+            "tax": told.tax,
+            "risk": told.gold_at_risk,
+            "gold": told.gold_gained,
+            "cards": told.cards_gained,
+            "shown": told.cards_shown,
+            "under": told.museum_cards_lost,
             "asked": choice.asked,
         },
     )
