@@ -1,18 +1,26 @@
+import pickle
+import pkgutil
+import random
 import re
+import runpy
 from functools import cache
+from importlib import import_module
 from pathlib import Path
 from typing import get_args
 
 import msgspec
 import pytest
 
+from citadels import engine
 from citadels.engine import (
     OPEN,
     Game,
     InconsistentEvent,
     SeededChance,
+    decide,
     evolve,
     fold,
+    offers,
     reshuffle,
     seen,
     view,
@@ -20,9 +28,10 @@ from citadels.engine import (
 from citadels.engine.history import events
 from citadels.engine.model import board, facts, moves, origins
 from citadels.engine.model.hooks import Card
-from citadels.engine.model.state import Question, Task
+from citadels.engine.model.state import Question, Step, Task
+from citadels.engine.rules.rounds import Pick
 from citadels.v1 import board_pb2, setup_pb2
-from tests.engine.playouts import playout
+from tests.engine.playouts import filled, playout
 from tests.engine.scenarios import Run, load, stored
 from tests.engine.test_scenarios import CASES
 
@@ -44,10 +53,40 @@ def test_the_cases_store_every_kind_of_fact_and_step():
     assert {type(s) for event in all_events() for s in event.steps} == set(get_args(events.AnyStep))
 
 
-def test_folding_runs_no_rule(monkeypatch):
-    def below(kind):
-        return [kind, *(each for subclass in kind.__subclasses__() for each in below(subclass))]
+def below(kind):
+    return [kind, *(each for subclass in kind.__subclasses__() for each in below(subclass))]
 
+
+def test_every_kind_of_fact_and_step_that_the_engine_defines_is_stored():
+    for module in pkgutil.walk_packages(engine.__path__, "citadels.engine."):
+        import_module(module.name)
+    for base, listed in ((facts.Fact, events.STORED_FACTS), (Step, events.STORED_STEPS)):
+        defined = {kind for kind in below(base) if kind.__module__.startswith("citadels.engine")}
+        assert defined - {base, Task, Question} == set(listed)
+
+
+def test_subclassing_a_step_leaves_it_readable():
+    class SlowPick(Pick, frozen=True, tag="slow_pick"):
+        pass
+
+    fresh = runpy.run_path(events.__file__)  # as if the subclass had been there at start-up
+    assert Pick in get_args(fresh["AnyStep"])
+    assert SlowPick not in get_args(fresh["AnyStep"])
+
+
+def test_a_state_and_its_views_pickle_at_any_point_and_play_on_alike():
+    for history in histories():
+        for _, state in history[::3]:
+            copied, board = pickle.loads(pickle.dumps((state, view(state, OPEN))))
+            assert (copied, view(copied, OPEN)) == (state, board)
+            assert offers(copied) == offers(state)
+            if not state.over:
+                move, seat = filled(offers(state)[0], random.Random(0)), state.seat
+                outcomes = [decide(s, seat, move, SeededChance(b"", 0)) for s in (state, copied)]
+                assert outcomes[0] == outcomes[1]
+
+
+def test_folding_runs_no_rule(monkeypatch):
     played = histories()
     for kind in (*below(Card), *below(Question), *below(Task)):
         for name, hook in list(vars(kind).items()):

@@ -34,7 +34,7 @@ class Game:
         return repr(self.state).replace("State", "Game")
 
     def __reduce__(self) -> tuple[object, ...]:
-        return Game, (self._key, self.events.copy())
+        return Game, (self._key, self.events.copy(), self.state)
 
     @property
     def seat(self) -> int | None:

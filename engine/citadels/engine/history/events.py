@@ -1,32 +1,76 @@
 """One action, one event: the stored form of a game, and how it folds back into a state."""
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, Annotated, Any, Union
+from typing import TYPE_CHECKING, Annotated, Union
 
 from msgspec import Meta, Struct
 
+from citadels.engine.cards.characters import rank1, rank2, rank3, rank4, rank7
+from citadels.engine.cards.districts import actions, defences
+from citadels.engine.model import facts
 from citadels.engine.model.errors import InconsistentEvent
 from citadels.engine.model.facts import Fact
 from citadels.engine.model.moves import Move
 from citadels.engine.model.state import NO_TURN, State, Step, Turn, next_question
+from citadels.engine.rules import gathering, rounds, turn
 from citadels.engine.setup.dealing import Began
 
 RULES_VERSION = 1
 """Raised whenever the same move could lead to other facts than before."""
 
 
-def _tagged(base: Any) -> list[Any]:
-    below = [kind for subclass in base.__subclasses__() for kind in _tagged(subclass)]
-    return below or [base]
-
+# What an event can hold. Stored games need every entry, so add to these and never take away.
+STORED_FACTS = (
+    Began,
+    facts.Beautified,
+    facts.CardsMoved,
+    facts.Completed,
+    facts.Crowned,
+    facts.GoldMoved,
+    facts.Looked,
+    facts.Marked,
+    facts.Passed,
+    facts.Picked,
+    facts.Revealed,
+    facts.RoundBegan,
+    facts.Scored,
+    facts.SetAside,
+    facts.Shielded,
+    facts.Shuffled,
+    facts.Swapped,
+    facts.TookOver,
+    facts.Turned,
+    facts.TurnEnded,
+)
+STORED_STEPS = (
+    rounds.Call,
+    rounds.ChooseAside,
+    rounds.EndRound,
+    rounds.Pick,
+    gathering.Gather,
+    gathering.Keep,
+    turn.Act,
+    turn.EndTurn,
+    turn.OpenTurn,
+    rank1.Bewitch,
+    rank1.TakeOver,
+    rank1.Warrant,
+    rank2.Reveal,
+    rank2.Threat,
+    rank3.Give,
+    rank3.Take,
+    rank4.PassCrown,
+    rank7.Shuffle,
+    actions.SwapCharacters,
+    defences.Recover,
+)
 
 if TYPE_CHECKING:
     AnyFact = Fact
     AnyStep = Step
 else:
-    # Importing `dealing` has loaded every card, so a new card's steps need no entry here.
-    AnyFact = Union[*_tagged(Fact)]
-    AnyStep = Union[*_tagged(Step)]
+    AnyFact = Union[*STORED_FACTS]
+    AnyStep = Union[*STORED_STEPS]
 
 
 class Event(Struct, frozen=True, gc=False, omit_defaults=True):
@@ -46,8 +90,8 @@ class Event(Struct, frozen=True, gc=False, omit_defaults=True):
 def evolve(state: State | None, event: Event) -> State:
     """The state after an event, which for a game's first comes after None. It runs no rule."""
     try:
-        state, facts = unfold(state, event)
-        for fact in facts:
+        state, rest = unfold(state, event)
+        for fact in rest:
             fact.apply(state)
     except (LookupError, ValueError) as error:
         raise InconsistentEvent("The event's facts do not fit the game before it.") from error

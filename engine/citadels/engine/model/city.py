@@ -22,6 +22,7 @@ class City:
     __slots__ = (
         "cards",
         "districts",
+        "edition",
         "effects",
         "income",
         "last_view",
@@ -31,6 +32,7 @@ class City:
     )
 
     def __init__(self, edition: Edition, districts: tuple[str, ...]) -> None:
+        self.edition = edition
         self.districts = districts
         self.cards: list[District] = []
         self.standing: dict[str, District] = {}  # alike ones once, since they make one offer
@@ -56,6 +58,9 @@ class City:
 
     def __repr__(self) -> str:
         return f"City{self.districts}"
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return City, (self.edition, self.districts)
 
     def cost(self, district: str) -> int:
         card = self.standing[district]

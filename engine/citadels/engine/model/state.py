@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from msgspec import Struct
 from msgspec.structs import astuple
@@ -140,6 +140,10 @@ class State(Struct, eq=False):
         waiting = "over" if self.over else f"seat {self.seat} to move"
         return f"<State: round {self.round}, {waiting}>"
 
+    def __reduce__(self) -> tuple[object, ...]:
+        edition, cast, *rest, _ = astuple(self)
+        return _unpickle, (edition, tuple(cast), *rest)
+
     if TYPE_CHECKING:
 
         def __copy__(self) -> State: ...
@@ -182,3 +186,8 @@ class State(Struct, eq=False):
 
     def by_rank(self, characters: Iterable[str]) -> tuple[str, ...]:
         return tuple(sorted(characters, key=lambda character: self.cast[character].rank))
+
+
+def _unpickle(edition: Edition, cast: tuple[str, ...], *rest: Any) -> State:
+    # Cards compare by identity, so they must be the edition's own and not copies.
+    return State(edition, {character: edition.characters[character] for character in cast}, *rest)

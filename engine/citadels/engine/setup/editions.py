@@ -1,5 +1,6 @@
 """The two editions, and every card by id."""
 
+import copyreg
 from collections.abc import Iterable, Mapping
 from types import MappingProxyType
 from typing import TypeVar
@@ -84,3 +85,10 @@ CHARACTERS = _2016.characters
 
 DISTRICTS = _by_id([*_CLASSIC.districts.values(), *_2016.districts.values()])
 """The districts of both editions. Where they differ, it holds the 2016 card."""
+
+
+def _edition(edition_id: str) -> Edition:
+    return EDITIONS[edition_id]
+
+
+copyreg.pickle(Edition, lambda edition: (_edition, (edition.id,)))
