@@ -7,10 +7,11 @@ from importlib import import_module
 from typing import Annotated, Any
 
 import typer
-from typer.core import TyperGroup, TyperOption
+from typer.core import TyperGroup
 from typer.main import get_command
 
 from citadels.cli.plain import plain
+from citadels.cli.variables import give_variables, name_variables
 
 # Each is a function or a `Typer` in this package, imported only when it is needed.
 COMMANDS = {
@@ -40,19 +41,8 @@ def _load(name: str) -> Any:
     else:
         holder.command(name)(target)
         command = get_command(holder)
-    _give_variables(command)
+    give_variables(command)
     return command
-
-
-def _give_variables(command: Any) -> None:
-    """Lets `CITADELS_DATA_DIR` stand for `--data-dir`, whichever command takes it."""
-    for option in command.params:
-        if isinstance(option, TyperOption) and option.envvar is None:
-            flag = max(option.opts, key=len).lstrip("-")
-            option.envvar = "CITADELS_" + flag.upper().replace("-", "_")
-            option.show_envvar = False
-    for inner in getattr(command, "commands", {}).values():
-        _give_variables(inner)
 
 
 class _Commands(TyperGroup):
@@ -112,5 +102,5 @@ def run(arguments: list[str]) -> int:
     except OSError as error:
         where = f"{error.filename}: " if error.filename else ""
         sentence, status = f"{where}{error.strerror or error}.", 1
-    print(f"citadels: {plain(sentence)}", file=sys.stderr)
+    print(f"citadels: {plain(name_variables(sentence, arguments))}", file=sys.stderr)
     return status

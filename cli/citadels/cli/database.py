@@ -1,9 +1,11 @@
 """Which database the server's commands use: the one that is named, or a private one."""
 
+import asyncio
 import signal
 import sys
 from collections.abc import Coroutine, Iterator
 from contextlib import contextmanager
+from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 
@@ -35,14 +37,20 @@ DatabaseUrl = Annotated[
 
 def stop_signals() -> list[signal.Signals]:
     """Those that ask for a clean stop, besides Ctrl-C. Under `nohup`, a hang-up does not."""
-    nohup = signal.getsignal(signal.SIGHUP) is signal.SIG_IGN
-    return [signal.SIGTERM] if nohup else [signal.SIGTERM, signal.SIGHUP]
+    if hasattr(signal, "SIGHUP") and signal.getsignal(signal.SIGHUP) is not signal.SIG_IGN:
+        return [signal.SIGTERM, signal.SIGHUP]
+    return [signal.SIGTERM]
 
 
 @contextmanager
 def private_database(
     data_dir: Path | None, *, attach: bool, create: bool
 ) -> Iterator["PrivatePostgres"]:
+    if find_spec("fcntl") is None:
+        raise CommandError(
+            "The private database does not run on Windows. Install PostgreSQL and give `serve` or"
+            " `db` its --database-url, or give other commands a --server."
+        )
     from citadels.cli.postgres import PostgresError, PrivatePostgres, default_data_dir
 
     # Leaving the block stops the database, so a signal must unwind rather than kill.
@@ -75,12 +83,19 @@ def chosen_database(data_dir: Path | None, url: str | None, *, create: bool) -> 
 
 def run(work: Coroutine[Any, Any, T]) -> T:
     """Runs server code, and turns what is not its fault into one sentence."""
-    import uvloop
-
     from citadels.eventstore import StoreError
     from citadels.tables.refusal import Refusal
 
     try:
-        return uvloop.run(work)
+        with asyncio.Runner(loop_factory=_new_loop) as runner:
+            return runner.run(work)
     except (StoreError, Refusal) as error:
         raise CommandError(str(error)) from None
+
+
+def _new_loop() -> asyncio.AbstractEventLoop:
+    try:
+        import uvloop
+    except ImportError:
+        return asyncio.SelectorEventLoop()  # psycopg cannot use the one that Windows would choose
+    return uvloop.new_event_loop()

@@ -2,7 +2,6 @@
 
 import asyncio
 import gc
-import resource
 import shlex
 import shutil
 import signal
@@ -169,14 +168,11 @@ async def temporary_server() -> AsyncIterator[str]:
 
 async def _serve(settings: Settings, revive: Callable[[], None] | None = None) -> None:
     """Serves until a signal. `revive` starts a private database again, since nothing else would."""
-    from citadels.cli.postgres import PostgresError
     from citadels.services.node.run import run_node
-    from citadels.services.runtime.logs import log
 
     stopping = asyncio.Event()
     async with run_node(settings) as node:
-        for stop in signal.SIGINT, *stop_signals():
-            asyncio.get_running_loop().add_signal_handler(stop, stopping.set)
+        _on_stop_signal(stopping.set)
         # Cached games are many small objects that form no cycles: looking through them is waste.
         gc.freeze()
         gc.set_threshold(20_000, 20, 100)
@@ -185,10 +181,26 @@ async def _serve(settings: Settings, revive: Callable[[], None] | None = None) -
             with suppress(TimeoutError):
                 await asyncio.wait_for(stopping.wait(), _REVIVE_SECONDS)
             if revive and not node.database_is_up() and not stopping.is_set():
-                try:
-                    await asyncio.to_thread(revive)
-                except PostgresError as error:
-                    log.error("database cannot be started", cause=str(error))
+                await _revive(revive)
+
+
+async def _revive(start: Callable[[], None]) -> None:
+    from citadels.cli.postgres import PostgresError
+    from citadels.services.runtime.logs import log
+
+    try:
+        await asyncio.to_thread(start)
+    except PostgresError as error:
+        log.error("database cannot be started", cause=str(error))
+
+
+def _on_stop_signal(stop: Callable[[], None]) -> None:
+    loop = asyncio.get_running_loop()
+    for number in signal.SIGINT, *stop_signals():
+        try:
+            loop.add_signal_handler(number, stop)
+        except NotImplementedError:  # on Windows
+            signal.signal(number, lambda *_: loop.call_soon_threadsafe(stop))
 
 
 def _welcome(node: "Node", *, tls: bool) -> str:
@@ -210,9 +222,16 @@ Open the web address to play, or try these in another terminal:
 
 def _allow_many_sockets() -> None:
     """The usual soft limit, 1,024 open files, would turn clients away in silence."""
-    _, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
-    with suppress(ValueError, OSError):  # an unlimited hard limit cannot always be taken
-        resource.setrlimit(resource.RLIMIT_NOFILE, (hard, hard))
+    try:
+        import resource
+    except ImportError:  # Windows has no such limit to raise
+        return
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    # macOS reports an unlimited hard limit, and refuses anything over a ceiling of its own.
+    for wanted in hard, *(size for size in (2**20, 2**17, 2**15, 10_240) if size > soft):
+        with suppress(ValueError, OSError):
+            resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
+            return
 
 
 def _split(text: str) -> list[str]:

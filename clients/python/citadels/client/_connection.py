@@ -7,7 +7,7 @@ import re
 import time
 from collections import Counter
 from collections.abc import AsyncGenerator, AsyncIterator, Callable
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from typing import TypeVar
 
 import grpc
@@ -72,8 +72,12 @@ class Connection:
         self._calls: Counter[Channel] = Counter()
         self._reached = False
         self._lost = False
+        self._closed = asyncio.Event()
 
     async def close(self) -> None:
+        """Cancels every call made so far. A later one opens a new channel."""
+        self._closed.set()
+        self._closed = asyncio.Event()
         channels = list(self._calls)
         self._channel = None
         self._calls.clear()
@@ -88,7 +92,7 @@ class Connection:
         repeatable: bool = True,
     ) -> Response:
         """Makes a call. One that is not repeatable waits for a connection, and is sent once."""
-        first_failure = None
+        first_failure, closed = None, self._closed
         while True:
             waits = self._reached and not repeatable
             try:
@@ -101,7 +105,7 @@ class Connection:
                     )
             except AioRpcError as error:
                 first_failure = first_failure or time.monotonic()
-                await self._pause(error, first_failure, repeatable)
+                await self._pause(error, first_failure, closed, repeatable)
             else:
                 self._heard()
                 return response
@@ -112,7 +116,7 @@ class Connection:
         request: Request,
     ) -> AsyncGenerator[Response, None]:
         """Reads a stream to its end. The reader keeps `request` at the point to resume from."""
-        first_failure = None
+        first_failure, closed = None, self._closed
         while True:
             try:
                 async with self._borrow() as channel:
@@ -128,7 +132,7 @@ class Connection:
                 return
             except AioRpcError as error:
                 first_failure = first_failure or time.monotonic()
-                await self._pause(error, first_failure, repeatable=True)
+                await self._pause(error, first_failure, closed, repeatable=True)
 
     async def _next(self, messages: AsyncIterator[Response]) -> Response | None:
         try:
@@ -174,7 +178,9 @@ class Connection:
             log.info("The server at %s is back.", self._address)
         self._reached, self._lost = True, False
 
-    async def _pause(self, error: AioRpcError, first_failure: float, repeatable: bool) -> None:
+    async def _pause(
+        self, error: AioRpcError, first_failure: float, closed: asyncio.Event, repeatable: bool
+    ) -> None:
         """Waits until it is time for the next attempt, or raises if there is to be none."""
         code, details = error.code(), error.details() or ""
         reason = str((error.trailing_metadata() or {}).get("citadels-reason") or "")
@@ -191,7 +197,11 @@ class Connection:
             log.warning("The server at %s is unavailable. Trying again.", self._address)
         self._lost = True
         # The spread keeps a restarted server's clients from all returning at once.
-        await asyncio.sleep(min(0.05 + waited / 2, 1) * random.uniform(0.5, 1))
+        with suppress(TimeoutError):
+            async with asyncio.timeout(min(0.05 + waited / 2, 1) * random.uniform(0.5, 1)):
+                await closed.wait()
+        if closed.is_set():
+            raise asyncio.CancelledError  # as gRPC does to a call that is under way
 
     def _refusal(self, code: StatusCode, reason: str, details: str) -> CitadelsError:
         if reason:
