@@ -20,7 +20,7 @@ def entries(table, path=()):
     for key, value in table.items() if isinstance(table, dict) else enumerate(table):
         if isinstance(value, str):
             yield (*path, key), value
-        else:
+        elif key != "singular":
             yield from entries(value, (*path, key))
 
 

@@ -1,8 +1,16 @@
 """What every command works on."""
 
+from citadels.engine.text import Sentence
 from citadels.tables.events import Event
 from citadels.tables.refusal import Refusal
 from citadels.tables.table import Table, evolve
+
+_ENDINGS = {
+    "finished": Sentence("game_finished"),
+    "cancelled": Sentence("game_cancelled"),
+    "abandoned": Sentence("game_abandoned"),
+    "aborted": Sentence("game_aborted"),
+}
 
 
 class Change:
@@ -24,14 +32,14 @@ class Change:
         self.added.append(table)
 
     def require_not_ended(self) -> None:
-        if self.table.ended:
-            raise Refusal("GAME_ENDED", f"The game has ended ({self.table.outline.end_reason}).")
+        if reason := self.table.outline.end_reason:
+            raise Refusal("GAME_ENDED", _ENDINGS[reason])
 
     def require_open(self) -> None:
         self.require_not_ended()
         if self.table.state is not None:
-            raise Refusal("GAME_STARTED", "The game has already started. You can still watch it.")
+            raise Refusal("GAME_STARTED", "game_started")
 
     def require_host(self, player: str) -> None:
         if player != self.table.outline.host:
-            raise Refusal("NOT_HOST", "Only the game's host can do that.")
+            raise Refusal("NOT_HOST", "not_host")

@@ -13,9 +13,9 @@ def fork(game_id: str, history: Sequence[Table], blank: Created) -> Created:
     """The first event of a game that goes on from the last of these tables."""
     table = history[-1]
     if table.state is None:
-        raise Refusal("GAME_NOT_STARTED", f"At revision {table.revision} play had not begun.")
+        raise Refusal("GAME_NOT_STARTED", "fork_before_start", revision=table.revision)
     if table.state.over:
-        raise Refusal("GAME_ENDED", f"At revision {table.revision} no move was left to make.")
+        raise Refusal("GAME_ENDED", "fork_after_end", revision=table.revision)
     events = [past.event for past in history if isinstance(past.event, Started | Moved)]
     parent = table.created
     chapters = (

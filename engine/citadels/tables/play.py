@@ -11,10 +11,7 @@ class PromptClosed(Refusal):
     """The move is for an earlier revision. Only the game's history can tell if it is a retry."""
 
     def __init__(self, revision: int) -> None:
-        super().__init__(
-            "PROMPT_CLOSED",
-            f"The prompt of revision {revision} was already answered, differently or by a bot.",
-        )
+        super().__init__("PROMPT_CLOSED", "prompt_closed", revision=revision)
 
 
 def begin(change: Change, crown: int = 0) -> None:
@@ -33,17 +30,17 @@ def answer(change: Change, player: str, prompt_revision: int, move: engine.Move)
     table = change.table
     seat = table.outline.seat_of(player)
     if not seat:
-        raise Refusal("NOT_SEATED", "You have no seat in this game.")
+        raise Refusal("NOT_SEATED", "not_seated")
     if table.state is None:
         change.require_not_ended()
-        raise Refusal("GAME_NOT_STARTED", "The game has not started.")
+        raise Refusal("GAME_NOT_STARTED", "game_not_started")
     if prompt_revision < table.prompt_revision:
         raise PromptClosed(prompt_revision)
     change.require_not_ended()
     if not _opened_for(table, prompt_revision, seat):
         raise _not_yours(table, prompt_revision, seat)
     if table.outline.seats[seat - 1].bot:
-        raise Refusal("SEAT_HELD", "A bot holds your seat. Join the game again to take it back.")
+        raise Refusal("SEAT_HELD", "seat_held")
     make_move(change, move, "player")
 
 
@@ -77,7 +74,6 @@ def _opened_for(table: Table, revision: int, seat: int) -> bool:
 
 def _not_yours(table: Table, revision: int, seat: int) -> Refusal:
     if table.prompt_revision == revision:
-        sentence = f"The prompt of revision {revision} is for seat {table.waiting_on}, not {seat}."
-    else:
-        sentence = f"Revision {revision} opened no prompt. Name the revision that your prompt has."
-    return Refusal("NOT_YOUR_MOVE", sentence)
+        asked = table.waiting_on
+        return Refusal("NOT_YOUR_MOVE", "others_prompt", revision=revision, asked=asked, seat=seat)
+    return Refusal("NOT_YOUR_MOVE", "no_prompt_at_revision", revision=revision)

@@ -1,12 +1,28 @@
-"""The one way to say no."""
+"""The exception for a request that is refused."""
+
+from typing import Any
+
+from citadels.engine.text import Argument, Sentence
 
 
 class Refusal(Exception):
-    """A request that changes nothing, with a stable reason and a sentence that names the cause.
+    """A request that changes nothing: `Refusal("BAD_NAME", "name_too_long", limit=32)`.
 
-    The reasons are those of the API's `ErrorReason`.
+    The reason is one of the API's `ErrorReason`. The key names a template in the engine's
+    text/refusals, and the arguments fill it. A `Sentence` can stand for both. `str()` is English.
     """
 
-    def __init__(self, reason: str, sentence: str) -> None:
-        super().__init__(sentence)
+    def __init__(self, reason: str, key: str | Sentence, /, **arguments: Argument) -> None:
+        if isinstance(key, str) and " " in key:
+            key = Sentence("verbatim", text=key)
         self.reason = reason
+        self.sentence = key if isinstance(key, Sentence) else Sentence(key, **arguments)
+        super().__init__(str(self.sentence))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _restore, (type(self), *self.args), vars(self)
+
+
+def _restore(kind: type[Refusal], english: str) -> Refusal:
+    """Makes a refusal without its constructor, which differs from one subclass to the next."""
+    return kind.__new__(kind, english)

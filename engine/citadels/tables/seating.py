@@ -37,7 +37,7 @@ def add_bots(change: Change, host: str, bots: list[str]) -> None:
     """Gives these bots the last free seats."""
     free = free_seats(change)
     if len(bots) > len(free):
-        raise Refusal("BAD_REQUEST", f"The table has room for {len(free)} bots, not {len(bots)}.")
+        raise Refusal("BAD_REQUEST", "too_many_bots", room=len(free), bots=len(bots))
     for seat, bot in zip(free[len(free) - len(bots) :], bots, strict=True):
         add_bot(change, host, bot, seat)
 
@@ -72,11 +72,10 @@ def start(change: Change, host: str, *, fill_with_bots: bool = False, crown: int
     if crown:
         change.table.outline.occupant(crown)
         if change.table.outline.from_position:
-            raise Refusal("BAD_REQUEST", "A position or a fork already says who has the crown.")
+            raise Refusal("BAD_REQUEST", "crown_already_set")
     free = free_seats(change)
     if free and not fill_with_bots:
-        seats = ", ".join(map(str, free))
-        raise Refusal("SEATS_FREE", f"Seats are still free ({seats}). Wait, or give them to bots.")
+        raise Refusal("SEATS_FREE", "seats_free", seats=tuple(free))
     for seat in free:
         change.add(Seated(seat, bot=STAND_IN))
     begin(change, crown)
@@ -107,7 +106,7 @@ def cancel(change: Change, host: str) -> None:
     others = any(seat.player != host and not seat.bot for seat in outline.seats)
     if outline.state == "running" and others:
         raise Refusal(
-            "OTHERS_PLAYING", "Others are still playing. Leave, and a bot will take your seat."
+            "OTHERS_PLAYING", "others_playing" if outline.seat_of(host) else "guests_playing"
         )
     change.add(Stopped("cancelled"))
 
@@ -124,7 +123,7 @@ def free_seats(change: Change) -> list[int]:
 
 def _sit(change: Change, event: Seated | Returned) -> None:
     if change.table.seatings >= MAX_SEATINGS:
-        raise Refusal("TOO_LARGE", f"This game's seats have changed hands {MAX_SEATINGS} times.")
+        raise Refusal("TOO_LARGE", "too_many_seatings", limit=MAX_SEATINGS)
     change.add(event)
     outline = change.table.outline
     if outline.state == "open" and outline.options.start_when_full and not free_seats(change):
@@ -135,7 +134,7 @@ def _free_seat(change: Change, wanted: int) -> int:
     taken = wanted and change.table.outline.occupant(wanted) != FREE
     free = free_seats(change)
     if not free:
-        raise Refusal("GAME_FULL", "Every seat is taken. You can still watch the game.")
+        raise Refusal("GAME_FULL", "game_full")
     if taken:
-        raise Refusal("SEAT_TAKEN", f"Seat {wanted} is taken. Seat {free[0]} is free.")
+        raise Refusal("SEAT_TAKEN", "seat_taken", seat=wanted, free=free[0])
     return wanted or free[0]

@@ -75,7 +75,7 @@ class Outline(Struct, frozen=True, omit_defaults=True):
         """Who sits in a seat that a caller has named. It refuses a number that the table lacks."""
         last = len(self.seats)
         if not 1 <= seat <= last:
-            raise Refusal("UNKNOWN_SEAT", f"There is no seat {seat}: the seats are 1 to {last}.")
+            raise Refusal("UNKNOWN_SEAT", "unknown_seat", seat=seat, last=last)
         return self.seats[seat - 1]
 
     @property

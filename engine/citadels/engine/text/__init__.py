@@ -1,11 +1,14 @@
 """The game's words in English, French and Traditional Chinese. The last two are model-made."""
 
+from citadels.engine.model.sentence import Argument, Sentence
 from citadels.engine.text.language import Language
 
-__all__ = ["LANGUAGES", "Language", "find_language"]
+__all__ = ["LANGUAGES", "Argument", "Language", "Sentence", "find_language"]
 
 LANGUAGES = (Language("en"), Language("fr"), Language("zh-Hant"))
 """Every language, English first."""
+
+Sentence.in_english = LANGUAGES[0].refusal
 
 _BY_CODE = {language.tag.partition("-")[0]: language for language in LANGUAGES}
 

@@ -5,8 +5,10 @@ from functools import cached_property, lru_cache
 
 from citadels.engine.model.board import SeenFact, View
 from citadels.engine.model.moves import Offer
+from citadels.engine.model.sentence import Sentence
 from citadels.engine.text import phrases, texts
 from citadels.engine.text.grammar import Grammar
+from citadels.engine.text.refusals import RefusalGrammar
 
 _CACHED_SENTENCES = 16384
 
@@ -61,6 +63,10 @@ class Language:
     def offer(self, offer: Offer, view: View, names: Sequence[str]) -> str:
         """Words for the button of one of the view's offers."""
         return self._sentence(phrases.choice(offer, view)).format(*names)
+
+    def refusal(self, sentence: Sentence) -> str:
+        """Why something is refused, given the `sentence` of its exception."""
+        return RefusalGrammar(self.tag, self._texts).word(sentence)
 
     def _compose(self, subject: SeenFact | phrases.Question | phrases.Choice) -> str:
         say = Grammar(self._texts).say

@@ -21,6 +21,8 @@ class CardText(Struct, frozen=True, forbid_unknown_fields=True):
 class Texts(Struct, frozen=True, forbid_unknown_fields=True):
     own_name: str
     seat: str
+    quotes: str
+    singular: tuple[int, ...]
     lists: dict[str, str]
     counts: dict[str, tuple[str, str, str]]
     articles: dict[str, dict[str, str]]
