@@ -17,6 +17,7 @@ import pytest
 from citadels.cli.postgres import PrivatePostgres
 from citadels.cli.postgres.account import Account
 from citadels.eventstore import Database
+from citadels.services.migrations import SERVICE_TABLES
 from tests.programs import require
 
 _numbers = itertools.count()
@@ -65,7 +66,7 @@ def migrated_template(postgres_url):
 
     async def migrate(url):
         database = Database(url, timeout=60)
-        await database.migrate()
+        await database.migrate(SERVICE_TABLES)
         await database.close()
 
     with fresh_database(postgres_url) as url:

@@ -1,7 +1,7 @@
 import pytest
 
 from citadels.client import Client
-from tests.client.relay import Relay
+from tests.relay import Relay
 
 
 @pytest.fixture

@@ -8,9 +8,9 @@ from grpc import StatusCode
 
 from citadels.client import CitadelsError, Client
 from citadels.v1.table_pb2 import END_REASON_FINISHED
-from tests.client.relay import Relay
 from tests.client.tables import against_a_bot, answer, finished
 from tests.postgres import free_port
+from tests.relay import Relay
 from tests.servers import serving
 
 

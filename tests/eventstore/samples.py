@@ -28,9 +28,3 @@ async def outcomes(*calls):
     """Makes the calls at once, and gives the type of each one's error, or None."""
     results = await asyncio.gather(*calls, return_exceptions=True)
     return [type(result) if isinstance(result, BaseException) else None for result in results]
-
-
-async def until(condition):
-    """Waits for a condition. pytest-timeout ends a wait in vain."""
-    while not condition():  # noqa: ASYNC110
-        await asyncio.sleep(0.005)

@@ -10,6 +10,7 @@ import psycopg
 import pytest
 
 from citadels.eventstore import Conflict, EventStore, Heartbeat, Rejected
+from citadels.services.migrations import SERVICE_TABLES
 from citadels.services.runtime.server_key import server_key
 from tests.eventstore.samples import events, listing, on_list, outcomes, values
 from tests.postgres import open_database, sql
@@ -28,7 +29,7 @@ async def test_the_store_keeps_its_promises_on_citus():
         return await outcomes(*appends)
 
     async with open_database(URL) as early, open_database(URL) as late:
-        await early.migrate()
+        await early.migrate(SERVICE_TABLES)
         running = EventStore(early)
         assert set(await append_all(running, 1, None, listing(run))) == {None}
         await late.distribute()

@@ -15,9 +15,9 @@ from citadels.eventstore import (
     StoreError,
     Unavailable,
 )
-from tests.eventstore.relay import Relay
 from tests.eventstore.samples import events, listing, on_list, outcomes, values
 from tests.postgres import free_port, open_database, pgbouncer, sql
+from tests.relay import Relay
 
 
 async def start_together(url):

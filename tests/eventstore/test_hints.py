@@ -6,8 +6,9 @@ import pytest
 
 from citadels.eventstore import Conflict, EventStore, InvalidUrl, NatsHints, NotifyHints
 from citadels.eventstore.hints import notify
-from tests.eventstore.samples import events, outcomes, until
+from tests.eventstore.samples import events, outcomes
 from tests.postgres import free_port, nats_server, open_database, pgbouncer, sql
+from tests.waiting import until
 
 
 class Node:

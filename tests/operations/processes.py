@@ -2,7 +2,6 @@
 
 import asyncio
 import contextlib
-import inspect
 import json
 import multiprocessing
 import os
@@ -17,8 +16,7 @@ from prometheus_client.parser import text_string_to_metric_families
 from citadels.cli import main
 from tests.servers import ROOMY
 from tests.services.callers import Caller, http
-
-PATIENCE = 120  # seconds: only what is broken takes this long
+from tests.waiting import PATIENCE, until
 
 _forks = multiprocessing.get_context("forkserver")
 _forks.set_forkserver_preload(
@@ -34,16 +32,6 @@ _forks.set_forkserver_preload(
         __name__,
     ]
 )
-
-
-async def until(condition):
-    """Waits for a function, plain or async, to give something true, and returns that."""
-    async with asyncio.timeout(PATIENCE):
-        while True:
-            value = condition()
-            if value := await value if inspect.isawaitable(value) else value:
-                return value
-            await asyncio.sleep(0.02)
 
 
 class Command:

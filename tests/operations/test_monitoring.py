@@ -6,12 +6,13 @@ from datetime import datetime
 import pytest
 
 from citadels.engine import CHARACTERS, DISTRICTS
-from tests.eventstore.relay import Relay
 from tests.operations.damage import spoil_event
-from tests.operations.processes import get, running, until
+from tests.operations.processes import get, running
 from tests.postgres import free_port, sql
+from tests.relay import Relay
 from tests.services.callers import Refused, WebCaller, refused
 from tests.services.games import duel, finished, first_move, stored
+from tests.waiting import until
 
 
 async def test_metrics_count_calls_commits_streams_and_games(database_url):

@@ -7,12 +7,13 @@ from grpc_health.v1.health_pb2_grpc import HealthStub
 
 from citadels.cli.postgres import PrivatePostgres
 from citadels.v1.table_pb2 import END_REASON_FINISHED
-from tests.eventstore.relay import Relay
 from tests.operations.damage import spoil_event
-from tests.operations.processes import get, running, until
+from tests.operations.processes import get, running
 from tests.postgres import sql
+from tests.relay import Relay
 from tests.services.callers import Refused, WebCaller, refused
 from tests.services.games import duel, finished, first_move
+from tests.waiting import until
 
 
 @contextlib.asynccontextmanager

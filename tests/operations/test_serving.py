@@ -14,11 +14,12 @@ import trustme
 from citadels.cli.postgres import PrivatePostgres
 from citadels.client import CitadelsError, Client
 from tests.operations.patches import nohup
-from tests.operations.processes import Node, calling, fails, get, running, until
+from tests.operations.processes import Node, calling, fails, get, running
 from tests.postgres import free_port, sql
 from tests.servers import CITADELS, serving
 from tests.services.callers import WebCaller, refused
 from tests.services.games import duel, first_move
+from tests.waiting import until
 
 FREE_PORTS = "--port", 0, "--http-port", 0
 

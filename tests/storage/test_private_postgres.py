@@ -9,6 +9,7 @@ import pytest
 
 from citadels.cli.postgres import PostgresError, PrivatePostgres
 from citadels.eventstore import EventStore, Unavailable
+from citadels.services.migrations import SERVICE_TABLES
 from citadels.services.runtime.server_key import server_key
 from tests.eventstore.samples import events, listing, on_list, outcomes, values
 from tests.postgres import open_database, socket_path, sql
@@ -83,7 +84,7 @@ def test_the_server_of_a_killed_service_is_adopted(data_dir):
 async def test_a_store_loses_nothing_to_a_crash_and_recovers_by_itself(data_dir):
     with PrivatePostgres(data_dir) as server:
         async with open_database(server.url) as database:
-            await database.migrate()
+            await database.migrate(SERVICE_TABLES)
             store = EventStore(database)
             await store.append("g", 1, events(1), None)
             server.stop(immediate=True)
@@ -99,7 +100,7 @@ async def test_a_backup_restores_whole_and_only_into_an_empty_database(data_dir,
     backup = tmp_path / "games.dump"
     with PrivatePostgres(data_dir) as server:
         async with open_database(server.url) as database:
-            await database.migrate()
+            await database.migrate(SERVICE_TABLES)
             key = await server_key(database)
             await EventStore(database).append("g", 1, events(1), 5, listing("all"))
         server.dump(backup)
@@ -115,7 +116,7 @@ async def test_a_backup_restores_whole_and_only_into_an_empty_database(data_dir,
             server.restore(cut)
         server.restore(backup)
         async with open_database(server.url) as database:
-            await database.migrate()
+            await database.migrate(SERVICE_TABLES)
             store = EventStore(database)
             assert await server_key(database) == key
             assert await store.due(5, 9) == await on_list(store, "all") == ["g"]

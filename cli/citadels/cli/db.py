@@ -28,8 +28,10 @@ def migrate(data_dir: DataDir = None, database_url: DatabaseUrl = None) -> None:
     """Bring the schema up to date. `serve` does this too."""
 
     async def work(url: str) -> None:
+        from citadels.services.migrations import SERVICE_TABLES
+
         async with _opened(url) as database:
-            await database.migrate()
+            await database.migrate(SERVICE_TABLES)
         print("The schema is up to date.")
 
     with chosen_database(data_dir, database_url, create=True) as url:

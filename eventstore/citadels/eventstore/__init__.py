@@ -13,10 +13,12 @@ from citadels.eventstore.heartbeat import Heartbeat
 from citadels.eventstore.hints.base import Hints
 from citadels.eventstore.hints.nats import NatsHints
 from citadels.eventstore.hints.notify import NotifyHints
+from citadels.eventstore.migrations import Chain
 from citadels.eventstore.rows import Listed, Listing, NewEvent, StoredEvent
 from citadels.eventstore.store import EventStore
 
 __all__ = [
+    "Chain",
     "Conflict",
     "Database",
     "EventStore",

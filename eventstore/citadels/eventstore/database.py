@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from typing import Any, TypeVar
 
 from sqlalchemy import Connection, Executable, Row, exc
@@ -44,10 +45,18 @@ class Database:
     def __repr__(self) -> str:
         return f"<Database {self.address}>"
 
-    async def migrate(self) -> None:
-        """Brings the schema up to date. Any number of nodes may do so at once."""
-        if not await self.run(migrations.is_current):
-            await self.transact(migrations.upgrade, patient=True)
+    async def is_current(self, *others: migrations.Chain) -> bool:
+        """Whether `migrate` would have nothing to do."""
+        return await self.run(partial(migrations.are_current, (migrations.STORE, *others)))
+
+    async def migrate(self, *others: migrations.Chain) -> None:
+        """Brings the store's tables up to date, and then the `others`, in one transaction.
+
+        Any number of nodes may do so at once.
+        """
+        if not await self.is_current(*others):
+            upgrade = partial(migrations.upgrade, (migrations.STORE, *others))
+            await self.transact(upgrade, patient=True)
         self.distributed = await self.run(citus.is_distributed)
 
     async def distribute(self) -> None:

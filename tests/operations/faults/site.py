@@ -6,9 +6,10 @@ import random
 
 from citadels.cli.postgres import PrivatePostgres
 from tests.operations.faults.link import Link
-from tests.operations.processes import Node, until
+from tests.operations.processes import Node
 from tests.postgres import sql
 from tests.services.callers import Refused
+from tests.waiting import until
 
 
 class Site:

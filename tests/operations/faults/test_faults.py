@@ -11,8 +11,8 @@ from tests.operations.faults import audit
 from tests.operations.faults.crowd import Crowd
 from tests.operations.faults.site import Site
 from tests.operations.patches import acknowledge_before_commit
-from tests.operations.processes import PATIENCE, until
 from tests.postgres import sql
+from tests.waiting import PATIENCE, until
 
 KINDS = (
     "kill_node",

@@ -1,40 +1,73 @@
-"""The schema's history, as Alembic migrations. A file's name starts with its revision."""
+"""Chains of Alembic migrations: the store's own, and any that its user keeps beside it."""
 
+from collections.abc import Iterable
 from pathlib import Path
 
 from sqlalchemy import Connection, column, func, select, table
 
 from citadels.eventstore.errors import SchemaTooNew
 
-VERSION_TABLE = "citadels_version"
-
 _FOLDER = Path(__file__).parent
 _LOCK = int.from_bytes(b"citadels")
 
 
-def is_current(connection: Connection) -> bool:
-    """Whether there is nothing to migrate. It takes no lock, and needs no right to write."""
-    if connection.scalar(select(func.to_regclass(VERSION_TABLE))) is None:
-        return False
-    found = connection.scalar(select(column("version_num")).select_from(table(VERSION_TABLE)))
-    known = sorted(path.name.partition("_")[0] for path in _FOLDER.glob("versions/[0-9]*.py"))
-    if found is not None and found not in known:
-        raise SchemaTooNew(
-            f"The database has schema {found} and this release knows only up to {known[-1]}:"
-            " upgrade Citadels."
-        )
-    return found == known[-1]
+class Chain:
+    """The migrations in a folder, named like `0001_events.py`, and their version table."""
+
+    def __init__(self, folder: Path, version_table: str) -> None:
+        self.folder = folder
+        self.version_table = version_table
+        self.revisions: list[str] = []
+        for number, path in enumerate(sorted(folder.glob("[0-9]*.py")), 1):
+            self.revisions.append(f"{number:04}")
+            if not path.name.startswith(f"{number:04}_"):
+                raise ValueError(f"{path} is migration {number:04} of its folder: renumber it.")
+
+    def is_current(self, connection: Connection) -> bool:
+        """Whether there is nothing to migrate. It takes no lock, and needs no right to write."""
+        if connection.scalar(select(func.to_regclass(self.version_table))) is None:
+            return False
+        versions = table(self.version_table, column("version_num"))
+        found = connection.scalar(select(versions.c.version_num))
+        if found is not None and found not in self.revisions:
+            raise SchemaTooNew(
+                f"The database has schema {found} in {self.version_table}, and this release knows"
+                f" only up to {self.revisions[-1]}: upgrade Citadels."
+            )
+        return found == self.revisions[-1]
+
+    def upgrade(self, connection: Connection) -> None:
+        """Applies the missing migrations, within the caller's transaction."""
+        # Alembic is slow to import, and most starts have no use for it.
+        from alembic import command
+        from alembic.config import Config
+
+        config = Config(attributes={"connection": connection, "version_table": self.version_table})
+        config.set_main_option("script_location", str(_FOLDER).replace("%", "%%"))
+        config.set_main_option("path_separator", "newline")
+        config.set_main_option("version_path_separator", "newline")  # its name before Alembic 1.16
+        config.set_main_option("version_locations", str(self.folder).replace("%", "%%"))
+        command.upgrade(config, self.revisions[-1])
 
 
-def upgrade(connection: Connection) -> None:
-    """Applies the missing migrations, within the caller's transaction."""
-    # Alembic is slow to import, and most starts have no use for it.
-    from alembic import command
-    from alembic.config import Config
+STORE = Chain(_FOLDER / "versions", "citadels_version")
 
+
+def are_current(chains: Iterable[Chain], connection: Connection) -> bool:
+    """Whether no chain has anything to migrate. Raises `SchemaTooNew` if any is ahead."""
+    behind = [chain for chain in chains if not chain.is_current(connection)]
+    return not behind
+
+
+def upgrade(chains: Iterable[Chain], connection: Connection) -> None:
+    """Brings each chain up to date in turn, within the caller's transaction."""
     # A lock of the transaction, as PgBouncer would hand a session's lock to someone else.
     connection.execute(select(func.pg_advisory_xact_lock(_LOCK)))
-    config = Config(attributes={"connection": connection})
-    config.set_main_option("script_location", str(_FOLDER).replace("%", "%%"))
-    if not is_current(connection):
-        command.upgrade(config, "head")
+    for chain in chains:
+        if not chain.is_current(connection):
+            chain.upgrade(connection)
+
+
+def is_current(connection: Connection) -> bool:
+    """Whether the store's own tables are up to date."""
+    return STORE.is_current(connection)

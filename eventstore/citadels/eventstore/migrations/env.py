@@ -1,8 +1,6 @@
-"""Alembic runs this file to migrate."""
+"""Alembic runs this file to migrate, for every chain."""
 
 from alembic import context
 
-from citadels.eventstore.migrations import VERSION_TABLE
-
-context.configure(connection=context.config.attributes["connection"], version_table=VERSION_TABLE)
+context.configure(**context.config.attributes)
 context.run_migrations()
