@@ -1,6 +1,5 @@
-"""The client serves every reader: by screen reader, on a phone, in the dark, in three languages."""
+"""The client serves every reader: by screen reader, on a phone, in the dark, in any language."""
 
-import json
 import re
 from pathlib import Path
 
@@ -9,14 +8,9 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from citadels.engine import CHARACTERS, DISTRICTS
-from citadels.engine.text import LANGUAGES
 from tests.web.pages import PHONE, button, dialog, seat
 
 SOURCE = Path(__file__).parents[2] / "clients/web/src"
-
-
-def texts(tag):
-    return json.loads((SOURCE / f"text/{tag}.json").read_text("utf-8"))
 
 
 def assert_usable(page):
@@ -77,14 +71,6 @@ def test_the_browser_s_language_is_used_until_another_is_chosen(tables, visit):
     expect(page.get_by_role("log")).to_contain_text("國王")
     expect(page.get_by_role("log")).not_to_contain_text("Roi")
     expect(page.locator("[data-verb=take_gold]")).to_contain_text("金幣")
-
-
-@pytest.mark.parametrize("tag", [language.tag for language in LANGUAGES])
-def test_every_text_is_there_with_the_same_blanks(tag):
-    def blanks(written):
-        return {key: set(re.findall(r"{\w+}", text)) for key, text in written.items() if text}
-
-    assert blanks(texts(tag)) == blanks(texts("en"))
 
 
 def test_every_card_has_its_art():

@@ -1,34 +1,23 @@
 import { WifiOff } from "lucide-preact";
+import type { ComponentType } from "preact";
 import { useMemo } from "preact/hooks";
 import { offline } from "./api";
-import { Gallery } from "./cards/Gallery";
 import { catalog } from "./catalog";
 import { Header } from "./Header";
 import { Lobby } from "./lobby/Lobby";
-import { PlayerPage } from "./lobby/PlayerPage";
-import { ReplayPage } from "./replay/ReplayPage";
-import { route, visits } from "./route";
-import { GamePage } from "./table/GamePage";
+import * as pages from "./pages";
+import { type PageProps, route, visits } from "./route";
 import { t } from "./text";
 import { Problem } from "./ui/Problem";
 import { Toast } from "./ui/Toast";
 
+const PAGES = new Map<string, ComponentType<PageProps>>(Object.entries(pages));
+
 function Page() {
-  const { page, id, query } = useMemo(route, []);
-  const address = { gameId: id, inviteCode: query.get("invite") ?? "" };
+  const { page, ...props } = useMemo(route, []);
   if (!catalog.value.editions.length) return <Problem error={undefined} />;
-  switch (page) {
-    case "game":
-      return <GamePage address={address} />;
-    case "replay":
-      return <ReplayPage address={address} query={query} />;
-    case "cards":
-      return <Gallery />;
-    case "player":
-      return <PlayerPage carried={query.get("key") ?? ""} />;
-    default:
-      return <Lobby />;
-  }
+  const Shown = PAGES.get(page) ?? Lobby;
+  return <Shown {...props} />;
 }
 
 export function App() {

@@ -3,7 +3,8 @@ import { SunMoon, UserRound } from "lucide-preact";
 import { Emblem } from "./art/Emblem";
 import { player } from "./player";
 import { stored } from "./stored";
-import { chosenLanguage, language, TEXTS, t } from "./text";
+import { chosenLanguage, language, t } from "./text";
+import { LANGUAGES } from "./text/languages";
 import { IconButton } from "./ui/controls";
 
 const theme = stored("theme");
@@ -43,9 +44,9 @@ export function Header() {
           chosenLanguage.value = event.currentTarget.value;
         }}
       >
-        {Object.entries(TEXTS).map(([id, texts]) => (
+        {Object.entries(LANGUAGES).map(([id, name]) => (
           <option key={id} value={id} lang={id}>
-            {texts["language.name"]}
+            {name}
           </option>
         ))}
       </select>

@@ -1,5 +1,4 @@
 import { render } from "preact";
-import { App } from "./App";
 import "@fontsource/alegreya/latin-700.css";
 import "@fontsource/source-sans-3/latin-400.css";
 import "@fontsource/source-sans-3/latin-700.css";
@@ -9,5 +8,7 @@ import "./styles/lobby.css";
 import "./styles/table.css";
 import "./styles/dock.css";
 import "./styles/replay.css";
+// After the shared styles, so that those which a page imports override them.
+import { App } from "./App";
 
 render(<App />, document.getElementById("app") as HTMLElement);

@@ -8,10 +8,19 @@ addEventListener("hashchange", () => {
   scrollTo(0, 0);
 });
 
-export function route() {
-  const [path = "", query] = location.hash.split("?");
+/** What `#/page/id?query` gives to its page. */
+export interface PageProps {
+  id: string;
+  query: URLSearchParams;
+  /** For the pages of a game: what names it in a call. */
+  address: { gameId: string; inviteCode: string };
+}
+
+export function route(): PageProps & { page: string } {
+  const [path = "", search] = location.hash.split("?");
   const [, page = "", id = ""] = path.split("/");
-  return { page, id, query: new URLSearchParams(query) };
+  const query = new URLSearchParams(search);
+  return { page, id, query, address: { gameId: id, inviteCode: query.get("invite") ?? "" } };
 }
 
 type Query = Record<string, string | number | undefined>;

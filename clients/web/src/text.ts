@@ -1,30 +1,31 @@
 /** The client's own words. Those of cards, prompts and the log come from the server. */
 import { computed } from "@preact/signals";
 import { stored } from "./stored";
-import en from "./text/en.json";
-import fr from "./text/fr.json";
-import zhHant from "./text/zh-Hant.json";
+import * as features from "./text/features";
+import { type Language, languageFor } from "./text/languages";
 
-export type TextKey = keyof typeof en;
+type KeysOf<Feature> = Feature extends { en: infer Texts } ? keyof Texts : never;
+export type TextKey = KeysOf<(typeof features)[keyof typeof features]>;
 
-export const TEXTS: Record<string, typeof en> = { en, fr, "zh-Hant": zhHant };
+const featureWith = new Map<string, Record<Language, Record<string, string>>>();
+for (const feature of Object.values(features)) {
+  for (const key of Object.keys(feature.en)) {
+    if (featureWith.has(key)) throw new Error(`Two features have the text "${key}".`);
+    featureWith.set(key, feature);
+  }
+}
 
 export const chosenLanguage = stored("language");
 
 export const language = computed(
-  () =>
-    [chosenLanguage.value, ...navigator.languages]
-      .map((tag) => Object.keys(TEXTS).find((known) => known.split("-")[0] === tag.split("-")[0]))
-      .find(Boolean) ?? "en",
+  () => [chosenLanguage.value, ...navigator.languages].map(languageFor).find(Boolean) ?? "en",
 );
 
-export function t(key: TextKey, values: Record<string, string | number> = {}): string {
-  const text = (TEXTS[language.value] ?? en)[key];
-  return text.replace(/\{(\w+)\}/g, (_, name: string) => String(values[name]));
-}
-
 /** The text for one of the server's words, which a later server may add to. */
-export const textFor = (key: string) => (key in en ? t(key as TextKey) : undefined);
+export const textFor = (key: string) => featureWith.get(key)?.[language.value][key];
+
+export const t = (key: TextKey, values: Record<string, string | number> = {}): string =>
+  (textFor(key) ?? key).replace(/\{(\w+)\}/g, (_, name: string) => String(values[name]));
 
 const UNITS = [
   ["day", 86400],

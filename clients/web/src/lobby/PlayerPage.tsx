@@ -1,14 +1,15 @@
 import { useEffect, useState } from "preact/hooks";
 import { lobbyService, token } from "../api";
 import { player, playerOf } from "../player";
-import { absolute, link } from "../route";
+import { absolute, link, type PageProps } from "../route";
 import { t } from "../text";
 import { Confirm } from "../ui/Confirm";
 import { CopyField, Input } from "../ui/controls";
 import { useAction } from "../ui/notice";
 
 /** `carried` is a token that a link has brought from another device. */
-export function PlayerPage({ carried }: { carried: string }) {
+export function PlayerPage({ query }: PageProps) {
+  const carried = query.get("key") ?? "";
   return (
     <main class="page narrow">
       <h1>{t("player")}</h1>

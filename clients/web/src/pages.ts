@@ -1,0 +1,5 @@
+/** Every page, under the name that it has in the address: `#/cards` shows `cards`. */
+export { Gallery as cards } from "./cards/Gallery";
+export { PlayerPage as player } from "./lobby/PlayerPage";
+export { ReplayPage as replay } from "./replay/ReplayPage";
+export { GamePage as game } from "./table/GamePage";
