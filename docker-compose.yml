@@ -2,6 +2,7 @@
 # Two nodes:  docker compose --profile cluster up haproxy
 # Either serves gRPC on 50051 and browsers on 8080, to this machine alone unless PUBLISH_ON
 # names another address. Set POSTGRES_PASSWORD (letters and digits) before the first start.
+# Metrics are on each node's port 9090, which only the other containers can reach.
 name: citadels
 
 x-node: &node
@@ -36,6 +37,7 @@ services:
     ports: *ports
     environment:
       CITADELS_DATABASE_URL: postgresql://citadels:${POSTGRES_PASSWORD:-citadels}@postgres/citadels
+      CITADELS_METRICS_PORT: 9090
     depends_on:
       postgres: {condition: service_healthy}
 
@@ -65,6 +67,7 @@ services:
     profiles: [cluster]
     environment:
       CITADELS_DATABASE_URL: postgresql://citadels:${POSTGRES_PASSWORD:-citadels}@pgbouncer/citadels
+      CITADELS_METRICS_PORT: 9090
       CITADELS_NATS_URL: nats://nats:4222
       CITADELS_TRUSTED_PROXIES: 172.29.83.0/24
     networks: [default, front]

@@ -64,6 +64,15 @@ def serve(
     http_port: Annotated[
         int, _option("Network", "The port for browsers, health and metrics.", min=0, max=65535)
     ] = Settings.http_port,
+    metrics_port: Annotated[
+        int | None, _option("Network", "Serve metrics on this port instead.", min=0, max=65535)
+    ] = None,
+    request_timeout: Annotated[
+        float,
+        _option(
+            "Network", "Seconds for a request to arrive.", min=0.1, max=3600, metavar="SECONDS"
+        ),
+    ] = Settings.request_timeout,
     tls_cert: Annotated[Path | None, _option("Network", "A PEM chain, for both ports.")] = None,
     tls_key: Annotated[Path | None, _option("Network", "Its private key.")] = None,
     allowed_origins: Annotated[
@@ -126,6 +135,8 @@ def serve(
         host=host,
         port=port,
         http_port=http_port,
+        metrics_port=metrics_port,
+        request_timeout=request_timeout,
         tls_cert=tls_cert,
         tls_key=tls_key,
         allowed_origins=tuple(origin.rstrip("/") for origin in _split(allowed_origins)),

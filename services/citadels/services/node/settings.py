@@ -34,6 +34,8 @@ class Settings:
     host: str = "127.0.0.1"
     port: int = 50051
     http_port: int = 8080
+    metrics_port: int | None = None
+    request_timeout: float = 20
     tls_cert: Path | None = None
     tls_key: Path | None = None
     allowed_origins: tuple[str, ...] = ()

@@ -1,5 +1,6 @@
 """Who is calling, and from where."""
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from ipaddress import IPv4Address, IPv4Network, IPv6Address, IPv6Network, ip_address
@@ -38,8 +39,10 @@ class Caller:
 
 
 def _parse(text: str) -> IPv4Address | IPv6Address | None:
+    """An address, with or without a port: some proxies add the caller's."""
+    with_port = re.fullmatch(r"(\[.*\]|[^:]*):\d+", text.strip())
     try:
-        address = ip_address(text.strip().strip("[]"))
+        address = ip_address((with_port[1] if with_port else text.strip()).strip("[]"))
     except ValueError:
         return None
     return getattr(address, "ipv4_mapped", None) or address

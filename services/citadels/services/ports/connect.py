@@ -11,6 +11,7 @@ from connectrpc.request import RequestContext
 from connectrpc.server import ConnectASGIApplication, Endpoint
 from google.protobuf.json_format import MessageToJson
 from protobuf.wkt import Any as Packed
+from starlette.responses import PlainTextResponse
 
 from citadels.services.ports.calls import REASON_TRAILER, Call, Headers, Peer
 
@@ -46,6 +47,18 @@ class ConnectApp(ConnectASGIApplication[Sequence[Call]]):
             read_max_bytes=read_max_bytes,
             codecs=[_Codec("proto"), _Codec("json")],
         )
+
+    async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
+        # The library fails on a header that is not UTF-8, such as another site's cookie.
+        scope["headers"] = [
+            (name, value.decode(errors="replace").encode()) for name, value in scope["headers"]
+        ]
+        content_type = dict(scope["headers"]).get(b"content-type", b"")
+        if content_type.partition(b"+")[0] == b"application/grpc":
+            wrong_port = "This port speaks Connect and gRPC-Web. gRPC has a port of its own.\n"
+            await PlainTextResponse(wrong_port, 415)(scope, receive, send)
+        else:
+            await super().__call__(scope, receive, send)
 
     @property
     def path(self) -> str:

@@ -1,25 +1,31 @@
 """The gRPC port, with health and reflection."""
 
+import asyncio
 from collections.abc import Sequence
-from contextlib import aclosing
-from typing import NoReturn
+from contextlib import aclosing, suppress
+from typing import Any, NoReturn
 from urllib.parse import unquote
 
 import grpc
 from google.rpc import status_pb2
-from grpc_health.v1 import health, health_pb2, health_pb2_grpc
+from grpc_health.v1 import health, health_pb2
 
 from citadels.services.node.settings import Settings
+from citadels.services.ports import reflection, sockets
 from citadels.services.ports.calls import REASON_TRAILER, Call, Peer, transport_limit
-from citadels.services.ports.reflection import add_reflection
 
 Context = grpc.aio.ServicerContext[bytes, bytes]
+Handlers = dict[str, "grpc.RpcMethodHandler[Any, Any]"]
+
+_IDLE_TIMEOUTS = 3  # how long a connection may have no call, in request timeouts
 
 
 class GrpcPort:
     def __init__(self, calls: Sequence[Call], settings: Settings) -> None:
         self._settings = settings
         self._services = sorted({call.service for call in calls})
+        seconds = settings.request_timeout
+        timeout_ms = round(seconds * 1000)
         self._server = grpc.aio.server(
             options=[
                 ("grpc.so_reuseport", 0),  # or a second server binds a busy port in silence
@@ -28,28 +34,42 @@ class GrpcPort:
                 ("grpc.keepalive_time_ms", 60_000),
                 ("grpc.keepalive_permit_without_calls", 1),
                 ("grpc.http2.min_ping_interval_without_data_ms", 5_000),
+                # Frees connections that never begin, and those with no call. Clients reconnect.
+                ("grpc.server_handshake_timeout_ms", timeout_ms),
+                ("grpc.max_connection_idle_ms", _IDLE_TIMEOUTS * timeout_ms),
                 # By default, part of a burst of over 1,000 calls is cancelled, as after a restart.
                 ("grpc.server.max_pending_requests", 50_000),
                 ("grpc.server.max_pending_requests_hard_limit", 100_000),
             ]
         )
-        for service in self._services:
-            handlers = {call.name: _handler(call) for call in calls if call.service == service}
-            self._server.add_registered_method_handlers(service, handlers)
         self._health = health.aio.HealthServicer()
-        health_pb2_grpc.add_HealthServicer_to_server(self._health, self._server)
-        add_reflection(self._server, [*self._services, health.SERVICE_NAME])
+        services: dict[str, Handlers] = {
+            service: {c.name: _handler(c, seconds) for c in calls if c.service == service}
+            for service in self._services
+        }
+        services[health.SERVICE_NAME] = _health_handlers(self._health, seconds)
+        reflecting = _reflection_handlers(reflection.Reflection([*services]), seconds)
+        services |= dict.fromkeys(reflection.SERVICES, reflecting)
+        for service, handlers in services.items():
+            self._server.add_registered_method_handlers(service, handlers)
 
     async def start(self, address: str) -> int:
         """Listens, and returns the port's number."""
+        host, _, wanted = address.rpartition(":")
+        if host == "0.0.0.0":
+            with sockets.without_ipv6(int(wanted)) as free:
+                port = self._bind(f"{host}:{free}")
+        else:
+            port = self._bind(address)
+        await self._server.start()
+        return port
+
+    def _bind(self, address: str) -> int:
         cert, key = self._settings.tls_cert, self._settings.tls_key
         if cert and key:
             credentials = grpc.ssl_server_credentials([(key.read_bytes(), cert.read_bytes())])
-            port = self._server.add_secure_port(address, credentials)
-        else:
-            port = self._server.add_insecure_port(address)
-        await self._server.start()
-        return port
+            return self._server.add_secure_port(address, credentials)
+        return self._server.add_insecure_port(address)
 
     async def set_health(self, serving: bool) -> None:
         statuses = health_pb2.HealthCheckResponse
@@ -60,14 +80,53 @@ class GrpcPort:
         await self._server.stop(grace)
 
 
-def _handler(call: Call) -> "grpc.RpcMethodHandler[bytes, bytes]":
-    async def answer(body: bytes, context: Context) -> bytes:
+async def _request(context: "grpc.aio.ServicerContext[Any, Any]", seconds: float) -> Any:
+    """A call's one message. gRPC would wait for it for ever, so each handler reads its own."""
+    try:
+        async with asyncio.timeout(seconds):
+            request = await context.read()
+    except TimeoutError:
+        late = f"The request did not arrive within {seconds:g} seconds."
+        await context.abort(grpc.StatusCode.DEADLINE_EXCEEDED, late)
+    if request is grpc.aio.EOF:
+        await context.abort(grpc.StatusCode.INTERNAL, "The call ended with no request.")
+    return request
+
+
+def _health_handlers(servicer: Any, seconds: float) -> Handlers:
+    async def check(_: object, context: Context) -> Any:
+        return await servicer.Check(await _request(context, seconds), context)
+
+    async def watch(_: object, context: Context) -> None:
+        await servicer.Watch(await _request(context, seconds), context)
+
+    read = health_pb2.HealthCheckRequest.FromString
+    write = health_pb2.HealthCheckResponse.SerializeToString
+    return {
+        "Check": grpc.stream_unary_rpc_method_handler(check, read, write),
+        "Watch": grpc.stream_stream_rpc_method_handler(watch, read, write),
+    }
+
+
+def _reflection_handlers(mirror: reflection.Reflection, seconds: float) -> Handlers:
+    async def converse(_: object, context: Context) -> None:
+        with suppress(TimeoutError):  # tools open another stream when they have more to ask
+            while isinstance(request := await asyncio.wait_for(context.read(), seconds), bytes):
+                await context.write(await mirror.answer(request))
+
+    return {"ServerReflectionInfo": grpc.stream_stream_rpc_method_handler(converse)}
+
+
+def _handler(call: Call, seconds: float) -> "grpc.RpcMethodHandler[bytes, bytes]":
+    async def answer(_: object, context: Context) -> bytes:
+        body = await _request(context, seconds)
         try:
             return await call.answer(body, context.invocation_metadata() or (), _peer(context))
         except Exception as error:
             await _abort(context, call, error)
 
-    async def stream(body: bytes, context: Context) -> None:
+    async def stream(_: object, context: Context) -> None:
+        body = await _request(context, seconds)
         try:
             responses = await call.stream(body, context.invocation_metadata() or (), _peer(context))
             async with aclosing(responses):
@@ -80,8 +139,8 @@ def _handler(call: Call) -> "grpc.RpcMethodHandler[bytes, bytes]":
             await _abort(context, call, error)
 
     if call.streams:
-        return grpc.unary_stream_rpc_method_handler(stream)
-    return grpc.unary_unary_rpc_method_handler(answer)
+        return grpc.stream_stream_rpc_method_handler(stream)
+    return grpc.stream_unary_rpc_method_handler(answer)
 
 
 def _peer(context: Context) -> Peer:

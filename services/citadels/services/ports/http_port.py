@@ -1,4 +1,7 @@
-"""The HTTP port: the API for browsers, the web client's files, health and metrics."""
+"""The HTTP port: the API for browsers, the web client's files, health and metrics.
+
+Metrics can have a port of their own instead, which need not be public.
+"""
 
 import asyncio
 import socket
@@ -17,8 +20,12 @@ from starlette.routing import BaseRoute, Mount, Route
 from starlette.staticfiles import StaticFiles
 
 from citadels.services.node.settings import Settings
+from citadels.services.ports import sockets
 from citadels.services.ports.calls import REASON_TRAILER, Call, transport_limit
 from citadels.services.ports.connect import ConnectApp
+from citadels.services.ports.grpc_web_text import GrpcWebText
+from citadels.services.ports.http_connection import timed_protocol
+from citadels.services.runtime.logs import log
 
 _HEADERS = [
     (
@@ -34,6 +41,22 @@ _EXPOSED = ["grpc-status", "grpc-message", "grpc-status-details-bin", REASON_TRA
 
 
 class _Server(uvicorn.Server):
+    def __init__(self, app: Starlette, settings: Settings, *, tls: bool) -> None:
+        config = uvicorn.Config(
+            app,
+            http=timed_protocol(settings.request_timeout),
+            ssl_certfile=settings.tls_cert if tls else None,
+            ssl_keyfile=settings.tls_key if tls else None,
+            headers=_HEADERS,
+            server_header=False,
+            proxy_headers=False,  # `Caller` reads them, for both ports
+            lifespan="off",
+            ws="none",
+            log_config=None,
+            access_log=False,
+        )
+        super().__init__(config)
+
     @contextmanager
     def capture_signals(self) -> Iterator[None]:
         yield  # the node decides when to stop
@@ -43,11 +66,10 @@ class HttpPort:
     def __init__(self, calls: Sequence[Call], settings: Settings) -> None:
         self._serving = False
         api = ConnectApp(calls, transport_limit(settings.limits))
-        routes: list[BaseRoute] = [
-            Route(api.path, api),
-            Route("/healthz", self._health),
-            Route("/metrics", _metrics),
-        ]
+        health, metrics = Route("/healthz", self._health), Route("/metrics", _metrics)
+        routes: list[BaseRoute] = [Route(api.path, GrpcWebText(api)), health]
+        if settings.metrics_port is None:
+            routes.append(metrics)
         if settings.web_files is not None:
             files = StaticFiles(directory=settings.web_files, html=True)
             routes.append(Mount("/", GZipMiddleware(files, compresslevel=4)))
@@ -58,32 +80,32 @@ class HttpPort:
             allow_headers=["*"],
             expose_headers=[*_EXPOSED, f"trailer-{REASON_TRAILER}"],
         )
-        config = uvicorn.Config(
-            Starlette(routes=routes, middleware=[cors]),
-            ssl_certfile=settings.tls_cert,
-            ssl_keyfile=settings.tls_key,
-            headers=_HEADERS,
-            server_header=False,
-            proxy_headers=False,  # `Caller` reads them, for both ports
-            lifespan="off",
-            ws="none",
-            log_config=None,
-            access_log=False,
-        )
-        self._server = _Server(config)
-        self._task: asyncio.Task[None] | None = None
+        self._settings = settings
+        self._public = Starlette(routes=routes, middleware=[cors])
+        self._private = Starlette(routes=[health, metrics])
+        self._running: dict[_Server, asyncio.Task[None]] = {}
 
     def start(self, listener: socket.socket) -> None:
-        self._task = asyncio.create_task(self._server.serve([listener]))
+        host, port = self._settings.host, self._settings.metrics_port
+        if port is not None:
+            private = sockets.listen(host, port, "--metrics-port")
+            self._serve(self._private, private, tls=False)
+            address = sockets.address(host, private.getsockname()[1])
+            log.info("serving metrics", url=f"http://{address}/metrics")
+        self._serve(self._public, listener, tls=True)
+
+    def _serve(self, app: Starlette, listener: socket.socket, *, tls: bool) -> None:
+        server = _Server(app, self._settings, tls=tls)
+        self._running[server] = asyncio.create_task(server.serve([listener]))
 
     def set_health(self, serving: bool) -> None:
         self._serving = serving
 
     async def stop(self, grace: int) -> None:
-        self._server.config.timeout_graceful_shutdown = grace
-        self._server.should_exit = True
-        if self._task is not None:
-            await self._task
+        for server in self._running:
+            server.config.timeout_graceful_shutdown = grace
+            server.should_exit = True
+        await asyncio.gather(*self._running.values())
 
     async def _health(self, request: Request) -> Response:
         if self._serving:

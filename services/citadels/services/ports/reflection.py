@@ -1,28 +1,49 @@
-"""gRPC reflection, with the comments and JSON names that generated code leaves out."""
+"""gRPC reflection, v1 and v1alpha, with the comments and JSON names that generated code omits."""
 
 from collections.abc import AsyncIterator, Sequence
 from importlib.resources import files
 from typing import Any
 
-import grpc
 from google.protobuf.descriptor_pb2 import FileDescriptorProto, FileDescriptorSet
-from grpc_reflection.v1alpha import reflection, reflection_pb2_grpc
+from google.protobuf.descriptor_pool import DescriptorPool
+from grpc_reflection.v1alpha import reflection, reflection_pb2
+
+# The two versions differ only in their names, and the library has just the older.
+SERVICES = "grpc.reflection.v1.ServerReflection", "grpc.reflection.v1alpha.ServerReflection"
 
 
-class _Reflection:
+class Reflection:
     def __init__(self, services: Sequence[str]) -> None:
-        self._plain: Any = reflection.aio.ReflectionServicer(services)
+        self._plain: Any = reflection.aio.ReflectionServicer([*services, *SERVICES])
+        self._v1: Any = reflection.aio.ReflectionServicer([], _pool_of_v1())
         image = FileDescriptorSet.FromString((files("citadels.v1") / "api.binpb").read_bytes())
         self._whole = {file.name: file.SerializeToString() for file in image.file}
 
-    async def ServerReflectionInfo(self, requests: Any, context: Any) -> AsyncIterator[Any]:
-        async for response in self._plain.ServerReflectionInfo(requests, context):
-            found = response.file_descriptor_response.file_descriptor_proto
-            for index, file in enumerate(found):
-                found[index] = self._whole.get(FileDescriptorProto.FromString(file).name, file)
-            yield response
+    async def answer(self, body: bytes) -> bytes:
+        request = reflection_pb2.ServerReflectionRequest.FromString(body)
+        wanted = request.file_containing_symbol or request.file_by_filename.replace("/", ".")
+        servicer = self._v1 if wanted.startswith("grpc.reflection.v1.") else self._plain
+        [response] = [one async for one in servicer.ServerReflectionInfo(_only(request), None)]
+        found = response.file_descriptor_response.file_descriptor_proto
+        for index, file in enumerate(found):
+            found[index] = self._whole.get(FileDescriptorProto.FromString(file).name, file)
+        return bytes(response.SerializeToString())
 
 
-def add_reflection(server: grpc.aio.Server, services: Sequence[str]) -> None:
-    servicer = _Reflection([*services, reflection.SERVICE_NAME])
-    reflection_pb2_grpc.add_ServerReflectionServicer_to_server(servicer, server)  # type: ignore[no-untyped-call]
+async def _only(request: Any) -> AsyncIterator[Any]:
+    yield request
+
+
+def _pool_of_v1() -> DescriptorPool:
+    file = FileDescriptorProto.FromString(reflection_pb2.DESCRIPTOR.serialized_pb)
+    file.name, file.package = "grpc/reflection/v1/reflection.proto", "grpc.reflection.v1"
+    file.ClearField("options")
+    for field in (field for message in file.message_type for field in message.field):
+        if field.type_name:
+            field.type_name = field.type_name.replace("v1alpha", "v1")
+    for method in file.service[0].method:
+        method.input_type = method.input_type.replace("v1alpha", "v1")
+        method.output_type = method.output_type.replace("v1alpha", "v1")
+    pool = DescriptorPool()
+    pool.AddSerializedFile(file.SerializeToString())
+    return pool

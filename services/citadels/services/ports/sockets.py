@@ -3,6 +3,8 @@
 import os
 import socket
 import ssl
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
 
 from citadels.services.node.settings import Settings
 
@@ -27,8 +29,12 @@ def listen(host: str, port: int, flag: str) -> socket.socket:
 
 
 def check(settings: Settings) -> None:
-    with listen(settings.host, settings.port, "--port"):
-        listen(settings.host, settings.http_port, "--http-port").close()
+    with (
+        listen(settings.host, settings.port, "--port"),
+        listen(settings.host, settings.http_port, "--http-port"),
+    ):
+        if settings.metrics_port is not None:
+            listen(settings.host, settings.metrics_port, "--metrics-port").close()
     cert, key = settings.tls_cert, settings.tls_key
     if bool(cert) != bool(key):
         raise CannotListen("TLS needs both --tls-cert and --tls-key.")
@@ -39,6 +45,22 @@ def check(settings: Settings) -> None:
             raise CannotListen(
                 f"{cert} and {key} are not a PEM certificate and its key: {error.strerror}."
             ) from None
+
+
+@contextmanager
+def without_ipv6(port: int) -> Iterator[int]:
+    """Holds a port's IPv6 side, and yields its number.
+
+    gRPC takes 0.0.0.0 to mean IPv6 as well, and listens on IPv4 alone only if that fails.
+    """
+    with listen("0.0.0.0", port, "--port") as free:
+        port = free.getsockname()[1]
+    with ExitStack() as stack:
+        with suppress(OSError):  # there is no IPv6, or something else has that side
+            held = stack.enter_context(socket.socket(socket.AF_INET6))
+            held.setsockopt(socket.IPPROTO_IPV6, socket.IPV6_V6ONLY, 1)
+            held.bind(("::", port))
+        yield port
 
 
 def address(host: str, port: int) -> str:
