@@ -3,7 +3,7 @@ import { create } from "@bufbuild/protobuf";
 import { effect, signal } from "@preact/signals";
 import { createContext } from "preact";
 import { useContext } from "preact/hooks";
-import { catalogService, persist } from "./api";
+import { catalogService } from "./api";
 import { EditionSchema, GetCatalogResponseSchema } from "./gen/citadels/v1/catalog_pb";
 import { language } from "./text";
 import { report } from "./ui/notice";
@@ -13,12 +13,9 @@ export const catalog = signal(create(GetCatalogResponseSchema));
 effect(() => {
   const request = { language: language.value };
   const abort = new AbortController();
-  persist(() => catalogService.getCatalog(request, abort), abort.signal).then(
-    (response) => {
-      catalog.value = response;
-    },
-    (error) => abort.signal.aborted || report(error),
-  );
+  catalogService.getCatalog(request, abort).then((response) => {
+    catalog.value = response;
+  }, report);
   return () => abort.abort();
 });
 

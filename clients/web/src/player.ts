@@ -1,19 +1,24 @@
 /** Who this browser plays as. */
 import { effect, signal } from "@preact/signals";
-import { lobbyService, persist, reasonOf, token } from "./api";
+import { ACROSS_PAGES, lobbyService, reasonOf, token } from "./api";
 import type { Player } from "./gen/citadels/v1/lobby_pb";
 import { report } from "./ui/notice";
 
 export const player = signal<Player | undefined>(undefined);
 
 export const playerOf = async (key: string) =>
-  (await lobbyService.getPlayer({}, { headers: { authorization: `Bearer ${key}` } })).player;
+  (
+    await lobbyService.getPlayer(
+      {},
+      { headers: { authorization: `Bearer ${key}` }, signal: ACROSS_PAGES },
+    )
+  ).player;
 
 /** Asks whose the token is, and forgets one that the server no longer knows. */
 export async function checkToken() {
   const key = token.peek();
   try {
-    const found = key ? await persist(() => playerOf(key)) : undefined;
+    const found = key ? await playerOf(key) : undefined;
     if (token.peek() === key) player.value = found;
   } catch (error) {
     if (token.peek() !== key) return;

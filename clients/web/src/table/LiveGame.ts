@@ -1,7 +1,7 @@
 /** Keeps a game up to date through outages, and sends its moves. */
 import { type Timestamp, timestampMs } from "@bufbuild/protobuf/wkt";
 import { batch, signal } from "@preact/signals";
-import { gameService, isOutage, pause, persist, reasonOf } from "../api";
+import { ACROSS_PAGES, gameService, isOutage, pause, reasonOf } from "../api";
 import type { Move } from "../gen/citadels/v1/board_pb";
 import { GameState, type Update } from "../gen/citadels/v1/table_pb";
 import { checkToken } from "../player";
@@ -46,7 +46,7 @@ export class LiveGame {
   async follow(streaming: boolean, signal: AbortSignal) {
     while (!signal.aborted) {
       try {
-        await persist(() => this.fetch(signal), signal);
+        await this.fetch(signal);
         if (streaming && !this.complete) await this.stream(signal);
         else if (this.ended && !(streaming && this.awaitsRematch)) return;
         else await pause(POLL, signal);
@@ -72,7 +72,7 @@ export class LiveGame {
     if (this.answering.value === promptRevision) return;
     this.answering.value = promptRevision;
     notice.value = "";
-    const response = await persist(() => gameService.makeMove(request)).catch(report);
+    const response = await gameService.makeMove(request, { signal: ACROSS_PAGES }).catch(report);
     batch(() => {
       this.show(response?.update);
       if (this.answering.value === promptRevision) this.answering.value = 0;
@@ -100,7 +100,7 @@ export class LiveGame {
 
   private async fetch(signal: AbortSignal) {
     const request = { ...this.address, language: language.peek() };
-    const response = await gameService.getGame(request, { signal, timeoutMs: SILENCE });
+    const response = await gameService.getGame(request, { signal });
     batch(() => {
       // A server restored from a backup is behind what this page has seen.
       if ((response.update?.revision ?? 0) < this.received.length) {

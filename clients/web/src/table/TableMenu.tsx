@@ -1,5 +1,5 @@
 import { useState } from "preact/hooks";
-import { lobbyService, persist } from "../api";
+import { lobbyService } from "../api";
 import { type Game, GameState } from "../gen/citadels/v1/table_pb";
 import { absolute, gameLink } from "../route";
 import { t } from "../text";
@@ -51,7 +51,7 @@ export function TakeSeatBack({ game }: { game: Game }) {
       <button
         type="button"
         class="button primary"
-        onClick={act(() => persist(() => lobbyService.joinGame({ gameId: game.id })))}
+        onClick={act(() => lobbyService.joinGame({ gameId: game.id }))}
       >
         {t("table.return")}
       </button>

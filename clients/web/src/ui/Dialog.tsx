@@ -4,6 +4,7 @@ import { useId, useLayoutEffect, useRef } from "preact/hooks";
 import { t } from "../text";
 import { IconButton } from "./controls";
 import { Toast } from "./Toast";
+import { SETTLING } from "./taps";
 
 interface Props {
   title: string;
@@ -16,6 +17,7 @@ interface Props {
 export function Dialog({ title, onClose, children, wide }: Props) {
   const dialog = useRef<HTMLDialogElement>(null);
   const heading = useId();
+  const opened = useRef(performance.now());
   useLayoutEffect(() => {
     const element = dialog.current;
     element?.showModal();
@@ -29,7 +31,10 @@ export function Dialog({ title, onClose, children, wide }: Props) {
       class={wide ? "wide" : undefined}
       aria-labelledby={heading}
       onClose={() => dialog.current?.isConnected && onClose()}
-      onClick={(event) => event.target === event.currentTarget && onClose()}
+      // The second tap of a double one must not close what the first has opened.
+      onClick={({ target, currentTarget, timeStamp }) =>
+        target === currentTarget && timeStamp - opened.current > SETTLING && onClose()
+      }
     >
       <div class="dialog-body">
         <h2 id={heading}>{title}</h2>

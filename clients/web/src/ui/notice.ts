@@ -1,10 +1,27 @@
 import { ConnectError } from "@connectrpc/connect";
-import { signal, useSignal } from "@preact/signals";
-import { isOutage, reasonOf } from "../api";
+import { effect, signal, useSignal } from "@preact/signals";
+import { Abandoned, isOutage, reasonOf } from "../network";
+import { visits } from "../route";
 import { language, t, textFor } from "../text";
+import { settle } from "./taps";
+import { visible } from "./visible";
 
-/** The latest thing that went wrong, until it is dismissed. */
+/** How long a notice is on show, in milliseconds. */
+const SHOWN = 10_000;
+
+/** The latest thing that went wrong. It leaves by itself, or with the page. */
 export const notice = signal("");
+
+function dismiss() {
+  notice.value = "";
+}
+
+visits.subscribe(dismiss);
+effect(() => {
+  if (!notice.value || !visible.value) return;
+  const timer = setTimeout(dismiss, SHOWN);
+  return () => clearTimeout(timer);
+});
 
 /** The server's own sentence says most, but is always in English. */
 export function explain(error: unknown): string {
@@ -14,18 +31,23 @@ export function explain(error: unknown): string {
 }
 
 export function report(error: unknown) {
-  notice.value = explain(error);
+  if (!(error instanceof Abandoned)) notice.value = explain(error);
 }
 
-/** Runs what a click asks for, one at a time, and shows a refusal as a notice. */
+/** Runs what a click asks for, one at a time. The button shows the wait, and a notice a refusal. */
 export function useAction() {
   const busy = useSignal(false);
   return (action: () => Promise<unknown>) => async (event: Event) => {
     event.preventDefault();
     if (busy.value) return;
+    const pressed = event instanceof SubmitEvent ? event.submitter : event.currentTarget;
+    const button = pressed instanceof HTMLButtonElement ? pressed : undefined;
     busy.value = true;
-    notice.value = "";
+    button?.setAttribute("aria-busy", "true");
+    dismiss();
     await action().catch(report);
     busy.value = false;
+    button?.removeAttribute("aria-busy");
+    if (button) settle(button);
   };
 }
