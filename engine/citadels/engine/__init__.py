@@ -34,6 +34,7 @@ from citadels.engine.model.hooks import DISTRICT_TYPES
 from citadels.engine.model.moves import Blank, Move, Offer, fill
 from citadels.engine.model.origins import Position, SeatPosition, Setup
 from citadels.engine.model.state import State
+from citadels.engine.sampling import Knowledge
 from citadels.engine.setup.editions import CHARACTERS, DISTRICTS, EDITIONS
 from citadels.engine.setup.legality import check
 from citadels.engine.setup.positions import read_position
@@ -58,6 +59,7 @@ __all__ = [
     "IllegalMove",
     "IllegalSetup",
     "InconsistentEvent",
+    "Knowledge",
     "Move",
     "Offer",
     "Place",
