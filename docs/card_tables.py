@@ -70,7 +70,7 @@ def _differs(card: str) -> bool:
 
 
 def _names(card: str) -> str:
-    return ", ".join(language.name(card) for language in _OTHERS)
+    return ", ".join(dict.fromkeys(language.name(card) for language in _OTHERS))
 
 
 def _table(heads: Sequence[str], rows: Iterable[Sequence[object]]) -> str:

@@ -8,9 +8,9 @@ import pytest
 from citadels.bots import BOTS
 from citadels.engine import CHARACTERS, DISTRICT_TYPES, DISTRICTS, EDITIONS, PRESETS
 from citadels.engine.model.moves import VERBS
-from citadels.engine.text import LANGUAGES, find_language, texts
+from citadels.engine.text import LANGUAGES, find_language, preferred_language, texts
 
-ENGLISH, FRENCH, CHINESE = LANGUAGES
+ENGLISH, FRENCH, TRADITIONAL, SIMPLIFIED = LANGUAGES
 SENTENCES = ("facts", "prompts", "offers")
 each_language = pytest.mark.parametrize("language", LANGUAGES, ids=lambda each: each.tag)
 each_translation = pytest.mark.parametrize("language", LANGUAGES[1:], ids=lambda each: each.tag)
@@ -38,7 +38,8 @@ def placeholders(template):
     ("language", "tags"),
     [
         (FRENCH, ["fr", "FR", "fr-CA", "fr_FR.UTF-8", " fr "]),
-        (CHINESE, ["zh", "zh-TW", "zh_hk", "ZH-HANT", "zh-Hant-TW"]),
+        (TRADITIONAL, ["zh-TW", "zh_hk", "zh-MO", "ZH-HANT", "zh-Hant-CN", "zh_TW.UTF-8"]),
+        (SIMPLIFIED, ["zh", "zh-CN", "zh-SG", "zh-Hans", "zh-Hans-HK", "zh_CN.UTF-8"]),
         (ENGLISH, ["en", "en-GB", "", "de", "fry", "-", "../fr", "中文"]),
     ],
 )
@@ -46,11 +47,29 @@ def test_a_tag_finds_its_language_or_english(language, tags):
     assert {find_language(tag) for tag in tags} == {language}
 
 
+@pytest.mark.parametrize(
+    ("header", "language"),
+    [
+        ("fr-CH, fr;q=0.9, en;q=0.8", FRENCH),
+        ("de, en;q=0.5, zh-TW;q=0.7", TRADITIONAL),
+        ("zh-CN,zh-TW", SIMPLIFIED),
+        ("en ; Q=0.1 , fr ; q=0.2", FRENCH),
+        ("fr;q=0", ENGLISH),
+        ("fr;q=nan, zh;q=0.001", SIMPLIFIED),
+        ("de, *", ENGLISH),
+        ("", ENGLISH),
+    ],
+)
+def test_a_header_finds_the_language_that_it_weighs_most(header, language):
+    assert preferred_language(header) is language
+
+
 def test_each_language_names_itself():
     assert [(language.tag, language.own_name) for language in LANGUAGES] == [
         ("en", "English"),
         ("fr", "Français"),
         ("zh-Hant", "繁體中文"),
+        ("zh-Hans", "简体中文"),
     ]
 
 
@@ -142,8 +161,9 @@ def test_names():
         "Town Hall",
         "Hôtel de Ville",
         "市政廳",
+        "市政厅",
     ]
-    assert [each.seat(3) for each in LANGUAGES] == ["Seat 3", "Siège 3", "座位 3"]
+    assert [each.seat(3) for each in LANGUAGES] == ["Seat 3", "Siège 3", "座位 3", "座位 3"]
     assert FRENCH.name("first_complete") == "Première cité achevée"
     assert FRENCH.name("not_an_id") == "not_an_id"
 

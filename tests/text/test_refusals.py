@@ -10,6 +10,7 @@ from string import Formatter
 
 import pytest
 
+from citadels.engine import IllegalMove, IllegalSetup, Setup, UnreadableMove, check, parse_move
 from citadels.engine.text import LANGUAGES, Sentence, find_language, refusals
 from citadels.tables.play import PromptClosed
 from citadels.tables.refusal import Refusal
@@ -86,19 +87,21 @@ def test_every_template_is_in_every_language_with_every_argument():
                 assert ("quoted" in form) == ("quoted" in english[name]), (key, tag, name)
 
 
-def example(form):
-    match form.split():
-        case ["and" | "or", *item]:
-            return (example(" ".join(item)),) * 2
-        case ["name" | "the" | "a" | "of" | "to" | "quoted"]:
-            return "castle"
-    return 32
+def example(name, languages):
+    """A value that suits each form that a language gives the argument."""
+    forms = {word for text in languages.values() for word in placeholders(text)[name].split()}
+    if "districts" in forms:
+        return "noble"
+    return "castle" if forms & {"name", "the", "a", "one", "of", "to", "quoted"} else 32
 
 
 @pytest.mark.parametrize("language", LANGUAGES, ids=lambda language: language.tag)
 def test_every_template_can_be_filled_and_keeps_its_numbers(language):
     for key, languages in refusals.templates().items():
-        arguments = {name: example(form) for name, form in placeholders(languages["en"]).items()}
+        arguments = {name: example(name, languages) for name in placeholders(languages["en"])}
+        for name, form in placeholders(languages[language.tag]).items():
+            if form.partition(" ")[0] in ("and", "or"):
+                arguments[name] = (arguments[name],) * 2
         words = language.refusal(Sentence(key, **arguments))
         assert words.count("32") >= list(arguments.values()).count(32), (key, words)
         assert not set(words) & set("{}|#") - set(languages["en"]), (key, words)
@@ -119,3 +122,40 @@ def test_a_refusal_pickles(refusal):
     copy = pickle.loads(pickle.dumps(refusal))
     assert (type(copy), copy.reason, str(copy)) == (type(refusal), refusal.reason, str(refusal))
     assert repr(copy.sentence) == repr(refusal.sentence)
+
+
+def worded(call, *arguments):
+    """What each language says of the refusal, once it has been through a pickle."""
+    with pytest.raises((IllegalSetup, UnreadableMove)) as raised:
+        call(*arguments)
+    copy = pickle.loads(pickle.dumps(raised.value))
+    assert str(copy) == str(raised.value) == LANGUAGES[0].refusal(copy.sentence)
+    return [language.refusal(copy.sentence) for language in LANGUAGES]
+
+
+def test_cards_take_their_languages_names_and_articles():
+    assert worded(check, Setup(cast=("bishop", "abbot"))) == [
+        "A cast has one character for each rank, but the Bishop and the Abbot both have rank 5.",
+        "Il faut un seul personnage par rang, mais l'Évêque et l'Abbé ont le rang 5.",
+        "每個順位只能有一個角色，但主教和修道院長都是順位 5。",
+        "每个序号只能有一个角色，但主教和修道院长都是序号 5。",
+    ]
+
+
+def test_a_users_text_stays_text():
+    for words in worded(check, Setup(edition="{typed}#|\x1b[2J" + "x" * 999)):
+        assert "{typed}#|\\u001b[2J" in words
+        assert len(words) < 160
+
+
+def test_the_engines_errors_still_take_a_plain_sentence():
+    error = IllegalMove("No {way}.", "GAME_ENDED")
+    assert (error.args, error.reason) == (("No {way}.",), "GAME_ENDED")
+    assert find_language("fr").refusal(error.sentence) == "No {way}."
+
+
+def test_a_slip_is_explained_in_every_language():
+    assert worded(parse_move, "build castel")[1:3] == [
+        "Il n'y a pas de quartier « castel ». Vouliez-vous dire « castle » ?",
+        "沒有「castel」這種建築。你是指「castle」嗎？",
+    ]

@@ -21,7 +21,7 @@ from citadels.engine.text import LANGUAGES, phrases, texts
 from tests.engine.scenarios import ScriptedChance
 from tests.engine.test_terms import situations
 
-ENGLISH, FRENCH, CHINESE = LANGUAGES
+ENGLISH, FRENCH, CHINESE, _ = LANGUAGES
 NAMES = ("Ann", "Bob", "Cyd", "Dev", "Eve", "Fay", "Gus", "Ivy")
 each_language = pytest.mark.parametrize("language", LANGUAGES, ids=lambda each: each.tag)
 

@@ -64,7 +64,7 @@ def make_move(change: Change, move: engine.Move, mover: Mover) -> None:
     try:
         play, state = engine.decide(table.state, table.waiting_on, move, chance)
     except engine.IllegalMove as illegal:
-        raise Refusal(illegal.reason, str(illegal)) from None
+        raise Refusal(illegal.reason, illegal.sentence) from None
     change.reach(played(table, Moved(play, mover), change.at, state))
 
 

@@ -8,6 +8,7 @@ from typing import Annotated, NamedTuple, TypeVar
 import msgspec
 from msgspec.structs import replace
 
+from citadels.engine.text import Sentence
 from citadels.tables.events import FORMAT, Created, Event, Seated, Stored, Unseated, encode
 from citadels.tables.refusal import Refusal
 from citadels.tables.table import Table
@@ -20,9 +21,11 @@ _MILLISECOND = timedelta(milliseconds=1)
 
 
 class BadRecord(Refusal):
-    def __init__(self, line: int, cause: str, revision: int = 0) -> None:
-        place = f"Line {line}, revision {revision}" if revision else f"Line {line}"
-        super().__init__("BAD_RECORD", f"{place}: {cause.rstrip('.')}.")
+    def __init__(self, line: int, cause: Sentence, revision: int = 0) -> None:
+        if revision:
+            super().__init__("BAD_RECORD", "at_revision", line=line, revision=revision, cause=cause)
+        else:
+            super().__init__("BAD_RECORD", "at_line", line=line, cause=cause)
 
 
 class Entry(NamedTuple):
@@ -72,19 +75,19 @@ def read(record: bytes) -> Iterator[Entry]:
     lines = ((number, line) for number, line in enumerate(_lines(record), 1) if line.strip())
     number, line = next(lines, (1, b""))
     if not line:
-        raise BadRecord(number, "the file is empty")
-    header = _parse(number, line, _Header, "the header of a Citadels record")
-    if header.format != _KIND or header.version < 1:
-        raise BadRecord(number, "this is not the header of a Citadels record")
+        raise BadRecord(number, Sentence("record_empty"))
+    try:
+        header = _parse(number, line, _Header)
+    except BadRecord:
+        header = None
+    if header is None or header.format != _KIND or header.version < 1:
+        raise BadRecord(number, Sentence("not_a_record"))
     if header.version > FORMAT:
-        raise BadRecord(
-            number,
-            f"the record is of version {header.version}, and this release reads up to {FORMAT}",
-        )
+        raise BadRecord(number, Sentence("record_too_new", version=header.version, known=FORMAT))
     alias = _Aliases()
     for number, line in lines:
         # An event holds only ids and numbers, so letter case never matters in it.
-        parsed = _parse(number, line.lower(), _Line, "an event")
+        parsed = _parse(number, line.lower(), _Line)
         at = (parsed.time - _EPOCH) // _MILLISECOND
         yield Entry(number, parsed.revision, at, _detached(parsed.event, alias))
 
@@ -109,10 +112,10 @@ def _lines(record: bytes) -> list[bytes]:
     return record.removeprefix(codecs.BOM_UTF8).splitlines()
 
 
-def _parse(number: int, line: bytes, kind: type[T], what: str) -> T:
+def _parse(number: int, line: bytes, kind: type[T]) -> T:
     try:
         return msgspec.json.decode(line, type=kind)
     except msgspec.ValidationError as error:
-        raise BadRecord(number, f"this is not {what} ({error})") from None
+        raise BadRecord(number, Sentence("not_an_event", detail=str(error))) from None
     except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
-        raise BadRecord(number, f"this is not a whole line of JSON ({error})") from None
+        raise BadRecord(number, Sentence("not_json", detail=str(error))) from None

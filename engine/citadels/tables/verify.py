@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from citadels import engine
 from citadels.engine.serving import check_chance, scores_hold
+from citadels.engine.text import Sentence
 from citadels.tables.events import (
     Created,
     Event,
@@ -27,6 +28,9 @@ _MOST_OTHER_EVENTS = 5 * MAX_SEATINGS
 class _Wrong(Exception):
     """What is wrong with one event."""
 
+    def __init__(self, sentence: Sentence) -> None:
+        self.sentence = sentence
+
 
 class Verifier:
     """Iterating checks the record, a little at each step, and raises `BadRecord` if need be."""
@@ -44,25 +48,26 @@ class Verifier:
             try:
                 yield from self._check(entry)
             except (_Wrong, engine.IllegalSetup, engine.IllegalMove) as wrong:
-                raise BadRecord(line, str(wrong), len(self.history) + 1) from None
+                raise BadRecord(line, wrong.sentence, len(self.history) + 1) from None
         if not self.history or not self.history[-1].ended:
-            raise BadRecord(line, "the record stops here, before the game's end. It may be cut")
+            raise BadRecord(line, Sentence("record_cut"))
         if self.history[-1].state is None:
-            raise BadRecord(line, "the game ends without having started")
+            raise BadRecord(line, Sentence("record_never_started"))
 
     def _check(self, entry: Entry) -> Iterator[None]:
         table, event = self.history[-1] if self.history else None, entry.event
-        _need(entry.revision == len(self.history) + 1, f"revision {entry.revision} stands here")
-        _need((table.at if table else 0) <= entry.at < _LAST_TIME, "its time is out of order")
+        if entry.revision != len(self.history) + 1:
+            raise _Wrong(Sentence("record_revision_order", found=entry.revision))
+        _need((table.at if table else 0) <= entry.at < _LAST_TIME, Sentence("record_time_order"))
         if table is None:
             if not isinstance(event, Created):
-                raise _Wrong("the first event does not create the game")
+                raise _Wrong(Sentence("record_no_creation"))
             yield from self._check_creation(event)
         else:
-            _need(not table.ended, "an event follows the game's end")
+            _need(not table.ended, Sentence("record_event_after_end"))
             plays = table.state.events if table.state else 0
-            _need(table.revision - plays < _MOST_OTHER_EVENTS, "too many events are not moves")
-            _need(_fits(table, event), "this event cannot happen at this point")
+            _need(table.revision - plays < _MOST_OTHER_EVENTS, Sentence("record_padded"))
+            _need(_fits(table, event), Sentence("record_event_unfit"))
             if isinstance(event, Started):
                 self._check_play(event.play, key_of(table), origin_of(table.created, event.crown))
             elif isinstance(event, Moved):
@@ -72,13 +77,13 @@ class Verifier:
 
     def _check_creation(self, created: Created) -> Iterator[None]:
         seed_hash = engine.seed_hash(bytes.fromhex(created.seed)).hex()
-        _need(seed_hash == created.seed_hash, "the seed does not match its hash")
+        _need(seed_hash == created.seed_hash, Sentence("record_seed_hash"))
         one = (created.setup is None) != (created.position is None)
-        _need(one, "a game begins from either a set-up or a position")
+        _need(one, Sentence("record_one_origin"))
         origin = origin_of(created)
-        _need(engine.check(origin) == origin, "the set-up is not written in full")
+        _need(engine.check(origin) == origin, Sentence("record_setup_partial"))
         for chapter in created.fork.chapters if created.fork else ():
-            _need(bool(chapter.plays), "the history before the fork has an empty chapter")
+            _need(bool(chapter.plays), Sentence("record_empty_chapter"))
             for number, play in enumerate(chapter.plays):
                 self._check_play(play, bytes.fromhex(chapter.key), None if number else origin)
                 yield
@@ -91,8 +96,11 @@ class Verifier:
     ) -> None:
         """Checks a move or, given what the game began from, the play that opens a game or fork."""
         state, chance = self._state, chance_of(key, self._state)
-        _need(1 <= play.rules <= engine.RULES_VERSION, f"rules version {play.rules} is unknown")
-        _need(state is None or not state.over, "play goes on after the game's end")
+        _need(
+            1 <= play.rules <= engine.RULES_VERSION,
+            Sentence("record_unknown_rules", version=play.rules),
+        )
+        _need(state is None or not state.over, Sentence("record_play_after_end"))
         if play.rules < engine.RULES_VERSION:
             self.under_old_rules += 1
             self._state = _trusted(state, play, chance)
@@ -103,10 +111,10 @@ class Verifier:
         elif opening is not None:
             expected, self._state = engine.reshuffle(state, chance)
         elif play.move is None:
-            raise _Wrong("it has no move")
+            raise _Wrong(Sentence("record_no_move"))
         else:
             expected, self._state = engine.decide(state, play.seat, play.move, chance)
-        _need(play == expected, "what it says happened is not what the rules and the seed give")
+        _need(play == expected, Sentence("record_wrong_play"))
 
 
 def _trusted(state: engine.State | None, play: engine.Event, chance: engine.Chance) -> engine.State:
@@ -114,10 +122,10 @@ def _trusted(state: engine.State | None, play: engine.Event, chance: engine.Chan
     try:
         after = engine.evolve(state, play)
         engine.view(after, engine.OPEN)
-        _need(check_chance(state, play, chance), "a random outcome is not the seed's")
-        _need(scores_hold(state, play), "the scores do not add up")
+        _need(check_chance(state, play, chance), Sentence("record_wrong_chance"))
+        _need(scores_hold(state, play), Sentence("record_wrong_scores"))
     except (engine.InconsistentEvent, LookupError, ValueError, TypeError, AttributeError):
-        raise _Wrong("its facts do not fit the state before it") from None
+        raise _Wrong(Sentence("record_facts_unfit")) from None
     return after
 
 
@@ -145,6 +153,6 @@ def _fits(table: Table, event: Event) -> bool:
     return isinstance(event, Extended | Stopped)
 
 
-def _need(holds: bool, otherwise: str) -> None:
+def _need(holds: bool, otherwise: Sentence) -> None:
     if not holds:
         raise _Wrong(otherwise)

@@ -248,7 +248,7 @@ class GetCatalogResponse(_message.Message):
     DISTRICT_TYPES_FIELD_NUMBER: _builtins.int
     BOTS_FIELD_NUMBER: _builtins.int
     language: _builtins.str
-    """The language that was chosen: "en", "fr" or "zh-Hant". The last two are model-made."""
+    """The language that was chosen: "en", or the model-made "fr", "zh-Hant" or "zh-Hans"."""
     @_builtins.property
     def languages(self) -> _containers.RepeatedCompositeFieldContainer[Global___Term]:
         """Every language, each named in itself."""

@@ -3,6 +3,8 @@
 import json
 from typing import Literal
 
+from citadels.engine.model.sentence import Sentence
+
 Reason = Literal["NOT_YOUR_MOVE", "NOT_ON_OFFER", "UNKNOWN_CARD", "GAME_ENDED"]
 
 
@@ -12,28 +14,40 @@ def quoted(text: str) -> str:
     return json.dumps(short, ensure_ascii=not short.isprintable())
 
 
-class IllegalSetup(ValueError):
+class Refused(ValueError):
+    """Its `str()` is English, and `Language.refusal` words its `sentence` in any language."""
+
+    def __init__(self, message: Sentence | str) -> None:
+        self.sentence = Sentence("verbatim", text=message) if isinstance(message, str) else message
+        super().__init__(str(message))
+
+
+class IllegalSetup(Refused):
     """A set-up or position breaks a rule, or its file cannot be read."""
 
-    def __init__(self, message: str, *, key: str = "", seat: int = 0, word: str = "") -> None:
+    def __init__(
+        self, message: Sentence | str, *, key: str = "", seat: int = 0, word: str = ""
+    ) -> None:
         super().__init__(message)
         self.where = (key, seat, word)  # for the reader of a file, which names the line
 
 
-class UnreadableMove(ValueError):
+class UnreadableMove(Refused):
     """A line is not a move."""
 
     def __init__(
-        self, message: str, reason: Literal["UNREADABLE_MOVE", "UNKNOWN_CARD"] = "UNREADABLE_MOVE"
+        self,
+        message: Sentence | str,
+        reason: Literal["UNREADABLE_MOVE", "UNKNOWN_CARD"] = "UNREADABLE_MOVE",
     ) -> None:
         super().__init__(message)
         self.reason = reason
 
 
-class IllegalMove(ValueError):
+class IllegalMove(Refused):
     """A move cannot be made now."""
 
-    def __init__(self, message: str, reason: Reason = "NOT_ON_OFFER") -> None:
+    def __init__(self, message: Sentence | str, reason: Reason = "NOT_ON_OFFER") -> None:
         super().__init__(message)
         self.reason = reason
 

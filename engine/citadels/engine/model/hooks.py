@@ -9,6 +9,7 @@ from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from citadels.engine.model.moves import Move, Offer
+from citadels.engine.model.sentence import Sentence
 
 if TYPE_CHECKING:
     from citadels.engine.model.facts import Marked
@@ -24,12 +25,6 @@ DISTRICT_TYPES = NOBLE, RELIGIOUS, TRADE, MILITARY, UNIQUE = (
 )
 
 _INCOME = (Offer(Move("income")),)
-
-
-def english(card_id: str) -> str:
-    """A card's name, for the sentence of a refusal."""
-    name = card_id.removesuffix("+").replace("_", " ").title()
-    return name.replace(" Of ", " of ").replace("Thieves", "Thieves'")
 
 
 class Tally(NamedTuple):
@@ -54,7 +49,7 @@ class Card:
     """How many of those it may make in one turn."""
 
     def __repr__(self) -> str:
-        return f"<{english(self.id)}>"
+        return f"<{Sentence('card_name', card=self.id)}>"
 
     def offers(self, state: State, seat: Seat) -> Iterable[Offer]:
         """Its moves, while it has a use left."""
@@ -64,9 +59,9 @@ class Card:
         """Carries out one of its offers."""
         raise NotImplementedError
 
-    def why_not(self, state: State, seat: Seat, move: Move) -> str:
+    def why_not(self, state: State, seat: Seat, move: Move) -> Sentence | None:
         """Words for refusing a move with its verb, where there are better ones than the usual."""
-        return ""
+        return None
 
     def payments(self, state: State, seat: Seat, prices: dict[District, int]) -> Iterable[Offer]:
         """Ways to build each of those districts besides gold."""
@@ -162,9 +157,9 @@ class District(Card):
     """These three raise what gathering gives, to that number."""
     points_in_hand = 0
 
-    def obstacle(self, seat: Seat) -> str:
+    def obstacle(self, seat: Seat) -> Sentence | None:
         """Why it cannot enter that seat's city as a build, if it cannot."""
-        return ""
+        return None
 
     def own_payments(self, seat: Seat, price: int, hand: tuple[str, ...]) -> Iterable[Offer]:
         """Ways to build this very district, which is in `hand`, besides gold."""

@@ -7,6 +7,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from citadels.engine.model.errors import IllegalMove
+from citadels.engine.model.sentence import Sentence
 
 _FORMS = {
     "": "take_gold draw end pass confiscate bribe reveal foresee study collect_tax smithy recover "
@@ -70,6 +71,13 @@ class Blank(Struct, frozen=True, gc=False):
         amount = self.min if self.min == self.max else f"{self.min} to {self.max}"
         return f"{amount} of: {', '.join(self.candidates)}"
 
+    def demand(self, offer: "Offer") -> Sentence:
+        """Why a filling of this offer's blank is refused."""
+        line, cards = str(offer), self.candidates
+        if self.min == self.max:
+            return Sentence("takes_exactly", offer=line, count=self.min, cards=cards)
+        return Sentence("takes_between", offer=line, least=self.min, most=self.max, cards=cards)
+
     def admits(self, chosen: tuple[str, ...]) -> bool:
         """Whether that filling is within bounds."""
         return self.min <= len(chosen) <= self.max and all(
@@ -102,10 +110,10 @@ def fill(offer: Offer, chosen: Iterable[str] = ()) -> Move:
     items = tuple(chosen)
     if offer.blank is None:
         if items:
-            raise IllegalMove(f'"{offer}" has no list to fill.')
+            raise IllegalMove(Sentence("no_list_to_fill", offer=str(offer)))
         return offer.move
     if not offer.blank.admits(items):
-        raise IllegalMove(f'"{offer}" takes {offer.blank}.')
+        raise IllegalMove(offer.blank.demand(offer))
     return replace(offer.move, items=items)
 
 

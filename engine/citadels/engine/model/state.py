@@ -12,6 +12,7 @@ from citadels.engine.model.board import Result
 from citadels.engine.model.city import City
 from citadels.engine.model.hooks import Character
 from citadels.engine.model.moves import Move, Offer
+from citadels.engine.model.sentence import Sentence
 
 if TYPE_CHECKING:
     from citadels.engine.model.edition import Edition
@@ -46,9 +47,9 @@ class Question(Step, frozen=True):
         """Carries out a move that fits one of the offers."""
         raise NotImplementedError
 
-    def why_not(self, state: State, seat: Seat, move: Move) -> str:
+    def why_not(self, state: State, seat: Seat, move: Move) -> Sentence | None:
         """Words for refusing a move, where there are better ones than the usual."""
-        return ""
+        return None
 
     def shown(self, state: State, seat: Seat) -> tuple[str, ...]:
         """The cards outside its hand that the seat is looking at."""

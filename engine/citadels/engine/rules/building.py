@@ -5,10 +5,11 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from citadels.engine.model.facts import CardsMoved
-from citadels.engine.model.hooks import Character, District, english
+from citadels.engine.model.hooks import Character, District
 from citadels.engine.model.moves import Move, Offer
 from citadels.engine.model.places import CITY, HAND
 from citadels.engine.model.play import Play
+from citadels.engine.model.sentence import Sentence
 from citadels.engine.model.state import Seat, State
 
 
@@ -72,24 +73,22 @@ def enter_city(play: Play, source: str, owner: Seat, district: str, cause: str) 
         character.any_build(play, owner)
 
 
-def why_not_build(state: State, seat: Seat, move: Move) -> str:
+def why_not_build(state: State, seat: Seat, move: Move) -> Sentence | None:
     """What stops a build from a card that is at hand, the limit aside."""
     district = state.edition.districts[move.district]
     if obstacle := _obstacle(state.cast[state.turn.character], seat, district):
         return obstacle
     price = _price(seat, district)
     if move == Move("build", district=district.id) and price > seat.gold:
-        name = english(district.id)
-        article = "An" if name[0] in "AEIO" else "A"
-        return f"{article} {name} costs {price} gold and you have {seat.gold}."
-    return ""
+        return Sentence("build_too_dear", card=district.id, price=price, gold=seat.gold)
+    return None
 
 
-def _obstacle(character: Character, seat: Seat, district: District) -> str:
+def _obstacle(character: Character, seat: Seat, district: District) -> Sentence | None:
     if district.id in seat.city.names and not (
         character.builds_repeats or any(effect.allows_repeats for effect in seat.city.effects)
     ):
-        return "Your city already has a district of that name."
+        return Sentence("repeated_district")
     return district.obstacle(seat)
 
 

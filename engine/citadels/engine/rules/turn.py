@@ -5,9 +5,10 @@ from collections.abc import Iterable
 from msgspec.structs import replace
 
 from citadels.engine.model.facts import TurnEnded
-from citadels.engine.model.hooks import Card, Character, english
+from citadels.engine.model.hooks import Card, Character
 from citadels.engine.model.moves import Move, Offer
 from citadels.engine.model.play import Play
+from citadels.engine.model.sentence import Sentence
 from citadels.engine.model.state import Question, Seat, State, Task
 from citadels.engine.rules.building import build, build_offers, why_not_build, within_limit
 from citadels.engine.rules.gathering import gather, gathering_offers
@@ -63,40 +64,41 @@ class Act(Question, frozen=True, tag="turn"):
             play.use(card)
             card.act(play, seat, move)
 
-    def why_not(self, state: State, seat: Seat, move: Move) -> str:
+    def why_not(self, state: State, seat: Seat, move: Move) -> Sentence | None:
         turn = state.turn
         character = state.cast[turn.character]
-        name = english(character.id)
         match move.verb:
             case "take_gold" | "draw" if turn.gathered:
-                return "You have already gathered this turn."
+                return Sentence("already_gathered")
             case "draw" if not state.deck:
-                return "The deck is empty."
+                return Sentence("deck_empty")
             case "build" | "end" if not turn.gathered:
-                return f'You must gather before you {move.verb}: "take_gold" or "draw".'
+                return Sentence(
+                    "gather_before_end" if move.verb == "end" else "gather_before_build"
+                )
             case "end" if character.must_act and character.id not in turn.used:
-                return f'The {name} must "{character.verbs[0]}" before the turn ends.'
+                return Sentence("must_act", card=character.id, verb=character.verbs[0])
             case "build" if not character.build_limit:
-                return f"The {name} cannot build."
+                return Sentence("cannot_build", card=character.id)
             case "build" if move.district not in seat.hand:
-                return "That card is not in your hand."
+                return Sentence("not_in_hand")
             case "build" if move.district not in within_limit(state, seat, character):
-                return "You have no build left this turn."
+                return Sentence("no_build_left")
             case "build":
                 return why_not_build(state, seat, move)
             case "income" if not character.income_type:
-                return f"The {name} has no income."
+                return Sentence("no_income", card=character.id)
             case "income" if turn.income_taken:
-                return "You have already taken your income this turn."
+                return Sentence("income_taken")
             case "income" if not seat.city.income[character.income_type]:
-                return f"Your city has no {character.income_type} district."
+                return Sentence("no_district_of_type", type=character.income_type)
             case "income" | "take_gold" | "draw" | "end":
-                return ""
+                return None
         card = _card_for(move.verb, character, seat)
         if card is None:
-            return f'Neither the {name} nor a district of yours can "{move.verb}" now.'
+            return Sentence("no_card_for_verb", card=character.id, verb=move.verb)
         if turn.used.count(card.id) >= card.uses:
-            return f"You have already used the {english(card.id)} this turn."
+            return Sentence("already_used", card=card.id)
         return card.why_not(state, seat, move)
 
 

@@ -10,8 +10,9 @@ from typing import Any
 import msgspec
 
 from citadels.engine.model.city import plain
-from citadels.engine.model.errors import IllegalSetup, quoted
+from citadels.engine.model.errors import IllegalSetup
 from citadels.engine.model.origins import Position, SeatPosition
+from citadels.engine.model.sentence import Sentence
 from citadels.engine.setup.legality import check
 
 FORMAT = 1
@@ -29,47 +30,49 @@ def read_position(source: bytes | str) -> Position:
     try:
         return check(_convert(document))
     except IllegalSetup as error:
-        raise IllegalSetup(f"Line {_line_of(error, text)}: {error}") from None
+        raise IllegalSetup(_at_line(_line_of(error, text), error.sentence)) from None
 
 
 def _decode(source: bytes | str) -> str:
     if len(source) > MAX_SIZE:
-        raise IllegalSetup(f"A position file has at most {MAX_SIZE // 1024} KiB.")
+        raise IllegalSetup(Sentence("position_too_large", limit=MAX_SIZE // 1024))
     if isinstance(source, bytes):
         wide = source.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
         try:
             source = source.decode("utf-16" if wide else "utf-8")
         except UnicodeDecodeError as error:
             line = error.object[: error.start].count(b"\n") + 1
-            raise IllegalSetup(f"Line {line}: This is not text. Save the file as UTF-8.") from None
+            raise IllegalSetup(_at_line(line, Sentence("not_text"))) from None
     return re.sub(r"\r\n?", "\n", source.removeprefix("\ufeff"))
 
 
 def _parse(text: str) -> dict[str, Any]:
     # tomllib takes quadratic time and memory over a long dotted key.
     if text.count(".") > MAX_DOTS:
-        raise IllegalSetup(f"A position file has at most {MAX_DOTS} full stops.")
+        raise IllegalSetup(Sentence("too_many_dots", limit=MAX_DOTS))
     try:
         return tomllib.loads(text)
     except tomllib.TOMLDecodeError as error:
         if found := re.fullmatch(r"(.*) \(at line (\d+), column \d+\)", str(error), re.DOTALL):
-            raise IllegalSetup(f"Line {found[2]}: This is not TOML: {quoted(found[1])}.") from None
+            raise IllegalSetup(
+                _at_line(int(found[2]), Sentence("not_toml", detail=found[1]))
+            ) from None
         last = text.rstrip("\n").count("\n") + 1
-        raise IllegalSetup(f"Line {last}: The file stops in the middle of something.") from None
+        raise IllegalSetup(_at_line(last, Sentence("file_cut_short"))) from None
     except (RecursionError, ValueError):
-        raise IllegalSetup("The file has too long a number, or is nested too deeply.") from None
+        raise IllegalSetup(Sentence("file_too_deep")) from None
 
 
 def _convert(document: dict[str, Any]) -> Position:
     version = _tidy("format", document.pop("format", FORMAT), 0)
     if version != FORMAT:
-        message = f"The file has format {quoted(str(version))}, and this version reads {FORMAT}."
+        message = Sentence("position_format", found=str(version), known=FORMAT)
         raise IllegalSetup(message, key="format")
     if document.get("edition") == 2016:
         document["edition"] = "2016"
     seats = document.pop("seats", [])
     if not (isinstance(seats, list) and all(isinstance(seat, dict) for seat in seats)):
-        raise IllegalSetup('"seats" is a list of tables, such as [{ gold = 2 }, {}].', key="seats")
+        raise IllegalSetup(Sentence("seats_not_tables"), key="seats")
     fields = _fields(document, Position, 0)
     held = [SeatPosition(**_fields(seat, SeatPosition, n)) for n, seat in enumerate(seats, 1)]
     return Position(**fields, seats=tuple(held))
@@ -80,14 +83,12 @@ def _fields(table: dict[str, Any], kind: type[msgspec.Struct], seat: int) -> dic
     fields = {}
     for key, value in table.items():
         if key not in types:
-            message = f"There is no key {quoted(key)} here. Choose from: {', '.join(types)}."
+            message = Sentence("unknown_key", typed=key, choices=tuple(types))
             raise IllegalSetup(message, key=key, seat=seat)
         try:
             fields[key] = _tidy(key, msgspec.convert(value, types[key]), seat)
         except (msgspec.ValidationError, UnicodeError):
-            wanted = {int: "a whole number", str: "a name in quotes"}.get(types[key])
-            message = f'"{key}" takes {wanted or "a list of names in quotes"}.'
-            raise IllegalSetup(message, key=key, seat=seat) from None
+            raise IllegalSetup(_wanted(key, types[key]), key=key, seat=seat) from None
     return fields
 
 
@@ -98,12 +99,22 @@ def _tidy(key: str, value: Any, seat: int) -> Any:
         return _as_id(value)
     # In a `Position` 0 stands for the default, but in a file it is a mistake.
     if not isinstance(value, int) or abs(value) >= 2**31 or (value == 0 and key in _FROM_ONE):
-        raise IllegalSetup(f'"{key}" is out of range.', key=key, seat=seat)
+        raise IllegalSetup(Sentence("out_of_range", field=key), key=key, seat=seat)
     return value
 
 
 def _as_id(name: str) -> str:
     return "_".join(re.sub("['’]", "", name).lower().split())
+
+
+def _wanted(key: str, kind: type) -> Sentence:
+    if kind is int:
+        return Sentence("takes_number", field=key)
+    return Sentence("takes_name" if kind is str else "takes_names", field=key)
+
+
+def _at_line(line: int, cause: Sentence) -> Sentence:
+    return Sentence("at_line", line=line, cause=cause)
 
 
 def _line_of(error: IllegalSetup, text: str) -> int:

@@ -6,6 +6,7 @@ from typing import Any
 from citadels.engine.model.city import plain
 from citadels.engine.model.errors import UnreadableMove
 from citadels.engine.model.moves import VERBS, Move
+from citadels.engine.model.sentence import Sentence
 from citadels.engine.setup.editions import CHARACTERS, DISTRICTS
 from citadels.engine.text.respelling import is_number, respell
 
@@ -24,11 +25,11 @@ def parse_move(text: str) -> Move:
 
 def _parse(text: str) -> Move:
     if len(text) > _MAX_LENGTH:
-        raise UnreadableMove(f"A move has at most {_MAX_LENGTH} characters.")
+        raise UnreadableMove(Sentence("move_too_long", limit=_MAX_LENGTH))
     if move := _exact(text.split()):
         return move
     if len(text) > _MAX_LOOSE_LENGTH:
-        raise UnreadableMove(f"A move of over {_MAX_LOOSE_LENGTH} characters must use exact ids.")
+        raise UnreadableMove(Sentence("loose_move_too_long", limit=_MAX_LOOSE_LENGTH))
     move = _exact(respell(text))
     assert move, "respell follows the same forms"
     return move

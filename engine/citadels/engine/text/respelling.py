@@ -2,11 +2,12 @@
 
 from functools import cache
 
-from citadels.engine.model.errors import UnreadableMove, quoted
+from citadels.engine.model.errors import UnreadableMove
 from citadels.engine.model.moves import VERBS
+from citadels.engine.model.sentence import Sentence
 from citadels.engine.setup.editions import CHARACTERS, DISTRICTS
 from citadels.engine.text import LANGUAGES
-from citadels.engine.text.spelling import Lexicon, either, quote_words, split_words
+from citadels.engine.text.spelling import Lexicon, join_words, split_words
 
 _CARDS = {"CHARACTER": CHARACTERS, "DISTRICT": DISTRICTS}
 _NUMBERS = ("SEAT", "COUNT")
@@ -14,6 +15,14 @@ _VERB = "|".join(VERBS)
 _END = ""
 _MOST_WORDS_IN_A_NAME = 4
 _ALIKE, _VERY_ALIKE = 0.6, 0.8
+_OLDER_NAMES = {
+    "barracks": ("Battlefield",),
+    "haunted_quarter": ("Haunted City",),
+    "harbor": ("Harbour",),
+    "armory": ("Armoury", "Powderhouse"),
+    "theater": ("Theatre",),
+}
+"""What earlier printings and British spelling call some cards."""
 
 
 class _Stuck(Exception):
@@ -32,7 +41,7 @@ def respell(text: str) -> list[str]:
     """The words, all ids and numbers, of a line that has one of its verb's forms."""
     words = split_words(text)
     if not words:
-        raise UnreadableMove('The move is empty. One looks like "build castle".')
+        raise UnreadableMove(Sentence("move_empty"))
     verbs = _lexicon(_VERB).at(words, 0)
     if not verbs:
         raise _unknown(words, 0, [_VERB])
@@ -76,7 +85,8 @@ def _lexicon(slot: str) -> Lexicon:
     terms = list(_CARDS.get(slot) or slot.split("|"))
     languages = () if slot == _VERB else LANGUAGES
     names = [(term, language.name(term)) for language in languages for term in terms]
-    return Lexicon([*zip(terms, terms, strict=True), *names])
+    older = [(term, name) for term in terms for name in _OLDER_NAMES.get(term, ())]
+    return Lexicon([*zip(terms, terms, strict=True), *names, *older])
 
 
 def _explain(text: str, words: list[str], failures: list[tuple[int, str, str]]) -> UnreadableMove:
@@ -84,14 +94,15 @@ def _explain(text: str, words: list[str], failures: list[tuple[int, str, str]]) 
     # "take glod" begins with one verb, but is a slip for another.
     meant = _lexicon(_VERB).nearest(words, _VERY_ALIKE)
     if meant.startswith(f"{verb}_"):
-        return UnreadableMove(f'There is no move {quote_words(words)}. Did you mean "{meant}"?')
+        unknown = Sentence("unknown_move", typed=join_words(words))
+        return UnreadableMove(Sentence("did_you_mean", cause=unknown, meant=meant))
     if words[index:] == ["*"]:
-        return UnreadableMove('Write your choice in place of "*".')
+        return UnreadableMove(Sentence("star_left"))
     slots = [slot for at, _, slot in failures if at == index and slot not in (_END, *_NUMBERS)]
     if slots and index < len(words) and words[index][0].isalpha():
         return _unknown(words, index, list(dict.fromkeys(slots)))
-    forms = either(f"{verb} {form}".strip() for form in VERBS[verb])
-    return UnreadableMove(f"{quoted(text)} does not have the form {forms}.")
+    forms = tuple(f"{verb} {form}".strip() for form in VERBS[verb])
+    return UnreadableMove(Sentence("wrong_form", typed=text, forms=forms))
 
 
 def _unknown(words: list[str], index: int, slots: list[str]) -> UnreadableMove:
@@ -99,18 +110,24 @@ def _unknown(words: list[str], index: int, slots: list[str]) -> UnreadableMove:
     if slot in _CARDS:
         for kind in _CARDS:
             for _, end in _lexicon(kind).at(words, index):
-                typed = quote_words(words[index:end])
-                return UnreadableMove(f"{typed} is a {kind.lower()}, not a {slot.lower()}.")
+                typed = join_words(words[index:end])
+                if slot == "DISTRICT":
+                    return UnreadableMove(Sentence("not_a_district", typed=typed))
+                return UnreadableMove(Sentence("not_a_character", typed=typed))
     run, meanings = _meanings(_lexicon(slot), words[index : index + _MOST_WORDS_IN_A_NAME])
-    typed = quote_words(run)
+    typed = join_words(run)
     if len(meanings) > 1:
-        message = f"{typed} could be {either(meanings)}."
-    elif slot in _CARDS or slot == _VERB:
-        message = f"There is no {'move' if slot == _VERB else slot.lower()} {typed}."
+        message = Sentence("ambiguous", typed=typed, meanings=tuple(meanings))
+    elif slot in _CARDS:
+        message = Sentence(
+            "unknown_district" if slot == "DISTRICT" else "unknown_character", typed=typed
+        )
+    elif slot == _VERB:
+        message = Sentence("unknown_move", typed=typed)
     else:
-        message = f"{quote_words(run[:1])} is not {either(slot.split('|'))}."
+        message = Sentence("not_an_option", typed=run[0], options=tuple(slot.split("|")))
     if len(meanings) == 1:
-        message += f" Did you mean {either(meanings)}?"
+        message = Sentence("did_you_mean", cause=message, meant=meanings[0])
     return UnreadableMove(message, "UNKNOWN_CARD" if slot in _CARDS else "UNREADABLE_MOVE")
 
 

@@ -5,8 +5,6 @@ import unicodedata
 from collections.abc import Iterable, Sequence
 from difflib import get_close_matches
 
-from citadels.engine.model.errors import quoted
-
 _ACCENTS = re.compile("[\u0300-\u036f]")
 # A hyphen before a digit is kept, so that "-1" is not read as 1.
 _SEPARATORS = re.compile("[_,、'`\u2018\u2019\u02bc\u2010\u2011]|-(?![0-9])")
@@ -23,13 +21,8 @@ def split_words(text: str) -> list[str]:
     return _WORD.findall(_SEPARATORS.sub(" ", folded))
 
 
-def quote_words(words: Sequence[str]) -> str:
-    return quoted(_SPACE_IN_CHINESE.sub("", " ".join(words)))
-
-
-def either(choices: Iterable[str]) -> str:
-    *others, last = (f'"{choice}"' for choice in choices)
-    return f"{', '.join(others)} or {last}" if others else last
+def join_words(words: Sequence[str]) -> str:
+    return _SPACE_IN_CHINESE.sub("", " ".join(words))
 
 
 class Lexicon:

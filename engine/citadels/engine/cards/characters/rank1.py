@@ -9,6 +9,7 @@ from citadels.engine.model.hooks import Character
 from citadels.engine.model.moves import PASS, Blank, Move, Offer, character_offers
 from citadels.engine.model.places import HAND, TABLE
 from citadels.engine.model.play import Play
+from citadels.engine.model.sentence import Sentence
 from citadels.engine.model.state import Question, Seat, State, Task, Turn
 from citadels.engine.rules.building import enter_city
 from citadels.engine.rules.gathering import Gather
@@ -107,14 +108,14 @@ class Warrant(Question, frozen=True, tag="warrant"):
             state.turn = replace(turn, spent=turn.spent - self.paid)
             enter_city(play, TABLE, seat, district, Magistrate.id)
 
-    def why_not(self, state: State, seat: Seat, move: Move) -> str:
-        return self._obstacle(state, seat) if move.verb == "confiscate" else ""
+    def why_not(self, state: State, seat: Seat, move: Move) -> Sentence | None:
+        return self._obstacle(state, seat) if move.verb == "confiscate" else None
 
-    def _obstacle(self, state: State, seat: Seat) -> str:
+    def _obstacle(self, state: State, seat: Seat) -> Sentence | None:
         if not state.really_marked("warranted"):
-            return "This warrant is a decoy."
+            return Sentence("decoy_warrant")
         if state.table[0] in seat.city.names:
-            return "Your city already has a district of that name."
+            return Sentence("repeated_district")
         return state.edition.districts[state.table[0]].obstacle(seat)
 
 

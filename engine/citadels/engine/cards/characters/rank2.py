@@ -6,11 +6,12 @@ from citadels.engine.model.facts import Looked, Marked, Passed, Turned, without
 from citadels.engine.model.hooks import DISTRICT_TYPES, Character
 from citadels.engine.model.moves import PASS, Blank, Move, Offer, character_offers
 from citadels.engine.model.play import Play
+from citadels.engine.model.sentence import Sentence
 from citadels.engine.model.state import Question, Seat, State
 from citadels.engine.rules.gathering import Gather
 from citadels.engine.rules.turn import OpenTurn
 
-_WHO = "You can name only characters of rank 3 or more that are neither killed nor bewitched."
+_WHO = Sentence("cannot_be_named")
 
 
 def _victims(state: State) -> tuple[str, ...]:
@@ -29,8 +30,8 @@ class Thief(Character):
     def act(self, play: Play, seat: Seat, move: Move) -> None:
         play.mark(seat, "robbed", self.id, move.character)
 
-    def why_not(self, state: State, seat: Seat, move: Move) -> str:
-        return "" if move.character in _victims(state) else _WHO
+    def why_not(self, state: State, seat: Seat, move: Move) -> Sentence | None:
+        return None if move.character in _victims(state) else _WHO
 
     def marked_is_called(self, play: Play, mark: Marked, holder: Seat) -> None:
         if holder.number != mark.seat:
@@ -69,8 +70,8 @@ class Blackmailer(Character):
     def act(self, play: Play, seat: Seat, move: Move) -> None:
         play.mark(seat, "threatened", self.id, move.character, *move.items)
 
-    def why_not(self, state: State, seat: Seat, move: Move) -> str:
-        return "" if {move.character, *move.items} <= set(_victims(state)) else _WHO
+    def why_not(self, state: State, seat: Seat, move: Move) -> Sentence | None:
+        return None if {move.character, *move.items} <= set(_victims(state)) else _WHO
 
     def diverts_turn(self, play: Play, mark: Marked, holder: Seat) -> bool:
         if holder.number == mark.seat:

@@ -6,6 +6,7 @@ from citadels.engine.model.facts import Looked
 from citadels.engine.model.hooks import Character
 from citadels.engine.model.moves import Blank, Move, Offer
 from citadels.engine.model.play import Play
+from citadels.engine.model.sentence import Sentence
 from citadels.engine.model.state import Question, Seat, State
 from citadels.engine.rules.building import build, build_offers, why_not_build
 
@@ -63,9 +64,9 @@ class Take(Question, frozen=True, tag="take"):
         if move.verb == "build":
             build(play, seat, move, counted=False)
 
-    def why_not(self, state: State, seat: Seat, move: Move) -> str:
+    def why_not(self, state: State, seat: Seat, move: Move) -> Sentence | None:
         at_hand = move.verb == "build" and move.district in self.shown(state, seat)
-        return why_not_build(state, seat, move) if at_hand else ""
+        return why_not_build(state, seat, move) if at_hand else None
 
 
 class Seer(Character):

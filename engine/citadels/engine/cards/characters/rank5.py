@@ -6,6 +6,7 @@ from citadels.engine.model.facts import Shielded, without
 from citadels.engine.model.hooks import RELIGIOUS, Character, District
 from citadels.engine.model.moves import Blank, Move, Offer
 from citadels.engine.model.play import Play
+from citadels.engine.model.sentence import Sentence
 from citadels.engine.model.state import Seat, State
 
 
@@ -40,8 +41,8 @@ class Abbot(Character):
     def act(self, play: Play, seat: Seat, move: Move) -> None:
         play.pay(play.state.at(move.seat), seat, 1, self.id)
 
-    def why_not(self, state: State, seat: Seat, move: Move) -> str:
-        return "Alms come only from a richest seat, and only if it is richer than you."
+    def why_not(self, state: State, seat: Seat, move: Move) -> Sentence | None:
+        return Sentence("alms_from_richest")
 
 
 class Cardinal(Character):

@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 
 from citadels.engine.model.city import plain
-from citadels.engine.model.hooks import MILITARY, Character, english
+from citadels.engine.model.hooks import MILITARY, Character
 from citadels.engine.model.moves import Move, Offer
 from citadels.engine.model.play import Play
+from citadels.engine.model.sentence import Sentence
 from citadels.engine.model.state import Seat, State
 
 
@@ -27,21 +28,21 @@ class _RankEight(Character):
             if price <= seat.gold:
                 yield Offer(move, price, None, self.acts_last)
 
-    def why_not(self, state: State, seat: Seat, move: Move) -> str:
+    def why_not(self, state: State, seat: Seat, move: Move) -> Sentence | None:
         if not 0 < move.seat <= len(state.seats):
-            return ""
+            return None
         owner = state.at(move.seat)
         if move in self.moves(state, seat):
-            return f"That costs {self.price(seat, owner, move)} gold and you have {seat.gold}."
+            return Sentence("move_too_dear", price=self.price(seat, owner, move), gold=seat.gold)
         if move.seat in state.completed:
-            return f"The city of seat {move.seat} is complete."
+            return Sentence("city_complete", seat=move.seat)
         if move.seat == state.shielded:
-            return f"The Bishop shields the city of seat {move.seat}."
+            return Sentence("city_shielded", seat=move.seat)
         if plain(move.district) not in owner.city.names:
-            return f"The city of seat {move.seat} has no such district."
+            return Sentence("city_lacks_district", seat=move.seat)
         if state.edition.districts[plain(move.district)].safe_from_rank_eight:
-            return f"The {english(move.district)} is safe from rank 8."
-        return ""
+            return Sentence("safe_from_rank_eight", card=plain(move.district))
+        return None
 
 
 def _exposed(owner: Seat) -> list[str]:

@@ -8,6 +8,7 @@ from citadels.engine.model.hooks import District, Tally
 from citadels.engine.model.moves import PASS, Move, Offer
 from citadels.engine.model.places import HAND, MUSEUM
 from citadels.engine.model.play import Play
+from citadels.engine.model.sentence import Sentence
 from citadels.engine.model.state import Question, Seat, State
 
 
@@ -80,8 +81,8 @@ class Smithy(District):
         play.spend(seat, 2, self.id)
         play.draw(seat, self.cards, self.id)
 
-    def why_not(self, state: State, seat: Seat, move: Move) -> str:
-        return f"The Smithy takes 2 gold and you have {seat.gold}." if seat.gold < 2 else ""
+    def why_not(self, state: State, seat: Seat, move: Move) -> Sentence | None:
+        return Sentence("smithy_too_dear", gold=seat.gold) if seat.gold < 2 else None
 
 
 class Theater(District):

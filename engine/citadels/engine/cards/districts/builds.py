@@ -6,6 +6,7 @@ from citadels.engine.model.facts import without
 from citadels.engine.model.hooks import UNIQUE, District
 from citadels.engine.model.moves import Blank, Move, Offer
 from citadels.engine.model.play import Play
+from citadels.engine.model.sentence import Sentence
 from citadels.engine.model.state import Seat, State
 
 
@@ -36,9 +37,9 @@ class Monument(District):
     size = 2
     max_in_position = 1
 
-    def obstacle(self, seat: Seat) -> str:
+    def obstacle(self, seat: Seat) -> Sentence | None:
         crowded = len(seat.city.districts) >= 5
-        return "The Monument cannot be built in a city of 5 or more districts." if crowded else ""
+        return Sentence("monument_too_late") if crowded else None
 
 
 class Necropolis(District):

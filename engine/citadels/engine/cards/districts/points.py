@@ -1,6 +1,7 @@
 """Unique districts that only score."""
 
 from citadels.engine.model.hooks import DISTRICT_TYPES, UNIQUE, District, Tally
+from citadels.engine.model.sentence import Sentence
 from citadels.engine.model.state import Seat
 
 
@@ -84,8 +85,8 @@ class SecretVault(District):
     id, cost = "secret_vault", 0
     points_in_hand = 3
 
-    def obstacle(self, seat: Seat) -> str:
-        return "The Secret Vault cannot be built."
+    def obstacle(self, seat: Seat) -> Sentence | None:
+        return Sentence("vault_not_built")
 
 
 class Statue(District):

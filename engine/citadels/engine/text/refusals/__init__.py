@@ -20,7 +20,7 @@ from citadels.engine.model.sentence import Argument, Sentence
 from citadels.engine.text.grammar import Grammar
 from citadels.engine.text.texts import Texts
 
-_ARTICLES = ("the", "a", "of", "to")
+_ARTICLES = ("the", "a", "one", "of", "to")
 
 
 @cache
@@ -64,6 +64,8 @@ class RefusalGrammar(Grammar):
                 return (singular if value in self._texts.singular else plural).replace(
                     "#", str(value)
                 )
+            case str() if form == "name" and value in self._texts.names:
+                return self._texts.names[value]
             case str() if form == "quoted":
                 return self._texts.quotes.format(text=quoted(value)[1:-1])
         return self.format_field(value, form) if form else str(value)
