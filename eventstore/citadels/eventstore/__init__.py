@@ -9,27 +9,36 @@ from citadels.eventstore.errors import (
     StoreError,
     Unavailable,
 )
+from citadels.eventstore.feed.backlog import Backlog
+from citadels.eventstore.feed.log import Feed
+from citadels.eventstore.feed.projections import Projection, Projector
 from citadels.eventstore.heartbeat import Heartbeat
 from citadels.eventstore.hints.base import Hints
 from citadels.eventstore.hints.nats import NatsHints
 from citadels.eventstore.hints.notify import NotifyHints
 from citadels.eventstore.migrations import Chain
-from citadels.eventstore.rows import Listed, Listing, NewEvent, StoredEvent
+from citadels.eventstore.rows import Entry, Listed, Listing, Milestone, NewEvent, StoredEvent
 from citadels.eventstore.store import EventStore
 
 __all__ = [
+    "Backlog",
     "Chain",
     "Conflict",
     "Database",
+    "Entry",
     "EventStore",
+    "Feed",
     "Heartbeat",
     "Hints",
     "InvalidUrl",
     "Listed",
     "Listing",
+    "Milestone",
     "NatsHints",
     "NewEvent",
     "NotifyHints",
+    "Projection",
+    "Projector",
     "Rejected",
     "SchemaTooNew",
     "StoreError",

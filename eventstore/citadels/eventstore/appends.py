@@ -6,7 +6,7 @@ import msgspec
 from msgspec import Raw
 
 from citadels.eventstore.errors import Rejected
-from citadels.eventstore.rows import Listing, NewEvent
+from citadels.eventstore.rows import Listing, Milestone, NewEvent
 
 _encode = msgspec.json.Encoder().encode
 _scan = msgspec.json.Decoder(Raw).decode
@@ -18,6 +18,8 @@ def encode_append(
     events: Sequence[NewEvent],
     due: int | None,
     listing: Listing | None,
+    milestones: Sequence[Milestone] | None = None,
+    follows: int | None = None,
 ) -> bytes:
     """One element of a batch."""
     if not events:
@@ -27,10 +29,13 @@ def encode_append(
         "revision": revision,
         "events": [(at, version, _checked(payload)) for at, version, payload in events],
         "due": due,
+        "follows": follows,
     }
     try:
         if listing is not None:
             append["listing"] = Raw(encode_listing(listing))
+        if milestones is not None:
+            append["milestones"] = Raw(encode_milestones(milestones))
         return _encode(append)
     except UnicodeError:
         raise Rejected("A game's id and labels must be valid Unicode.") from None
@@ -39,6 +44,11 @@ def encode_append(
 def encode_listing(listing: Listing) -> bytes:
     """The argument of the database's `list_game` function."""
     return _encode(listing._asdict() | {"summary": _checked(listing.summary)})
+
+
+def encode_milestones(milestones: Sequence[Milestone]) -> bytes:
+    """The argument of the database's `queue_milestones` function."""
+    return _encode([(kind, at, _checked(payload)) for kind, at, payload in milestones])
 
 
 def _checked(document: bytes) -> Raw:

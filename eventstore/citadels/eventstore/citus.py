@@ -19,12 +19,14 @@ BEGIN
     PERFORM create_distributed_table('games', 'game_id', colocate_with => 'none');
     PERFORM create_distributed_table('listings', 'game_id', colocate_with => 'games');
     PERFORM create_distributed_table('events', 'game_id', colocate_with => 'games');
-    FOREACH name IN ARRAY ARRAY['games', 'listings', 'events'] LOOP
+    PERFORM create_distributed_table('outbox', 'game_id', colocate_with => 'games');
+    FOREACH name IN ARRAY ARRAY['games', 'listings', 'events', 'outbox'] LOOP
         PERFORM truncate_local_data_after_distributing_table(name);
     END LOOP;
     EXECUTE guard;
     ALTER FUNCTION append_events RESET plan_cache_mode;  -- Citus has to see the values
     PERFORM create_distributed_function('list_game(text, jsonb)');
+    PERFORM create_distributed_function('queue_milestones(text, integer, jsonb)');
     PERFORM create_distributed_function('append_events(text, jsonb)', 'first_game', 'games');
 END $$
 """
@@ -48,7 +50,7 @@ def distribute(connection: Connection) -> None:
     """Spreads the games' tables over the workers, within the caller's transaction."""
     if not _has_citus(connection):
         raise Rejected("This database has no Citus: run CREATE EXTENSION citus and add workers.")
-    connection.execute(text("LOCK TABLE games, listings, events"))
+    connection.execute(text("LOCK TABLE games, listings, outbox, events"))
     if not is_distributed(connection):
         connection.execute(text(_DISTRIBUTE))
 

@@ -31,6 +31,7 @@ class Append:
     last: int
     encoded: bytes
     outcome: asyncio.Future[None]
+    has_milestones: bool = False
 
     def settle(self, error: Exception | None) -> None:
         if self.outcome.done():

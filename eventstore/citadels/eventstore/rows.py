@@ -37,3 +37,21 @@ class Listed(NamedTuple):
     game_id: str
     sort_key: int
     summary: bytes
+
+
+class Milestone(NamedTuple):
+    """What an event means to the feed. A game's milestones differ in `kind` or in `at`."""
+
+    kind: str
+    at: int
+    payload: bytes
+
+
+class Entry(NamedTuple):
+    """A milestone in the feed."""
+
+    position: int
+    game_id: str
+    kind: str
+    at: int
+    payload: bytes

@@ -23,7 +23,11 @@ events = table(
     column("payload"),
 )
 games = table(
-    "games", column("game_id", Text), column("revision", Integer), column("due_ms", BigInteger)
+    "games",
+    column("game_id", Text),
+    column("revision", Integer),
+    column("due_ms", BigInteger),
+    column("enter_ms", BigInteger),
 )
 listings = table(
     "listings",
@@ -32,6 +36,16 @@ listings = table(
     column("sort_key", BigInteger),
     column("summary"),
 )
+feed = table(
+    "feed",
+    column("position", BigInteger),
+    column("game_id", Text),
+    column("kind", Text),
+    column("at_ms", BigInteger),
+    column("payload"),
+)
+feed_head = table("feed_head", column("position", BigInteger))
+checkpoints = table("checkpoints", column("name", Text), column("position", BigInteger))
 
 
 def milliseconds(time: ColumnElement[Any]) -> ColumnElement[int]:

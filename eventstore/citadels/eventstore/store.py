@@ -23,9 +23,10 @@ from sqlalchemy.dialects.postgresql import insert
 
 from citadels.eventstore.appends import encode_append, encode_listing
 from citadels.eventstore.database import Database
+from citadels.eventstore.feed.log import Feed
 from citadels.eventstore.group_commit import Append, GroupCommit
 from citadels.eventstore.hints.base import Hints
-from citadels.eventstore.rows import Listed, Listing, NewEvent, StoredEvent
+from citadels.eventstore.rows import Listed, Listing, Milestone, NewEvent, StoredEvent
 from citadels.eventstore.schema import events, games, json_bytes, listings, milliseconds
 
 _PAGE = 1000
@@ -67,6 +68,7 @@ class EventStore:
         on_commit: Callable[[int, float], None] | None = None,
     ) -> None:
         self.on_commit = on_commit
+        self.feed = Feed(database, hints)
         self._database = database
         self._hints = hints
         self._commits = GroupCommit(database, self._committed)
@@ -78,16 +80,22 @@ class EventStore:
         events: Sequence[NewEvent],
         due: int | None,
         listing: Listing | None = None,
+        milestones: Sequence[Milestone] | None = None,
+        follows: int | None = None,
     ) -> None:
         """Commits events from `revision` on, with the game's due time and any new listing.
 
         All of it is stored or none. A game's first revision is 1. Raises `Conflict` unless
         `revision` is the next, and `Rejected` for data that PostgreSQL cannot hold.
+
+        `milestones` go to the feed. With a listing, give them even if there are none: otherwise
+        the game joins the feed's `Backlog`. `follows` is the time of the event before these. If
+        the stored one has another time, it belongs to another history, and that is a `Conflict`.
         """
-        encoded = encode_append(game_id, revision, events, due, listing)
+        encoded = encode_append(game_id, revision, events, due, listing, milestones, follows)
         outcome = asyncio.get_running_loop().create_future()
         last = revision + len(events) - 1
-        self._commits.submit(Append(game_id, revision, last, encoded, outcome))
+        self._commits.submit(Append(game_id, revision, last, encoded, outcome, bool(milestones)))
         await outcome
 
     async def read(
@@ -163,11 +171,13 @@ class EventStore:
         return await self._database.transact(replace)
 
     async def prune(self, game_ids: Iterable[str]) -> None:
-        """Deletes whole games, each in one transaction. Nothing else can delete an event."""
+        """Deletes whole games, each in one transaction. Their entries stay in the feed."""
         for game_id in game_ids:
             await self._database.transact(partial(_delete_game, game_id))
 
     def _committed(self, winners: Sequence[Append], seconds: float) -> None:
+        if any(append.has_milestones for append in winners):
+            self.feed.wake()
         if self._hints is not None:
             for append in winners:
                 self._hints.publish(append.game_id, append.last)

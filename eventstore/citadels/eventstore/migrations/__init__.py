@@ -28,7 +28,7 @@ class Chain:
         if connection.scalar(select(func.to_regclass(self.version_table))) is None:
             return False
         versions = table(self.version_table, column("version_num"))
-        found = connection.scalar(select(versions.c.version_num))
+        found: str | None = connection.scalar(select(versions.c.version_num))
         if found is not None and found not in self.revisions:
             raise SchemaTooNew(
                 f"The database has schema {found} in {self.version_table}, and this release knows"

@@ -1,0 +1,1 @@
+"""One log of all games' milestones, and the projections that follow it."""

@@ -1,0 +1,217 @@
+import asyncio
+import contextlib
+import json
+
+import psycopg
+import pytest
+from sqlalchemy import text
+
+from citadels.eventstore import (
+    Backlog,
+    Conflict,
+    EventStore,
+    Milestone,
+    NotifyHints,
+    Projection,
+    Projector,
+    Rejected,
+)
+from citadels.eventstore.feed import log
+from tests.eventstore.samples import AT, events, listing, outcomes
+from tests.postgres import open_database, pgbouncer, sql
+from tests.waiting import until
+
+KINDS = ["opened", "started", "ended"]
+
+
+def milestones(*kinds):
+    # The clock runs backwards, which must not change a game's order.
+    return [Milestone(kind, AT - KINDS.index(kind), json.dumps(kind).encode()) for kind in kinds]
+
+
+async def reach(store, game_id, revision, *, old=False):
+    """Appends a game's milestone of that number. An `old` node gives only the listing."""
+    more = {} if old else {"milestones": milestones(KINDS[revision - 1])}
+    await store.append(game_id, revision, events(KINDS[revision - 1]), None, listing("all"), **more)
+
+
+async def play(store, game_id):
+    for revision in 1, 2, 3:
+        await reach(store, game_id, revision)
+
+
+async def published(store):
+    await store.feed.publish()
+    entries = await store.feed.read(0, 10**6)
+    assert [entry.position for entry in entries] == list(range(1, await store.feed.end() + 1))
+    return by_game(entries)
+
+
+def by_game(entries):
+    games = {}
+    for entry in entries:
+        assert json.loads(entry.payload) == entry.kind
+        games.setdefault(entry.game_id, []).append(entry.kind)
+    return games
+
+
+def backlog_of(database, store, after_fold=None):
+    async def milestones_of(game_id):
+        found = milestones(*[json.loads(event.payload) for event in await store.read(game_id)])
+        if after_fold:
+            await after_fold()
+        return found
+
+    return Backlog(database, store.feed, milestones_of)
+
+
+@contextlib.asynccontextmanager
+async def running(*loops):
+    tasks = [asyncio.create_task(loop) for loop in loops]
+    try:
+        yield
+    finally:
+        for task in tasks:
+            task.cancel()
+        await asyncio.gather(*tasks, return_exceptions=True)
+
+
+def counting(url):
+    """A projection that counts entries, and so shows any that it missed or applied twice."""
+    sql(url, "CREATE TABLE counted (n bigint); INSERT INTO counted VALUES (0)")
+    return Projection(
+        "count",
+        lambda connection, entries: connection.execute(
+            text(f"UPDATE counted SET n = n + {len(entries)}")
+        ),
+        lambda connection: connection.execute(text("UPDATE counted SET n = 0")),
+    )
+
+
+@pytest.mark.parametrize("way", [contextlib.nullcontext, pgbouncer], ids=["direct", "pgbouncer"])
+async def test_two_nodes_miss_and_repeat_nothing_under_slow_commits(way, database_url):
+    sql(
+        database_url,
+        """CREATE FUNCTION dawdle() RETURNS trigger LANGUAGE plpgsql
+           AS 'BEGIN PERFORM pg_sleep(random() / 200); RETURN NULL; END';
+           CREATE CONSTRAINT TRIGGER slow AFTER INSERT OR DELETE ON outbox INITIALLY DEFERRED
+           FOR EACH ROW EXECUTE FUNCTION dawdle()""",
+    )
+    projection, faults, read = counting(database_url), [], []
+    late = [{"game_id": "late", "revision": 1, "events": [[AT, 1, 0]]}]
+    late[0]["milestones"] = [["opened", AT, "opened"]]
+
+    with way(database_url) as url, psycopg.connect(database_url) as long_transaction:
+        long_transaction.execute("SELECT append_events('late', %s)", [json.dumps(late)])
+        async with open_database(url) as one, open_database(url) as other:
+            stores = [EventStore(one), EventStore(other)]
+            projectors = [
+                Projector(database, store.feed, projection)
+                for database, store in zip((one, other), stores, strict=True)
+            ]
+
+            async def follow():
+                while True:
+                    read.extend(await stores[0].feed.wait(len(read), 7))
+
+            loops = [part.run(faults.append) for part in [s.feed for s in stores] + projectors]
+            async with running(follow(), *loops):
+                for first in range(0, 40, 10):
+                    games = range(first, first + 10)
+                    await asyncio.gather(*(play(stores[n % 2], f"g{n}") for n in games))
+                    await projectors[0].rebuild()
+                await until(lambda: len(read) >= 120)
+                long_transaction.commit()
+                await until(lambda: len(read) >= 121)
+                await projectors[1].catch_up()
+                assert await projectors[0].lag() == 0
+    assert by_game(read) == {f"g{n}": KINDS for n in range(40)} | {"late": ["opened"]}
+    assert sql(database_url, "TABLE counted") == [(121,)]
+    assert faults == []
+
+
+async def test_a_milestone_is_stored_with_its_events_or_not_at_all(store):
+    await reach(store, "g", 1)
+    assert await outcomes(
+        store.append("g", 3, events(1), None, milestones=milestones("ended")),
+        store.append("h", 1, events("\0"), None, milestones=milestones("opened")),
+        store.append("i", 1, events(1), None, milestones=[Milestone("opened", AT, b"1],[")]),
+    ) == [Conflict, Rejected, Rejected]
+    assert await published(store) == {"g": ["opened"]}
+
+
+async def test_a_hint_wakes_another_nodes_reader(database, database_url, monkeypatch):
+    monkeypatch.setattr(log, "POLL_SECONDS", 10**6)
+    async with open_database(database_url) as other:
+        hints, met = [NotifyHints(database), NotifyHints(other)], []
+        writer, reader = EventStore(database, hints[0]), EventStore(other, hints[1])
+        hints[0].listen(lambda key, revision: None, lambda: met.append(True))
+        async with running(hints[0].run(), hints[1].run(), writer.feed.run(pytest.fail)):
+            await until(lambda: len(met) >= 2)  # it hears itself, and the other
+            waiting = asyncio.create_task(reader.feed.wait(0))
+            await reach(writer, "g", 1)
+            assert by_game(await waiting) == {"g": ["opened"]}
+
+
+async def test_pruning_keeps_entries_and_the_id_can_be_used_again(store):
+    await play(store, "g")
+    await store.prune(["g"])
+    assert await published(store) == {"g": KINDS}
+    await store.append("g", 1, events(1), None, None, [Milestone("opened", AT + 9, b'"opened"')])
+    assert await published(store) == {"g": [*KINDS, "opened"]}
+
+
+@pytest.mark.parametrize("eager", [False, True])
+async def test_any_mix_of_old_and_new_nodes_enters_each_milestone_once(eager, database, store):
+    backlog, mixes = backlog_of(database, store), [f"{n:03b}" for n in range(8)]
+    for revision in 1, 2, 3:
+        for mix in mixes:
+            await reach(store, mix, revision, old=mix[revision - 1] == "1")
+        await store.feed.publish()
+        if eager:
+            await backlog.enter_batch(pytest.fail)
+    assert await backlog.size() == (0 if eager else 7)
+    await backlog.enter_batch(pytest.fail)
+    assert await published(store) == dict.fromkeys(mixes, KINDS)
+    assert await backlog.size() == 0
+
+
+async def test_a_milestone_that_comes_during_the_fold_is_not_lost(database, store):
+    await reach(store, "g", 1, old=True)
+    await backlog_of(database, store, lambda: reach(store, "g", 2)).enter_batch(pytest.fail)
+    await backlog_of(database, store).enter_batch(pytest.fail)
+    assert await published(store) == {"g": KINDS[:2]}
+
+
+async def test_a_game_that_does_not_fold_holds_up_no_other(database, store):
+    await store.append("bad", 1, events("nonsense"), None, listing("all"))
+    await reach(store, "good", 1, old=True)
+    backlog, faults = backlog_of(database, store), []
+    assert await backlog.enter_batch(faults.append)
+    assert not await backlog.enter_batch(faults.append)
+    assert (await published(store), len(faults)) == ({"good": ["opened"]}, 1)
+
+
+async def test_a_projection_that_fails_keeps_its_rows_and_checkpoint(database, database_url, store):
+    count, reacted = counting(database_url), []
+
+    def apply_and_fail(connection, entries):
+        count.apply(connection, entries)
+        raise ZeroDivisionError
+
+    async def react(entries):
+        reacted.extend(entries)
+
+    await play(store, "g")
+    await store.feed.publish()
+    failing = Projector(database, store.feed, Projection("count", apply_and_fail, count.reset))
+    assert await outcomes(failing.catch_up()) == [ZeroDivisionError]
+    assert (await failing.lag(), sql(database_url, "TABLE counted")) == (3, [(0,)])
+
+    sound = Projector(database, store.feed, Projection("count", count.apply, count.reset, react))
+    await sound.catch_up()
+    sql(database_url, "UPDATE counted SET n = 99")
+    assert await outcomes(failing.rebuild()) == [ZeroDivisionError]
+    assert sql(database_url, "TABLE counted") == [(99,)]
+    assert await sound.rebuild() == 3
+    assert (sql(database_url, "TABLE counted"), by_game(reacted)) == ([(3,)], {"g": KINDS})
