@@ -17,6 +17,7 @@ import uvloop
 from benchmarks import capacity
 from benchmarks.figures import Figure, table, with_table
 from benchmarks.parts import (
+    encoding,
     engine,
     growth,
     history,
@@ -40,6 +41,7 @@ QUICK = {
 PARTS = {
     "machine": machine.measure,
     **QUICK,
+    "encoding": encoding.measure,
     "latency": latency.measure,
     "memory": memory.measure,
     "history": history.measure,

@@ -7,11 +7,12 @@ from benchmarks.matches import Match
 from benchmarks.rig import Rig
 
 _COPY = """
-WITH original AS (SELECT %s::text AS game_id),
+WITH original AS (SELECT %s::text AS game_id, %s::text AS players),
 copies AS (SELECT * FROM unnest(%s::text[]) WITH ORDINALITY AS copy (id, n)),
 new_events AS (
     INSERT INTO events (game_id, revision, format, at, payload)
-    SELECT id, revision, format, at, payload FROM copies, events NATURAL JOIN original
+    SELECT id, revision, format, at, regexp_replace(payload::text, players, '\\&' || id, 'g')::jsonb
+    FROM copies, events NATURAL JOIN original
     ORDER BY revision  -- scattered over many pages, as those of games played at the same time are
 ),
 new_games AS (
@@ -20,15 +21,38 @@ new_games AS (
     FROM copies, games NATURAL JOIN original
 )
 INSERT INTO listings (game_id, label, sort_key, summary)
-SELECT id, label, sort_key - n, summary FROM copies, listings NATURAL JOIN original
+SELECT id, regexp_replace(label, players, '\\&' || id), sort_key - n,
+       regexp_replace(summary::text, players, '\\&' || id, 'g')::jsonb
+FROM copies, listings NATURAL JOIN original
+"""
+_PLAYER_IDS = """
+SELECT string_agg(id, '|') FROM players, unnest(%s::text[]) AS token
+WHERE token_hash = sha256(token::bytea)
+"""
+_COPY_PLAYERS = """
+INSERT INTO players (id, name, token_hash)
+SELECT id || game_id, name, sha256((token || game_id)::bytea)
+FROM players, unnest(%s::text[]) AS token, unnest(%s::text[]) AS game_id
+WHERE token_hash = sha256(token::bytea)
 """
 
 
 def copies(rig: Rig, match: Match, count: int) -> list[Match]:
     """Games that stand where the match does, with its players. No node has them in memory."""
     ids = [secrets.token_hex(8) for _ in range(count)]
-    rig.sql(_COPY, match.game_id, ids)
+    rig.sql(_COPY, match.game_id, "nobody", ids)
     return [replace(match, game_id=game_id) for game_id in ids]
+
+
+def copies_with_own_players(rig: Rig, match: Match, count: int) -> list[Match]:
+    """The same, each with new players, whose ids and tokens are the old ones and the game's id."""
+    ids, tokens = [secrets.token_hex(8) for _ in range(count)], [p.token for p in match.players]
+    rig.sql(_COPY, match.game_id, rig.sql(_PLAYER_IDS, tokens), ids)
+    rig.sql(_COPY_PLAYERS, tokens, ids)
+    return [
+        replace(match, game_id=g, players=[p._replace(token=p.token + g) for p in match.players])
+        for g in ids
+    ]
 
 
 def tidy(rig: Rig) -> None:

@@ -26,15 +26,15 @@ async def _games(rig: Rig) -> list[Figure]:
         async with Wires(node.address) as wires:
             original = await lay(wires, script(0))
             await original.play(_MOVES_IN)
-            matches = stock.copies(rig, original, _GAMES)
+            matches = stock.copies_with_own_players(rig, original, _GAMES)
             stock.tidy(rig)
             empty = node.memory()
             await in_batches(match.move() for match in matches)
             unwatched = node.memory()
-            sockets, token = [wires.connect() for _ in range(_SOCKETS)], original.players[0].token
+            sockets = [wires.connect() for _ in range(_SOCKETS)]
             await in_batches(
-                Stream(socket, token, match.game_id, match.revision).reach(match.revision)
-                for match, socket in zip(matches, cycle(sockets))
+                Stream(socket, m.players[0].token, m.game_id, m.revision).reach(m.revision)
+                for m, socket in zip(matches, cycle(sockets))
             )
             meter = node.meter()
             await asyncio.sleep(2 * TICK_SECONDS)  # a heartbeat for each stream

@@ -76,10 +76,11 @@ async def test_cost_is_divided_by_the_moves_made_while_the_meter_ran(wires):
     assert (await cost_of_a_move(OneSecond(), matches, at_once=1)).server == 1 / 10
 
 
-async def test_copies_of_a_game_go_on_from_where_it_stood(rig, wires):
+@pytest.mark.parametrize("copies", [stock.copies, stock.copies_with_own_players])
+async def test_copies_of_a_game_go_on_from_where_it_stood(rig, wires, copies):
     match = await lay(wires, script(0))
     await match.play(5)
-    for copy in stock.copies(rig, match, 2):
+    for copy in copies(rig, match, 2):
         await copy.watch_from_seats()
         await copy.play(1)
         stored = rig.sql("SELECT count(*) FROM events WHERE game_id = %s", copy.game_id)

@@ -2,7 +2,9 @@
 
 import asyncio
 import contextlib
+import importlib
 import json
+import pkgutil
 import random
 import struct
 import urllib.error
@@ -14,9 +16,15 @@ import pytest
 from google.protobuf import json_format, message_factory
 from google.rpc import error_details_pb2, status_pb2
 
-from citadels.services.api.handlers import SERVICES
+from citadels import v1
 from citadels.v1 import table_pb2
 
+SERVICES = [
+    service
+    for module in pkgutil.iter_modules(v1.__path__, "citadels.v1.")
+    if module.name.endswith("_pb2")
+    for service in importlib.import_module(module.name).DESCRIPTOR.services_by_name.values()
+]
 METHODS = {method.name: method for service in SERVICES for method in service.methods}
 ENDED = table_pb2.GAME_STATE_ENDED
 

@@ -4,7 +4,8 @@ import grpc
 import pytest
 
 from citadels.services.node.run import run_node
-from citadels.services.node.settings import Limits, Settings
+from citadels.services.node.settings import Settings
+from citadels.services.runtime.limits import Limits
 from citadels.tables.clock import Timing
 from tests.services.callers import Caller
 

@@ -150,4 +150,4 @@ def test_a_rate_refills_evenly(monkeypatch):
     ],
 )
 def test_an_address_is_the_nearest_hop_that_is_not_trusted(peer, forwarded_for, address):
-    assert Origin("", b"", lambda: peer, forwarded_for, PROXIES).address == address
+    assert Origin(lambda: peer, PROXIES, forwarded_for).address == address

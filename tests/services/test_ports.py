@@ -6,7 +6,7 @@ import pytest
 from grpc_health.v1 import health_pb2, health_pb2_grpc
 from grpc_reflection.v1alpha import reflection_pb2, reflection_pb2_grpc
 
-from citadels.services.players.directory import Players
+from citadels.services.players.players import Players
 from citadels.services.presenting.errors import CODES
 from citadels.v1 import game_pb2
 from tests.services.callers import Caller, Refused, WebCaller, envelope, http, refused

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from citadels import engine
 from citadels.engine.text import LANGUAGES
+from citadels.services.games.live import GameRevision
 from citadels.services.presenting import updates
 from citadels.services.presenting.structs import to_struct
 from citadels.tables.events import Moved
@@ -20,15 +21,13 @@ from tests.tables.tables import laid, sample
 
 
 class Nameless:
-    version = 0
-
-    async def names(self, players):
-        return {}
+    async def get_all(self, players):
+        return []
 
 
-def sent_to(viewer, moment, language):
+def sent_to(viewer, revision, language, built):
     with pytest.raises(StopIteration) as done:  # it has nothing to wait for
-        moment.update(viewer, language, Nameless()).send(None)
+        built.update(revision, viewer, language).send(None)
     return done.value.value
 
 
@@ -39,7 +38,7 @@ def walk_everywhere():
         outline = replace(started.outline, seats=(Seat("ann"),) * len(state.seats))
         table = replace(started, outline=outline, state=state, event=started.created)
         table = replace(table, event=Moved(event)) if event else table
-        return sent_to(viewer, updates.Moment("game", table), language)
+        return sent_to(viewer, GameRevision("game", table), language, updates.Updates(Nameless()))
 
     compared = 0
     for state in states():
@@ -87,12 +86,12 @@ async def test_answers_to_another_seats_old_prompt_do_not_tell_its_pick(anyone, 
 
 
 def test_an_update_holds_exactly_what_the_engine_shows_its_viewer():
-    moment = None
+    revision, built = None, updates.Updates(Nameless())
     for table in sample()[3:]:
         table = replace(table, outline=replace(table.outline, seats=(Seat("ann"), Seat("ben"))))
-        moment = updates.Moment("game", table, moment)
+        revision = GameRevision("game", table, revision)
         for viewer in engine.SPECTATOR, engine.OPEN, 1, 2:
-            data = sent_to(viewer, moment, LANGUAGES[0])
+            data = sent_to(viewer, revision, LANGUAGES[0], built)
             response = WatchGameResponse.FromString(data)
             play = getattr(table.event, "play", None)
 

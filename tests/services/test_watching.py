@@ -2,8 +2,7 @@ import asyncio
 import hashlib
 
 from citadels.eventstore import EventStore
-from citadels.services.games import folding as history
-from citadels.services.games import live, streams
+from citadels.services.games import folding, live, streams
 from citadels.v1 import table_pb2 as pb
 from tests.services.callers import refused
 from tests.services.games import abandoned_duel, duel, finished, first_move, lobby
@@ -142,9 +141,9 @@ async def test_streams_that_resume_together_share_the_folding(node, monkeypatch)
     async with node() as anyone:
         game_id = await finished(await anyone.player("Ann"), {"seats": 2})
         whole = await anyone.replay(game_id)
-    folded, evolve = [], history.evolve
-    monkeypatch.setattr(history, "evolve", lambda *step: folded.append(1) or evolve(*step))
-    monkeypatch.setattr(history, "_PAGE", 7)
+    folded, evolve = [], folding.evolve
+    monkeypatch.setattr(folding, "evolve", lambda *step: folded.append(1) or evolve(*step))
+    monkeypatch.setattr(folding, "_PAGE", 7)
 
     async def resume(behind):
         after = len(whole) - behind

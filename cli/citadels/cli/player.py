@@ -2,6 +2,7 @@
 
 import getpass
 import sys
+import uuid
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from typing import Annotated
@@ -12,6 +13,7 @@ from citadels.cli.errors import CommandError
 from citadels.cli.session import Session, client_command
 from citadels.cli.terminal.keyboard import Keyboard, is_interactive
 from citadels.cli.terminal.screen import say
+from citadels.cli.token_file import TokenFile
 from citadels.client import Client
 
 app = typer.Typer(help="Show, rename, carry or erase your player on a server.")
@@ -74,10 +76,11 @@ async def use(session: Session) -> None:
 async def replace_token(session: Session) -> None:
     """Get a new token. The old one stops working everywhere."""
     async with _remembered(session) as client:
-        # If the file cannot be written, that must show before the old token is gone.
-        session.tokens.write(client.token)
-        await client.get_player()
-        session.tokens.write(await client.replace_token())
+        # Kept in a file first, so that running this again finishes a run that was cut short.
+        pending = TokenFile(session.tokens.path.with_name(session.tokens.path.name + ".request"))
+        pending.write(request_id := pending.read() or str(uuid.uuid4()))
+        session.tokens.write(await client.replace_token(request_id=request_id))
+        pending.forget()
     say(f"Your new token is in {session.tokens.path}.")
 
 

@@ -26,8 +26,9 @@ from citadels.cli.database import (
     stop_signals,
 )
 from citadels.cli.errors import CommandError
-from citadels.services.node.settings import Limits, Settings
+from citadels.services.node.settings import Settings
 from citadels.services.ports import sockets
+from citadels.services.runtime.limits import Limits
 from citadels.tables.clock import Timing
 
 if TYPE_CHECKING:

@@ -237,6 +237,7 @@ class WatchGameResponse(_message.Message):
 
     UPDATE_FIELD_NUMBER: _builtins.int
     HEARTBEAT_FIELD_NUMBER: _builtins.int
+    GAME_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def update(self) -> _table_pb2.Update:
         """The next event."""
@@ -245,17 +246,24 @@ class WatchGameResponse(_message.Message):
     def heartbeat(self) -> Global___Heartbeat:
         """Nothing has happened."""
 
+    @_builtins.property
+    def game(self) -> _table_pb2.Game:
+        """One of its players was renamed or erased, and this is the table under today's names. It is no
+        event. For earlier sentences under these names, call `ReplayGame`.
+        """
+
     def __init__(
         self,
         *,
         update: _table_pb2.Update | None = ...,
         heartbeat: Global___Heartbeat | None = ...,
+        game: _table_pb2.Game | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["heartbeat", b"heartbeat", "kind", b"kind", "update", b"update"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["game", b"game", "heartbeat", b"heartbeat", "kind", b"kind", "update", b"update"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["heartbeat", b"heartbeat", "kind", b"kind", "update", b"update"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["game", b"game", "heartbeat", b"heartbeat", "kind", b"kind", "update", b"update"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["update", "heartbeat"]  # noqa: Y015
+    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["update", "heartbeat", "game"]  # noqa: Y015
     _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_kind) -> _WhichOneofReturnType_kind | None: ...
 

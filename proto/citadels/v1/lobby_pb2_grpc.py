@@ -117,7 +117,8 @@ class LobbyServiceServicer(object):
         raise NotImplementedError('Method not implemented!')
 
     def ReplaceToken(self, request, context):
-        """Gives the caller a new token. The old one stops working, and its streams end. Not safe to retry.
+        """Gives the caller a new token. The old one stops working, and its streams end, on every node
+        within 10 seconds. Safe to retry with the old token and the same `request_id`.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

@@ -45,7 +45,9 @@ class LobbyServiceStub:
     RenamePlayer: _grpc.UnaryUnaryMultiCallable[_lobby_pb2.RenamePlayerRequest, _lobby_pb2.RenamePlayerResponse]
     """Changes the caller's name, in every game, past ones too. Safe to retry."""
     ReplaceToken: _grpc.UnaryUnaryMultiCallable[_lobby_pb2.ReplaceTokenRequest, _lobby_pb2.ReplaceTokenResponse]
-    """Gives the caller a new token. The old one stops working, and its streams end. Not safe to retry."""
+    """Gives the caller a new token. The old one stops working, and its streams end, on every node
+    within 10 seconds. Safe to retry with the old token and the same `request_id`.
+    """
     ErasePlayer: _grpc.UnaryUnaryMultiCallable[_lobby_pb2.ErasePlayerRequest, _lobby_pb2.ErasePlayerResponse]
     """Erases the caller's name from every game, leaves those that have not ended, and ends its token.
     This cannot be undone.
@@ -112,7 +114,9 @@ class LobbyServiceAsyncStub(LobbyServiceStub):
     RenamePlayer: _aio.UnaryUnaryMultiCallable[_lobby_pb2.RenamePlayerRequest, _lobby_pb2.RenamePlayerResponse]  # type: ignore[assignment]
     """Changes the caller's name, in every game, past ones too. Safe to retry."""
     ReplaceToken: _aio.UnaryUnaryMultiCallable[_lobby_pb2.ReplaceTokenRequest, _lobby_pb2.ReplaceTokenResponse]  # type: ignore[assignment]
-    """Gives the caller a new token. The old one stops working, and its streams end. Not safe to retry."""
+    """Gives the caller a new token. The old one stops working, and its streams end, on every node
+    within 10 seconds. Safe to retry with the old token and the same `request_id`.
+    """
     ErasePlayer: _aio.UnaryUnaryMultiCallable[_lobby_pb2.ErasePlayerRequest, _lobby_pb2.ErasePlayerResponse]  # type: ignore[assignment]
     """Erases the caller's name from every game, leaves those that have not ended, and ends its token.
     This cannot be undone.
@@ -200,7 +204,9 @@ class LobbyServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _lobby_pb2.ReplaceTokenRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_lobby_pb2.ReplaceTokenResponse, _abc.Awaitable[_lobby_pb2.ReplaceTokenResponse]]:
-        """Gives the caller a new token. The old one stops working, and its streams end. Not safe to retry."""
+        """Gives the caller a new token. The old one stops working, and its streams end, on every node
+        within 10 seconds. Safe to retry with the old token and the same `request_id`.
+        """
 
     @_abc_1.abstractmethod
     def ErasePlayer(

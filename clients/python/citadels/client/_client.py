@@ -109,12 +109,13 @@ class Client:
         request = lobby_pb2.RenamePlayerRequest(name=name)
         return (await self._server.call(lambda c: Lobby(c).RenamePlayer, request)).player
 
-    async def replace_token(self) -> str:
-        """Gets a new token and uses it. The old one's streams end. It is never repeated."""
-        request = lobby_pb2.ReplaceTokenRequest()
-        response = await self._server.call(
-            lambda c: Lobby(c).ReplaceToken, request, repeatable=False
-        )
+    async def replace_token(self, *, request_id: str = "") -> str:
+        """Gets a new token and uses it. The old one's streams end.
+
+        A `request_id` is needed only to repeat the call from another process.
+        """
+        request = lobby_pb2.ReplaceTokenRequest(request_id=request_id or str(uuid.uuid4()))
+        response = await self._server.call(lambda c: Lobby(c).ReplaceToken, request)
         self._server.token = response.token
         return response.token
 

@@ -1,97 +1,85 @@
 """`GameService`."""
 
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from contextlib import aclosing
+from dataclasses import dataclass
 
 from citadels import engine
 from citadels.engine.text import find_language
-from citadels.services.api.parts import Parts
-from citadels.services.games.access import eyes, require_revision, require_visible
-from citadels.services.games.folding import history, last_table
-from citadels.services.games.live import LiveGame
+from citadels.services.api.requests import read_perspective
+from citadels.services.api.service import Service, Token, token
+from citadels.services.games.access import Access, eyes, require_revision
+from citadels.services.games.history import HistoryReader
+from citadels.services.games.live import GameRevision, LiveGame, Notice
+from citadels.services.games.moves import Moves
+from citadels.services.games.streams import Streams
+from citadels.services.games.watching import Watching
+from citadels.services.lobby.rematches import Rematches
 from citadels.services.players.caller import Caller
-from citadels.services.presenting.errors import game_not_found
-from citadels.services.presenting.game import timestamp
+from citadels.services.presenting.game import GameMessages, timestamp
 from citadels.services.presenting.structs import to_struct
-from citadels.services.presenting.updates import Moment
-from citadels.tables import play
-from citadels.tables.change import Change
+from citadels.services.presenting.updates import Updates
 from citadels.tables.refusal import Refusal
 from citadels.v1 import game_pb2 as pb
 
 
-class GameCalls(Parts):
+@dataclass(frozen=True)
+class GameService(Service):
+    DESCRIPTOR = pb.DESCRIPTOR.services_by_name["GameService"]
+
+    access: Access
+    moves: Moves
+    history: HistoryReader
+    streams: Streams
+    watching: Watching
+    rematches: Rematches
+    updates: Updates
+    messages: GameMessages
+    now: Callable[[], int]
+
     async def get_game(self, request: pb.GetGameRequest, caller: Caller) -> bytes:
         game = await self.access.game(request, caller)
-        moment = game.latest
-        viewer = eyes(request.perspective, moment.table, caller.player)
-        require_revision(moment.table, request.revision)
-        if request.revision not in (0, moment.table.revision):
-            table = await last_table(self.store, game.id, request.revision)
-            if table is None:
-                raise game_not_found()
-            moment = Moment(game.id, table)
+        viewer = eyes(read_perspective(request.perspective), game.table, caller.player)
+        revision = await self.history.at(game, request.revision)
         language = find_language(request.language)
-        update = await moment.update(viewer(moment.table), language, self.players)
+        update = await self.updates.update(revision, viewer(revision.table), language)
         rest = pb.GetGameResponse(
             invite_code=await self.access.invite_code(game),
-            rematch_game_id=await self._rematch(game, caller.player),
+            rematch_game_id=await self.rematches.shown_to(game, caller.player),
         )
         return update + rest.SerializeToString()
 
+    @token(Token.CACHED)
     async def make_move(self, request: pb.MakeMoveRequest, caller: Caller) -> bytes:
-        player, revision = caller.require_player(), request.prompt_revision
-        move = _read_move(request)
-
-        def answer(change: Change) -> None:
-            require_visible(change.table, player)
-            play.answer(change, player, revision, move)
-
-        try:
-            moment = await self.games.change(request.game_id, answer)
-        except play.PromptClosed:
-            moment = await self._first_result(request.game_id, player, revision, move)
-        seat = moment.table.outline.seat_of(player)
-        return await moment.update(seat, find_language(request.language), self.players)
+        player, move = caller.require_player(), _read_move(request)
+        revision = await self.moves.make(request.game_id, player, request.prompt_revision, move)
+        seat = revision.table.outline.seat_of(player)
+        return await self.updates.update(revision, seat, find_language(request.language))
 
     async def watch_game(
         self, request: pb.WatchGameRequest, caller: Caller
     ) -> AsyncIterator[bytes]:
         with self.streams.open(caller) as watcher:
             game = await self.access.game(request, caller)
-            viewer = eyes(request.perspective, game.table, caller.player)
-            language, players = find_language(request.language), self.players
+            viewer = eyes(read_perspective(request.perspective), game.table, caller.player)
+            language = find_language(request.language)
             resumes = request.HasField("after_revision")
             after = request.after_revision if resumes else game.table.revision - 1
             require_revision(game.table, after)
-            async with aclosing(self.streams.follow(game, after, watcher, caller)) as moments:
-                async for moment in moments:
-                    if moment is None:
-                        heartbeat = pb.Heartbeat(time=timestamp(self.games.now()))
-                        yield pb.WatchGameResponse(heartbeat=heartbeat).SerializeToString()
+            async with aclosing(self.watching.follow(game, after, watcher, caller)) as items:
+                async for item in items:
+                    if isinstance(item, GameRevision):
+                        yield await self.updates.update(item, viewer(item.table), language)
                     else:
-                        yield await moment.update(viewer(moment.table), language, players)
+                        yield (await self._notice(item, game)).SerializeToString()
 
-    async def _first_result(
-        self, game_id: str, player: str, revision: int, move: engine.Move
-    ) -> Moment:
-        """The result of a move that is being sent again."""
-        asked = None
-        async for table in history(self.store, game_id):
-            if table.revision == revision:
-                asked = table
-            elif asked is not None and table.prompt_revision > revision:
-                play.require_same_answer(asked, table, player, revision, move)
-                return Moment(game_id, table)
-        raise game_not_found()
-
-    async def _rematch(self, game: LiveGame, player: str) -> str:
-        member = player in game.table.outline.members
-        if not game.table.ended or (game.table.outline.options.private and not member):
-            return ""
-        rematch_id, rematch = await self.creation.rematch_of(game.id)
-        # Until it starts, its id would let a stranger take one of the players' seats.
-        return rematch_id if rematch and (member or rematch.table.state) else ""
+    async def _notice(self, notice: Notice, game: LiveGame) -> pb.WatchGameResponse:
+        match notice:
+            case Notice.QUIET:
+                return pb.WatchGameResponse(heartbeat=pb.Heartbeat(time=timestamp(self.now())))
+            case Notice.RENAMED:
+                renamed = await self.messages.game(game.id, game.table.outline)
+                return pb.WatchGameResponse(game=renamed)
 
 
 def _read_move(request: pb.MakeMoveRequest) -> engine.Move:

@@ -1,17 +1,18 @@
 """Who may see which game, and through whose eyes."""
 
 from collections.abc import Callable
-from typing import Protocol
+from typing import Literal, Protocol
 
 from citadels.engine import OPEN, SPECTATOR
-from citadels.services.games.invite_codes import Invites
+from citadels.services.games.errors import game_not_found
+from citadels.services.games.invite_codes import InviteCodes
 from citadels.services.games.live import LiveGame
 from citadels.services.games.registry import Games
 from citadels.services.players.caller import Caller
-from citadels.services.presenting.errors import game_not_found
 from citadels.tables.refusal import Refusal
 from citadels.tables.table import Table
-from citadels.v1.table_pb2 import Perspective
+
+Perspective = int | Literal["own", "spectator", "open"]  # a number is a seat
 
 
 class NamesGame(Protocol):
@@ -22,9 +23,9 @@ class NamesGame(Protocol):
 
 
 class Access:
-    def __init__(self, games: Games, invites: Invites) -> None:
+    def __init__(self, games: Games, codes: InviteCodes) -> None:
         self._games = games
-        self._invites = invites
+        self._codes = codes
 
     async def game(self, request: NamesGame, caller: Caller) -> LiveGame:
         """The game that the request names, up to date, if the caller may watch it."""
@@ -34,13 +35,13 @@ class Access:
         if game is not None and _visible(game.table, caller.player):
             return game
         if request.invite_code:
-            invited = await self._invites.game_of(request.invite_code, caller.address)
+            invited = await self._codes.game_of(request.invite_code, caller.address)
             if invited is not None and request.game_id in ("", invited):
                 return game or await self._games.get(invited)
         raise game_not_found()
 
     async def invite_code(self, game: LiveGame) -> str:
-        return await self._invites.code_of(game.id) if game.table.outline.options.private else ""
+        return await self._codes.code_of(game.id) if game.table.outline.options.private else ""
 
 
 def require_visible(table: Table, player: str) -> None:
@@ -51,18 +52,18 @@ def require_visible(table: Table, player: str) -> None:
 
 def eyes(perspective: Perspective, now: Table, player: str) -> Callable[[Table], int]:
     """The viewer at each revision, for a caller who asks while the game is as `now`."""
-    kind, fixed = perspective.WhichOneof("kind"), None
-    if kind == "seat":
-        now.outline.occupant(perspective.seat)
+    fixed = None
+    if isinstance(perspective, int):
+        now.outline.occupant(perspective)
         if now.ended:
-            fixed = perspective.seat
-        elif perspective.seat != now.outline.seat_of(player):
+            fixed = perspective
+        elif perspective != now.outline.seat_of(player):
             raise _still_secret()
-    elif perspective.open:
+    elif perspective == "open":
         if not now.ended:
             raise _still_secret()
         fixed = OPEN
-    elif perspective.spectator:
+    elif perspective == "spectator":
         fixed = SPECTATOR
 
     def viewer(table: Table) -> int:

@@ -17,7 +17,7 @@ class Unreadable(Refusal):
         super().__init__("GAME_UNREADABLE", f"Revision {revision} of the game cannot be read.")
 
 
-async def history(
+async def read_tables(
     store: EventStore, game_id: str, last: Table | None = None
 ) -> AsyncIterator[Table]:
     """The game after each of its events, or each that follows `last`."""
@@ -32,7 +32,7 @@ async def history(
 async def last_table(store: EventStore, game_id: str, revision: int = 0) -> Table | None:
     """The game at that revision, by default its latest. None if there is no such game."""
     last = None
-    async for table in history(store, game_id):
+    async for table in read_tables(store, game_id):
         last = table
         if table.revision == revision:
             break

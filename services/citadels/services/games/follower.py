@@ -6,34 +6,39 @@ from citadels.eventstore import EventStore
 from citadels.services.games.folding import Unreadable
 from citadels.services.games.live import LiveGame
 from citadels.services.games.registry import Games
-from citadels.services.runtime.pacing import Background
+from citadels.services.runtime.background import Background
+from citadels.services.runtime.topics import HintTopics
 
 SWEEP_SECONDS = 2
 _CHUNK = 500
 
 
 class Follower:
-    """A hint makes it quick, and the sweep makes it sure."""
+    """Reads other nodes' events when a hint arrives, and every 2 seconds in case one was lost."""
 
-    def __init__(self, games: Games, store: EventStore, background: Background) -> None:
+    def __init__(
+        self, games: Games, store: EventStore, hints: HintTopics, background: Background
+    ) -> None:
         self._games = games
         self._store = store
         self._background = background
         self._wanted: dict[str, int] = {}
-
-    def hinted(self, game_id: str, revision: int) -> None:
-        game = self._games.live.get(game_id)
-        if game is not None and game.watchers and revision > game.table.revision:
-            if game_id not in self._wanted:
-                self._background.start(self._read(game))
-            self._wanted[game_id] = max(revision, self._wanted.get(game_id, 0))
+        hints.games.subscribe(lambda hint: self._reached(*hint))
+        hints.reconnected.subscribe(lambda _: background.start(self.sweep()))
 
     async def sweep(self) -> None:
         watched = [game.id for game in self._games.live.values() if game.watchers]
         for first in range(0, len(watched), _CHUNK):
             revisions = await self._store.revisions(watched[first : first + _CHUNK])
             for game_id, revision in revisions.items():
-                self.hinted(game_id, revision)
+                self._reached(game_id, revision)
+
+    def _reached(self, game_id: str, revision: int) -> None:
+        game = self._games.live.get(game_id)
+        if game is not None and game.watchers and revision > game.table.revision:
+            if game_id not in self._wanted:
+                self._background.start(self._read(game))
+            self._wanted[game_id] = max(revision, self._wanted.get(game_id, 0))
 
     async def _read(self, game: LiveGame) -> None:
         try:

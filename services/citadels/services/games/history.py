@@ -1,4 +1,4 @@
-"""A game's earlier moments, for replays and for streams that resume."""
+"""A game's earlier revisions, for replays, exports, retries and streams that resume."""
 
 import asyncio
 from collections import deque
@@ -7,36 +7,54 @@ from collections.abc import AsyncIterator
 from cachetools import TTLCache
 
 from citadels.eventstore import EventStore
-from citadels.services.games.folding import history
-from citadels.services.games.live import BACKLOG
-from citadels.services.presenting.updates import Moment
+from citadels.services.games.access import require_revision
+from citadels.services.games.errors import game_not_found
+from citadels.services.games.folding import last_table, read_tables
+from citadels.services.games.live import BACKLOG, GameRevision, LiveGame
+from citadels.tables.table import Table
 
 _GAMES, _SECONDS = 100, 30
 
+_Tail = tuple[asyncio.Lock, deque[GameRevision]]
 
-class Past:
+
+class HistoryReader:
     def __init__(self, store: EventStore) -> None:
         self._store = store
-        self._tails: TTLCache[str, tuple[asyncio.Lock, deque[Moment]]] = TTLCache(_GAMES, _SECONDS)
+        self._tails: TTLCache[str, _Tail] = TTLCache(_GAMES, _SECONDS)
 
-    async def moments(self, game_id: str, after: int, until: int) -> AsyncIterator[Moment]:
+    def tables(self, game_id: str) -> AsyncIterator[Table]:
+        """The game after each of its events."""
+        return read_tables(self._store, game_id)
+
+    async def at(self, game: LiveGame, revision: int) -> GameRevision:
+        """The game at a revision that a caller has named. 0 is the latest."""
+        require_revision(game.table, revision)
+        if revision in (0, game.table.revision):
+            return game.latest
+        table = await last_table(self._store, game.id, revision)
+        if table is None:
+            raise game_not_found()
+        return GameRevision(game.id, table)
+
+    async def between(self, game_id: str, after: int, until: int) -> AsyncIterator[GameRevision]:
         """Those after a revision, up to a later one that is known to be stored, or further."""
         tail = await self._tail(game_id, until) if until - after < BACKLOG else []
         if tail and tail[0].table.revision <= after + 1:
-            for moment in tail[after + 1 - tail[0].table.revision :]:
-                yield moment
+            for revision in tail[after + 1 - tail[0].table.revision :]:
+                yield revision
             return
         last = None
-        async for table in history(self._store, game_id):
+        async for table in self.tables(game_id):
             if table.revision > after:
-                yield (last := Moment(game_id, table, last))
+                yield (last := GameRevision(game_id, table, last))
 
-    async def _tail(self, game_id: str, until: int) -> list[Moment]:
-        """The latest moments, which all the streams that resume after a restart then share."""
+    async def _tail(self, game_id: str, until: int) -> list[GameRevision]:
+        """The latest revisions, which all the streams that resume after a restart then share."""
         lock, tail = self._tails.setdefault(game_id, (asyncio.Lock(), deque(maxlen=BACKLOG)))
         async with lock:
             last = tail[-1] if tail else None
             if last is None or last.table.revision < until:
-                async for table in history(self._store, game_id, last.table if last else None):
-                    tail.append(last := Moment(game_id, table, last))
+                async for table in read_tables(self._store, game_id, last.table if last else None):
+                    tail.append(last := GameRevision(game_id, table, last))
             return list(tail)

@@ -3,7 +3,7 @@
 import re
 import secrets
 
-from citadels.services.games.invite_rows import InviteRows
+from citadels.services.games.invite_code_rows import InviteCodeRows
 from citadels.services.runtime.rates import Rate
 
 _SYMBOLS = "23456789BCDFGHJKMNPQRSTVWXYZ"  # no look-alikes, and no vowels to spell words with
@@ -11,8 +11,8 @@ _LENGTH = 8
 _CODE = re.compile(f"[{_SYMBOLS}]{{{_LENGTH}}}")
 
 
-class Invites:
-    def __init__(self, rows: InviteRows, guesses_per_minute: int) -> None:
+class InviteCodes:
+    def __init__(self, rows: InviteCodeRows, guesses_per_minute: int) -> None:
         self._rows = rows
         self._guesses = Rate(guesses_per_minute, "wrong invite codes")
 

@@ -2,11 +2,14 @@
 
 import msgspec
 
-from citadels.eventstore import Listing
+from citadels.eventstore import EventStore, Listing
 from citadels.tables.table import Outline, Table
 
 ENDED = "ended"
-EXHIBITION = "exhibition"
+EXHIBITION = "exhibition"  # the one that has not ended
+PAST_EXHIBITIONS = "exhibition:ended"
+
+_EVERY = 2**31 - 1  # a page size that no list reaches
 
 outline_from = msgspec.json.Decoder(Outline).decode
 
@@ -36,8 +39,14 @@ def listing(table: Table) -> Listing:
     if not outline.options.private and not reserved:
         labels += map(public, states)
     if table.ended:
-        labels.append(ENDED)
+        labels += [ENDED] if outline.host or outline.imported_at else [ENDED, PAST_EXHIBITIONS]
     else:
         labels.append(of_address(table.created.address) if outline.host else EXHIBITION)
     sort_key = outline.imported_at or outline.created_at
     return Listing(tuple(labels), msgspec.json.encode(outline), sort_key)
+
+
+async def unfinished_games(store: EventStore, player: str) -> list[str]:
+    """The ids of the open and running games that the player hosts or has a seat in."""
+    pages = [await store.listed(label, None, _EVERY) for label in unfinished_of(player)]
+    return [row.game_id for page in pages for row in page]

@@ -2,20 +2,45 @@
 
 import asyncio
 from collections import deque
+from enum import Enum, auto
 
-from citadels.services.presenting.updates import Moment
 from citadels.tables.table import Table
 
 BACKLOG = 64  # a stream that falls further behind reads from the store
 
 
-class Watcher:
-    """One stream's place to wait."""
+class Lineage:
+    """Shared by revisions that follow one another, so that a reader can reuse work among them."""
 
-    __slots__ = ("_waiter", "backlog", "quiet_ticks")
+    __slots__ = ("__weakref__",)
+
+
+class GameRevision:
+    """A game after one of its events. All the streams that show it share this one object."""
+
+    __slots__ = ("__weakref__", "game_id", "lineage", "table")
+
+    def __init__(self, game_id: str, table: Table, before: "GameRevision | None" = None) -> None:
+        self.game_id = game_id
+        self.table = table
+        self.lineage: Lineage = before.lineage if before else Lineage()
+
+
+class Notice(Enum):
+    """A reason to send a watcher something that is not a revision."""
+
+    QUIET = auto()  # nothing has been sent for a while
+    RENAMED = auto()  # one of the game's players has a new name, or was erased
+
+
+class Watcher:
+    """What one stream has yet to send, and its place to wait for more."""
+
+    __slots__ = ("_waiter", "backlog", "notices", "quiet_ticks")
 
     def __init__(self) -> None:
-        self.backlog: deque[Moment] = deque(maxlen=BACKLOG)
+        self.backlog: deque[GameRevision] = deque(maxlen=BACKLOG)
+        self.notices: list[Notice] = []
         self.quiet_ticks = 0
         self._waiter: asyncio.Future[None] | None = None
 
@@ -27,6 +52,11 @@ class Watcher:
         if self._waiter is not None and not self._waiter.done():
             self._waiter.set_result(None)
 
+    def notify(self, notice: Notice) -> None:
+        if notice not in self.notices:
+            self.notices.append(notice)
+            self.wake()
+
 
 class LiveGame:
     """Only committed events get here, so whatever it shows is stored."""
@@ -35,7 +65,7 @@ class LiveGame:
 
     def __init__(self, game_id: str, table: Table) -> None:
         self.id = game_id
-        self.latest = Moment(game_id, table)
+        self.latest = GameRevision(game_id, table)
         self.lock = asyncio.Lock()
         self.watchers: set[Watcher] = set()
 
@@ -46,7 +76,11 @@ class LiveGame:
     def advance(self, table: Table) -> None:
         """Takes the next event, unless another task has brought it already."""
         if table.revision == self.table.revision + 1:
-            self.latest = moment = Moment(self.id, table, self.latest)
+            self.latest = latest = GameRevision(self.id, table, self.latest)
             for watcher in self.watchers:
-                watcher.backlog.append(moment)
+                watcher.backlog.append(latest)
                 watcher.wake()
+
+    def notify(self, notice: Notice) -> None:
+        for watcher in self.watchers:
+            watcher.notify(notice)

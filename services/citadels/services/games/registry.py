@@ -3,19 +3,21 @@
 import asyncio
 import re
 from collections.abc import Callable, Sequence
+from typing import NamedTuple
 from weakref import WeakValueDictionary
 
 from cachetools import LRUCache
 
 from citadels.eventstore import Conflict, EventStore, NewEvent
 from citadels.services.games import lists
+from citadels.services.games.errors import game_not_found
 from citadels.services.games.folding import fold, last_table
-from citadels.services.games.live import LiveGame
-from citadels.services.presenting.errors import game_not_found
-from citadels.services.presenting.updates import Moment
+from citadels.services.games.live import GameRevision, LiveGame
 from citadels.services.runtime import metrics
+from citadels.services.runtime.background import uninterrupted
 from citadels.services.runtime.logs import log
 from citadels.services.runtime.pacing import paced
+from citadels.services.runtime.topics import Topic
 from citadels.tables import clock, events
 from citadels.tables.change import Change
 from citadels.tables.refusal import Refusal
@@ -23,9 +25,19 @@ from citadels.tables.table import Outline, Table
 
 _GAME_ID = re.compile("[a-z0-9]{1,32}")
 
+Command = Callable[[Change], None]
+
+
+class Commit(NamedTuple):
+    """This node has stored events of a game."""
+
+    game_id: str
+    table: Table  # the game after them
+    due: int | None
+
 
 class Games:
-    """Memory may be behind the store but is never wrong, and the store settles every race."""
+    """Holds only committed events, so it may be behind the store. The store settles every race."""
 
     def __init__(
         self, store: EventStore, now: Callable[[], int], timing: clock.Timing, size: int
@@ -37,7 +49,7 @@ class Games:
         # Also those that fell out of the cache while a stream or a call still holds them.
         self.live: WeakValueDictionary[str, LiveGame] = WeakValueDictionary()
         self._loading: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
-        self.on_commit: Callable[[str, int | None], None] = lambda game_id, due: None
+        self.committed: Topic[Commit] = Topic()
 
     async def find(self, game_id: str) -> LiveGame | None:
         """The game, with every event that has been acknowledged anywhere."""
@@ -61,13 +73,13 @@ class Games:
             return await self.get(game_id)
         return self._keep(game_id, tables[-1])
 
-    async def change(self, game_id: str, command: Callable[[Change], None]) -> Moment:
+    async def change(self, game_id: str, command: Command) -> GameRevision:
         """Runs a command on the game's latest state, and returns once its events are committed."""
         game = self._recent.get(game_id) or await self.get(game_id)
         # A caller who hangs up must not keep a committed event from the watchers and the clock.
-        return await asyncio.shield(self._change(game, command))
+        return await uninterrupted(self._change(game, command))
 
-    async def _change(self, game: LiveGame, command: Callable[[Change], None]) -> Moment:
+    async def _change(self, game: LiveGame, command: Command) -> GameRevision:
         async with game.lock:
             current = False  # memory is trusted to try a change, never to refuse one
             while True:
@@ -127,15 +139,15 @@ class Games:
         due = clock.due(last, self.timing)
         listing = None if last.outline is before else lists.listing(last)
         await self._store.append(game_id, added[0].revision, new, due=due, listing=listing)
-        self.on_commit(game_id, due)
+        self.committed.publish(Commit(game_id, last, due))
         if before is None or before.state != last.outline.state:
             state = last.outline.end_reason or last.outline.state
             metrics.GAMES.labels(state).inc()
             log.debug("game", game=game_id, state=state)
 
     @staticmethod
-    def _publish(game: LiveGame, added: Sequence[Table]) -> Moment:
+    def _publish(game: LiveGame, added: Sequence[Table]) -> GameRevision:
         for table in added:
             game.advance(table)
         last = added[-1]
-        return game.latest if game.table.revision == last.revision else Moment(game.id, last)
+        return game.latest if game.table.revision == last.revision else GameRevision(game.id, last)

@@ -1,16 +1,14 @@
-"""Streams of updates: their number, their order, their heartbeats and their end."""
+"""The open streams of a node: their number, their heartbeats, and what ends them early."""
 
 from collections import Counter
-from collections.abc import AsyncGenerator, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 
-from citadels.eventstore import EventStore
-from citadels.services.games.history import Past
-from citadels.services.games.live import LiveGame, Watcher
-from citadels.services.node.settings import Limits
+from citadels.services.games.live import Notice, Watcher
 from citadels.services.players.caller import Caller
-from citadels.services.players.directory import Players
-from citadels.services.presenting.updates import Moment
+from citadels.services.players.directory import Directory
+from citadels.services.players.tokens import Tokens
+from citadels.services.runtime.limits import Limits
 from citadels.services.runtime.pacing import paced
 from citadels.tables.refusal import Refusal
 
@@ -18,21 +16,23 @@ TICK_SECONDS = 7  # a stream gets a heartbeat at its second quiet tick, so withi
 
 
 class Streams:
-    def __init__(self, store: EventStore, players: Players, limits: Limits) -> None:
-        self.past = Past(store)
-        self._players = players
+    def __init__(self, directory: Directory, tokens: Tokens, limits: Limits) -> None:
+        self._tokens = tokens
         self._limits = limits
         self._by_player: dict[str, set[Watcher]] = {}
         self._by_address: Counter[str] = Counter()
         self.closing = False
-        players.on_forget = self._wake
+        directory.changed.subscribe(lambda identity: self._wake(identity.id))
 
     def __len__(self) -> int:
         return self._by_address.total()
 
     @contextmanager
     def open(self, caller: Caller) -> Iterator[Watcher]:
-        """Counts one of the caller's streams against the limits."""
+        """Counts one of the caller's streams against the limits.
+
+        The watcher is woken whenever `confirm` might refuse.
+        """
         player, address, limits = caller.player, caller.address, self._limits
         if player and len(self._by_player.get(player, ())) >= limits.streams_per_player:
             raise _too_many(limits.streams_per_player, "player")
@@ -51,58 +51,28 @@ class Streams:
             if not self._by_address[address]:
                 del self._by_address[address]
 
-    async def follow(
-        self, game: LiveGame, after: int, watcher: Watcher, caller: Caller
-    ) -> AsyncGenerator[Moment | None, None]:
-        """Each moment after a revision, until the game's last. None asks for a heartbeat."""
-        backlog, players = watcher.backlog, self._players
-        checked = players.version
-        backlog.append(game.latest)
-        game.watchers.add(watcher)
-        if after == game.table.revision:
-            watcher.quiet_ticks = 2  # tells a client that has resumed that it is connected
-        try:
-            while True:
-                if self.closing:
-                    raise Refusal("SHUTTING_DOWN", "This node is stopping. Call again to resume.")
-                if caller.player and checked != players.version:
-                    checked = players.version
-                    await players.owner(caller.token_hash, cached=True)
-                elif backlog:
-                    moment = backlog.popleft()
-                    revision = moment.table.revision
-                    if revision > after + 1:
-                        async for missed in self.past.moments(game.id, after, revision):
-                            after = missed.table.revision
-                            yield missed
-                    elif revision > after:
-                        after, watcher.quiet_ticks = revision, 0
-                        yield moment
-                    if moment.table.ended:
-                        return
-                elif watcher.quiet_ticks >= 2:
-                    watcher.quiet_ticks = 0
-                    yield None
-                else:
-                    await watcher.wait()
-        finally:
-            game.watchers.discard(watcher)
-
-    def _wake(self, player: str) -> None:
-        """Has a player's streams check their token."""
-        for watcher in self._by_player.get(player, ()):
-            watcher.wake()
+    async def confirm(self, caller: Caller) -> None:
+        """Ends a stream whose token or node is ending. Call it before each message and wait."""
+        if caller.outdated:
+            await self._tokens.confirm(caller)
+        if self.closing:
+            raise Refusal("SHUTTING_DOWN", "This node is stopping. Call again to resume.")
 
     async def tick(self) -> None:
         async for watcher in paced([one for some in self._by_player.values() for one in some]):
             watcher.quiet_ticks += 1
             if watcher.quiet_ticks >= 2:
-                watcher.wake()
+                watcher.quiet_ticks = 0
+                watcher.notify(Notice.QUIET)
 
     def close(self) -> None:
         self.closing = True
         for player in self._by_player:
             self._wake(player)
+
+    def _wake(self, player: str) -> None:
+        for watcher in self._by_player.get(player, ()):
+            watcher.wake()
 
 
 def _too_many(limit: int, whose: str) -> Refusal:

@@ -7,9 +7,9 @@ from citadels import bots, engine
 from citadels.eventstore import EventStore, Unavailable
 from citadels.services.games import lists
 from citadels.services.games.registry import Games
-from citadels.services.runtime.heartbeat import Pulse
+from citadels.services.runtime.background import Background
+from citadels.services.runtime.heartbeat import DatabaseHeartbeat
 from citadels.services.runtime.logs import log_fault
-from citadels.services.runtime.pacing import Background
 from citadels.tables import clock
 from citadels.tables.change import Change
 from citadels.tables.table import Table
@@ -22,29 +22,26 @@ _BATCH = 200
 
 
 class Timekeeper:
-    """Timers make it punctual, and the stored due times make it sure. Any node may fire one."""
+    """Sets a timer for each game that this node changes, and polls for any that a timer missed."""
 
     def __init__(
-        self, games: Games, store: EventStore, pulse: Pulse, background: Background
+        self, games: Games, store: EventStore, heartbeat: DatabaseHeartbeat, background: Background
     ) -> None:
         self._games = games
         self._store = store
-        self._pulse = pulse
+        self._heartbeat = heartbeat
         self._background = background
         self._timers: dict[str, asyncio.TimerHandle] = {}
-        games.on_commit = self._schedule
+        games.committed.subscribe(lambda commit: self._schedule(commit.game_id, commit.due))
 
     async def poll(self) -> None:
-        """Fires what no node's timer has."""
+        """Acts for the games that no node's timer has."""
         overdue = await self._store.due(self._games.now() - _HEAD_START, _BATCH)
-        outcomes = await asyncio.gather(*map(self._fire, overdue), return_exceptions=True)
+        outcomes = await asyncio.gather(
+            *[self._fire(game_id, overdue=True) for game_id in overdue], return_exceptions=True
+        )
         if len(overdue) == _BATCH and not any(outcomes):
             self._background.start(self.poll())
-
-    def stop(self) -> None:
-        self._games.on_commit = lambda game_id, due: None
-        for timer in self._timers.values():
-            timer.cancel()
 
     def _schedule(self, game_id: str, due: int | None) -> None:
         if timer := self._timers.pop(game_id, None):
@@ -56,24 +53,24 @@ class Timekeeper:
 
     def _ring(self, game_id: str) -> None:
         del self._timers[game_id]
-        self._background.start(self._fire(game_id))
+        self._background.start(self._fire(game_id, overdue=False))
 
-    async def _fire(self, game_id: str) -> None:
+    async def _fire(self, game_id: str, *, overdue: bool) -> None:
         try:
-            await self._act(game_id)
+            await self._act(game_id, overdue=overdue)
         except Unavailable:
             raise
         except Exception as error:
             log_fault("game cannot go on", error, game=game_id)
             await self._store.postpone(game_id, self._games.now() + _RETRY)
 
-    async def _act(self, game_id: str) -> None:
+    async def _act(self, game_id: str, *, overdue: bool) -> None:
         timing, acted = self._games.timing, False
 
         def act(change: Change) -> None:
             nonlocal acted
             if not self._may_be_outage(change.table):
-                clock.act(change, timing, self._pulse.outages, _choose)
+                clock.act(change, timing, self._heartbeat.outages, _choose)
             acted = bool(change.added)
 
         table = (await self._games.change(game_id, act)).table
@@ -81,15 +78,15 @@ class Timekeeper:
             return
         due = clock.due(table, timing)
         if due is not None and due <= self._games.now():
-            await self._pulse.beat()
-            self._games.on_commit(game_id, due)
-        else:  # another node got there first, or the due time was stored under other settings
+            await self._heartbeat.beat()
+            self._schedule(game_id, due)
+        elif overdue:  # the due time may have been stored under other settings
             await self._store.reproject(game_id, table.revision, due, lists.listing(table))
 
     def _may_be_outage(self, table: Table) -> bool:
         """Whether a player's time may have run out in an outage that this node has not heard of."""
         due = None if clock.bot_to_move(table) else clock.due(table, self._games.timing)
-        return due is not None and due > self._pulse.known_until
+        return due is not None and due > self._heartbeat.known_until
 
 
 def _choose(bot: str, table: Table) -> engine.Move:

@@ -14,9 +14,10 @@ CHECK_SECONDS = 3
 
 
 async def keep_exhibition(store: EventStore, creation: Creation) -> None:
-    """Starts one unless one is running."""
+    """Starts one unless one is running. Its id follows from the last one's, so nodes agree."""
+    ended = await store.listed(lists.PAST_EXHIBITIONS, None, 1)
     if await store.count(lists.EXHIBITION):
         return
     created = replace(seeded(), setup=engine.check(engine.Setup(seats=5, random=True)))
     tables = creation.lay(created, partial(seating.start, host="", fill_with_bots=True))
-    await creation.store(creation.requested_id("", ""), tables)
+    await creation.store(creation.game_id("exhibition", ended[0].game_id if ended else ""), tables)

@@ -5,11 +5,12 @@ from typing import Self
 
 from sqlalchemy import func, select
 
-from citadels.eventstore import Database, EventStore, Rejected, migrations
+from citadels.eventstore import Database, EventStore, Rejected
 from citadels.services.games import lists
 from citadels.services.games.folding import Unreadable, last_table
-from citadels.services.games.invite_rows import InviteRows
+from citadels.services.games.invite_code_rows import InviteCodeRows
 from citadels.services.games.registry import Games
+from citadels.services.migrations import SERVICE_TABLES
 from citadels.tables import seating
 from citadels.tables.clock import Timing
 from citadels.tables.refusal import Refusal
@@ -20,13 +21,13 @@ _PAGE = 200
 class Maintenance:
     def __init__(self, database: Database, now: int) -> None:
         self._store = EventStore(database)
-        self._invites = InviteRows(database)
+        self._invites = InviteCodeRows(database)
         self._now = now
 
     @classmethod
     async def of(cls, database: Database) -> Self:
         """Refuses a database that is not migrated: it may be the wrong one."""
-        if not await database.run(migrations.is_current):
+        if not await database.is_current(SERVICE_TABLES):
             raise Rejected(
                 f"The database at {database.address} has no Citadels schema, or an old one:"
                 " if it is the right database, run `citadels db migrate`."

@@ -5,23 +5,38 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from ipaddress import IPv4Address, IPv4Network, IPv6Address, IPv6Network, ip_address
 
+from citadels.services.players.directory import Identity
 from citadels.tables.refusal import Refusal
 
 
 @dataclass(slots=True, repr=False)
 class Caller:
-    player: str  # empty without a token
-    token_hash: bytes
     peer: Callable[[], str]  # HOST:PORT, which a move has no need of
-    forwarded_for: str
     trusted_proxies: Sequence[IPv4Network | IPv6Network]
+    forwarded_for: str = ""
+    token: str = ""
+    identity: Identity | None = None  # once the token has been checked
 
-    def require_player(self) -> str:
-        if not self.player:
+    @property
+    def player(self) -> str:
+        """The player's id. It is empty without a token."""
+        return self.identity.id if self.identity else ""
+
+    @property
+    def outdated(self) -> bool:
+        """Whether the player has changed since the token was checked."""
+        return self.identity is not None and self.identity.stale
+
+    def require_token(self) -> str:
+        if not self.token:
             raise Refusal(
                 "TOKEN_MISSING",
                 "This call needs a token from CreatePlayer, sent as `authorization: Bearer TOKEN`.",
             )
+        return self.token
+
+    def require_player(self) -> str:
+        self.require_token()
         return self.player
 
     @property

@@ -1,134 +1,102 @@
-"""Players: their tokens and their names."""
+"""The players that this node has in memory, and how it learns that one has changed."""
 
-import hashlib
-import secrets
-import unicodedata
-from collections.abc import Callable, Collection
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+from time import monotonic
+from weakref import WeakValueDictionary
 
-from cachetools import TTLCache
+from cachetools import LRUCache
 
-from citadels.eventstore import Hints
-from citadels.services.node.settings import Limits
-from citadels.services.players.rows import PlayerRows
-from citadels.tables.refusal import Refusal
+from citadels.services.players.rows import PlayerRow, PlayerRows
+from citadels.services.runtime.lookups import Lookups
+from citadels.services.runtime.pacing import paced
+from citadels.services.runtime.topics import HintTopic, Topic
 
-HINT = "player:"
-TRUST_SECONDS = 300  # how long a change made on another node goes unseen if its hint is lost
+POLL_SECONDS = 3
+_KEPT_SECONDS = 60  # for how long a change stays in the database once a node has seen it
+_UNREAD = PlayerRow()
 
-_JOINERS = "\u200c\u200d"  # invisible, but some scripts and emoji need them
+
+class Identity:
+    """A player as it was read. Whoever keeps one asks for it again once it is `stale`."""
+
+    __slots__ = ("__weakref__", "id", "row", "stale")
+
+    def __init__(self, player: str) -> None:
+        self.id = player
+        self.row = _UNREAD
+        self.stale = False
 
 
-class Players:
-    def __init__(self, rows: PlayerRows, hints: Hints, limits: Limits) -> None:
+class Directory:
+    """Caches players. A change to one makes only that player's `Identity` stale.
+
+    Another node's change arrives by a hint, or by `poll` if the hint was lost.
+    """
+
+    def __init__(self, rows: PlayerRows, hints: HintTopic, size: int) -> None:
         self._rows = rows
         self._hints = hints
-        self._name_length = limits.name_length
-        self._tokens: TTLCache[str, bytes] = TTLCache(limits.cached_players, TRUST_SECONDS)
-        self._owners: TTLCache[bytes, str] = TTLCache(limits.cached_players, TRUST_SECONDS)
-        self._names: TTLCache[str, str] = TTLCache(limits.cached_players, TRUST_SECONDS)
-        self.version = 0  # grows when a name or a token that was handed out may be out of date
-        self.on_forget: Callable[[str], None] = lambda player: None
+        self._lookups = Lookups(rows.read)
+        self._recent: LRUCache[str, Identity] = LRUCache(size)
+        # Also those that fell out of the cache while a stream or a game still holds them.
+        self._held: WeakValueDictionary[str, Identity] = WeakValueDictionary()
+        self._seen_changes: dict[str, float] = {}
+        self._polled_at = monotonic()
+        self.changed: Topic[Identity] = Topic()  # each one that has just become stale
+        hints.subscribe(lambda hint: self.forget(hint.key))
 
-    async def create(self, name: str) -> tuple[str, str, str]:
-        """A new player's id, name and token."""
-        player, name, token = secrets.token_hex(8), self._checked(name), _new_token()
-        await self._rows.create(player, name, hash_token(token))
-        return player, name, token
+    async def get(self, player: str) -> Identity:
+        return self._recent.get(player) or (await self.get_all([player]))[0]
 
-    async def rename(self, player: str, name: str) -> str:
-        name = self._checked(name)
-        try:
-            if not await self._rows.rename(player, name):
-                raise _invalid_token()
-        finally:
-            self._changed(player)
-        return name
-
-    async def replace_token(self, player: str) -> str:
-        token = _new_token()
-        try:
-            if not await self._rows.replace_token(player, hash_token(token)):
-                raise _invalid_token()
-        finally:
-            self._changed(player)
-        return token
-
-    async def erase(self, player: str) -> None:
-        try:
-            await self._rows.erase(player)
-        finally:
-            self._changed(player)
-
-    async def owner(self, token_hash: bytes, *, cached: bool) -> str:
-        """The player whose token it is."""
-        player = self._owners.get(token_hash) if cached else None
-        if player and self._tokens.get(player) == token_hash:
-            return player
-        version = self.version
-        row = await self._rows.by_token(token_hash)
-        if row is None:
-            raise _invalid_token()
-        if version == self.version:
-            self._owners[token_hash] = row.id
-            self._tokens[row.id] = token_hash
-            self._names[row.id] = row.name
-        return row.id
+    async def get_all(self, players: Collection[str]) -> list[Identity]:
+        # Held from before the query, so that a change during it makes them stale.
+        identities = [self._hold(player) for player in players]
+        if unread := [identity for identity in identities if identity.row is _UNREAD]:
+            rows = await self._lookups.get_all([identity.id for identity in unread])
+            for identity, row in zip(unread, rows, strict=True):
+                identity.row = row or PlayerRow()
+        self._recent.update({one.id: one for one in identities if not one.stale})
+        return identities
 
     async def names(self, players: Collection[str]) -> dict[str, str]:
         """Their names today. An erased one is empty."""
-        names = {player: self._names.get(player) for player in players}
-        known = {player: name for player, name in names.items() if name is not None}
-        if missing := [player for player in names if player not in known]:
-            version = self.version
-            read = dict.fromkeys(missing, "") | await self._rows.names(missing)
-            if version == self.version:
-                self._names.update(read)
-            known |= read
-        return known
+        return {identity.id: identity.row.name for identity in await self.get_all(players)}
+
+    @contextmanager
+    def changing(self, player: str) -> Iterator[None]:
+        """Goes around a write to a player's rows. One that fails may still have been committed."""
+        try:
+            yield
+        finally:
+            self.forget(player)
+            self._hints.send(player)
 
     def forget(self, player: str) -> None:
-        self._tokens.pop(player, None)
-        self._names.pop(player, None)
-        self.version += 1
-        self.on_forget(player)
+        identity = self._held.pop(player, None)
+        self._recent.pop(player, None)
+        if identity is not None:
+            identity.stale = True
+            self.changed.publish(identity)
 
-    def forget_all(self) -> None:
-        for cache in self._tokens, self._owners, self._names:
-            cache.clear()
-        self.version += 1
+    async def forget_all(self) -> None:
+        async for player in paced(list(self._held)):
+            self.forget(player)
 
-    async def age(self) -> None:
-        """Makes those who hold names and tokens ask again, so that the caches' age limit holds."""
-        self.version += 1
+    async def poll(self) -> None:
+        """Forgets the players that have changed lately. It costs one query, however many it has."""
+        began = monotonic()
+        changes = await self._rows.changes()
+        now, seen = monotonic(), self._seen_changes
+        if now - self._polled_at > _KEPT_SECONDS:  # a change may have come and gone
+            await self.forget_all()
+        for change, player in changes.items():
+            if change not in seen:
+                self.forget(player)
+        self._polled_at = began
+        self._seen_changes = seen = {change: seen.get(change, now) for change in changes}
+        if old := [change for change, at in seen.items() if now - at > _KEPT_SECONDS]:
+            await self._rows.drop_changes(old)
 
-    def _changed(self, player: str) -> None:
-        self.forget(player)
-        self._hints.publish(HINT + player, 0)
-
-    def _checked(self, name: str) -> str:
-        name = unicodedata.normalize("NFC", name).strip()
-        if len(name) > self._name_length:
-            raise Refusal("BAD_NAME", f"A name has at most {self._name_length} characters.")
-        if not name.strip(_JOINERS + " "):
-            raise Refusal("BAD_NAME", "A name cannot be empty.")
-        for character in name:
-            if (
-                unicodedata.category(character) in ("Cc", "Cf", "Zl", "Zp")
-                and character not in _JOINERS
-            ):
-                raise Refusal(
-                    "BAD_NAME", f"A name cannot hold the control character U+{ord(character):04X}."
-                )
-        return name
-
-
-def hash_token(token: str) -> bytes:
-    return hashlib.sha256(token.encode()).digest()
-
-
-def _invalid_token() -> Refusal:
-    return Refusal("TOKEN_INVALID", "The token is unknown here, or was replaced or erased.")
-
-
-def _new_token() -> str:
-    return "ctd_" + secrets.token_urlsafe(32)
+    def _hold(self, player: str) -> Identity:
+        return self._held.get(player) or self._held.setdefault(player, Identity(player))

@@ -1,6 +1,6 @@
-"""Players' names, and the hashes of their tokens."""
+"""The tables of players: names, the hashes of tokens, and recent changes to either."""
 
-from collections.abc import Iterable
+from collections.abc import Collection
 from typing import NamedTuple
 
 from sqlalchemy import (
@@ -22,52 +22,63 @@ from citadels.eventstore import Database
 _players = table(
     "players", column("id", Text), column("name", Text), column("token_hash", LargeBinary)
 )
-_ALL = select(_players.c.id, _players.c.name)
-_BY_TOKEN = _ALL.where(_players.c.token_hash == bindparam("token_hash"))
-_BY_IDS = _ALL.where(_players.c.id == any_(bindparam("ids", type_=ARRAY(Text))))
+_changes = table("player_changes", column("id", Text), column("player_id", Text))
+
+_IDS = any_(bindparam("ids", type_=ARRAY(Text)))
+_CREATE = insert(_players)
+_BY_IDS = select(_players).where(_players.c.id == _IDS)
+_OWNERS = select(_players.c.token_hash, _players.c.id).where(
+    _players.c.token_hash == any_(bindparam("hashes", type_=ARRAY(LargeBinary)))
+)
+_CHANGES = select(_changes)
 
 
 class PlayerRow(NamedTuple):
-    """A player."""
+    """What is stored of a player. An erased or unknown one has only the defaults."""
 
-    id: str
-    name: str
+    name: str = ""
+    token_hashes: frozenset[bytes] = frozenset()
 
 
 class PlayerRows:
-    """The table of players."""
-
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    async def create(self, player_id: str, name: str, token_hash: bytes) -> None:
+    async def create(self, player: str, name: str, token_hash: bytes) -> None:
         """Adds a player. Raises `Rejected` if the id or the hash is taken."""
         await self._database.execute(
-            insert(_players).values(id=player_id, name=name, token_hash=token_hash)
+            _CREATE, {"id": player, "name": name, "token_hash": token_hash}
         )
 
-    async def by_token(self, token_hash: bytes) -> PlayerRow | None:
-        """The player whose token has this hash."""
-        rows = await self._database.execute(_BY_TOKEN, {"token_hash": token_hash})
-        return PlayerRow(*rows[0]) if rows else None
+    async def read(self, players: Collection[str]) -> dict[str, PlayerRow]:
+        """These players, by id. An erased or unknown one is left out."""
+        rows = await self._database.execute(_BY_IDS, {"ids": list(players)})
+        return {row.id: PlayerRow(row.name, frozenset([row.token_hash])) for row in rows}
 
-    async def names(self, player_ids: Iterable[str]) -> dict[str, str]:
-        """The names of these players. An erased or unknown one is left out."""
-        rows = await self._database.execute(_BY_IDS, {"ids": list(player_ids)})
-        return dict(rows)
+    async def owners(self, token_hashes: Collection[bytes]) -> dict[bytes, str]:
+        """The player that each of these tokens belongs to. One that does not work is left out."""
+        return dict(await self._database.execute(_OWNERS, {"hashes": list(token_hashes)}))
 
-    async def rename(self, player_id: str, name: str) -> bool:
+    async def rename(self, player: str, name: str) -> bool:
         """Changes a name, and says whether the player exists."""
-        return await self._change(player_id, name=name)
-
-    async def replace_token(self, player_id: str, token_hash: bytes) -> bool:
-        """Ends the old token in favour of this one, and says whether the player exists."""
-        return await self._change(player_id, token_hash=token_hash)
-
-    async def erase(self, player_id: str) -> None:
-        """Deletes a player's name and token. Its id stays in events, and means nothing."""
-        await self._database.execute(delete(_players).where(_players.c.id == player_id))
-
-    async def _change(self, player_id: str, **values: str | bytes) -> bool:
-        change = update(_players).where(_players.c.id == player_id).values(values)
+        change = update(_players).where(_players.c.id == player).values(name=name)
         return bool(await self._database.execute(change.returning(_players.c.id)))
+
+    async def replace_token(self, old_hash: bytes, new_hash: bytes) -> None:
+        """Ends a token in favour of another. It changes nothing if the old one has ended."""
+        await self._database.execute(
+            update(_players).where(_players.c.token_hash == old_hash).values(token_hash=new_hash)
+        )
+
+    async def erase(self, player: str) -> None:
+        """Deletes a player's name and token. Its id stays in events, and means nothing."""
+        await self._database.execute(delete(_players).where(_players.c.id == player))
+
+    async def changes(self) -> dict[str, str]:
+        """The player of each recent change, by the change's id. A trigger records them."""
+        return dict(await self._database.execute(_CHANGES))
+
+    async def drop_changes(self, ids: Collection[str]) -> None:
+        await self._database.execute(
+            delete(_changes).where(_changes.c.id == _IDS), {"ids": list(ids)}
+        )

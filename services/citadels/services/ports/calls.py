@@ -1,6 +1,5 @@
 """What both ports do around a handler: limit, read, authenticate, measure, and word a refusal."""
 
-import re
 import time
 from collections.abc import AsyncGenerator, Callable, Iterable
 from typing import Any, NamedTuple
@@ -11,19 +10,19 @@ from google.protobuf.message import DecodeError, Message
 from google.rpc.error_details_pb2 import ErrorInfo
 from grpc import StatusCode
 
-from citadels.services.api.handlers import Handlers
-from citadels.services.node.settings import Limits, Settings
+from citadels.services.api.service import Handler, Service, Token, token_check
 from citadels.services.players.caller import Caller
-from citadels.services.players.directory import hash_token
+from citadels.services.players.tokens import Tokens
+from citadels.services.ports.settings import PortSettings
 from citadels.services.presenting.errors import CODES, as_refusal
 from citadels.services.runtime import metrics
+from citadels.services.runtime.limits import Limits
 from citadels.services.runtime.logs import log
 from citadels.tables.refusal import Refusal
 
 REASON_TRAILER = "citadels-reason"
 
 _SENTENCE = 400  # characters: it may quote the request, and it must fit in a header
-_OPEN_TO_ALL = ("CreatePlayer", "GetCatalog")  # an old token must not stand in the way of these
 
 Headers = Iterable[tuple[str, Any]]
 Peer = Callable[[], str]
@@ -38,15 +37,17 @@ class Failure(NamedTuple):
 class Call:
     """One method of the API."""
 
-    def __init__(self, method: MethodDescriptor, handlers: Handlers, settings: Settings) -> None:
+    def __init__(
+        self, method: MethodDescriptor, handler: Handler, tokens: Tokens, settings: PortSettings
+    ) -> None:
         self.name: str = method.name
         self.service: str = method.containing_service.full_name
         self.streams: bool = method.server_streaming
         self.request_type = message_factory.GetMessageClass(method.input_type)
         self.response_type = message_factory.GetMessageClass(method.output_type)
-        snake_case = re.sub("(?<!^)(?=[A-Z])", "_", self.name).lower()
-        self._handler: Callable[[Message, Caller], Any] = getattr(handlers, snake_case)
-        self._players = handlers.players
+        self._handler = handler
+        self._token_check = token_check(handler)
+        self._tokens = tokens
         self._proxies = settings.trusted_proxies
         limits = settings.limits
         self._most = limits.record_bytes if self.name == "ImportGame" else limits.message_bytes
@@ -99,20 +100,27 @@ class Call:
             )
 
     async def _caller(self, headers: Headers, peer: Peer) -> Caller:
-        caller = Caller("", b"", peer, "", self._proxies)
+        caller, check = Caller(peer, self._proxies), self._token_check
         for key, value in headers:
             if key == "x-forwarded-for":
                 caller.forwarded_for += f",{value}"
-            elif key == "authorization" and self.name not in _OPEN_TO_ALL:
+            elif key == "authorization":
                 scheme, _, token = value.partition(" ")
-                if scheme.lower() != "bearer":
+                if scheme.lower() == "bearer" and token.strip():
+                    caller.token = token.strip()
+                elif check is not Token.UNCHECKED:
                     raise Refusal("TOKEN_INVALID", "Send the token as `Bearer TOKEN`.")
-                caller.token_hash = hash_token(token.strip())
-        if caller.token_hash:
-            # Only a move is worth sparing a query: any other call has to ask the database anyway.
-            cached = self.name == "MakeMove"
-            caller.player = await self._players.owner(caller.token_hash, cached=cached)
+        if caller.token and check is not Token.UNCHECKED:
+            caller.identity = await self._tokens.owner(caller.token, cached=check is Token.CACHED)
         return caller
+
+
+def calls_of(services: Iterable[Service], tokens: Tokens, settings: PortSettings) -> list[Call]:
+    return [
+        Call(method, service.handler(method), tokens, settings)
+        for service in services
+        for method in service.DESCRIPTOR.methods
+    ]
 
 
 def transport_limit(limits: Limits) -> int:

@@ -10,9 +10,9 @@ import grpc
 from google.rpc import status_pb2
 from grpc_health.v1 import health, health_pb2
 
-from citadels.services.node.settings import Settings
 from citadels.services.ports import reflection, sockets
 from citadels.services.ports.calls import REASON_TRAILER, Call, Peer, transport_limit
+from citadels.services.ports.settings import PortSettings
 
 Context = grpc.aio.ServicerContext[bytes, bytes]
 Handlers = dict[str, "grpc.RpcMethodHandler[Any, Any]"]
@@ -21,7 +21,7 @@ _IDLE_TIMEOUTS = 3  # how long a connection may have no call, in request timeout
 
 
 class GrpcPort:
-    def __init__(self, calls: Sequence[Call], settings: Settings) -> None:
+    def __init__(self, calls: Sequence[Call], settings: PortSettings) -> None:
         self._settings = settings
         self._services = sorted({call.service for call in calls})
         seconds = settings.request_timeout

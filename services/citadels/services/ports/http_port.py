@@ -19,12 +19,12 @@ from starlette.responses import PlainTextResponse, Response
 from starlette.routing import BaseRoute, Mount, Route
 from starlette.staticfiles import StaticFiles
 
-from citadels.services.node.settings import Settings
 from citadels.services.ports import sockets
 from citadels.services.ports.calls import REASON_TRAILER, Call, transport_limit
 from citadels.services.ports.connect import ConnectApp
 from citadels.services.ports.grpc_web_text import GrpcWebText
 from citadels.services.ports.http_connection import timed_protocol
+from citadels.services.ports.settings import PortSettings
 from citadels.services.runtime.logs import log
 
 _HEADERS = [
@@ -41,7 +41,7 @@ _EXPOSED = ["grpc-status", "grpc-message", "grpc-status-details-bin", REASON_TRA
 
 
 class _Server(uvicorn.Server):
-    def __init__(self, app: Starlette, settings: Settings, *, tls: bool) -> None:
+    def __init__(self, app: Starlette, settings: PortSettings, *, tls: bool) -> None:
         config = uvicorn.Config(
             app,
             http=timed_protocol(settings.request_timeout),
@@ -63,7 +63,7 @@ class _Server(uvicorn.Server):
 
 
 class HttpPort:
-    def __init__(self, calls: Sequence[Call], settings: Settings) -> None:
+    def __init__(self, calls: Sequence[Call], settings: PortSettings) -> None:
         self._serving = False
         api = ConnectApp(calls, transport_limit(settings.limits))
         health, metrics = Route("/healthz", self._health), Route("/metrics", _metrics)

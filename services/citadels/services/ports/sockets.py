@@ -6,7 +6,7 @@ import ssl
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 
-from citadels.services.node.settings import Settings
+from citadels.services.ports.settings import PortSettings
 
 
 class CannotListen(Exception):
@@ -28,7 +28,7 @@ def listen(host: str, port: int, flag: str) -> socket.socket:
         ) from None
 
 
-def check(settings: Settings) -> None:
+def check(settings: PortSettings) -> None:
     with (
         listen(settings.host, settings.port, "--port"),
         listen(settings.host, settings.http_port, "--http-port"),

@@ -37,10 +37,3 @@ def as_refusal(error: Exception, call: str) -> Refusal:
             return Refusal("DATABASE_UNAVAILABLE", "The database does not answer. Try again.")
     log_fault("call failed", error, call=call)
     return Refusal("INTERNAL", "The server failed, and has logged why.")
-
-
-def game_not_found() -> Refusal:
-    """The same for a private game as for none, so that it tells nothing."""
-    return Refusal(
-        "GAME_NOT_FOUND", "There is no such game, or it is private and needs its invite code."
-    )

@@ -1,13 +1,20 @@
 """The API's `Game` message."""
 
 from collections.abc import Mapping
+from typing import TypeVar
 
 import msgspec
 from google.protobuf.timestamp_pb2 import Timestamp
 
-from citadels.services.players.directory import Players
+from citadels.services.games.access import Access
+from citadels.services.games.live import LiveGame
+from citadels.services.players.directory import Directory
 from citadels.tables.table import Outline, Seat
 from citadels.v1 import table_pb2 as pb
+from citadels.v1.lobby_pb2 import CreateGameResponse, RematchGameResponse
+from citadels.v1.replay_pb2 import ForkGameResponse
+
+NewTable = TypeVar("NewTable", CreateGameResponse, RematchGameResponse, ForkGameResponse)
 
 _BOT_NAMES = ("Aldric", "Berta", "Cosimo", "Delphine", "Edmund", "Fenna", "Gaspard", "Hilde")
 
@@ -20,10 +27,6 @@ def name_of(number: int, seat: Seat, names: Mapping[str, str]) -> str:
     if seat.player:
         return names.get(seat.player, "")
     return _BOT_NAMES[number - 1] if seat.bot else ""
-
-
-async def describe(game_id: str, outline: Outline, players: Players) -> pb.Game:
-    return to_game(game_id, outline, await players.names(outline.members))
 
 
 def to_game(game_id: str, outline: Outline, names: Mapping[str, str]) -> pb.Game:
@@ -53,3 +56,27 @@ def to_game(game_id: str, outline: Outline, names: Mapping[str, str]) -> pb.Game
     if outline.forked_from is not None:
         game.forked_from.game_id, game.forked_from.revision = outline.forked_from
     return game
+
+
+class GameMessages:
+    """Describes games under their players' present names."""
+
+    def __init__(self, directory: Directory, access: Access) -> None:
+        self._directory = directory
+        self._access = access
+
+    async def game(self, game_id: str, outline: Outline) -> pb.Game:
+        return (await self.games({game_id: outline}))[0]
+
+    async def games(self, outlines: Mapping[str, Outline]) -> list[pb.Game]:
+        names = await self._directory.names({one for o in outlines.values() for one in o.members})
+        return [to_game(game_id, outline, names) for game_id, outline in outlines.items()]
+
+    async def new_table(self, kind: type[NewTable], game: LiveGame, player: str) -> NewTable:
+        """The answer to a call that makes a table."""
+        outline = game.table.outline
+        return kind(
+            game=await self.game(game.id, outline),
+            seat=outline.seat_of(player),
+            invite_code=await self._access.invite_code(game),
+        )

@@ -1,8 +1,4 @@
-"""The parts of an update, serialised, so that what recurs is serialised once.
-
-A message's bytes are those of its fields, end to end, in any order. No field but a repeated one
-may appear twice: the protobuf specification would merge them, but protobuf.js does not.
-"""
+"""The parts of an update, serialised, so that what recurs is serialised once."""
 
 from functools import lru_cache
 
@@ -12,27 +8,13 @@ from msgspec.structs import replace
 from citadels import engine
 from citadels.engine.text import Language
 from citadels.services.presenting.structs import to_message
+from citadels.services.presenting.wire_format import field
 from citadels.v1.board_pb2 import Fact, Offer, Prompt, View
 from citadels.v1.table_pb2 import Update
 
 _RECURRING = 8192
 
 Names = tuple[str, ...]
-
-
-def field(field_number: int, content: bytes) -> bytes:
-    """A field that holds a message or a string."""
-    return _head(field_number << 3 | 2, len(content)) + content
-
-
-def number(field_number: int, value: int) -> bytes:
-    """A field that holds a number, which is not negative."""
-    return _head(field_number << 3, value) if value else b""
-
-
-def time(milliseconds: int) -> bytes:
-    """A `Timestamp`."""
-    return number(1, milliseconds // 1000) + number(2, milliseconds % 1000 * 1_000_000)
 
 
 class Boards:
@@ -102,15 +84,6 @@ def _offer(offer: engine.Offer, terms: engine.Terms, label: str) -> bytes:
 @lru_cache(_RECURRING)
 def _asking(prompt: engine.Prompt) -> bytes:
     return to_message(prompt, Prompt).SerializeToString()
-
-
-@lru_cache(_RECURRING)
-def _head(tag: int, value: int) -> bytes:
-    head = [tag]  # one byte is enough for the fields up to 15
-    while value > 127:
-        head.append(value & 127 | 128)
-        value >>= 7
-    return bytes([*head, value])
 
 
 def _view(**fields: object) -> bytes:

@@ -1,6 +1,8 @@
 """What each viewer is sent of an event. Everything that a client sees of a board is chosen here."""
 
+from operator import attrgetter
 from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -9,34 +11,49 @@ from citadels import engine
 from citadels.engine import OPEN, SPECTATOR
 from citadels.engine.serving import insiders, secrets
 from citadels.engine.text import Language
-from citadels.services.players.directory import Players
+from citadels.services.games.live import GameRevision, Lineage
+from citadels.services.players.directory import Directory, Identity
 from citadels.services.presenting.actions import describe_action
 from citadels.services.presenting.game import name_of, to_game
 from citadels.services.presenting.update_parts import (
     Boards,
     Names,
     facts,
-    field,
-    number,
     question,
-    time,
 )
+from citadels.services.presenting.wire_format import field, number, time
 from citadels.tables.clock import bot_to_move
 from citadels.tables.events import Moved, Started, Unseated
-from citadels.tables.table import Table
+from citadels.tables.table import Outline, Table
 from citadels.v1.board_pb2 import Prompt, View
 from citadels.v1.table_pb2 import Action, Update
 
 _UPDATE = 1  # its field in every response that holds one, so that they share the bytes
+_STALE = attrgetter("stale")
 
 
 class _Roster(NamedTuple):
-    """What moves do not change."""
+    """Who is at the table, which moves do not change."""
 
-    version: int
+    outline: Outline
+    players: list[Identity]
     names: dict[str, str]
     seat_names: Names
     fields: bytes
+
+    @property
+    def stale(self) -> bool:
+        return any(map(_STALE, self.players))
+
+
+class _Carried:
+    """What one revision's updates leave for the next revision's."""
+
+    __slots__ = ("boards", "roster")
+
+    def __init__(self) -> None:
+        self.boards = Boards()
+        self.roster: _Roster | None = None
 
 
 class _Parts(Struct):
@@ -53,42 +70,67 @@ class _Parts(Struct):
     prompt: bytes = b""
 
 
-class Moment:
-    """One revision of a game, with its update built once for each audience and language."""
+class Updates:
+    """Builds a revision's update once for each audience and language.
 
-    __slots__ = ("_boards", "_built", "_game_id", "_parts", "_roster", "table")
+    It keeps the bytes for as long as anything else keeps the revision.
+    """
 
-    def __init__(self, game_id: str, table: Table, before: "Moment | None" = None) -> None:
-        self._game_id = game_id
+    def __init__(self, directory: Directory) -> None:
+        self._directory = directory
+        self._builders: WeakKeyDictionary[GameRevision, _Builder] = WeakKeyDictionary()
+        self._carried: WeakKeyDictionary[Lineage, _Carried] = WeakKeyDictionary()
+
+    async def update(self, revision: GameRevision, viewer: int, language: Language) -> bytes:
+        """A serialised response that holds the viewer's update."""
+        builder = self._builders.get(revision)
+        if builder is None or builder.roster.stale:
+            builder = await self._start(revision)
+        return builder.update(viewer, language)
+
+    async def _start(self, revision: GameRevision) -> "_Builder":
+        lineage, table = revision.lineage, revision.table
+        carried = self._carried.get(lineage) or self._carried.setdefault(lineage, _Carried())
+        roster = carried.roster
+        if roster is None or roster.outline is not table.outline or roster.stale:
+            roster = carried.roster = await self._load_names(revision)
+            if (builder := self._builders.get(revision)) and not builder.roster.stale:
+                return builder  # another stream made it while this one waited
+        builder = self._builders[revision] = _Builder(table, roster, carried.boards)
+        return builder
+
+    async def _load_names(self, revision: GameRevision) -> _Roster:
+        game_id, outline, event = revision.game_id, revision.table.outline, revision.table.event
+        gone = {event.player} if isinstance(event, Unseated) and event.player else set()
+        players = await self._directory.get_all(outline.members | gone)
+        names = {player.id: player.row.name for player in players}
+        seat_names = [name_of(place, seat, names) for place, seat in enumerate(outline.seats, 1)]
+        fields = Update(game_id=game_id, game=to_game(game_id, outline, names))
+        return _Roster(outline, players, names, tuple(seat_names), fields.SerializeToString())
+
+
+class _Builder:
+    """The updates of one revision, under one set of names."""
+
+    __slots__ = ("_boards", "_built", "_parts", "roster", "table")
+
+    def __init__(self, table: Table, roster: _Roster, boards: Boards) -> None:
         self.table = table
-        self._boards: Boards = before._boards if before else Boards()
-        same = before is not None and before.table.outline is table.outline
-        self._roster: _Roster | None = before._roster if before and same else None
+        self.roster = roster
+        self._boards = boards
         self._parts: dict[tuple[int, Language], _Parts] = {}
         self._built: dict[tuple[int, Language], bytes] = {}
 
-    async def update(self, viewer: int, language: Language, players: Players) -> bytes:
-        """A serialised response that holds the viewer's update."""
-        roster = self._roster
-        if roster is None or roster.version != players.version:
-            roster = self._roster = await self._call_roll(players)
-            self._parts, self._built = {}, {}
+    def update(self, viewer: int, language: Language) -> bytes:
         built = self._built.get((viewer, language))
         if built is None:
             key = OPEN if viewer == OPEN else SPECTATOR, language
-            parts = self._parts.get(key) or self._parts.setdefault(key, self._shared(*key, roster))
+            parts = self._parts.get(key) or self._parts.setdefault(key, self._shared(*key))
             built = self._built[viewer, language] = self._assemble(viewer, language, parts)
         return built
 
-    async def _call_roll(self, players: Players) -> _Roster:
-        version, outline, event = players.version, self.table.outline, self.table.event
-        gone = {event.player} if isinstance(event, Unseated) and event.player else set()
-        names = await players.names(outline.members | gone)
-        seat_names = [name_of(place, seat, names) for place, seat in enumerate(outline.seats, 1)]
-        fields = Update(game_id=self._game_id, game=to_game(self._game_id, outline, names))
-        return _Roster(version, names, tuple(seat_names), fields.SerializeToString())
-
-    def _shared(self, viewer: int, language: Language, roster: _Roster) -> _Parts:
+    def _shared(self, viewer: int, language: Language) -> _Parts:
+        roster = self.roster
         table, event, names = self.table, self.table.event, roster.seat_names
         if not all(names):
             names = tuple(name or language.seat(seat) for seat, name in enumerate(names, 1))

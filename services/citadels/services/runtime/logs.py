@@ -55,4 +55,8 @@ def _without_exception_text(
     logger: object, method: str, entry: structlog.typing.EventDict
 ) -> structlog.typing.EventDict:
     _, error, _ = entry.pop("exc_info", None) or (None, None, None)
-    return {**entry, **_trace(error)} if error else entry
+    if error is None:
+        return entry
+    if entry["_record"].name == "asyncio":  # it quotes the exception, and a callback's arguments
+        entry["event"] = "a task or callback failed"
+    return {**entry, **_trace(error)}

@@ -10,7 +10,7 @@ from citadels.eventstore import Database
 _invites = table("invites", column("game_id", Text), column("code", Text))
 
 
-class InviteRows:
+class InviteCodeRows:
     """The table of invite codes: one for a game, and one game for a code. Letter case counts."""
 
     def __init__(self, database: Database) -> None:

@@ -1,20 +1,39 @@
-"""The parts of a request that several calls share."""
-
-from collections.abc import Callable
+"""Reads the parts of a request that several calls share."""
 
 from google.protobuf.duration_pb2 import Duration
 
 from citadels import bots
+from citadels.services.games.access import Perspective
+from citadels.services.games.registry import Command
 from citadels.tables import seating
 from citadels.tables.change import Change
 from citadels.tables.events import Options
 from citadels.tables.refusal import Refusal
-from citadels.v1.table_pb2 import TableOptions
+from citadels.v1 import table_pb2 as pb
 
 _ENTROPY_BYTES = 64
+_STATES = {
+    pb.GAME_STATE_UNSPECIFIED: "",
+    pb.GAME_STATE_OPEN: "open",
+    pb.GAME_STATE_RUNNING: "running",
+    pb.GAME_STATE_ENDED: "ended",
+}
 
 
-def read_options(options: TableOptions) -> Options:
+def read_state(state: pb.GameState.ValueType) -> str:
+    """A state to filter by. It is empty for any."""
+    if state not in _STATES:
+        raise Refusal("BAD_REQUEST", f"There is no game state {state}.")
+    return _STATES[state]
+
+
+def read_perspective(perspective: pb.Perspective) -> Perspective:
+    if perspective.HasField("seat"):
+        return perspective.seat
+    return "open" if perspective.open else "spectator" if perspective.spectator else "own"
+
+
+def read_options(options: pb.TableOptions) -> Options:
     limit = pace = None
     if options.HasField("time_limit"):
         limit = _within(options.time_limit, 1, 30 * 86_400, "time_limit is 1 second to 30 days")
@@ -23,7 +42,7 @@ def read_options(options: TableOptions) -> Options:
     return Options(options.private, options.start_when_full, limit, pace)
 
 
-def read_seating(options: TableOptions, host: str) -> Callable[[Change], None]:
+def read_seating(options: pb.TableOptions, host: str) -> Command:
     """The command that seats a new table's host and bots."""
     entropy, wanted = read_entropy(options.entropy), [read_bot(bot) for bot in options.bots]
     if options.host_only and (options.seat or entropy):

@@ -1,0 +1,40 @@
+"""A player's move."""
+
+from citadels import engine
+from citadels.services.games.access import require_visible
+from citadels.services.games.errors import game_not_found
+from citadels.services.games.history import HistoryReader
+from citadels.services.games.live import GameRevision
+from citadels.services.games.registry import Games
+from citadels.tables import play
+from citadels.tables.change import Change
+
+
+class Moves:
+    def __init__(self, games: Games, history: HistoryReader) -> None:
+        self._games = games
+        self._history = history
+
+    async def make(self, game_id: str, player: str, prompt: int, move: engine.Move) -> GameRevision:
+        """Answers the prompt of a revision. The same answer again returns the first result."""
+
+        def answer(change: Change) -> None:
+            require_visible(change.table, player)
+            play.answer(change, player, prompt, move)
+
+        try:
+            return await self._games.change(game_id, answer)
+        except play.PromptClosed:
+            return await self._first_result(game_id, player, prompt, move)
+
+    async def _first_result(
+        self, game_id: str, player: str, prompt: int, move: engine.Move
+    ) -> GameRevision:
+        asked = None
+        async for table in self._history.tables(game_id):
+            if table.revision == prompt:
+                asked = table
+            elif asked is not None and table.prompt_revision > prompt:
+                play.require_same_answer(asked, table, player, prompt, move)
+                return GameRevision(game_id, table)
+        raise game_not_found()

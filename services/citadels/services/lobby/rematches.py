@@ -1,0 +1,68 @@
+"""Playing an ended game again, at a table whose id follows from the old one's."""
+
+from functools import partial
+
+from msgspec.structs import replace
+
+from citadels.services.games.access import require_ended, require_visible
+from citadels.services.games.creation import Creation, seeded
+from citadels.services.games.live import LiveGame
+from citadels.services.games.registry import Games
+from citadels.services.players.caller import Caller
+from citadels.tables import seating
+from citadels.tables.change import Change
+from citadels.tables.refusal import Refusal
+
+_ATTEMPTS = 10  # a rematch that ends unstarted makes way for another, so many times
+
+
+class Rematches:
+    def __init__(self, games: Games, creation: Creation) -> None:
+        self._games = games
+        self._creation = creation
+
+    async def ask(self, game_id: str, caller: Caller, entropy: str) -> LiveGame:
+        """Seats the caller in a game's rematch, which it makes if nobody has."""
+        player = caller.player
+        old = (await self._games.get(game_id)).table
+        require_visible(old, player)
+        if player not in old.outline.members:
+            raise Refusal("NOT_SEATED", "Only a game's players and host can ask for its rematch.")
+        require_ended(old, "played again")
+        new = seeded()
+        created = replace(
+            old.created,
+            seed=new.seed,
+            seed_hash=new.seed_hash,
+            chosen_seed=False,
+            rematch_of=game_id,
+            options=replace(old.created.options, start_when_full=True),
+        )
+        seat = partial(seating.rejoin, old=old.outline, player=player, entropy=entropy)
+
+        def seat_with_bots(change: Change) -> None:
+            seat(change)
+            seating.seat_old_bots(change, old.outline)
+
+        rematch_id, rematch = await self._find(game_id)
+        rematch = rematch or await self._creation.host(rematch_id, caller, created, seat_with_bots)
+        await self._creation.seat(rematch, player, seat)
+        return rematch
+
+    async def shown_to(self, game: LiveGame, player: str) -> str:
+        """The id of the game's rematch, if there is one and the player may know it."""
+        member = player in game.table.outline.members
+        if not game.table.ended or (game.table.outline.options.private and not member):
+            return ""
+        rematch_id, rematch = await self._find(game.id)
+        # Until it starts, its id would let a stranger take one of the players' seats.
+        return rematch_id if rematch and (member or rematch.table.state) else ""
+
+    async def _find(self, game_id: str) -> tuple[str, LiveGame | None]:
+        """The id of a game's rematch, and the rematch if there is one yet."""
+        for attempt in range(_ATTEMPTS):
+            rematch_id = self._creation.game_id("rematch", game_id, str(attempt))
+            rematch = await self._games.find(rematch_id)
+            if rematch is None or rematch.table.state is not None or not rematch.table.ended:
+                break
+        return rematch_id, rematch

@@ -1,0 +1,71 @@
+"""Making a table, and who comes and goes at it."""
+
+from contextlib import suppress
+from functools import partial
+
+from msgspec.structs import replace
+
+from citadels import engine
+from citadels.eventstore import EventStore
+from citadels.services.games import lists
+from citadels.services.games.access import require_visible
+from citadels.services.games.creation import Creation, seeded
+from citadels.services.games.folding import Unreadable
+from citadels.services.games.live import LiveGame
+from citadels.services.games.registry import Command, Games
+from citadels.services.players.caller import Caller
+from citadels.tables import seating
+from citadels.tables.change import Change
+from citadels.tables.events import Options
+from citadels.tables.table import Outline
+
+
+class Tables:
+    def __init__(self, games: Games, creation: Creation, store: EventStore) -> None:
+        self._games = games
+        self._creation = creation
+        self._store = store
+
+    async def create(
+        self,
+        caller: Caller,
+        request_id: str,
+        origin: engine.Setup | engine.Position,
+        options: Options,
+        seat: Command,
+        seed: str = "",
+    ) -> LiveGame:
+        """Makes the caller's table. The same `request_id` again returns the same one."""
+        created = replace(seeded(seed), options=options)
+        if isinstance(origin, engine.Position):
+            created = replace(created, position=engine.check(origin))
+        else:
+            created = replace(created, setup=engine.check(origin))
+        game_id = self._creation.requested_id(caller.player, request_id)
+        return await self._creation.host(game_id, caller, created, seat)
+
+    async def join(self, game: LiveGame, player: str, seat: int, entropy: str) -> Outline:
+        join = partial(seating.join, player=player, seat=seat, entropy=entropy)
+        return await self._creation.seat(game, player, join)
+
+    async def run(self, game_id: str, player: str, command: Command) -> Outline:
+        """Runs one of the host's commands, in a game that the player may see."""
+
+        def checked(change: Change) -> None:
+            require_visible(change.table, player)
+            command(change)
+
+        return (await self._games.change(game_id, checked)).table.outline
+
+    async def leave(self, game_id: str, player: str) -> None:
+        def leave(change: Change) -> None:
+            if player not in change.table.departed:  # who may be retrying
+                require_visible(change.table, player)
+            seating.leave(change, player)
+
+        await self._games.change(game_id, leave)
+
+    async def leave_all(self, player: str) -> None:
+        for game_id in await lists.unfinished_games(self._store, player):
+            with suppress(Unreadable):
+                await self._games.change(game_id, partial(seating.leave, player=player))

@@ -1,0 +1,108 @@
+"""Builds a node's parts from the bottom up, and hands each only what it needs."""
+
+from dataclasses import dataclass
+from functools import partial
+
+from citadels.eventstore import Database, EventStore, Hints
+from citadels.services.api.catalog import CatalogService
+from citadels.services.api.game import GameService
+from citadels.services.api.lobby import LobbyService
+from citadels.services.api.replay import ReplayService
+from citadels.services.api.service import Service
+from citadels.services.games import follower, streams, timekeeper
+from citadels.services.games.access import Access
+from citadels.services.games.creation import Creation
+from citadels.services.games.history import HistoryReader
+from citadels.services.games.invite_code_rows import InviteCodeRows
+from citadels.services.games.invite_codes import InviteCodes
+from citadels.services.games.moves import Moves
+from citadels.services.games.quotas import Quotas
+from citadels.services.games.registry import Games
+from citadels.services.games.renames import announce_renames
+from citadels.services.games.watching import Watching
+from citadels.services.lobby import exhibition
+from citadels.services.lobby.pages import GamePages
+from citadels.services.lobby.records import Records
+from citadels.services.lobby.rematches import Rematches
+from citadels.services.lobby.tables import Tables
+from citadels.services.node.settings import Settings
+from citadels.services.players import directory as player_directory
+from citadels.services.players.players import Players
+from citadels.services.players.rows import PlayerRows
+from citadels.services.players.tokens import Tokens
+from citadels.services.presenting.game import GameMessages
+from citadels.services.presenting.updates import Updates
+from citadels.services.runtime import metrics
+from citadels.services.runtime.background import Background
+from citadels.services.runtime.heartbeat import DatabaseHeartbeat
+from citadels.services.runtime.rates import Rate
+from citadels.services.runtime.server_key import server_key
+from citadels.services.runtime.topics import HintTopics
+
+
+@dataclass(frozen=True)
+class Assembled:
+    """What the ports and the shutdown need."""
+
+    services: list[Service]
+    tokens: Tokens
+    streams: streams.Streams
+
+
+async def assemble(
+    settings: Settings,
+    database: Database,
+    hints: Hints,
+    heartbeat: DatabaseHeartbeat,
+    background: Background,
+) -> Assembled:
+    """Builds the services, and starts what their parts do without being called."""
+    limits, now, topics = settings.limits, heartbeat.now, HintTopics(hints)
+    key = await server_key(database)
+    store = EventStore(database, hints, metrics.count_commit)
+    creations = Rate(limits.creations_per_minute, "new players and games")
+
+    # Players
+    player_rows = PlayerRows(database)
+    directory = player_directory.Directory(player_rows, topics.of("player"), limits.cached_players)
+    tokens = Tokens(player_rows, directory, key, limits.cached_players)
+    background.every(player_directory.POLL_SECONDS, directory.poll)
+
+    # Games
+    games = Games(store, now, settings.timing, limits.cached_games)
+    history = HistoryReader(store)
+    codes = InviteCodes(InviteCodeRows(database), limits.guesses_per_minute)
+    access = Access(games, codes)
+    creation = Creation(games, codes, Quotas(database, limits), creations, key)
+    open_streams = streams.Streams(directory, tokens, limits)
+    watching = Watching(open_streams, history)
+    keeper = timekeeper.Timekeeper(games, store, heartbeat, background)
+    others = follower.Follower(games, store, topics, background)
+    announce_renames(directory, games, store, background)
+    background.every(timekeeper.POLL_SECONDS, keeper.poll)
+    background.every(follower.SWEEP_SECONDS, others.sweep)
+    background.every(streams.TICK_SECONDS, open_streams.tick)
+    metrics.STREAMS.set_function(open_streams.__len__)
+    metrics.CACHED_GAMES.set_function(games.live.__len__)
+
+    # The lobby
+    tables, rematches = Tables(games, creation, store), Rematches(games, creation)
+    records = Records(history, creation, directory, now, limits)
+    pages = GamePages(store, limits.page_size)
+    if settings.exhibition:
+        keep = partial(exhibition.keep_exhibition, store, creation)
+        background.every(exhibition.CHECK_SECONDS, keep)
+
+    # The API
+    players = Players(player_rows, directory, [tables.leave_all], limits.name_length)
+    updates, messages = Updates(directory), GameMessages(directory, access)
+    moves = Moves(games, history)
+    services: list[Service] = [
+        LobbyService(players, tokens, creations, access, tables, rematches, pages, messages),
+        GameService(
+            access, moves, history, open_streams, watching, rematches, updates, messages, now
+        ),
+        ReplayService(access, records, open_streams, watching, updates, messages),
+        CatalogService(),
+    ]
+    return Assembled(services, tokens, open_streams)

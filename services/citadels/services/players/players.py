@@ -1,0 +1,53 @@
+"""Making, renaming and erasing players."""
+
+import secrets
+from collections.abc import Awaitable, Callable, Sequence
+from typing import NamedTuple
+
+from citadels.services.players.directory import Directory, Identity
+from citadels.services.players.names import checked_name
+from citadels.services.players.rows import PlayerRows
+from citadels.services.players.tokens import hash_token, invalid_token, new_token
+
+Eraser = Callable[[str], Awaitable[None]]
+
+
+class NewPlayer(NamedTuple):
+    id: str
+    name: str
+    token: str
+
+
+class Players:
+    """Each of the `erasers` takes a player out of one feature, and is safe to repeat."""
+
+    def __init__(
+        self, rows: PlayerRows, directory: Directory, erasers: Sequence[Eraser], name_length: int
+    ) -> None:
+        self._rows = rows
+        self._directory = directory
+        self._erasers = erasers
+        self._name_length = name_length
+
+    async def create(self, name: str) -> NewPlayer:
+        new = NewPlayer(secrets.token_hex(8), checked_name(name, self._name_length), new_token())
+        await self._rows.create(new.id, new.name, hash_token(new.token))
+        return new
+
+    async def read(self, player: str) -> Identity:
+        return await self._directory.get(player)
+
+    async def rename(self, player: str, name: str) -> str:
+        """Returns the name as it is stored."""
+        name = checked_name(name, self._name_length)
+        with self._directory.changing(player):
+            if not await self._rows.rename(player, name):
+                raise invalid_token()
+        return name
+
+    async def erase(self, player: str) -> None:
+        for erase in self._erasers:
+            await erase(player)
+        # The token goes last, so that a call that fails halfway can be made again.
+        with self._directory.changing(player):
+            await self._rows.erase(player)
