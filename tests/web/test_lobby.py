@@ -36,7 +36,7 @@ def test_friends_gather_at_a_private_table(tables, visit):
     expect(friend).to_have_url(link)
     friend.get_by_label("Your name").fill("Bo")
     button(friend, "Take a seat").click()
-    button(host, "Remove Bo").click()
+    confirm(host, "Remove Bo")
     expect(host.get_by_text("Free seat", exact=True)).to_have_count(3)
     button(friend, "Take a seat").click()
     expect(host.get_by_text("Free seat", exact=True)).to_have_count(2)

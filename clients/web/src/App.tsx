@@ -14,7 +14,7 @@ import { Toast } from "./ui/Toast";
 const PAGES = new Map<string, ComponentType<PageProps>>(Object.entries(pages));
 
 function Page() {
-  const { page, ...props } = useMemo(route, []);
+  const { page, ...props } = useMemo(() => route(), []);
   if (!catalog.value.editions.length) return <Problem error={undefined} />;
   const Shown = PAGES.get(page) ?? Lobby;
   return <Shown {...props} />;

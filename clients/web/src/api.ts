@@ -1,11 +1,12 @@
 /** The server's services. `network.ts` says how their calls get through an outage. */
 import { createClient, type Interceptor } from "@connectrpc/connect";
 import { createConnectTransport } from "@connectrpc/connect-web";
+import { signal } from "@preact/signals";
 import { CatalogService } from "./gen/citadels/v1/catalog_pb";
 import { GameService } from "./gen/citadels/v1/game_pb";
 import { LobbyService } from "./gen/citadels/v1/lobby_pb";
 import { ReplayService } from "./gen/citadels/v1/replay_pb";
-import { persistent } from "./network";
+import { persistent, reasonOf } from "./network";
 import { stored } from "./stored";
 import { language } from "./text";
 
@@ -13,12 +14,17 @@ export { ACROSS_PAGES, isOutage, offline, pause, persist, reasonOf } from "./net
 
 export const token = stored("token");
 
+/** How often the server has refused this browser's token. */
+export const tokenRefusals = signal(0);
+
 const identify: Interceptor = (next) => (request) => {
   request.header.set("accept-language", language.peek());
-  if (token.peek() && !request.header.has("authorization")) {
-    request.header.set("authorization", `Bearer ${token.peek()}`);
-  }
-  return next(request);
+  if (!token.peek() || request.header.has("authorization")) return next(request);
+  request.header.set("authorization", `Bearer ${token.peek()}`);
+  return next(request).catch((error) => {
+    if (reasonOf(error) === "TOKEN_INVALID") tokenRefusals.value++;
+    throw error;
+  });
 };
 
 export const transport = persistent(

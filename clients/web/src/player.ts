@@ -1,8 +1,10 @@
 /** Who this browser plays as. */
 import { effect, signal } from "@preact/signals";
-import { ACROSS_PAGES, lobbyService, reasonOf, token } from "./api";
+import { ACROSS_PAGES, lobbyService, reasonOf, token, tokenRefusals } from "./api";
 import type { Player } from "./gen/citadels/v1/lobby_pb";
-import { report } from "./ui/notice";
+import { t } from "./text";
+import { notice, report } from "./ui/notice";
+import { visible } from "./ui/visible";
 
 export const player = signal<Player | undefined>(undefined);
 
@@ -22,14 +24,17 @@ export async function checkToken() {
     if (token.peek() === key) player.value = found;
   } catch (error) {
     if (token.peek() !== key) return;
-    if (reasonOf(error) === "TOKEN_INVALID") token.value = "";
-    report(error);
+    if (reasonOf(error) !== "TOKEN_INVALID") return report(error);
+    token.value = "";
+    notice.value = t("player.signed_out");
   }
 }
 
+// Another device may replace the token at any time.
 effect(() => {
   token.value;
-  checkToken();
+  tokenRefusals.value;
+  if (visible.value || !player.peek()) checkToken();
 });
 
 /** What has been typed in the name field, wherever it is shown. */

@@ -16,8 +16,8 @@ export interface PageProps {
   address: { gameId: string; inviteCode: string };
 }
 
-export function route(): PageProps & { page: string } {
-  const [path = "", search] = location.hash.split("?");
+export function route(hash = location.hash): PageProps & { page: string } {
+  const [path = "", search] = hash.split("?");
   const [, page = "", id = ""] = path.split("/");
   const query = new URLSearchParams(search);
   return { page, id, query, address: { gameId: id, inviteCode: query.get("invite") ?? "" } };

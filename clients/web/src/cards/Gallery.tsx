@@ -1,5 +1,5 @@
 import { useState } from "preact/hooks";
-import { catalog, EditionContext, editionOf } from "../catalog";
+import { catalog, EditionContext, editionOf, nameOf } from "../catalog";
 import { t } from "../text";
 import { Select } from "../ui/controls";
 import { Cards } from "./Card";
@@ -24,26 +24,59 @@ export function Primer() {
   );
 }
 
+/** Text as a search compares it: without case, accents or full width. */
+const folded = (text: string) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
+
 export function Gallery() {
   const [id, setId] = useState("");
+  const [search, setSearch] = useState("");
   const edition = editionOf(id);
+  const words = folded(search).split(/\s+/);
+  const found = (cards: { id: string; name: string; text: string; type?: string }[]) =>
+    cards
+      .filter(({ id, name, text, type = "" }) => {
+        const all = folded([id, name, text, nameOf(catalog.value.districtTypes, type)].join(" "));
+        return words.every((word) => all.includes(word));
+      })
+      .map((card) => card.id);
+  const groups = [
+    { title: t("characters"), ids: found(edition.characters) },
+    { title: t("districts"), ids: found(edition.districts) },
+  ].filter(({ ids }) => ids.length);
   return (
-    <main class="page gallery">
-      <h1>{t("how_to_play")}</h1>
-      <Primer />
-      <Select
-        label={t("edition")}
-        value={edition.id}
-        onChange={setId}
-        options={catalog.value.editions.map((each) => [each.id, each.name])}
-      />
-      <EditionContext value={edition.id}>
-        <h2>{t("characters")}</h2>
-        <Cards label={t("characters")} ids={edition.characters.map((card) => card.id)} />
-        <h2>{t("districts")}</h2>
-        <Cards label={t("districts")} ids={edition.districts.map((card) => card.id)} />
-        <CardSheet />
-      </EditionContext>
-    </main>
+    <EditionContext value={edition.id}>
+      <main class="page gallery">
+        <h1>{t("how_to_play")}</h1>
+        <Primer />
+        <search class="fields">
+          <label class="field">
+            {t("cards.search")}
+            <input
+              type="search"
+              value={search}
+              onInput={(event) => setSearch(event.currentTarget.value)}
+            />
+          </label>
+          <Select
+            label={t("edition")}
+            value={edition.id}
+            onChange={setId}
+            options={catalog.value.editions.map((each) => [each.id, each.name])}
+          />
+        </search>
+        {groups.map(({ title, ids }) => (
+          <section key={title} class="stack">
+            <h2>{title}</h2>
+            <Cards label={title} ids={ids} />
+          </section>
+        ))}
+        {!groups.length && (
+          <p class="empty" role="status">
+            {t("cards.none")}
+          </p>
+        )}
+      </main>
+      <CardSheet />
+    </EditionContext>
   );
 }

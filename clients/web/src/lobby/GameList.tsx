@@ -1,7 +1,7 @@
 import { timestampDate } from "@bufbuild/protobuf/wkt";
 import type { ComponentChildren } from "preact";
 import { useEffect, useState } from "preact/hooks";
-import { lobbyService, pause, persist, token } from "../api";
+import { lobbyService, pause, token } from "../api";
 import { type Game, GameState } from "../gen/citadels/v1/table_pb";
 import { gameLink } from "../route";
 import { isFree, Shield, seatName } from "../table/seats";
@@ -46,7 +46,7 @@ export function GameList({
     const { signal } = abort;
     async function refresh() {
       while (!signal.aborted) {
-        setList(await persist(() => listPages({ state, mine }, pages, signal), signal));
+        setList(await listPages({ state, mine }, pages, signal));
         await pause(REFRESH, signal);
       }
     }

@@ -1,23 +1,49 @@
 import { useState } from "preact/hooks";
-import { gameService } from "../api";
-import { openTable } from "../route";
+import { gameService, reasonOf } from "../api";
+import { gameLink, link, route } from "../route";
 import { t } from "../text";
 import { Input } from "../ui/controls";
 import { useAction } from "../ui/notice";
 
+/** A game's link, wherever it stands in a pasted message. */
+const LINK = /#\/(?:game|replay)\/\w+(?:\?[\w=&%-]*)?/;
+
+/** Goes to the game that a code or a link names. A link, or this page's own, keeps its move. */
+async function follow(typed: string) {
+  const text = typed.normalize("NFKC");
+  const pasted = LINK.exec(text)?.[0];
+  const { page, id, query, address } = route(pasted);
+  const { update, inviteCode } = await gameService.getGame(
+    pasted ? address : { inviteCode: text.replace(/[^a-z0-9]/gi, "") || text },
+  );
+  location.hash =
+    update?.gameId === id
+      ? link(`${page}/${id}`, { ...Object.fromEntries(query), invite: inviteCode })
+      : gameLink(update?.gameId ?? "", inviteCode);
+}
+
 export function InviteForm() {
-  const [code, setCode] = useState("");
+  const [typed, setTyped] = useState("");
+  const [wrong, setWrong] = useState<string>();
   const act = useAction();
-  async function find() {
-    const { update, inviteCode } = await gameService.getGame({ inviteCode: code.trim() });
-    openTable({ game: update?.game, inviteCode });
-  }
+  const find = () =>
+    follow(typed).catch((error) => {
+      if (reasonOf(error) !== "GAME_NOT_FOUND") throw error;
+      setWrong(typed);
+    });
   return (
-    <form class="inline" onSubmit={act(find)}>
-      <Input label={t("invite_code")} value={code} onChange={setCode} />
-      <button type="submit" class="button">
-        {t("lobby.find")}
-      </button>
-    </form>
+    <>
+      <form class="inline" onSubmit={act(find)}>
+        <Input label={t("lobby.code")} value={typed} onChange={setTyped} />
+        <button type="submit" class="button">
+          {t("lobby.find")}
+        </button>
+      </form>
+      {wrong === typed && (
+        <p class="fault" role="alert">
+          {t("lobby.wrong_code")}
+        </p>
+      )}
+    </>
   );
 }

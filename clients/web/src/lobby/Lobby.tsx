@@ -1,22 +1,20 @@
 import { Plus, Swords, Upload } from "lucide-preact";
 import { useState } from "preact/hooks";
-import { lobbyService, persist, randomText, replayService, token } from "../api";
+import { lobbyService, randomText, replayService, token } from "../api";
 import { Skyline } from "../art/Art";
 import { GameState } from "../gen/citadels/v1/table_pb";
-import { ensurePlayer } from "../player";
-import { link, openTable } from "../route";
+import { link } from "../route";
 import { t } from "../text";
 import { useAction } from "../ui/notice";
 import { GameList } from "./GameList";
 import { InviteForm } from "./InviteForm";
 import { NameField } from "./NameField";
-import { DEFAULT_BOT, NewTable } from "./NewTable";
+import { NewTable } from "./NewTable";
+import { DEFAULT_BOT, makeTable } from "./newGame";
 
-async function playBots() {
-  await ensurePlayer();
+function playBots() {
   const options = { bots: Array(3).fill(DEFAULT_BOT), startWhenFull: true, entropy: randomText() };
-  const request = { requestId: randomText(), options };
-  openTable(await persist(() => lobbyService.createGame(request)));
+  return makeTable("bots", (requestId) => lobbyService.createGame({ requestId, options }));
 }
 
 async function importRecord(input: HTMLInputElement) {

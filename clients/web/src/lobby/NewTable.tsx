@@ -1,18 +1,15 @@
-import { useState } from "preact/hooks";
-import { lobbyService, persist, randomText } from "../api";
+import { useEffect, useMemo, useState } from "preact/hooks";
+import { lobbyService, randomText } from "../api";
 import { Cards } from "../cards/Card";
 import { CardSheet } from "../cards/CardSheet";
 import { catalog, EditionContext, editionOf, withId } from "../catalog";
-import { ensurePlayer } from "../player";
-import { openTable } from "../route";
 import { duration, t } from "../text";
 import { Check, numbers, Select } from "../ui/controls";
 import { Dialog } from "../ui/Dialog";
 import { useAction } from "../ui/notice";
 import { CustomCards } from "./CustomCards";
 import { NameField } from "./NameField";
-
-export const DEFAULT_BOT = "greedy";
+import { makeTable } from "./newGame";
 
 const TIME_LIMITS = [15, 30, 60, 120, 300, 3600, 86400, 3 * 86400];
 const [RANDOM, CUSTOM] = ["*random", "*custom"];
@@ -34,6 +31,8 @@ export function NewTable({ onClose }: { onClose: () => void }) {
   const [form, setForm] = useState(DEFAULTS);
   const set = (change: Partial<typeof form>) => setForm({ ...form, ...change });
   const act = useAction();
+  const closing = useMemo(() => new AbortController(), []);
+  useEffect(() => () => closing.abort(), []);
   const edition = editionOf(form.edition);
   const choice = form.preset || edition.presets[0]?.id || "";
   const preset = withId(edition.presets, choice);
@@ -45,14 +44,12 @@ export function NewTable({ onClose }: { onClose: () => void }) {
     set({ preset: id, cast: start?.cast.slice(0, -1), uniques: start?.uniques });
   }
 
-  async function create() {
-    await ensurePlayer();
+  function create() {
     const cards =
       choice === CUSTOM
         ? { cast: form.cast, uniques: form.uniques }
         : { preset: preset?.id, random: choice === RANDOM, rankNine: form.rankNine };
     const request = {
-      requestId: randomText(),
       origin: {
         case: "setup" as const,
         value: { edition: edition.id, seats, citySize: form.citySize, ...cards },
@@ -64,7 +61,9 @@ export function NewTable({ onClose }: { onClose: () => void }) {
         entropy: randomText(),
       },
     };
-    openTable(await persist(() => lobbyService.createGame(request)));
+    return makeTable(form, (requestId) =>
+      lobbyService.createGame({ ...request, requestId }, closing),
+    );
   }
 
   return (

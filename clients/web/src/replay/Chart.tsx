@@ -1,7 +1,7 @@
 import { Shield, seatName } from "../table/seats";
 import { t } from "../text";
 import { numbers } from "../ui/controls";
-import { type Frame, roundStarts } from "./Timeline";
+import { type Frame, roundStarts } from "./frames";
 
 const [WIDTH, HEIGHT, STEP] = [260, 110, 10];
 

@@ -1,17 +1,15 @@
 import { GitFork } from "lucide-preact";
 import { useState } from "preact/hooks";
-import { persist, randomText, replayService } from "../api";
+import { randomText, replayService } from "../api";
 import { NameField } from "../lobby/NameField";
-import { DEFAULT_BOT } from "../lobby/NewTable";
-import { ensurePlayer } from "../player";
-import { openTable } from "../route";
+import { DEFAULT_BOT, makeTable } from "../lobby/newGame";
 import type { Address } from "../table/LiveGame";
-import { seatName } from "../table/seats";
+import { mySeat, seatName } from "../table/seats";
 import { t } from "../text";
 import { Check, Select } from "../ui/controls";
 import { Dialog } from "../ui/Dialog";
 import { useAction } from "../ui/notice";
-import type { Frame } from "./Timeline";
+import type { Frame } from "./frames";
 
 export function Fork({ address, frame }: { address: Address; frame: Frame }) {
   // The replay may play on behind the dialog, so the frame is the one at the click.
@@ -23,19 +21,20 @@ export function Fork({ address, frame }: { address: Address; frame: Frame }) {
 
   function open() {
     setFrom(frame);
-    setSeat(frame.seat || frame.view.prompt?.seat || 1);
+    setSeat(mySeat(game)?.seat || frame.seat || frame.view.prompt?.seat || 1);
   }
-  async function fork() {
-    await ensurePlayer();
+  function fork() {
     const bots = withBots ? game.seats.slice(1).map(() => DEFAULT_BOT) : [];
     const options = { seat, bots, startWhenFull: withBots, entropy: randomText() };
-    const request = { ...address, requestId: randomText(), revision: from?.revision, options };
-    openTable(await persist(() => replayService.forkGame(request)));
+    const point = { ...address, revision: from?.revision };
+    return makeTable([point, seat, withBots], (requestId) =>
+      replayService.forkGame({ ...point, requestId, options }),
+    );
   }
 
   return (
     <>
-      <button type="button" class="button quiet" onClick={open}>
+      <button type="button" class="button quiet" disabled={!frame.view.prompt} onClick={open}>
         <GitFork />
         {t("fork")}
       </button>

@@ -1,9 +1,7 @@
 import { Download } from "lucide-preact";
-import { useEffect, useState } from "preact/hooks";
+import { useEffect, useMemo, useRef, useState } from "preact/hooks";
 import { persist, replayService, token } from "../api";
-import type { View } from "../gen/citadels/v1/board_pb";
-import type { Game, Update } from "../gen/citadels/v1/table_pb";
-import { absolute, gameLink, link } from "../route";
+import { absolute, gameLink, link, type PageProps } from "../route";
 import { Board } from "../table/Board";
 import { Dock } from "../table/Dock";
 import type { Address } from "../table/LiveGame";
@@ -11,25 +9,14 @@ import { Playing } from "../table/Playing";
 import { Scores } from "../table/Scores";
 import { seatName } from "../table/seats";
 import { language, t } from "../text";
-import { CopyField, Select } from "../ui/controls";
+import { CopyField } from "../ui/controls";
 import { useAction } from "../ui/notice";
 import { Problem } from "../ui/Problem";
 import { Chart } from "./Chart";
 import { Fork } from "./Fork";
-import { type Frame, Timeline } from "./Timeline";
-
-/** `eyes` is "open", "spectator" or a seat's number. */
-async function load(address: Address, eyes: string, signal: AbortSignal): Promise<Frame[]> {
-  const kind =
-    Number(eyes) > 0
-      ? ({ case: "seat", value: Number(eyes) } as const)
-      : ({ case: eyes === "spectator" ? "spectator" : "open", value: true } as const);
-  const request = { ...address, perspective: { kind }, language: language.peek() };
-  const updates: (Update | undefined)[] = [];
-  for await (const { update } of replayService.replayGame(request, { signal }))
-    updates.push(update);
-  return updates.filter((update): update is Update & { game: Game; view: View } => !!update?.view);
-}
+import { ForkOrigin } from "./ForkOrigin";
+import { concealed, type Eyes, eyesFrom, type Frame, load } from "./frames";
+import { Timeline } from "./Timeline";
 
 async function download(address: Address) {
   const { record } = await replayService.exportGame(address);
@@ -40,10 +27,24 @@ async function download(address: Address) {
   URL.revokeObjectURL(anchor.href);
 }
 
-export function ReplayPage({ address, query }: { address: Address; query: URLSearchParams }) {
-  const [eyes, setEyes] = useState(query.get("view") ?? "open");
+/** Keeps the address bar at `wanted`, unless a link has been followed meanwhile. */
+function useAddress(wanted: string | undefined) {
+  const written = useRef(location.hash);
+  useEffect(() => {
+    // Browsers refuse to change the address as often as a slider moves.
+    const timer = setTimeout(() => {
+      if (!wanted || location.hash !== written.current) return;
+      history.replaceState(null, "", wanted);
+      written.current = location.hash;
+    }, 200);
+    return () => clearTimeout(timer);
+  }, [wanted]);
+}
+
+export function ReplayPage({ address, query }: PageProps) {
+  const [eyes, setEyes] = useState(eyesFrom(query.get("view")));
   const [revision, setRevision] = useState(Number(query.get("at")) || 0);
-  const [frames, setFrames] = useState<Frame[]>([]);
+  const [loaded, setLoaded] = useState<{ eyes: Eyes; frames: Frame[] }>({ eyes, frames: [] });
   const [error, setError] = useState<unknown>();
   const act = useAction();
 
@@ -51,15 +52,19 @@ export function ReplayPage({ address, query }: { address: Address; query: URLSea
     const abort = new AbortController();
     setError(undefined);
     persist(() => load(address, eyes, abort.signal), abort.signal).then(
-      (loaded) =>
-        loaded.length
-          ? setFrames(loaded)
+      (frames) =>
+        frames.length
+          ? setLoaded({ eyes, frames })
           : location.replace(gameLink(address.gameId, address.inviteCode)),
       (refusal) => abort.signal.aborted || setError(refusal),
     );
     return () => abort.abort();
   }, [eyes, language.value, token.value]);
 
+  const frames = useMemo(
+    () => (loaded.eyes === eyes ? loaded.frames : loaded.frames.map(concealed)),
+    [loaded, eyes],
+  );
   const index = Math.max(
     0,
     frames.findLastIndex((each) => each.revision <= revision),
@@ -70,11 +75,7 @@ export function ReplayPage({ address, query }: { address: Address; query: URLSea
     at: frame?.revision,
     view: eyes,
   });
-  useEffect(() => {
-    // Browsers refuse to change the address as often as a slider moves.
-    const timer = setTimeout(() => frame && history.replaceState(null, "", here), 200);
-    return () => clearTimeout(timer);
-  }, [here]);
+  useAddress(frame && here);
 
   if (!frame || error) return <Problem error={error} />;
   const { game, view } = frame;
@@ -83,7 +84,7 @@ export function ReplayPage({ address, query }: { address: Address; query: URLSea
     <Playing game={game} view={view} seat={frame.seat}>
       <Board
         updates={frames.slice(0, index + 1)}
-        menu={view.prompt && <Fork address={address} frame={frame} />}
+        menu={<Fork address={address} frame={frame} />}
         above={
           view.result && (
             <div class="panel">
@@ -93,16 +94,8 @@ export function ReplayPage({ address, query }: { address: Address; query: URLSea
         }
         aside={
           <section class="panel stack">
-            <Select
-              label={t("replay.eyes")}
-              value={eyes}
-              onChange={setEyes}
-              options={[
-                ["open", t("replay.open")],
-                ["spectator", t("replay.spectator")],
-                ...game.seats.map(({ seat }) => [`${seat}`, seatName(game, seat)] as const),
-              ]}
-            />
+            {game.imported && <p class="hint">{t("replay.imported")}</p>}
+            <ForkOrigin game={game} />
             <Chart frames={frames} index={index} />
             <CopyField label={t("replay.link")} value={absolute(here)} />
             <button type="button" class="button quiet" onClick={act(() => download(address))}>
@@ -113,7 +106,23 @@ export function ReplayPage({ address, query }: { address: Address; query: URLSea
         }
       >
         {view.prompt && <Dock update={frame} />}
-        <Timeline frames={frames} index={index} seek={seek} />
+        <Timeline frames={frames} index={index} seek={seek}>
+          <select
+            class="eyes"
+            aria-label={t("replay.eyes")}
+            title={t("replay.eyes")}
+            value={eyes}
+            onChange={(event) => setEyes(eyesFrom(event.currentTarget.value))}
+          >
+            <option value="open">{t("replay.open")}</option>
+            <option value="spectator">{t("replay.spectator")}</option>
+            {game.seats.map(({ seat }) => (
+              <option key={seat} value={seat}>
+                {seatName(game, seat)}
+              </option>
+            ))}
+          </select>
+        </Timeline>
       </Board>
     </Playing>
   );

@@ -1,31 +1,23 @@
 import { ChevronLeft, ChevronRight, Pause, Play, SkipBack, SkipForward } from "lucide-preact";
-import { useEffect, useState } from "preact/hooks";
-import type { View } from "../gen/citadels/v1/board_pb";
-import type { Game, Update } from "../gen/citadels/v1/table_pb";
+import type { ComponentChildren } from "preact";
+import { useEffect, useLayoutEffect, useState } from "preact/hooks";
 import { t } from "../text";
 import { IconButton } from "../ui/controls";
-
-/** An update of a game that has started. */
-export type Frame = Update & { game: Game; view: View };
+import { type Frame, roundStarts } from "./frames";
 
 const PACE = 900;
 const SPEEDS = [1, 2, 4];
+const ARROWS: Record<string, number> = { ArrowLeft: -1, ArrowRight: 1 };
 
-/** The index of each round's first frame. */
-export const roundStarts = (frames: Frame[]) =>
-  frames.flatMap((frame, index) =>
-    frame.view.round === frames[index - 1]?.view.round ? [] : [index],
-  );
-
-export function Timeline({
-  frames,
-  index,
-  seek,
-}: {
+interface Props {
   frames: Frame[];
   index: number;
   seek: (index: number) => void;
-}) {
+  /** What goes beside the buttons. */
+  children: ComponentChildren;
+}
+
+export function Timeline({ frames, index, seek, children }: Props) {
   const [wanted, setWanted] = useState(false);
   const [speed, setSpeed] = useState(1);
   const last = frames.length - 1;
@@ -37,6 +29,15 @@ export function Timeline({
     const timer = setTimeout(() => seek(index + 1), PACE / speed);
     return () => clearTimeout(timer);
   }, [playing, index, speed]);
+
+  useLayoutEffect(() => {
+    function step({ key, target, altKey, ctrlKey, metaKey }: KeyboardEvent) {
+      const taken = (target as Element).closest("input, select, textarea, dialog");
+      if (ARROWS[key] && !(taken || altKey || ctrlKey || metaKey)) jump(index + ARROWS[key]);
+    }
+    addEventListener("keydown", step);
+    return () => removeEventListener("keydown", step);
+  });
 
   function jump(to: number) {
     setWanted(false);
@@ -82,6 +83,7 @@ export function Timeline({
             </option>
           ))}
         </select>
+        {children}
       </div>
       <div class="slider">
         <input

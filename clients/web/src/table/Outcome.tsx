@@ -1,6 +1,6 @@
 import { History, RotateCw } from "lucide-preact";
 import { useEffect, useRef } from "preact/hooks";
-import { lobbyService, persist, randomText } from "../api";
+import { lobbyService, randomText } from "../api";
 import { Skyline } from "../art/Art";
 import { gameLink, link, openTable } from "../route";
 import { t } from "../text";
@@ -17,7 +17,7 @@ export function Outcome({ inviteCode, rematchId }: { inviteCode: string; rematch
   useEffect(() => heading.current?.focus(), []);
   async function rematch() {
     const request = { gameId: game.id, entropy: randomText() };
-    openTable(await persist(() => lobbyService.rematchGame(request)));
+    openTable(await lobbyService.rematchGame(request));
   }
   return (
     <section class="outcome panel">

@@ -1,6 +1,7 @@
 import { useState } from "preact/hooks";
 import { lobbyService } from "../api";
 import { type Game, GameState } from "../gen/citadels/v1/table_pb";
+import { ForkOrigin } from "../replay/ForkOrigin";
 import { absolute, gameLink } from "../route";
 import { t } from "../text";
 import { Confirm } from "../ui/Confirm";
@@ -23,6 +24,7 @@ export function Share({ game, inviteCode }: Invitation) {
           <li key={trait}>{trait}</li>
         ))}
       </ul>
+      <ForkOrigin game={game} />
       <CopyField label={t("table.link")} value={absolute(gameLink(game.id, inviteCode))} />
       {inviteCode && (
         <p>

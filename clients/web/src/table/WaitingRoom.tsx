@@ -1,17 +1,18 @@
-import { Bot, X } from "lucide-preact";
-import { useState } from "preact/hooks";
+import { useEffect, useRef, useState } from "preact/hooks";
 import { lobbyService, randomText } from "../api";
 import { Skyline } from "../art/Art";
 import { catalog } from "../catalog";
 import { GameState } from "../gen/citadels/v1/table_pb";
 import { NameField } from "../lobby/NameField";
-import { DEFAULT_BOT } from "../lobby/NewTable";
+import { DEFAULT_BOT } from "../lobby/newGame";
 import { ensurePlayer } from "../player";
 import { link } from "../route";
 import { t } from "../text";
-import { IconButton, Select } from "../ui/controls";
+import { Confirm } from "../ui/Confirm";
+import { Select } from "../ui/controls";
 import { useAction } from "../ui/notice";
-import { isFree, isHost, mySeat, Shield, seatName } from "./seats";
+import { Sitters } from "./Sitters";
+import { isFree, isHost, mySeat, seatName } from "./seats";
 import { outcomeOf } from "./summary";
 import { CancelGame, type Invitation, Share } from "./TableMenu";
 
@@ -42,12 +43,18 @@ function Gathering({ game, inviteCode }: Invitation) {
   const host = isHost(game);
   const mine = mySeat(game);
   const full = !game.seats.some((seat) => isFree(game, seat));
+  const company = game.seats.some((seat) => seat.playerId && seat !== mine);
+  const sat = useRef(false);
+  useEffect(() => {
+    if (mine) sat.current = true;
+  }, [!mine]);
 
   async function join() {
     await ensurePlayer();
     await lobbyService.joinGame({ gameId, inviteCode, entropy: randomText() });
   }
   async function leave() {
+    sat.current = false;
     await lobbyService.leaveGame({ gameId });
     location.hash = link("");
   }
@@ -55,6 +62,11 @@ function Gathering({ game, inviteCode }: Invitation) {
 
   return (
     <>
+      {!mine && sat.current && (
+        <p class="fault" role="alert">
+          {t("room.removed")}
+        </p>
+      )}
       {!mine && !full && (
         <form class="inline" onSubmit={act(join)}>
           <NameField />
@@ -63,43 +75,7 @@ function Gathering({ game, inviteCode }: Invitation) {
           </button>
         </form>
       )}
-      <ol class="sitters" aria-label={t("new.seats")}>
-        {game.seats.map((sitter) => {
-          const { seat } = sitter;
-          const free = isFree(game, sitter);
-          const name = seatName(game, seat);
-          return (
-            <li key={seat} class={free ? "free" : undefined}>
-              <Shield seat={seat} free={free} />
-              <strong>{free ? t("room.free") : name}</strong>
-              {sitter === mine && <span class="tag">{t("viewer")}</span>}
-              {sitter.playerId && sitter.playerId === game.hostId && (
-                <span class="tag">{t("room.host")}</span>
-              )}
-              {sitter.bot && <span class="tag">{t("bot")}</span>}
-              {host && free && (
-                <button
-                  type="button"
-                  class="button quiet"
-                  onClick={act(() => lobbyService.addBot({ gameId, seat, bot }))}
-                >
-                  <Bot />
-                  {t("room.add_bot")}
-                </button>
-              )}
-              {host && !free && sitter !== mine && (
-                <IconButton
-                  icon={X}
-                  label={t("room.remove", { name })}
-                  onClick={act(() =>
-                    lobbyService.clearSeat({ gameId, seat, playerId: sitter.playerId }),
-                  )}
-                />
-              )}
-            </li>
-          );
-        })}
-      </ol>
+      <Sitters game={game} bot={bot} />
       <Share game={game} inviteCode={inviteCode} />
       {host ? (
         <div class="fields">
@@ -130,7 +106,11 @@ function Gathering({ game, inviteCode }: Invitation) {
             {full ? t("room.start") : t("room.start_bots")}
           </button>
         )}
-        {mine && (
+        {/* For a lone host, leaving is cancelling. */}
+        {mine && host && company && (
+          <Confirm label={t("table.leave")} warning={t("room.leave.warning")} action={leave} />
+        )}
+        {mine && !host && (
           <button type="button" class="button" onClick={act(leave)}>
             {t("table.leave")}
           </button>

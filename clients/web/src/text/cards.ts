@@ -12,6 +12,8 @@ export default translated({
     "card.income": "Income: {type}",
     "card.beautified": "Beautified",
     "card.under": "Cards under it: {count}",
+    "cards.search": "Search the cards",
+    "cards.none": "No card matches.",
   },
   fr: {
     cards: "Cartes",
@@ -24,6 +26,8 @@ export default translated({
     "card.income": "Revenu : {type}",
     "card.beautified": "Embelli",
     "card.under": "Cartes dessous : {count}",
+    "cards.search": "Chercher une carte",
+    "cards.none": "Aucune carte ne correspond.",
   },
   "zh-Hant": {
     cards: "卡牌",
@@ -36,6 +40,8 @@ export default translated({
     "card.income": "收入：{type}",
     "card.beautified": "已美化",
     "card.under": "下方卡牌：{count}",
+    "cards.search": "搜尋卡牌",
+    "cards.none": "沒有符合的卡牌。",
   },
   "zh-Hans": {
     cards: "卡牌",
@@ -48,5 +54,7 @@ export default translated({
     "card.income": "收入：{type}",
     "card.beautified": "已美化",
     "card.under": "下方卡牌：{count}",
+    "cards.search": "搜索卡牌",
+    "cards.none": "没有符合条件的卡牌。",
   },
 });

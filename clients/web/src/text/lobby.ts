@@ -24,6 +24,8 @@ export default translated({
     "trait.position": "From a position",
     "trait.seed": "Seed chosen by the host",
     "trait.imported": "Imported",
+    "lobby.code": "Invite code or link",
+    "lobby.wrong_code": "No table has that code. Check it: a code looks like K7QM-2XRB.",
   },
   fr: {
     invite_code: "Code d'invitation",
@@ -48,6 +50,8 @@ export default translated({
     "trait.position": "Depuis une position",
     "trait.seed": "Graine choisie par l'hôte",
     "trait.imported": "Importée",
+    "lobby.code": "Code ou lien d'invitation",
+    "lobby.wrong_code": "Aucune table n'a ce code. Vérifiez-le : un code ressemble à K7QM-2XRB.",
   },
   "zh-Hant": {
     invite_code: "邀請碼",
@@ -71,6 +75,8 @@ export default translated({
     "trait.position": "從指定局面開始",
     "trait.seed": "種子由房主指定",
     "trait.imported": "已匯入",
+    "lobby.code": "邀請碼或連結",
+    "lobby.wrong_code": "找不到這個邀請碼的牌桌。請再檢查一次，邀請碼的格式像 K7QM-2XRB。",
   },
   "zh-Hans": {
     invite_code: "邀请码",
@@ -94,5 +100,7 @@ export default translated({
     "trait.position": "从指定局面开始",
     "trait.seed": "种子由房主指定",
     "trait.imported": "已导入",
+    "lobby.code": "邀请码或链接",
+    "lobby.wrong_code": "找不到该邀请码对应的牌桌。请再检查一下，邀请码的格式类似 K7QM-2XRB。",
   },
 });

@@ -20,6 +20,8 @@ export default translated({
       "This device then stops playing as {name}. Keep that player's secret link if you want it back.",
     "player.key": "Secret link or token",
     "player.continue": "Continue as this player",
+    "player.signed_out":
+      "This device was signed out: its secret link has been replaced, or its player erased. Open the new link, or give a name to start afresh.",
   },
   fr: {
     your_name: "Votre nom",
@@ -41,6 +43,8 @@ export default translated({
       "Cet appareil ne jouera plus en tant que {name}. Gardez son lien secret pour le retrouver.",
     "player.key": "Lien secret ou jeton",
     "player.continue": "Continuer avec ce joueur",
+    "player.signed_out":
+      "Cet appareil a été déconnecté : son lien secret a été remplacé, ou son joueur effacé. Ouvrez le nouveau lien, ou donnez un nom pour recommencer.",
   },
   "zh-Hant": {
     your_name: "你的名字",
@@ -59,6 +63,8 @@ export default translated({
       "此裝置將不再以 {name} 的身分遊玩。若想換回，請先保存該玩家的祕密連結。",
     "player.key": "祕密連結或權杖",
     "player.continue": "以此玩家繼續",
+    "player.signed_out":
+      "此裝置已登出：祕密連結已被更換，或玩家已被刪除。請開啟新的連結，或輸入名字重新開始。",
   },
   "zh-Hans": {
     your_name: "你的昵称",
@@ -78,5 +84,7 @@ export default translated({
       "此设备将不再使用 {name} 的身份。如果还想换回来，请先保存该玩家的私密链接。",
     "player.key": "私密链接或令牌",
     "player.continue": "以该玩家身份继续",
+    "player.signed_out":
+      "此设备已退出登录：私密链接已被更换，或玩家已被删除。请打开新链接，或输入昵称重新开始。",
   },
 });

@@ -22,6 +22,9 @@ export default translated({
     "fork.text": "A new game starts from this very move, with the deck shuffled again.",
     "fork.seat": "Take the seat of",
     "fork.bots": "Bots take the other seats",
+    "fork.origin": "See the game that led here",
+    "replay.imported":
+      "This game was opened from a record. Its players go by their seats, because the server keeps no name that its owner could not erase.",
   },
   fr: {
     replay: "Revoir",
@@ -44,6 +47,9 @@ export default translated({
     "fork.text": "Une nouvelle partie reprend à ce coup précis, avec la pioche remélangée.",
     "fork.seat": "Prendre la place de",
     "fork.bots": "Des robots prennent les autres places",
+    "fork.origin": "Voir la partie d'origine",
+    "replay.imported":
+      "Cette partie vient d'un fichier. Ses joueurs sont désignés par leur siège, car le serveur ne garde aucun nom que son titulaire ne pourrait pas effacer.",
   },
   "zh-Hant": {
     replay: "重播",
@@ -66,6 +72,8 @@ export default translated({
     "fork.text": "從這一步開始新的對局，牌庫會重新洗過。",
     "fork.seat": "接手的座位",
     "fork.bots": "其他座位交給機器人",
+    "fork.origin": "查看先前的對局",
+    "replay.imported": "此對局來自紀錄檔。玩家以座位稱呼，因為伺服器不保存本人無法刪除的名字。",
   },
   "zh-Hans": {
     replay: "回放",
@@ -88,5 +96,7 @@ export default translated({
     "fork.text": "从这一步开始一场新对局，牌堆会重新洗混。",
     "fork.seat": "接手的座位",
     "fork.bots": "其他座位交给机器人",
+    "fork.origin": "查看之前的对局",
+    "replay.imported": "该对局来自记录文件。玩家以座位号显示，因为服务器不保存本人无法删除的昵称。",
   },
 });

@@ -14,6 +14,9 @@ export default translated({
     "room.wait_host": "The host will start the game.",
     "room.start": "Start the game",
     "room.start_bots": "Start, with bots in the free seats",
+    "room.remove.warning": "{name} loses the seat, and is told so.",
+    "room.removed": "The host has removed you from this table.",
+    "room.leave.warning": "Another player becomes the host.",
   },
   fr: {
     "room.title": "La table se remplit",
@@ -28,6 +31,9 @@ export default translated({
     "room.wait_host": "L'hôte lancera la partie.",
     "room.start": "Lancer la partie",
     "room.start_bots": "Lancer, avec des robots aux places libres",
+    "room.remove.warning": "{name} perd sa place, et en reçoit l'avis.",
+    "room.removed": "L'hôte vous a retiré de cette table.",
+    "room.leave.warning": "Un autre joueur devient l'hôte.",
   },
   "zh-Hant": {
     "room.title": "等待玩家入座",
@@ -42,6 +48,9 @@ export default translated({
     "room.wait_host": "等待房主開始對局。",
     "room.start": "開始對局",
     "room.start_bots": "以機器人補滿空位並開始",
+    "room.remove.warning": "{name} 將失去座位，並會收到通知。",
+    "room.removed": "房主已將你移出這張牌桌。",
+    "room.leave.warning": "另一位玩家將成為房主。",
   },
   "zh-Hans": {
     "room.title": "等待玩家入座",
@@ -56,5 +65,8 @@ export default translated({
     "room.wait_host": "等待房主开始对局。",
     "room.start": "开始对局",
     "room.start_bots": "用机器人补满空位并开始",
+    "room.remove.warning": "{name} 将失去座位，并会收到通知。",
+    "room.removed": "房主已将你移出该牌桌。",
+    "room.leave.warning": "另一位玩家将成为房主。",
   },
 });

@@ -1,26 +1,37 @@
 import { useSignal } from "@preact/signals";
+import type { LucideIcon } from "lucide-preact";
 import { t } from "../text";
+import { IconButton } from "./controls";
 import { Dialog } from "./Dialog";
 import { useAction } from "./notice";
 
+interface Props {
+  label: string;
+  warning: string;
+  action: () => Promise<unknown>;
+  /** Shown in place of the label. */
+  icon?: LucideIcon;
+}
+
 /** A button for something that cannot be undone, which asks first. */
-export function Confirm(props: { label: string; warning: string; action: () => Promise<unknown> }) {
+export function Confirm(props: Props) {
   const asking = useSignal(false);
   const act = useAction();
+  const ask = () => {
+    asking.value = true;
+  };
   const close = () => {
     asking.value = false;
   };
   return (
     <>
-      <button
-        type="button"
-        class="button"
-        onClick={() => {
-          asking.value = true;
-        }}
-      >
-        {props.label}
-      </button>
+      {props.icon ? (
+        <IconButton icon={props.icon} label={props.label} onClick={ask} />
+      ) : (
+        <button type="button" class="button" onClick={ask}>
+          {props.label}
+        </button>
+      )}
       {asking.value && (
         <Dialog title={props.label} onClose={close}>
           <p>{props.warning}</p>
