@@ -20,7 +20,7 @@ from tests.released.make import node
 from tests.released.stored import kinds, shown, within
 from tests.services.callers import Caller, choose
 
-VERSIONS = [Path(__file__).with_name(f"format-{n}") for n in range(1, events.FORMAT + 1)]
+VERSIONS = sorted(Path(__file__).parent.glob("format-*"))
 NEVER = {"lobby_idle": 10**13, "game_idle": 10**13}
 
 

@@ -9,7 +9,8 @@ import msgspec
 
 from citadels import engine
 
-FORMAT = 1
+FORMAT = 2
+"""The newest format. Each event is stamped with the oldest that holds it: see `format_of`."""
 
 Id = Annotated[str, msgspec.Meta(pattern=r"\A[a-z0-9_]{0,64}\Z")]
 Hex = Annotated[str, msgspec.Meta(pattern=r"\A([0-9a-f]{2}){0,64}\Z")]
@@ -62,6 +63,7 @@ class Created(Stored, frozen=True, tag="created"):
     address: Id = ""  # a keyed hash, by which the games from one address are counted
     rematch_of: Id = ""
     imported_at: Millis | None = None
+    simulated: bool = False  # played in the engine alone, so its key mixes in no seat's entropy
 
 
 class Seated(Stored, frozen=True, tag="seated"):
@@ -116,12 +118,27 @@ class Stopped(Stored, frozen=True, tag="stopped"):
 
 Event = Created | Seated | Unseated | Started | Moved | Left | Returned | Extended | Stopped
 
+# The format that brought each field that format 1 lacks. For a new kind of event, list "type".
+ADDED_IN: dict[type[Stored], dict[str, int]] = {
+    Created: {"simulated": 2},
+}
+
 encode = msgspec.json.Encoder().encode
 _decoder: msgspec.json.Decoder[Event] = msgspec.json.Decoder(Event)
 
 
+def format_of(event: Event) -> int:
+    """The oldest format that holds an event, so that older releases read all that they can."""
+    oldest = 1
+    for part in (event, event.options) if isinstance(event, Created) else (event,):
+        if added := ADDED_IN.get(type(part)):
+            written = msgspec.to_builtins(part)  # which leaves out the fields at their defaults
+            oldest = max([oldest, *(added.get(name, 1) for name in written)])
+    return oldest
+
+
 def decode(version: int, payload: bytes) -> Event:
     """Reads an event that was stored in that version of the format."""
-    if version != FORMAT:
+    if not 1 <= version <= FORMAT:
         raise ValueError(f"the event is in format {version}, and this version reads up to {FORMAT}")
     return _decoder.decode(payload)

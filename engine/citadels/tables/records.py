@@ -9,7 +9,16 @@ import msgspec
 from msgspec.structs import replace
 
 from citadels.engine.text import Sentence
-from citadels.tables.events import FORMAT, Created, Event, Seated, Stored, Unseated, encode
+from citadels.tables.events import (
+    FORMAT,
+    Created,
+    Event,
+    Seated,
+    Stored,
+    Unseated,
+    encode,
+    format_of,
+)
 from citadels.tables.refusal import Refusal
 from citadels.tables.table import Table
 
@@ -42,6 +51,11 @@ class _Header(msgspec.Struct):
     version: int
 
 
+class _Heading(msgspec.Struct):
+    game_id: str = ""
+    players: dict[str, str] = {}
+
+
 class _Line(Stored, frozen=True):
     revision: int
     time: Annotated[datetime, msgspec.Meta(tz=True)]
@@ -63,8 +77,10 @@ def write(game_id: str, history: Sequence[Table], names: Mapping[str, str]) -> I
     alias = _Aliases()
     events = [_detached(table.event, alias) for table in history]
     players = {alias(player): names[player] for player in sorted(names, key=alias)}
+    version = max(map(format_of, events))
     yield (
-        encode({"format": _KIND, "version": FORMAT, "game_id": game_id, "players": players}) + b"\n"
+        encode({"format": _KIND, "version": version, "game_id": game_id, "players": players})
+        + b"\n"
     )
     for table, event in zip(history, events, strict=True):
         yield encode(_Line(table.revision, _EPOCH + table.at * _MILLISECOND, event)) + b"\n"
@@ -72,7 +88,7 @@ def write(game_id: str, history: Sequence[Table], names: Mapping[str, str]) -> I
 
 def read(record: bytes) -> Iterator[Entry]:
     """The entries of a record, however it was saved. It checks their form, not their sense."""
-    lines = ((number, line) for number, line in enumerate(_lines(record), 1) if line.strip())
+    lines = _numbered(record)
     number, line = next(lines, (1, b""))
     if not line:
         raise BadRecord(number, Sentence("record_empty"))
@@ -92,6 +108,16 @@ def read(record: bytes) -> Iterator[Entry]:
         yield Entry(number, parsed.revision, at, _detached(parsed.event, alias))
 
 
+def heading(record: bytes) -> tuple[str, dict[str, str]]:
+    """The game's id and the players' names, from the header of a record that `read` accepts."""
+    number, line = next(_numbered(record))
+    try:
+        found = _parse(number, line, _Heading)
+    except BadRecord:
+        raise BadRecord(number, Sentence("not_a_record")) from None
+    return found.game_id, found.players
+
+
 def _detached(event: Event, alias: _Aliases) -> Event:
     """The event without what ties it to this server's players and other games."""
     match event:
@@ -104,6 +130,10 @@ def _detached(event: Event, alias: _Aliases) -> Event:
         case Unseated():
             return replace(event, player=alias(event.player), host=alias(event.host))
     return event
+
+
+def _numbered(record: bytes) -> Iterator[tuple[int, bytes]]:
+    return ((number, line) for number, line in enumerate(_lines(record), 1) if line.strip())
 
 
 def _lines(record: bytes) -> list[bytes]:

@@ -131,7 +131,7 @@ def origin_of(created: Created, crown: int = 0) -> engine.Setup | engine.Positio
 
 def key_of(table: Table) -> bytes:
     """The key of the game's chance, from its seed and the entropy given so far."""
-    entropies = [bytes.fromhex(entropy) for entropy in table.entropies]
+    entropies = [] if table.created.simulated else [*map(bytes.fromhex, table.entropies)]
     return engine.mix(bytes.fromhex(table.created.seed), entropies)
 
 

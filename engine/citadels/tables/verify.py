@@ -134,6 +134,8 @@ def _fits(table: Table, event: Event) -> bool:
     outline, started = table.outline, table.state is not None
     seats = dict(enumerate(outline.seats, 1))
     match event:
+        case Seated(entropy=entropy) if entropy and table.created.simulated:
+            return False
         case Seated(number, player, bot):
             own = outline.seat_of(player)
             room = number == own if own else seats.get(number) == FREE

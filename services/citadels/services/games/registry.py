@@ -133,7 +133,7 @@ class Games:
     async def _append(self, game_id: str, before: Outline | None, added: Sequence[Table]) -> None:
         last = added[-1]
         new = [
-            NewEvent(table.at, events.FORMAT, events.encode(table.event))
+            NewEvent(table.at, events.format_of(table.event), events.encode(table.event))
             async for table in paced(added)
         ]
         due = clock.due(last, self.timing)
