@@ -14,6 +14,9 @@ import pytest
 from citadels.cli import main
 from citadels.cli.simulate import wilson_interval
 from citadels.client import Client
+from citadels.engine import PRESETS
+from citadels.tables.records import heading
+from citadels.tables.verify import Verifier
 from citadels.v1.setup_pb2 import Setup
 from citadels.v1.table_pb2 import TableOptions
 from tests.servers import CITADELS
@@ -91,10 +94,63 @@ def test_a_bot_takes_each_seat_in_turn_and_its_prints_stay_out_of_the_json(simul
     assert list(json.loads(out)["wins"]) == ["talker:Talker", "random"]
 
 
-def test_a_failing_bot_is_reported_with_the_seed_that_repeats_it(simulate, write_module):
+def verified(file):
+    list(verifier := Verifier(file.read_bytes()))
+    return verifier.history[-1]
+
+
+def test_jobs_and_records_change_no_result(simulate, write_module, tmp_path):
+    write_module("builder", BUILDER)
+    flags = "--games 5 --bots builder:Builder,greedy,random --random --seed 1"
+    plain = simulate(flags)
+    assert simulate(f"{flags} --records one") == plain
+    assert simulate(f"{flags} --records deep/two --jobs 2") == plain
+    one, two = (sorted((tmp_path / name).iterdir()) for name in ("one", "deep/two"))
+    assert [(f.name, f.read_bytes()) for f in one] == [(f.name, f.read_bytes()) for f in two]
+    assert f"{sum(verified(file).state.events - 1 for file in one):,} moves" in plain[1]
+    assert heading(one[1].read_bytes())[1] == {"player_1": "builder:Builder"}
+    assert [seat.bot for seat in verified(one[1]).outline.seats] == ["random", "", "greedy"]
+
+
+def test_a_seed_plays_the_games_that_it_did_in_release_1(simulate):
+    totals = json.loads(simulate("--games 4 --bots greedy,greedy,random --seed 1 --json")[1])
+    assert totals["moves"] == 628
+
+
+def test_it_plays_with_your_own_cards(simulate, tmp_path):
+    preset = PRESETS["cunning_agents"]
+    cast, uniques = (
+        ", ".join(ids).replace("_", " ").title() for ids in (preset.cast, preset.uniques)
+    )
+    simulate(f"--games 1 --cast '{cast}' --uniques '{uniques}' --city-size 8 --records {tmp_path}")
+    [state] = [verified(file).state for file in tmp_path.iterdir()]
+    assert (tuple(state.cast), state.uniques, state.city_size) == (preset.cast, preset.uniques, 8)
+
+
+async def test_a_server_imports_and_forks_a_simulated_game(server, simulate, tmp_path):
+    simulate(f"--games 1 --bots greedy,greedy --records {tmp_path}")
+    [file] = tmp_path.iterdir()
+    async with Client(server.address) as client:
+        await client.create_player("Researcher")
+        game_id = (await client.import_game(file.read_bytes())).game.id
+        options = TableOptions(bots=["greedy"], start_when_full=True, entropy="mine")
+        fork_id = (await client.fork_game(game_id, revision=20, options=options)).game.id
+        await client.cancel_game(fork_id)
+        file.write_bytes(await client.export_game(fork_id))
+    assert not verified(file).created.simulated
+
+
+def test_a_process_that_dies_is_reported(simulate, write_module):
+    write_module("fatal", "import os\nclass Fatal:\n    def choose(self, view): os._exit(1)")
+    outcome = simulate("--bots random,fatal:Fatal --seed 7 --jobs 2")
+    assert outcome == (1, "", "citadels: A process died while playing seed 7.\n")
+
+
+@pytest.mark.parametrize("jobs", [1, 2])
+def test_a_failing_bot_is_reported_with_the_seed_that_repeats_it(simulate, write_module, jobs):
     write_module("broken", "class Broken:\n    def choose(self, view): return {}['key']")
     cause = "The bot broken:Broken raised KeyError at broken.py:2: 'key'."
-    outcome = simulate("--bots random,broken:Broken --seed 7")
+    outcome = simulate(f"--bots random,broken:Broken --seed 7 --jobs {jobs}")
     assert outcome == (1, "", f"citadels: Game 1 of seed 7: {cause}\n")
 
 
@@ -107,6 +163,9 @@ def test_a_failing_bot_is_reported_with_the_seed_that_repeats_it(simulate, write
         ("--bots greedy,", 'There is no bot ""'),
         ("--bots " + ",".join(["random"] * 9), "2 to 8 seats, not 9"),
         ("--edition 1999", "no edition"),
+        ("--jobs 0", "--jobs"),
+        ("--cast king,jester", 'no character "jester"'),
+        (f"--records {__file__}", "File exists"),
         ("--preset best", "no preset"),
         ("--edition classic --preset first_game", "fixed cast"),
     ],

@@ -24,6 +24,7 @@ COMMANDS = {
     "player": "player:app",
     "bot": "bot:bot",
     "simulate": "simulate:simulate",
+    "dataset": "dataset:dataset",
     "export": "records:export",
     "import": "records:import_",
     "verify": "verify:verify",

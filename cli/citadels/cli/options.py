@@ -40,6 +40,11 @@ def setup_option(text: str, *flags: str, **settings: Any) -> Any:
     return typer.Option(*flags, help=text, rich_help_panel="New game", **settings)
 
 
+def card_ids(names: str) -> tuple[str, ...]:
+    """`King, Tax Collector` as the cards' ids."""
+    return tuple("_".join(name.lower().split()) for name in names.split(",") if name.strip())
+
+
 GameName = Annotated[str, typer.Argument(metavar="GAME", help="A game's id, or its invite code.")]
 Json = Annotated[bool, typer.Option("--json", help="Print only JSON, one message a line.")]
 Name = Annotated[str | None, typer.Option(help="The name that others see.")]
@@ -50,4 +55,9 @@ Players = Annotated[
 Preset = Annotated[
     str, setup_option("A named cast of the 2016 edition.", show_default="first_game")
 ]
+Cast = Annotated[str, setup_option("Your own characters, with commas.")]
+Uniques = Annotated[str, setup_option("Your own 14 districts, with commas.")]
+RandomCards = Annotated[bool, setup_option("Let chance choose the cards.", "--random")]
+RankNine = Annotated[bool, setup_option("Add a ninth character.", "--rank-nine")]
+CitySize = Annotated[int, number_option("7 or 8 complete a city.", rich_help_panel="New game")]
 Seed = Annotated[str, setup_option("Any text. The same one deals the same game.")]

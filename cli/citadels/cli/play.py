@@ -42,11 +42,11 @@ async def play(
     bot: Annotated[str, setup_option("The bot for the other seats.", show_default="greedy")] = "",
     edition: options.Edition = "",
     preset: options.Preset = "",
-    cast: Annotated[str, setup_option("Your own characters, with commas.")] = "",
-    uniques: Annotated[str, setup_option("Your own 14 districts, with commas.")] = "",
-    random: Annotated[bool, setup_option("Let chance choose the cards.", "--random")] = False,
-    rank_nine: Annotated[bool, setup_option("Add a ninth character.", "--rank-nine")] = False,
-    city_size: Annotated[int, number_option("7 or 8 complete a city.", **_NEW)] = 0,
+    cast: options.Cast = "",
+    uniques: options.Uniques = "",
+    random: options.RandomCards = False,
+    rank_nine: options.RankNine = False,
+    city_size: options.CitySize = 0,
     crown: Annotated[int, number_option("The seat with the crown.", **_NEW)] = 0,
     position: Annotated[
         typer.FileBinaryRead | None, setup_option("Start from a position file.")
@@ -64,8 +64,8 @@ async def play(
         edition=edition,
         seats=players,
         preset=preset,
-        cast=_ids(cast),
-        uniques=_ids(uniques),
+        cast=options.card_ids(cast),
+        uniques=options.card_ids(uniques),
         random=random,
         rank_nine=rank_nine,
         city_size=city_size,
@@ -151,11 +151,6 @@ async def _unfinished(client: Client) -> GetGameResponse | None:
     ]
     latest = max(games, key=lambda game: game.create_time.ToNanoseconds(), default=None)
     return latest and await client.get_game(latest.id)
-
-
-def _ids(names: str) -> list[str]:
-    """`King, Tax Collector` as the API's ids."""
-    return ["_".join(name.lower().split()) for name in names.split(",") if name.strip()]
 
 
 def _read_position(file: typer.FileBinaryRead) -> Position:

@@ -6,7 +6,7 @@ import sys
 from collections import Counter
 from collections.abc import Sequence
 from contextlib import redirect_stdout
-from random import Random
+from pathlib import Path
 from statistics import NormalDist
 from typing import Annotated
 
@@ -15,11 +15,12 @@ from rich.console import Console
 from rich.progress import track
 from rich.table import Column, Table
 
-from citadels.bots import BotError, load, play
+from citadels.bots import BotError, load
 from citadels.cli import options
 from citadels.cli.errors import CommandError
 from citadels.cli.plain import plain
-from citadels.engine import Game, IllegalSetup, Setup, check
+from citadels.cli.simulation import Outcome, Simulation
+from citadels.engine import IllegalSetup, Setup, check
 
 _Z = NormalDist().inv_cdf(0.975)
 
@@ -34,6 +35,17 @@ def simulate(
     seed: Annotated[str, typer.Option(help="Any text. The same one plays the same games.")] = "",
     edition: options.Edition = "",
     preset: options.Preset = "",
+    cast: options.Cast = "",
+    uniques: options.Uniques = "",
+    random: options.RandomCards = False,
+    rank_nine: options.RankNine = False,
+    city_size: options.CitySize = 0,
+    jobs: Annotated[
+        int, typer.Option(min=1, max=256, metavar="N", help="How many processes play.")
+    ] = 1,
+    records: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Write each game's record in this folder.")
+    ] = None,
     as_json: Annotated[
         bool, typer.Option("--json", help="Print only the totals, as JSON.")
     ] = False,
@@ -42,13 +54,24 @@ def simulate(
 
     The bots move on one seat after each game.
     """
-    names = [name.strip() for name in bots.split(",")]
+    names = tuple(name.strip() for name in bots.split(","))
     seed = seed or secrets.token_hex(4)
-    setup = Setup(edition=edition, seats=len(names), preset=preset)
+    setup = Setup(
+        edition=edition,
+        seats=len(names),
+        preset=preset,
+        cast=options.card_ids(cast),
+        uniques=options.card_ids(uniques),
+        random=random,
+        rank_nine=rank_nine,
+        city_size=city_size,
+    )
     # A bot's own prints must not mix with the results.
     with redirect_stdout(sys.stderr):
         _check(setup, names)
-        tally = _run(setup, names, games, seed)
+        if records:
+            records.mkdir(parents=True, exist_ok=True)
+        tally = _run(Simulation(setup, names, seed, records), games, jobs)
 
     if as_json:
         print(json.dumps({"games": games, "moves": tally.moves, "wins": tally.wins}))
@@ -73,24 +96,12 @@ def _check(setup: Setup, names: Sequence[str]) -> None:
         raise CommandError(str(error)) from error
 
 
-def _run(setup: Setup, names: list[str], games: int, seed: str) -> "_Tally":
-    tally = _Tally(names)
-    stderr = Console(stderr=True)
-    for number in track(
-        range(games), "Playing", console=stderr, transient=True, disable=not sys.stderr.isatty()
-    ):
-        shift = -number % len(names)
-        seated = names[shift:] + names[:shift]
-        try:
-            tally.add(seated, _play(setup, seated, Random(ascii((seed, number)))))
-        except BotError as error:
-            raise CommandError(f"Game {number + 1} of seed {seed}: {error}") from error
+def _run(simulation: Simulation, games: int, jobs: int) -> "_Tally":
+    tally, outcomes = _Tally(simulation.bots), simulation.outcomes(games, jobs)
+    stderr, quiet = Console(stderr=True), not sys.stderr.isatty()
+    for outcome in track(outcomes, "Playing", games, console=stderr, transient=True, disable=quiet):
+        tally.add(outcome)
     return tally
-
-
-def _play(setup: Setup, names: Sequence[str], seeds: Random) -> Game:
-    game = Game.create(setup, seed=seeds.getrandbits(63))
-    return play(game, [load(name, seeds.getrandbits(63)) for name in names])
 
 
 class _Tally:
@@ -102,14 +113,13 @@ class _Tally:
         self.points = dict.fromkeys(names, 0)
         self.games = self.moves = self.rounds = 0
 
-    def add(self, seated: Sequence[str], game: Game) -> None:
-        assert game.result
+    def add(self, outcome: Outcome) -> None:
         self.games += 1
-        self.moves += sum(event.move is not None for event in game.events)
-        self.rounds += game.state.round
-        for name in {seated[seat - 1] for seat in game.result.winners}:
+        self.moves += outcome.moves
+        self.rounds += outcome.rounds
+        for name in {outcome.seated[seat - 1] for seat in outcome.result.winners}:
             self.wins[name] += 1
-        for name, score in zip(seated, game.result.scores, strict=True):
+        for name, score in zip(outcome.seated, outcome.result.scores, strict=True):
             self.points[name] += score.total
 
     def table(self) -> Table:
