@@ -10,6 +10,7 @@ import pytest
 
 from citadels.client import Client
 from citadels.v1.table_pb2 import END_REASON_FINISHED, MOVER_PLAYER
+from tests.client.tables import finished
 from tests.examples.pages import ROOT, blocks
 from tests.programs import require
 
@@ -51,10 +52,21 @@ async def test_the_example_plays_and_replays_a_whole_game(server, example):
 
 
 def test_the_guides_python_is_refused_once_and_then_moves(server):
-    (program,) = blocks("docs/clients.md", "python", server)
+    program, _ = blocks("docs/clients.md", "python", server)
     refusal, move = run([sys.executable, "-c", program]).splitlines()
     assert refusal.startswith("FAILED_PRECONDITION NOT_ON_OFFER ")
     assert move.startswith("Ada choisit")
+
+
+async def test_the_guides_plain_http_client_reads_a_stream_and_a_refusal(server):
+    _, program = blocks("docs/clients.md", "python", server)
+    async with Client(server.address) as client:
+        game_id = (await finished(client, "Ada")).game_id
+    async with Client(server.address) as spectator:
+        told = [f.text async for update in spectator.replay_game(game_id) for f in update.facts]
+    shown = run([sys.executable, "-c", program, game_id])
+    assert shown.splitlines() == [*told, "The game has ended."]
+    assert "no such game" in run([sys.executable, "-c", program, "none"])
 
 
 @pytest.mark.parametrize(("program", "words"), [("curl", "GAME_STATE_OPEN"), ("grpcurl", "rpc")])

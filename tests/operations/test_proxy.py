@@ -11,6 +11,7 @@ from citadels.v1.table_pb2 import END_REASON_FINISHED, TableOptions
 from tests.operations.cluster import haproxy, two_nodes
 from tests.operations.processes import calling, get
 from tests.services.callers import Caller, Refused, WebCaller, choose
+from tests.services.games import lobby
 
 
 @pytest.fixture
@@ -77,3 +78,16 @@ async def test_the_proxy_serves_browsers_hides_metrics_and_names_callers_itself(
         for kind, channel in (WebCaller, proxy.http_url), (Caller, anyone.channel):
             # Each node allows one wrong guess.
             assert "RATE_LIMITED" in [await guess(kind, channel, claimed) for claimed in range(3)]
+
+
+async def test_a_client_with_hundreds_of_streams_can_still_call(cluster):
+    _, proxy = cluster
+    async with calling(proxy.address) as anyone:
+        ann = await anyone.player("Ann")
+        game_id = await lobby(ann)
+        streams = [ann.updates(game_id) for _ in range(250)]
+        async with asyncio.timeout(60):
+            await asyncio.gather(*map(anext, streams))
+            assert (await ann.now(game_id)).game_id == game_id
+        for stream in streams:
+            await stream.aclose()

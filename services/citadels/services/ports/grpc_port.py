@@ -17,15 +17,12 @@ from citadels.services.ports.settings import PortSettings
 Context = grpc.aio.ServicerContext[bytes, bytes]
 Handlers = dict[str, "grpc.RpcMethodHandler[Any, Any]"]
 
-_IDLE_TIMEOUTS = 3  # how long a connection may have no call, in request timeouts
-
 
 class GrpcPort:
     def __init__(self, calls: Sequence[Call], settings: PortSettings) -> None:
         self._settings = settings
         self._services = sorted({call.service for call in calls})
         seconds = settings.request_timeout
-        timeout_ms = round(seconds * 1000)
         self._server = grpc.aio.server(
             options=[
                 ("grpc.so_reuseport", 0),  # or a second server binds a busy port in silence
@@ -34,9 +31,8 @@ class GrpcPort:
                 ("grpc.keepalive_time_ms", 60_000),
                 ("grpc.keepalive_permit_without_calls", 1),
                 ("grpc.http2.min_ping_interval_without_data_ms", 5_000),
-                # Frees connections that never begin, and those with no call. Clients reconnect.
-                ("grpc.server_handshake_timeout_ms", timeout_ms),
-                ("grpc.max_connection_idle_ms", _IDLE_TIMEOUTS * timeout_ms),
+                # Frees connections that never begin. Once one has, the pings above watch it.
+                ("grpc.server_handshake_timeout_ms", round(seconds * 1000)),
                 # By default, part of a burst of over 1,000 calls is cancelled, as after a restart.
                 ("grpc.server.max_pending_requests", 50_000),
                 ("grpc.server.max_pending_requests_hard_limit", 100_000),
@@ -52,6 +48,9 @@ class GrpcPort:
         services |= dict.fromkeys(reflection.SERVICES, reflecting)
         for service, handlers in services.items():
             self._server.add_registered_method_handlers(service, handlers)
+            # Older versions of grpcio ignore those, and look here.
+            generic = grpc.method_handlers_generic_handler(service, handlers)
+            self._server.add_generic_rpc_handlers([generic])
 
     async def start(self, address: str) -> int:
         """Listens, and returns the port's number."""
