@@ -30,9 +30,10 @@ ENDED = table_pb2.GAME_STATE_ENDED
 
 
 class Refused(Exception):
-    def __init__(self, code, reason, sentence):
+    def __init__(self, code, reason, sentence, metadata=()):
         super().__init__(code, reason, sentence)
         self.code, self.reason, self.sentence = code, reason, sentence
+        self.metadata = dict(metadata)
 
 
 @contextlib.contextmanager
@@ -188,7 +189,7 @@ def _refusals():
         if details := trailers.get("grpc-status-details-bin"):
             status_pb2.Status.FromString(details).details[0].Unpack(info)
             assert (info.domain, info.reason) == ("citadels", trailers["citadels-reason"])
-        raise Refused(error.code().name, info.reason, error.details()) from None
+        raise Refused(error.code().name, info.reason, error.details(), info.metadata) from None
 
 
 def _connect_refusal(error):
@@ -196,4 +197,4 @@ def _connect_refusal(error):
     for detail in error.get("details", ()):
         assert detail["type"] == "google.rpc.ErrorInfo"
         info.ParseFromString(b64decode(detail["value"] + "=="))
-    return Refused(error["code"].upper(), info.reason, error["message"])
+    return Refused(error["code"].upper(), info.reason, error["message"], info.metadata)

@@ -3,6 +3,7 @@ from ipaddress import ip_network
 
 import pytest
 
+from citadels.engine.text import Sentence
 from citadels.services.players.caller import Caller as Origin
 from citadels.services.runtime.rates import Rate
 from citadels.tables import seating
@@ -123,7 +124,7 @@ async def test_games_and_players_that_fall_out_of_the_caches_play_on(node):
 def test_a_rate_refills_evenly(monkeypatch):
     now = [1000.0]
     monkeypatch.setattr("citadels.services.runtime.rates.monotonic", lambda: now[0])
-    rate = Rate(7, "things")
+    rate = Rate(7, Sentence("rate_of_imports"))
     for _ in range(7):
         rate.spend("here")
     with pytest.raises(Refusal, match="Try again in 9 s"):

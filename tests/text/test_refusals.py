@@ -21,8 +21,10 @@ TAGS = {"en", "fr", "zh-Hant", "zh-Hans"}
 
 def keys_in(node):
     match node:
-        case ast.Constant(str(key)) if " " not in key:
+        case ast.Constant(str(key)):
             return [key]
+        case ast.JoinedStr() | ast.Call(ast.Name("str")):  # words in place of a key
+            return [ast.unparse(node)]
         case ast.IfExp():
             return keys_in(node.body) + keys_in(node.orelse)
     return []

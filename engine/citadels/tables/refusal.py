@@ -13,8 +13,6 @@ class Refusal(Exception):
     """
 
     def __init__(self, reason: str, key: str | Sentence, /, **arguments: Argument) -> None:
-        if isinstance(key, str) and " " in key:
-            key = Sentence("verbatim", text=key)
         self.reason = reason
         self.sentence = key if isinstance(key, Sentence) else Sentence(key, **arguments)
         super().__init__(str(self.sentence))

@@ -31,7 +31,7 @@ class _ErrorReasonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_ErrorReas
     ERROR_REASON_BAD_REQUEST: _ErrorReason.ValueType  # 3
     """INVALID_ARGUMENT: a field is missing, too long or out of range. The message names it."""
     ERROR_REASON_BAD_NAME: _ErrorReason.ValueType  # 4
-    """INVALID_ARGUMENT: the name is empty, too long, or has control characters."""
+    """INVALID_ARGUMENT: the name shows as nothing, is too long, or has control characters."""
     ERROR_REASON_ILLEGAL_SETUP: _ErrorReason.ValueType  # 5
     """INVALID_ARGUMENT: the set-up or position breaks a rule."""
     ERROR_REASON_UNKNOWN_BOT: _ErrorReason.ValueType  # 6
@@ -98,9 +98,15 @@ class _ErrorReasonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_ErrorReas
 class ErrorReason(_ErrorReason, metaclass=_ErrorReasonEnumTypeWrapper):
     """The stable reason of a refusal. Each comment starts with the status code that comes with it.
 
-    A refusal stores nothing. Its message is a sentence in English for a person. Its reason, without
-    the prefix `ERROR_REASON_`, is in a `google.rpc.ErrorInfo` detail with the domain "citadels", and
-    also in the trailing metadata `citadels-reason`. Later versions may add reasons.
+    A refusal stores nothing. Its reason, without the prefix `ERROR_REASON_`, is in a
+    `google.rpc.ErrorInfo` detail with the domain "citadels", and also in the trailing metadata
+    `citadels-reason`. Later versions may add reasons.
+
+    Its message is a sentence for a person, in the language of the request's `language` field, or
+    else of its `accept-language` header, or else English. The detail's `metadata` has the sentence's
+    `key` and its arguments, such as {"key": "name_too_long", "limit": "32"}. A list is joined by
+    commas, a sentence within the sentence has its name as a prefix (`cause_key`), and a value is cut
+    at 300 bytes. Keys may change between versions: decide by the reason.
     """
 
 ERROR_REASON_UNSPECIFIED: ErrorReason.ValueType  # 0
@@ -112,7 +118,7 @@ ERROR_REASON_TOKEN_INVALID: ErrorReason.ValueType  # 2
 ERROR_REASON_BAD_REQUEST: ErrorReason.ValueType  # 3
 """INVALID_ARGUMENT: a field is missing, too long or out of range. The message names it."""
 ERROR_REASON_BAD_NAME: ErrorReason.ValueType  # 4
-"""INVALID_ARGUMENT: the name is empty, too long, or has control characters."""
+"""INVALID_ARGUMENT: the name shows as nothing, is too long, or has control characters."""
 ERROR_REASON_ILLEGAL_SETUP: ErrorReason.ValueType  # 5
 """INVALID_ARGUMENT: the set-up or position breaks a rule."""
 ERROR_REASON_UNKNOWN_BOT: ErrorReason.ValueType  # 6

@@ -49,7 +49,7 @@ class Client:
     Args:
         address: The server's `HOST:PORT`.
         token: The player's token. `create_player` sets one.
-        language: The language of sentences, labels and the catalogue.
+        language: The language of sentences, labels, refusals and the catalogue.
         tls: Whether to use TLS.
         ca_file: A PEM file of authorities to trust in place of the usual ones. It implies `tls`.
         timeout: The seconds of silence after which a connection is taken for dead. Keep it above
@@ -72,7 +72,7 @@ class Client:
         credentials = grpc.ssl_channel_credentials(roots) if tls or roots is not None else None
         self._server = Connection(address, credentials, timeout, patience)
         self._server.token = token
-        self._language = language
+        self._language = self._server.language = language
 
     @property
     def token(self) -> str:

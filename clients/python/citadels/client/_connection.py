@@ -11,6 +11,9 @@ from contextlib import asynccontextmanager, suppress
 from typing import TypeVar
 
 import grpc
+from google.protobuf.message import DecodeError
+from google.rpc.error_details_pb2 import ErrorInfo
+from google.rpc.status_pb2 import Status
 from grpc import StatusCode
 from grpc.aio import AioRpcError, Channel, UnaryStreamMultiCallable, UnaryUnaryMultiCallable
 
@@ -31,6 +34,7 @@ _OPTIONS = (
     ("grpc.max_receive_message_length", 64 << 20),
 )
 _LOOPBACK = re.compile(r"(localhost|127(\.\d+){3}|\[::1\]):\d+")
+_LANGUAGE_TAG = re.compile(r"[A-Za-z0-9_.@-]{1,64}")
 
 # How a cut connection looks, depending on when it is cut and on what stands between.
 _CUT = {
@@ -64,6 +68,7 @@ class Connection:
         patience: float,
     ) -> None:
         self.token = ""
+        self.language = ""
         self._address = address
         self._credentials = credentials
         self._timeout = timeout
@@ -147,7 +152,10 @@ class Connection:
         if not (token.isascii() and token.isprintable()):
             message = "That is not a token: it has characters that no token has."
             raise CitadelsError(StatusCode.UNAUTHENTICATED, "TOKEN_INVALID", message)
-        return (("authorization", f"Bearer {token}"),) if token else ()
+        headers = [("authorization", f"Bearer {token}")] if token else []
+        if _LANGUAGE_TAG.fullmatch(self.language):
+            headers.append(("accept-language", self.language))
+        return tuple(headers)
 
     @asynccontextmanager
     async def _borrow(self) -> AsyncIterator[Channel]:
@@ -189,7 +197,7 @@ class Connection:
         if reason or code not in _CUT:
             self._reached = True
             if not (again and code is StatusCode.UNAVAILABLE):
-                raise self._refusal(code, reason, details) from None
+                raise self._refusal(error, reason) from None
         elif not (again and self._reached):
             message = self._unreachable(details, repeatable)
             raise CitadelsError(StatusCode.UNAVAILABLE, "UNREACHABLE", message) from error
@@ -203,9 +211,10 @@ class Connection:
         if closed.is_set():
             raise asyncio.CancelledError  # as gRPC does to a call that is under way
 
-    def _refusal(self, code: StatusCode, reason: str, details: str) -> CitadelsError:
+    def _refusal(self, error: AioRpcError, reason: str) -> CitadelsError:
+        code, details = error.code(), error.details() or ""
         if reason:
-            return CitadelsError(code, reason, details)
+            return CitadelsError(code, reason, details, _error_info(error).metadata)
         if "SERVER: Received message larger than max" in details:
             return CitadelsError(code, "TOO_LARGE", "That is far more than the server takes.")
         return CitadelsError(code, "", f"{self._address} refused the call: {details}")
@@ -217,3 +226,13 @@ class Connection:
         if not repeatable:
             return f"Lost the server at {self._address}: the call may or may not have been made."
         return f"The server at {self._address} has not answered for {self._patience:g} seconds."
+
+
+def _error_info(error: AioRpcError) -> ErrorInfo:
+    info = ErrorInfo()
+    status = error.trailing_metadata().get("grpc-status-details-bin")
+    if isinstance(status, bytes):
+        with suppress(DecodeError):
+            for detail in Status.FromString(status).details:
+                detail.Unpack(info)  # it skips a detail of another type
+    return info

@@ -84,10 +84,10 @@ class GameService(Service):
 
 def _read_move(request: pb.MakeMoveRequest) -> engine.Move:
     if request.prompt_revision <= 0:
-        raise Refusal("BAD_REQUEST", "The move needs the prompt_revision of the prompt it answers.")
+        raise Refusal("BAD_REQUEST", "needs_prompt_revision")
     match request.WhichOneof("answer"):
         case "move":
             return to_struct(request.move, engine.Move)
         case "notation":
             return engine.parse_move(request.notation)
-    raise Refusal("BAD_REQUEST", "The request needs a move or its notation.")
+    raise Refusal("BAD_REQUEST", "needs_move")

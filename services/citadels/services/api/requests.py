@@ -3,6 +3,7 @@
 from google.protobuf.duration_pb2 import Duration
 
 from citadels import bots
+from citadels.engine.text import Sentence
 from citadels.services.games.access import Perspective
 from citadels.services.games.registry import Command
 from citadels.tables import seating
@@ -23,7 +24,7 @@ _STATES = {
 def read_state(state: pb.GameState.ValueType) -> str:
     """A state to filter by. It is empty for any."""
     if state not in _STATES:
-        raise Refusal("BAD_REQUEST", f"There is no game state {state}.")
+        raise Refusal("BAD_REQUEST", "unknown_game_state", state=state)
     return _STATES[state]
 
 
@@ -36,9 +37,9 @@ def read_perspective(perspective: pb.Perspective) -> Perspective:
 def read_options(options: pb.TableOptions) -> Options:
     limit = pace = None
     if options.HasField("time_limit"):
-        limit = _within(options.time_limit, 1, 30 * 86_400, "time_limit is 1 second to 30 days")
+        limit = _within(options.time_limit, 1, 30 * 86_400, Sentence("bad_time_limit"))
     if options.HasField("bot_pace"):
-        pace = _within(options.bot_pace, 0, 60, "bot_pace is 0 to 60 seconds")
+        pace = _within(options.bot_pace, 0, 60, Sentence("bad_bot_pace"))
     return Options(options.private, options.start_when_full, limit, pace)
 
 
@@ -46,7 +47,7 @@ def read_seating(options: pb.TableOptions, host: str) -> Command:
     """The command that seats a new table's host and bots."""
     entropy, wanted = read_entropy(options.entropy), [read_bot(bot) for bot in options.bots]
     if options.host_only and (options.seat or entropy):
-        raise Refusal("BAD_REQUEST", "With host_only, the host has neither a seat nor entropy.")
+        raise Refusal("BAD_REQUEST", "host_only_with_seat")
 
     def seat(change: Change) -> None:
         if not options.host_only:
@@ -58,19 +59,19 @@ def read_seating(options: pb.TableOptions, host: str) -> Command:
 
 def read_entropy(text: str) -> str:
     if len(entropy := text.encode()) > _ENTROPY_BYTES:
-        raise Refusal("BAD_REQUEST", f"The entropy has at most {_ENTROPY_BYTES} bytes.")
+        raise Refusal("BAD_REQUEST", "entropy_too_long", limit=_ENTROPY_BYTES)
     return entropy.hex()
 
 
 def read_bot(bot: str) -> str:
     """One of our own bots: a caller can never have the server import a class."""
     if bot and bot not in bots.BOTS:
-        raise Refusal("UNKNOWN_BOT", f"There is no bot {bot!r}. There are: {', '.join(bots.BOTS)}.")
+        raise Refusal("UNKNOWN_BOT", "unknown_bot", typed=bot, bots=tuple(bots.BOTS))
     return bot or seating.STAND_IN
 
 
-def _within(duration: Duration, least: int, most: int, rule: str) -> int:
+def _within(duration: Duration, least: int, most: int, rule: Sentence) -> int:
     milliseconds = duration.seconds * 1000 + duration.nanos // 1_000_000
     if not least * 1000 <= milliseconds <= most * 1000:
-        raise Refusal("BAD_REQUEST", f"The {rule}.")
+        raise Refusal("BAD_REQUEST", rule)
     return milliseconds

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Literal, Protocol
 
 from citadels.engine import OPEN, SPECTATOR
+from citadels.engine.text import Sentence
 from citadels.services.games.errors import game_not_found
 from citadels.services.games.invite_codes import InviteCodes
 from citadels.services.games.live import LiveGame
@@ -30,7 +31,7 @@ class Access:
     async def game(self, request: NamesGame, caller: Caller) -> LiveGame:
         """The game that the request names, up to date, if the caller may watch it."""
         if not request.game_id and not request.invite_code:
-            raise Refusal("BAD_REQUEST", "The request needs a game_id or an invite_code.")
+            raise Refusal("BAD_REQUEST", "needs_game")
         game = await self._games.find(request.game_id)
         if game is not None and _visible(game.table, caller.player):
             return game
@@ -38,6 +39,8 @@ class Access:
             invited = await self._codes.game_of(request.invite_code, caller.address)
             if invited is not None and request.game_id in ("", invited):
                 return game or await self._games.get(invited)
+            # A private game and no game get the same answer here too.
+            raise Refusal("GAME_NOT_FOUND", "wrong_invite_code")
         raise game_not_found()
 
     async def invite_code(self, game: LiveGame) -> str:
@@ -78,13 +81,13 @@ def eyes(perspective: Perspective, now: Table, player: str) -> Callable[[Table],
 def require_revision(table: Table, revision: int) -> None:
     if not 0 <= revision <= table.revision:
         raise Refusal(
-            "UNKNOWN_REVISION", f"The game has revisions 1 to {table.revision}, and no {revision}."
+            "UNKNOWN_REVISION", "unknown_revision", last=table.revision, revision=revision
         )
 
 
-def require_ended(table: Table, to_be: str) -> None:
+def require_ended(table: Table, otherwise: Sentence) -> None:
     if not table.ended:
-        raise Refusal("GAME_NOT_ENDED", f"A game can be {to_be} only once it has ended.")
+        raise Refusal("GAME_NOT_ENDED", otherwise)
 
 
 def _visible(table: Table, player: str) -> bool:
@@ -92,6 +95,4 @@ def _visible(table: Table, player: str) -> bool:
 
 
 def _still_secret() -> Refusal:
-    return Refusal(
-        "STILL_SECRET", "Until the game ends, you can look only as your own seat or as a spectator."
-    )
+    return Refusal("STILL_SECRET", "still_secret")

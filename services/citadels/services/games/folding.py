@@ -14,7 +14,7 @@ _PAGE = 200  # what a stream that has stopped reading can hold
 
 class Unreadable(Refusal):
     def __init__(self, revision: int) -> None:
-        super().__init__("GAME_UNREADABLE", f"Revision {revision} of the game cannot be read.")
+        super().__init__("GAME_UNREADABLE", "game_unreadable", revision=revision)
 
 
 async def read_tables(

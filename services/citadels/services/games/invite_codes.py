@@ -3,6 +3,7 @@
 import re
 import secrets
 
+from citadels.engine.text import Sentence
 from citadels.services.games.invite_code_rows import InviteCodeRows
 from citadels.services.runtime.rates import Rate
 
@@ -14,7 +15,7 @@ _CODE = re.compile(f"[{_SYMBOLS}]{{{_LENGTH}}}")
 class InviteCodes:
     def __init__(self, rows: InviteCodeRows, guesses_per_minute: int) -> None:
         self._rows = rows
-        self._guesses = Rate(guesses_per_minute, "wrong invite codes")
+        self._guesses = Rate(guesses_per_minute, Sentence("rate_of_wrong_codes"))
 
     async def issue(self, game_id: str) -> None:
         """Gives the game a code, unless it has one."""

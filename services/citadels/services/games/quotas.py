@@ -47,7 +47,9 @@ class Quotas:
         values = {"claim": claim, "game_id": game_id, "quotas": json.dumps(quotas)}
         [(full,)] = await self._database.execute(_CLAIM, values)
         if full is not None:
-            raise _too_many(quotas[full][1], "address" if full else "player")
+            raise Refusal(
+                "TOO_MANY_GAMES", "address_games" if full else "player_games", limit=quotas[full][1]
+            )
         try:
             stored = await store()
         except Refusal:
@@ -59,10 +61,3 @@ class Quotas:
     async def _release(self, claim: str) -> None:
         with suppress(Unavailable):
             await self._database.execute(_RELEASE, {"claim": claim})
-
-
-def _too_many(limit: int, whose: str) -> Refusal:
-    return Refusal(
-        "TOO_MANY_GAMES",
-        f"The limit is {limit} unfinished games for one {whose}. Finish or cancel one first.",
-    )

@@ -35,9 +35,9 @@ class Streams:
         """
         player, address, limits = caller.player, caller.address, self._limits
         if player and len(self._by_player.get(player, ())) >= limits.streams_per_player:
-            raise _too_many(limits.streams_per_player, "player")
+            raise Refusal("TOO_MANY_STREAMS", "player_streams", limit=limits.streams_per_player)
         if self._by_address[address] >= limits.streams_per_address:
-            raise _too_many(limits.streams_per_address, "address")
+            raise Refusal("TOO_MANY_STREAMS", "address_streams", limit=limits.streams_per_address)
         watcher = Watcher()
         self._by_player.setdefault(player, set()).add(watcher)
         self._by_address[address] += 1
@@ -56,7 +56,7 @@ class Streams:
         if caller.outdated:
             await self._tokens.confirm(caller)
         if self.closing:
-            raise Refusal("SHUTTING_DOWN", "This node is stopping. Call again to resume.")
+            raise Refusal("SHUTTING_DOWN", "shutting_down")
 
     async def tick(self) -> None:
         async for watcher in paced([one for some in self._by_player.values() for one in some]):
@@ -73,7 +73,3 @@ class Streams:
     def _wake(self, player: str) -> None:
         for watcher in self._by_player.get(player, ()):
             watcher.wake()
-
-
-def _too_many(limit: int, whose: str) -> Refusal:
-    return Refusal("TOO_MANY_STREAMS", f"The limit is {limit} open streams for one {whose}.")

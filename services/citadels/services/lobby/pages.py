@@ -25,7 +25,7 @@ class GamePages:
     async def read(self, label: str, size: int, token: str) -> Page:
         """A page of one of the `lists`. A size of 0 is the usual one."""
         if size < 0:
-            raise Refusal("BAD_REQUEST", "The page_size cannot be negative.")
+            raise Refusal("BAD_REQUEST", "negative_page_size")
         size = min(size or _USUAL_SIZE, self._largest)
         rows = await self._store.listed(label, _read_token(token), size + 1)
         outlines = {row.game_id: lists.outline_from(row.summary) for row in rows[:size]}
@@ -39,4 +39,4 @@ def _read_token(token: str) -> tuple[int, str] | None:
         return None
     if match := _TOKEN.fullmatch(token):
         return int(match[1]), match[2]
-    raise Refusal("BAD_REQUEST", "The page_token is not one that ListGames gave.")
+    raise Refusal("BAD_REQUEST", "bad_page_token")

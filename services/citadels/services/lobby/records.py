@@ -5,6 +5,7 @@ from collections.abc import Callable
 
 from msgspec.structs import replace
 
+from citadels.engine.text import Sentence
 from citadels.services.games.access import require_ended, require_revision
 from citadels.services.games.creation import Creation, seeded
 from citadels.services.games.history import HistoryReader
@@ -36,13 +37,13 @@ class Records:
         self._creation = creation
         self._directory = directory
         self._now = now
-        self._imports = Rate(limits.imports_per_minute, "imports")
+        self._imports = Rate(limits.imports_per_minute, Sentence("rate_of_imports"))
         self._fork_bytes = limits.record_bytes // 2
 
     async def export(self, game: LiveGame) -> bytes:
-        require_ended(game.table, "exported")
+        require_ended(game.table, Sentence("export_before_end"))
         if game.table.state is None:
-            raise Refusal("GAME_NOT_STARTED", "The game never started, so it has no record.")
+            raise Refusal("GAME_NOT_STARTED", "no_record")
         tables = [table async for table in self._history.tables(game.id)]
         names = await self._directory.names(game.table.outline.members)
         return b"".join([line async for line in paced(records.write(game.id, tables, names))])
@@ -75,13 +76,13 @@ class Records:
         seat: Command,
     ) -> LiveGame:
         """Makes the caller a table that goes on from a revision of an ended game."""
-        require_ended(parent.table, "forked")
+        require_ended(parent.table, Sentence("fork_before_end"))
         require_revision(parent.table, revision)
         if not revision:
-            raise Refusal("BAD_REQUEST", "A fork needs the revision to go on from.")
+            raise Refusal("BAD_REQUEST", "fork_needs_revision")
         tables = [table async for table in self._history.tables(parent.id)]
         created = fork(parent.id, tables[:revision], replace(seeded(), options=options))
         if len(events.encode(created)) > (most := self._fork_bytes):
-            raise Refusal("TOO_LARGE", f"The limit is {most} bytes of play before a fork.")
+            raise Refusal("TOO_LARGE", "fork_too_large", limit=most)
         game_id = self._creation.requested_id(caller.player, request_id, "fork", parent.id)
         return await self._creation.host(game_id, caller, created, seat)

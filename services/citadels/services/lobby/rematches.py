@@ -4,6 +4,7 @@ from functools import partial
 
 from msgspec.structs import replace
 
+from citadels.engine.text import Sentence
 from citadels.services.games.access import require_ended, require_visible
 from citadels.services.games.creation import Creation, seeded
 from citadels.services.games.live import LiveGame
@@ -27,8 +28,8 @@ class Rematches:
         old = (await self._games.get(game_id)).table
         require_visible(old, player)
         if player not in old.outline.members:
-            raise Refusal("NOT_SEATED", "Only a game's players and host can ask for its rematch.")
-        require_ended(old, "played again")
+            raise Refusal("NOT_SEATED", "rematch_for_members")
+        require_ended(old, Sentence("rematch_before_end"))
         new = seeded()
         created = replace(
             old.created,

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from functools import partial
 
+from citadels.engine.text import Sentence
 from citadels.eventstore import Database, EventStore, Hints
 from citadels.services.api.catalog import CatalogService
 from citadels.services.api.game import GameService
@@ -60,7 +61,7 @@ async def assemble(
     limits, now, topics = settings.limits, heartbeat.now, HintTopics(hints)
     key = await server_key(database)
     store = EventStore(database, hints, metrics.count_commit)
-    creations = Rate(limits.creations_per_minute, "new players and games")
+    creations = Rate(limits.creations_per_minute, Sentence("rate_of_creations"))
 
     # Players
     player_rows = PlayerRows(database)

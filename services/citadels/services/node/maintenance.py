@@ -53,7 +53,7 @@ class Maintenance:
     async def abort(self, game_id: str) -> None:
         games = Games(self._store, lambda: self._now, Timing(), 1)
         if await games.find(game_id) is None:
-            raise Refusal("GAME_NOT_FOUND", f"There is no game with the id {game_id!r}.")
+            raise Refusal("GAME_NOT_FOUND", "no_game_of_id", typed=game_id)
         await games.change(game_id, seating.abort)
 
     async def prune(self, age: int, *, dry_run: bool) -> int:

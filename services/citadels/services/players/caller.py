@@ -29,10 +29,7 @@ class Caller:
 
     def require_token(self) -> str:
         if not self.token:
-            raise Refusal(
-                "TOKEN_MISSING",
-                "This call needs a token from CreatePlayer, sent as `authorization: Bearer TOKEN`.",
-            )
+            raise Refusal("TOKEN_MISSING", "token_missing")
         return self.token
 
     def require_player(self) -> str:

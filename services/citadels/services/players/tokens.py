@@ -55,10 +55,7 @@ class Tokens:
         gets it by asking again, while someone who has only the old token cannot.
         """
         if 0 < len(request_id) < _SHORTEST_REQUEST_ID:
-            raise Refusal(
-                "BAD_REQUEST",
-                f"The request_id must be random, and at least {_SHORTEST_REQUEST_ID} characters.",
-            )
+            raise Refusal("BAD_REQUEST", "weak_request_id", least=_SHORTEST_REQUEST_ID)
         request = json.dumps(["token", token, request_id or secrets.token_hex()])
         new = _token_from(hmac.digest(self._key, request.encode(), "sha256"))
         if player := await self._lookups.get(hash_token(token)):
@@ -77,7 +74,7 @@ def hash_token(token: str) -> bytes:
 
 
 def invalid_token() -> Refusal:
-    return Refusal("TOKEN_INVALID", "The token is unknown here, or was replaced or erased.")
+    return Refusal("TOKEN_INVALID", "token_unknown")
 
 
 def _token_from(secret: bytes) -> str:

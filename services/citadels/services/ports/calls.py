@@ -2,19 +2,20 @@
 
 import time
 from collections.abc import AsyncGenerator, Callable, Iterable
-from typing import Any, NamedTuple
+from contextlib import suppress
+from typing import Any
 
 from google.protobuf import json_format, message_factory
 from google.protobuf.descriptor import MethodDescriptor
 from google.protobuf.message import DecodeError, Message
-from google.rpc.error_details_pb2 import ErrorInfo
-from grpc import StatusCode
 
+from citadels.engine.text import Language, find_language, preferred_language
 from citadels.services.api.service import Handler, Service, Token, token_check
 from citadels.services.players.caller import Caller
 from citadels.services.players.tokens import Tokens
+from citadels.services.ports.failures import Failure, to_failure
 from citadels.services.ports.settings import PortSettings
-from citadels.services.presenting.errors import CODES, as_refusal
+from citadels.services.presenting.errors import as_refusal
 from citadels.services.runtime import metrics
 from citadels.services.runtime.limits import Limits
 from citadels.services.runtime.logs import log
@@ -22,16 +23,8 @@ from citadels.tables.refusal import Refusal
 
 REASON_TRAILER = "citadels-reason"
 
-_SENTENCE = 400  # characters: it may quote the request, and it must fit in a header
-
 Headers = Iterable[tuple[str, Any]]
 Peer = Callable[[], str]
-
-
-class Failure(NamedTuple):
-    code: StatusCode
-    sentence: str
-    info: ErrorInfo
 
 
 class Call:
@@ -74,30 +67,33 @@ class Call:
         try:
             return json_format.Parse(body, self.request_type()).SerializeToString()
         except (json_format.ParseError, UnicodeError, RecursionError) as error:
-            raise Refusal("BAD_REQUEST", f"The request cannot be read: {error}") from None
+            raise Refusal("BAD_REQUEST", "unreadable_json", detail=str(error)) from None
 
-    def failure(self, error: Exception) -> Failure:
+    def failure(self, error: Exception, body: bytes, headers: Headers) -> Failure:
         refusal = as_refusal(error, self.name)
         metrics.REFUSALS.labels(self.name, refusal.reason).inc()
         log.debug("refused", call=self.name, reason=refusal.reason)
-        sentence = "".join(c if c.isprintable() else " " for c in str(refusal)[:_SENTENCE])
-        info = ErrorInfo(reason=refusal.reason, domain="citadels")
-        return Failure(CODES[refusal.reason], sentence, info)
+        return to_failure(refusal, self._language(body, headers))
+
+    def _language(self, body: bytes, headers: Headers) -> Language:
+        """What the request's `language` field asks for, or else its `accept-language`."""
+        if "language" in self.request_type.DESCRIPTOR.fields_by_name:
+            with suppress(Refusal):
+                if tag := getattr(self._read(body), "language", ""):
+                    return find_language(tag)
+        accepted = (value for key, value in headers if key == "accept-language")
+        return preferred_language(",".join(accepted))
 
     def _read(self, body: bytes) -> Message:
         self._require_size(len(body))
         try:
             return self.request_type.FromString(body)
         except DecodeError:
-            raise Refusal(
-                "BAD_REQUEST", f"The request cannot be read as {self.name}Request."
-            ) from None
+            raise Refusal("BAD_REQUEST", "unreadable_request", call=self.name) from None
 
     def _require_size(self, size: int) -> None:
         if size > self._most:
-            raise Refusal(
-                "TOO_LARGE", f"The limit for a request to {self.name} is {self._most} bytes."
-            )
+            raise Refusal("TOO_LARGE", "request_too_large", call=self.name, limit=self._most)
 
     async def _caller(self, headers: Headers, peer: Peer) -> Caller:
         caller, check = Caller(peer, self._proxies), self._token_check
@@ -109,7 +105,7 @@ class Call:
                 if scheme.lower() == "bearer" and token.strip():
                     caller.token = token.strip()
                 elif check is not Token.UNCHECKED:
-                    raise Refusal("TOKEN_INVALID", "Send the token as `Bearer TOKEN`.")
+                    raise Refusal("TOKEN_INVALID", "token_not_bearer")
         if caller.token and check is not Token.UNCHECKED:
             caller.identity = await self._tokens.owner(caller.token, cached=check is Token.CACHED)
         return caller

@@ -1,7 +1,7 @@
 """The API for browsers and curl: Connect and gRPC-Web."""
 
 from collections.abc import AsyncIterator, Sequence
-from contextlib import aclosing
+from contextlib import aclosing, suppress
 from typing import Any, NamedTuple
 
 from connectrpc.code import Code
@@ -14,6 +14,7 @@ from protobuf.wkt import Any as Packed
 from starlette.responses import PlainTextResponse
 
 from citadels.services.ports.calls import REASON_TRAILER, Call, Headers, Peer
+from citadels.tables.refusal import Refusal
 
 Context = RequestContext[Any, Any]
 
@@ -80,7 +81,7 @@ def _endpoint(call: Call) -> Any:  # the library does not export the union that 
         try:
             return reply(body, await call.answer(*request(body, context)))
         except Exception as error:
-            raise _refused(call, error, context) from None
+            raise _refused(call, error, body, context) from None
 
     async def stream(body: _Body, context: Context) -> AsyncIterator[bytes]:
         try:
@@ -88,7 +89,7 @@ def _endpoint(call: Call) -> Any:  # the library does not export the union that 
                 async for response in responses:
                     yield reply(body, response)
         except Exception as error:
-            raise _refused(call, error, context) from None
+            raise _refused(call, error, body, context) from None
 
     method = MethodInfo(
         name=call.name,
@@ -103,8 +104,11 @@ def _endpoint(call: Call) -> Any:  # the library does not export the union that 
     )
 
 
-def _refused(call: Call, error: Exception, context: Context) -> ConnectError:
-    code, sentence, info = call.failure(error)
+def _refused(call: Call, error: Exception, body: _Body, context: Context) -> ConnectError:
+    data = b""
+    with suppress(Refusal):
+        data = call.from_json(body.data) if body.is_json else body.data
+    code, sentence, info = call.failure(error, data, context.request_headers.allitems())
     context.response_trailers[REASON_TRAILER] = info.reason
     type_url = f"type.googleapis.com/{info.DESCRIPTOR.full_name}"
     detail = Packed(type_url=type_url, value=info.SerializeToString())

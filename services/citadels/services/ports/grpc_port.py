@@ -122,7 +122,7 @@ def _handler(call: Call, seconds: float) -> "grpc.RpcMethodHandler[bytes, bytes]
         try:
             return await call.answer(body, context.invocation_metadata() or (), _peer(context))
         except Exception as error:
-            await _abort(context, call, error)
+            await _abort(context, call, error, body)
 
     async def stream(_: object, context: Context) -> None:
         body = await _request(context, seconds)
@@ -135,7 +135,7 @@ def _handler(call: Call, seconds: float) -> "grpc.RpcMethodHandler[bytes, bytes]
                     except grpc.aio.BaseError:  # the client has gone
                         return
         except Exception as error:
-            await _abort(context, call, error)
+            await _abort(context, call, error, body)
 
     if call.streams:
         return grpc.stream_stream_rpc_method_handler(stream)
@@ -146,8 +146,8 @@ def _peer(context: Context) -> Peer:
     return lambda: unquote(context.peer().partition(":")[2])  # "ipv6:%5B::1%5D:1234"
 
 
-async def _abort(context: Context, call: Call, error: Exception) -> NoReturn:
-    code, sentence, info = call.failure(error)
+async def _abort(context: Context, call: Call, error: Exception, body: bytes) -> NoReturn:
+    code, sentence, info = call.failure(error, body, context.invocation_metadata() or ())
     status = status_pb2.Status(code=code.value[0], message=sentence)
     status.details.add().Pack(info)
     trailers = (

@@ -30,10 +30,10 @@ def as_refusal(error: Exception, call: str) -> Refusal:
         case Refusal():
             return error
         case engine.IllegalSetup():
-            return Refusal("ILLEGAL_SETUP", str(error))
+            return Refusal("ILLEGAL_SETUP", error.sentence)
         case engine.UnreadableMove():
-            return Refusal(error.reason, str(error))
+            return Refusal(error.reason, error.sentence)
         case eventstore.Unavailable():
-            return Refusal("DATABASE_UNAVAILABLE", "The database does not answer. Try again.")
+            return Refusal("DATABASE_UNAVAILABLE", "database_unavailable")
     log_fault("call failed", error, call=call)
-    return Refusal("INTERNAL", "The server failed, and has logged why.")
+    return Refusal("INTERNAL", "internal")

@@ -5,6 +5,7 @@ from time import monotonic
 
 from cachetools import LRUCache
 
+from citadels.engine.text import Sentence
 from citadels.tables.refusal import Refusal
 
 _ADDRESSES = 100_000
@@ -14,7 +15,7 @@ _ROUNDING = 1e-6  # seconds: what adding up the intervals may be off by
 class Rate:
     """A bucket for each address, which holds a minute's worth and refills evenly."""
 
-    def __init__(self, per_minute: int, what: str) -> None:
+    def __init__(self, per_minute: int, what: Sentence) -> None:
         self._per_minute = per_minute
         self._what = what
         self._interval = 60 / per_minute
@@ -26,8 +27,10 @@ class Rate:
         if wait > _ROUNDING:
             raise Refusal(
                 "RATE_LIMITED",
-                f"The limit is {self._per_minute} {self._what} a minute from one address."
-                f" Try again in {math.ceil(wait)} s.",
+                "rate_limited",
+                limit=self._per_minute,
+                what=self._what,
+                seconds=math.ceil(wait),
             )
 
     def spend(self, address: str) -> None:
