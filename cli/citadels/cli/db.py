@@ -60,10 +60,27 @@ def check(data_dir: DataDir = None, database_url: DatabaseUrl = None) -> None:
 
 
 @app.command()
-def rebuild(data_dir: DataDir = None, database_url: DatabaseUrl = None) -> None:
-    """Write the lists and due times again, from the events."""
+def rebuild(
+    name: Annotated[
+        str | None, typer.Argument(help="lists, or a projection of the feed. The default is all.")
+    ] = None,
+    data_dir: DataDir = None,
+    database_url: DatabaseUrl = None,
+) -> None:
+    """Write the lists and due times again from the events, and projections from the feed."""
+    from citadels.services.node.maintenance import LISTS
+    from citadels.services.node.projections import STORED
+
+    async def work(url: str, projection: str) -> None:
+        async with _maintenance(url) as maintenance:
+            print(f"Entries applied to {projection}: {await maintenance.rebuild(projection)}.")
+
     with chosen_database(data_dir, database_url, create=False) as url:
-        print(f"Games rebuilt: {run(_fold_all(url, rebuild=True))}.")
+        for one in [*(stored.name for stored in STORED), LISTS] if name is None else [name]:
+            if one == LISTS:
+                print(f"Games rebuilt: {run(_fold_all(url, rebuild=True))}.")
+            else:
+                run(work(url, one))
 
 
 @app.command()

@@ -6,5 +6,6 @@ These may change in any release.
 from citadels.engine.history.audit import check_chance, scores_hold
 from citadels.engine.knowledge.redaction import insiders
 from citadels.engine.knowledge.views import secrets
+from citadels.engine.rules.scoring import places
 
-__all__ = ["check_chance", "insiders", "scores_hold", "secrets"]
+__all__ = ["check_chance", "insiders", "places", "scores_hold", "secrets"]

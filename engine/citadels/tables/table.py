@@ -1,11 +1,12 @@
 """A game after one of its events, and the fold that gives it."""
 
-from typing import Literal, TypeVar, assert_never
+from typing import Literal, NamedTuple, TypeVar, assert_never
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from citadels import engine
+from citadels.engine.serving import places
 from citadels.tables.events import (
     Created,
     Event,
@@ -40,6 +41,13 @@ class Seat(Struct, frozen=True, omit_defaults=True):
 FREE = Seat()
 
 
+class Standing(NamedTuple):
+    """How a seat came out of a game that was played to its end."""
+
+    score: int
+    place: int
+
+
 class Outline(Struct, frozen=True, omit_defaults=True):
     """What everyone who may watch a game knows of it, apart from the board.
 
@@ -62,6 +70,7 @@ class Outline(Struct, frozen=True, omit_defaults=True):
     end_reason: StopReason | Literal["finished"] | None = None
     seed: str = ""
     winners: tuple[int, ...] = ()
+    standings: tuple[Standing, ...] = ()  # each seat's, if the game was played to its end
 
     def seat_of(self, player: str) -> int:
         """The player's seat, or 0."""
@@ -70,6 +79,10 @@ class Outline(Struct, frozen=True, omit_defaults=True):
                 if seat.player == player:
                     return number
         return 0
+
+    def player_at(self, seat: int) -> str:
+        """The player who makes a seat's moves. Empty for seat 0, and where a bot makes them."""
+        return self.seats[seat - 1].player if seat and not self.seats[seat - 1].bot else ""
 
     def occupant(self, seat: int) -> Seat:
         """Who sits in a seat that a caller has named. It refuses a number that the table lacks."""
@@ -104,6 +117,7 @@ class Table(Struct, frozen=True):
     extended_at: int = 0
     seatings: int = 0  # how often a seat was taken, or taken back
     departed: frozenset[str] = frozenset()  # the players who were unseated
+    characters: tuple[tuple[str, ...], ...] = ()  # each seat's, in all the rounds that are over
 
     @property
     def ended(self) -> bool:
@@ -172,6 +186,8 @@ def played(table: Table, event: Started | Moved, at: int, state: engine.State) -
         count = time_outs[seat - 1] + 1 if event.mover == "clock" else 0
         if count != time_outs[seat - 1]:
             time_outs = _with(time_outs, seat, count)
+    if table.state is not None and (state.round != table.state.round or state.over):
+        table = replace(table, characters=_with_round(table.characters, table.state))
     limit = table.outline.options.time_limit
     table = replace(
         table,
@@ -239,11 +255,19 @@ def _rearranged(
 def _ended(table: Table, reason: StopReason | Literal["finished"]) -> Table:
     outline = replace(table.outline, state="ended", end_reason=reason, ended_at=table.at)
     if table.state is not None:
-        result = table.state.result
-        outline = replace(
-            outline, seed=table.created.seed, winners=result.winners if result else ()
-        )
+        outline = replace(outline, seed=table.created.seed)
+        if result := table.state.result:
+            totals = [score.total for score in result.scores]
+            standings = tuple(map(Standing, totals, places(table.state, result)))
+            outline = replace(outline, winners=result.winners, standings=standings)
     return replace(table, outline=outline, deadline=None)
+
+
+def _with_round(
+    characters: tuple[tuple[str, ...], ...], state: engine.State
+) -> tuple[tuple[str, ...], ...]:
+    earlier = characters or ((),) * len(state.seats)
+    return tuple(own + seat.characters for own, seat in zip(earlier, state.seats, strict=True))
 
 
 def _seat(table: Table, number: int, seat: Seat) -> Table:

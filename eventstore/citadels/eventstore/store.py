@@ -46,6 +46,11 @@ _READ = (
 _REVISIONS = select(games.c.game_id, games.c.revision).where(
     games.c.game_id == any_(bindparam("game_ids", type_=ARRAY(Text)))
 )
+_LATEST = (
+    select(games.c.game_id, *_READ.selected_columns)
+    .join(events, (events.c.game_id == games.c.game_id) & (events.c.revision == games.c.revision))
+    .where(games.c.game_id == any_(bindparam("game_ids", type_=ARRAY(Text))))
+)
 _DUE = (
     select(games.c.game_id)
     .where(games.c.due_ms <= bindparam("before"))
@@ -110,6 +115,11 @@ class EventStore:
         """The latest revision of each of these games that exists."""
         rows = await self._database.execute(_REVISIONS, {"game_ids": list(game_ids)})
         return dict(rows)
+
+    async def latest(self, game_ids: Iterable[str]) -> dict[str, StoredEvent]:
+        """The last event of each of these games that exists."""
+        rows = await self._database.execute(_LATEST, {"game_ids": list(game_ids)})
+        return {game_id: StoredEvent(*event) for game_id, *event in rows}
 
     async def game_ids(self) -> AsyncIterator[str]:
         """Every game that has an event, fetched a page at a time."""

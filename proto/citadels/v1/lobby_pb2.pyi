@@ -727,6 +727,8 @@ class ListGamesRequest(_message.Message):
     MINE_FIELD_NUMBER: _builtins.int
     PAGE_SIZE_FIELD_NUMBER: _builtins.int
     PAGE_TOKEN_FIELD_NUMBER: _builtins.int
+    MY_MOVE_FIELD_NUMBER: _builtins.int
+    PLAYER_ID_FIELD_NUMBER: _builtins.int
     state: _table_pb2.GameState.ValueType
     """Only games in this state."""
     mine: _builtins.bool
@@ -735,6 +737,12 @@ class ListGamesRequest(_message.Message):
     """The most games to return. The default is 20; more than the server's limit gives that limit."""
     page_token: _builtins.str
     """The `next_page_token` of the page before."""
+    my_move: _builtins.bool
+    """Only games that wait for the caller's own move, private ones too. It needs a token."""
+    player_id: _builtins.str
+    """Only the public games that this player hosts or has a seat in. It cannot go with `mine` or
+    `my_move`.
+    """
     def __init__(
         self,
         *,
@@ -742,10 +750,12 @@ class ListGamesRequest(_message.Message):
         mine: _builtins.bool = ...,
         page_size: _builtins.int = ...,
         page_token: _builtins.str = ...,
+        my_move: _builtins.bool = ...,
+        player_id: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["mine", b"mine", "page_size", b"page_size", "page_token", b"page_token", "state", b"state"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["mine", b"mine", "my_move", b"my_move", "page_size", b"page_size", "page_token", b"page_token", "player_id", b"player_id", "state", b"state"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -228,6 +228,40 @@ class ForkPoint(_message.Message):
 Global___ForkPoint: _TypeAlias = ForkPoint  # noqa: Y015
 
 @_typing.final
+class SeatResult(_message.Message):
+    """How a seat came out of a game that was played to its end."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SEAT_FIELD_NUMBER: _builtins.int
+    SCORE_FIELD_NUMBER: _builtins.int
+    PLACE_FIELD_NUMBER: _builtins.int
+    FINISHED_BY_BOT_FIELD_NUMBER: _builtins.int
+    seat: _builtins.int
+    """The seat."""
+    score: _builtins.int
+    """Its final score."""
+    place: _builtins.int
+    """Its place, from 1, after ties are broken. Seats that still tie share the better place."""
+    finished_by_bot: _builtins.bool
+    """Whether a bot held the seat at the end, for a player who had left or run out of time."""
+    def __init__(
+        self,
+        *,
+        seat: _builtins.int = ...,
+        score: _builtins.int = ...,
+        place: _builtins.int = ...,
+        finished_by_bot: _builtins.bool = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["finished_by_bot", b"finished_by_bot", "place", b"place", "score", b"score", "seat", b"seat"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___SeatResult: _TypeAlias = SeatResult  # noqa: Y015
+
+@_typing.final
 class Game(_message.Message):
     """What everyone who may watch a game knows about it, apart from the board."""
 
@@ -251,6 +285,9 @@ class Game(_message.Message):
     IMPORTED_FIELD_NUMBER: _builtins.int
     REMATCH_OF_FIELD_NUMBER: _builtins.int
     WINNERS_FIELD_NUMBER: _builtins.int
+    RESULTS_FIELD_NUMBER: _builtins.int
+    END_TIME_FIELD_NUMBER: _builtins.int
+    WAITING_SEAT_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     """The game's id."""
     state: Global___GameState.ValueType
@@ -275,6 +312,8 @@ class Game(_message.Message):
     """Whether it came from a record, and was not played on this server."""
     rematch_of: _builtins.str
     """The game of which it is the rematch."""
+    waiting_seat: _builtins.int
+    """The seat that must move, while it runs. 0 in an entry of the feed."""
     @_builtins.property
     def setup(self) -> _setup_pb2.Setup:
         """What is played. For a position, only `edition` and `seats`."""
@@ -299,6 +338,14 @@ class Game(_message.Message):
     def winners(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
         """The winning seats, if it was played to its end."""
 
+    @_builtins.property
+    def results(self) -> _containers.RepeatedCompositeFieldContainer[Global___SeatResult]:
+        """How every seat came out, in seat order, if it was played to its end."""
+
+    @_builtins.property
+    def end_time(self) -> _timestamp_pb2.Timestamp:
+        """When it ended."""
+
     def __init__(
         self,
         *,
@@ -320,10 +367,13 @@ class Game(_message.Message):
         imported: _builtins.bool = ...,
         rematch_of: _builtins.str = ...,
         winners: _abc.Iterable[_builtins.int] | None = ...,
+        results: _abc.Iterable[Global___SeatResult] | None = ...,
+        end_time: _timestamp_pb2.Timestamp | None = ...,
+        waiting_seat: _builtins.int = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["create_time", b"create_time", "forked_from", b"forked_from", "setup", b"setup", "time_limit", b"time_limit"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["create_time", b"create_time", "end_time", b"end_time", "forked_from", b"forked_from", "setup", b"setup", "time_limit", b"time_limit"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["chosen_seed", b"chosen_seed", "create_time", b"create_time", "end_reason", b"end_reason", "forked_from", b"forked_from", "from_position", b"from_position", "host_id", b"host_id", "id", b"id", "imported", b"imported", "private", b"private", "rematch_of", b"rematch_of", "seats", b"seats", "seed", b"seed", "seed_hash", b"seed_hash", "setup", b"setup", "start_when_full", b"start_when_full", "state", b"state", "time_limit", b"time_limit", "winners", b"winners"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["chosen_seed", b"chosen_seed", "create_time", b"create_time", "end_reason", b"end_reason", "end_time", b"end_time", "forked_from", b"forked_from", "from_position", b"from_position", "host_id", b"host_id", "id", b"id", "imported", b"imported", "private", b"private", "rematch_of", b"rematch_of", "results", b"results", "seats", b"seats", "seed", b"seed", "seed_hash", b"seed_hash", "setup", b"setup", "start_when_full", b"start_when_full", "state", b"state", "time_limit", b"time_limit", "waiting_seat", b"waiting_seat", "winners", b"winners"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

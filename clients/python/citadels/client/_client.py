@@ -195,10 +195,17 @@ class Client:
         return await self._server.call(lambda c: Lobby(c).RematchGame, request)
 
     async def list_games(
-        self, state: GameState.ValueType = GameState.GAME_STATE_UNSPECIFIED, *, mine: bool = False
+        self,
+        state: GameState.ValueType = GameState.GAME_STATE_UNSPECIFIED,
+        *,
+        mine: bool = False,
+        my_move: bool = False,
+        player_id: str = "",
     ) -> AsyncGenerator[Game, None]:
         """Yields games, newest first, fetching each page when it is reached."""
-        request = lobby_pb2.ListGamesRequest(state=state, mine=mine)
+        request = lobby_pb2.ListGamesRequest(
+            state=state, mine=mine, my_move=my_move, player_id=player_id
+        )
         while True:
             page = await self._server.call(lambda c: Lobby(c).ListGames, request)
             for game in page.games:

@@ -86,6 +86,12 @@ class Event(Struct, frozen=True, gc=False, omit_defaults=True):
     turn: Turn = NO_TURN
     steps: tuple[AnyStep, ...] = ()
 
+    @property
+    def waiting_on(self) -> int:
+        """The seat that must move next, or 0 once the game is over."""
+        question = next_question(self.steps)
+        return question.seat if question else 0
+
 
 def evolve(state: State | None, event: Event) -> State:
     """The state after an event, which for a game's first comes after None. It runs no rule."""

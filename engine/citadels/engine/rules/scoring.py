@@ -41,6 +41,15 @@ def final_result(state: State) -> Result:
     return Result(tuple(winners), tuple(scores))
 
 
+def places(state: State, result: Result) -> list[int]:
+    """Each seat's place, from 1. Seats that the tie-break cannot part share the better one."""
+    standings = [
+        (seat.number in result.winners, score.total, state.edition.tiebreak(state, seat))
+        for seat, score in zip(state.seats, result.scores, strict=False)
+    ]
+    return [1 + sum(other > own for other in standings) for own in standings]
+
+
 def highest_rank_revealed(state: State, seat: Seat) -> list[int]:
     ranks = [state.cast[each].rank for each in seat.characters if each in state.revealed]
     return [max(ranks, default=0)]

@@ -25,6 +25,7 @@ from citadels.services.presenting.game import GameMessages
 from citadels.services.presenting.structs import to_struct
 from citadels.services.runtime.rates import Rate
 from citadels.tables import seating
+from citadels.tables.refusal import Refusal
 from citadels.v1 import lobby_pb2 as pb
 from citadels.v1.table_pb2 import Game
 
@@ -146,10 +147,16 @@ class LobbyService(Service):
     async def list_games(
         self, request: pb.ListGamesRequest, caller: Caller
     ) -> pb.ListGamesResponse:
-        state = read_state(request.state)
-        mine = request.mine and lists.of_player(caller.require_player(), state)
-        label = mine or lists.public(state)
-        page = await self.pages.read(label, request.page_size, request.page_token)
+        state, paging = read_state(request.state), (request.page_size, request.page_token)
+        if request.player_id and (request.mine or request.my_move):
+            raise Refusal("BAD_REQUEST", "mine_or_player")
+        if request.player_id:
+            page = await self.pages.public_of(request.player_id, state, *paging)
+        elif request.my_move:
+            page = await self.pages.waiting_for(caller.require_player(), state, *paging)
+        else:
+            mine = request.mine and lists.of_player(caller.require_player(), state)
+            page = await self.pages.read(mine or lists.public(state), *paging)
         return pb.ListGamesResponse(
             games=await self.messages.games(page.outlines), next_page_token=page.next_token
         )

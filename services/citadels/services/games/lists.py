@@ -2,7 +2,7 @@
 
 import msgspec
 
-from citadels.eventstore import EventStore, Listing
+from citadels.eventstore import EventStore, Listed, Listing
 from citadels.tables.table import Outline, Table
 
 ENDED = "ended"
@@ -26,18 +26,30 @@ def unfinished_of(player: str) -> tuple[str, str]:
     return of_player(player, "open"), of_player(player, "running")
 
 
+def public_past_of(player: str) -> str:
+    """The player's public games that have ended."""
+    return f"public:player:{player}"
+
+
 def of_address(address: str) -> str:
     """The games created from an address that have not ended."""
     return f"address:{address}"
+
+
+def is_public(outline: Outline) -> bool:
+    """Whether strangers may be told of the game."""
+    reserved = outline.rematch_of and outline.state == "open"
+    return not outline.options.private and not reserved
 
 
 def listing(table: Table) -> Listing:
     outline = table.outline
     states = ("", outline.state)
     labels = [of_player(player, state) for player in sorted(outline.members) for state in states]
-    reserved = outline.rematch_of and outline.state == "open"
-    if not outline.options.private and not reserved:
+    if is_public(outline):
         labels += map(public, states)
+        if table.ended:
+            labels += map(public_past_of, sorted(outline.members))
     if table.ended:
         labels += [ENDED] if outline.host or outline.imported_at else [ENDED, PAST_EXHIBITIONS]
     else:
@@ -46,7 +58,11 @@ def listing(table: Table) -> Listing:
     return Listing(tuple(labels), msgspec.json.encode(outline), sort_key)
 
 
+async def whole(store: EventStore, *labels: str) -> list[Listed]:
+    """All of these lists, which a limit must keep short."""
+    return [row for label in labels for row in await store.listed(label, None, _EVERY)]
+
+
 async def unfinished_games(store: EventStore, player: str) -> list[str]:
     """The ids of the open and running games that the player hosts or has a seat in."""
-    pages = [await store.listed(label, None, _EVERY) for label in unfinished_of(player)]
-    return [row.game_id for page in pages for row in page]
+    return [row.game_id for row in await whole(store, *unfinished_of(player))]

@@ -9,7 +9,7 @@ from weakref import WeakValueDictionary
 from cachetools import LRUCache
 
 from citadels.eventstore import Conflict, EventStore, NewEvent
-from citadels.services.games import lists
+from citadels.services.games import lists, milestones
 from citadels.services.games.errors import game_not_found
 from citadels.services.games.folding import fold, last_table
 from citadels.services.games.live import GameRevision, LiveGame
@@ -137,8 +137,10 @@ class Games:
             async for table in paced(added)
         ]
         due = clock.due(last, self.timing)
-        listing = None if last.outline is before else lists.listing(last)
-        await self._store.append(game_id, added[0].revision, new, due=due, listing=listing)
+        listing = reached = None
+        if last.outline is not before:
+            listing, reached = lists.listing(last), milestones.reached(before, added)
+        await self._store.append(game_id, added[0].revision, new, due, listing, reached)
         self.committed.publish(Commit(game_id, last, due))
         if before is None or before.state != last.outline.state:
             state = last.outline.end_reason or last.outline.state

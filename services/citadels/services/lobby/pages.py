@@ -3,12 +3,14 @@
 import re
 from typing import NamedTuple
 
-from citadels.eventstore import EventStore
+from citadels.eventstore import EventStore, Listed
 from citadels.services.games import lists
+from citadels.services.games.waiting import WaitingSeats
 from citadels.tables.refusal import Refusal
 from citadels.tables.table import Outline
 
 _USUAL_SIZE = 20
+_PLAYER_ID = re.compile("[a-z0-9_]{1,64}")
 _TOKEN = re.compile(r"([0-9]{1,15})-([a-z0-9]{1,32})")
 
 
@@ -18,20 +20,57 @@ class Page(NamedTuple):
 
 
 class GamePages:
-    def __init__(self, store: EventStore, largest: int) -> None:
+    """A size of 0 is the usual one, and an empty state is any."""
+
+    def __init__(self, store: EventStore, waiting: WaitingSeats, largest: int) -> None:
         self._store = store
+        self._waiting = waiting
         self._largest = largest
 
     async def read(self, label: str, size: int, token: str) -> Page:
-        """A page of one of the `lists`. A size of 0 is the usual one."""
+        """A page of one of the `lists`."""
+        size = self._size(size)
+        return _page(await self._store.listed(label, _read_token(token), size + 1), size)
+
+    async def public_of(self, player: str, state: str, size: int, token: str) -> Page:
+        """A page of a player's games, without those that strangers may not know of."""
+        size, before = self._size(size), _read_token(token)
+        if not _PLAYER_ID.fullmatch(player):
+            return Page({}, "")
+        labels = [lists.of_player(player, one) for one in ("open", "running") if state in ("", one)]
+        unfinished = await lists.whole(self._store, *labels)
+        rows = [row for row in unfinished if lists.is_public(lists.outline_from(row.summary))]
+        if state in ("", "ended"):
+            rows += await self._store.listed(lists.public_past_of(player), before, size + 1)
+        return _page(_below(rows, before), size)
+
+    async def waiting_for(self, player: str, state: str, size: int, token: str) -> Page:
+        """A page of the games in which it is the player's move."""
+        size, before = self._size(size), _read_token(token)
+        labels = [lists.of_player(player, "running")] if state in ("", "running") else []
+        rows = await lists.whole(self._store, *labels)
+        outlines = {row.game_id: lists.outline_from(row.summary) for row in rows}
+        seats = await self._waiting.of(outlines)
+        due = {one for one, seat in seats.items() if outlines[one].player_at(seat) == player}
+        return _page(_below([row for row in rows if row.game_id in due], before), size)
+
+    def _size(self, size: int) -> int:
         if size < 0:
             raise Refusal("BAD_REQUEST", "negative_page_size")
-        size = min(size or _USUAL_SIZE, self._largest)
-        rows = await self._store.listed(label, _read_token(token), size + 1)
-        outlines = {row.game_id: lists.outline_from(row.summary) for row in rows[:size]}
-        if len(rows) <= size:
-            return Page(outlines, "")
-        return Page(outlines, f"{rows[size - 1].sort_key}-{rows[size - 1].game_id}")
+        return min(size or _USUAL_SIZE, self._largest)
+
+
+def _page(rows: list[Listed], size: int) -> Page:
+    outlines = {row.game_id: lists.outline_from(row.summary) for row in rows[:size]}
+    if len(rows) <= size:
+        return Page(outlines, "")
+    return Page(outlines, f"{rows[size - 1].sort_key}-{rows[size - 1].game_id}")
+
+
+def _below(rows: list[Listed], before: tuple[int, str] | None) -> list[Listed]:
+    """Rows of several lists, once each, as the store would give them from one."""
+    keyed = {(row.sort_key, row.game_id): row for row in rows}
+    return [keyed[key] for key in sorted(keyed, reverse=True) if before is None or key < before]
 
 
 def _read_token(token: str) -> tuple[int, str] | None:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from citadels.engine.text import Sentence
-from citadels.eventstore import Database, EventStore, Hints
+from citadels.eventstore import Database, EventStore, Hints, Projection
 from citadels.services.api.catalog import CatalogService
 from citadels.services.api.game import GameService
 from citadels.services.api.lobby import LobbyService
@@ -12,6 +12,7 @@ from citadels.services.api.replay import ReplayService
 from citadels.services.api.service import Service
 from citadels.services.games import follower, streams, timekeeper
 from citadels.services.games.access import Access
+from citadels.services.games.backlog import backlog_of
 from citadels.services.games.creation import Creation
 from citadels.services.games.history import HistoryReader
 from citadels.services.games.invite_code_rows import InviteCodeRows
@@ -20,12 +21,14 @@ from citadels.services.games.moves import Moves
 from citadels.services.games.quotas import Quotas
 from citadels.services.games.registry import Games
 from citadels.services.games.renames import announce_renames
+from citadels.services.games.waiting import WaitingSeats
 from citadels.services.games.watching import Watching
 from citadels.services.lobby import exhibition
 from citadels.services.lobby.pages import GamePages
 from citadels.services.lobby.records import Records
 from citadels.services.lobby.rematches import Rematches
 from citadels.services.lobby.tables import Tables
+from citadels.services.node.projections import run_feed
 from citadels.services.node.settings import Settings
 from citadels.services.players import directory as player_directory
 from citadels.services.players.players import Players
@@ -71,7 +74,7 @@ async def assemble(
 
     # Games
     games = Games(store, now, settings.timing, limits.cached_games)
-    history = HistoryReader(store)
+    history, waiting = HistoryReader(store), WaitingSeats(games, store)
     codes = InviteCodes(InviteCodeRows(database), limits.guesses_per_minute)
     access = Access(games, codes)
     creation = Creation(games, codes, Quotas(database, limits), creations, key)
@@ -89,14 +92,19 @@ async def assemble(
     # The lobby
     tables, rematches = Tables(games, creation, store), Rematches(games, creation)
     records = Records(history, creation, directory, now, limits)
-    pages = GamePages(store, limits.page_size)
+    pages = GamePages(store, waiting, limits.page_size)
     if settings.exhibition:
         keep = partial(exhibition.keep_exhibition, store, creation)
         background.every(exhibition.CHECK_SECONDS, keep)
 
+    # The feed
+    reacting: list[Projection] = []
+    backlog = backlog_of(database, store, settings.timing)
+    run_feed(database, store.feed, backlog, reacting, background)
+
     # The API
     players = Players(player_rows, directory, [tables.leave_all], limits.name_length)
-    updates, messages = Updates(directory), GameMessages(directory, access)
+    updates, messages = Updates(directory), GameMessages(directory, access, waiting)
     moves = Moves(games, history)
     services: list[Service] = [
         LobbyService(players, tokens, creations, access, tables, rematches, pages, messages),

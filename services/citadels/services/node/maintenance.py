@@ -1,25 +1,31 @@
 """What an operator does to the stored games. All of it is safe while nodes are serving."""
 
 from collections.abc import AsyncIterator
+from functools import partial
 from typing import Self
 
 from sqlalchemy import func, select
 
-from citadels.eventstore import Database, EventStore, Rejected
+from citadels.eventstore import Database, EventStore, Projector, Rejected
 from citadels.services.games import lists
+from citadels.services.games.backlog import backlog_of
 from citadels.services.games.folding import Unreadable, last_table
 from citadels.services.games.invite_code_rows import InviteCodeRows
 from citadels.services.games.registry import Games
 from citadels.services.migrations import SERVICE_TABLES
+from citadels.services.node import projections
+from citadels.services.runtime.logs import log_fault
 from citadels.tables import seating
 from citadels.tables.clock import Timing
 from citadels.tables.refusal import Refusal
 
+LISTS = "lists"  # what `rebuild` calls the projections that are written with the events
 _PAGE = 200
 
 
 class Maintenance:
     def __init__(self, database: Database, now: int) -> None:
+        self._database = database
         self._store = EventStore(database)
         self._invites = InviteCodeRows(database)
         self._now = now
@@ -50,6 +56,13 @@ class Maintenance:
                 await self._store.reproject(game_id, table.revision, due, lists.listing(table))
             yield game_id, None
 
+    async def rebuild(self, name: str) -> int:
+        """Applies the whole feed again to one projection, and says how many entries that was."""
+        stored = {projection.name: projection for projection in projections.STORED}
+        if name not in stored:
+            raise Refusal("BAD_REQUEST", "no_such_projection", name=name, names=(LISTS, *stored))
+        return await Projector(self._database, self._store.feed, stored[name]).rebuild()
+
     async def abort(self, game_id: str) -> None:
         games = Games(self._store, lambda: self._now, Timing(), 1)
         if await games.find(game_id) is None:
@@ -58,6 +71,8 @@ class Maintenance:
 
     async def prune(self, age: int, *, dry_run: bool) -> int:
         """Deletes the games that ended, or were imported, over `age` milliseconds ago."""
+        if not dry_run:
+            await self._enter_backlog()
         cutoff = self._now - age
         before, pruned = (cutoff, ""), 0
         while page := await self._store.listed(lists.ENDED, before, _PAGE):
@@ -73,3 +88,10 @@ class Maintenance:
             pruned += len(old)
             before = page[-1].sort_key, page[-1].game_id
         return pruned
+
+    async def _enter_backlog(self) -> None:
+        """Gives the feed every result that only a game's events hold so far."""
+        at_once = Timing(0, 0, 0)  # the nodes, which know their settings, put due times right
+        backlog = backlog_of(self._database, self._store, at_once)
+        while await backlog.enter_batch(partial(log_fault, "game cannot enter the feed")):
+            pass

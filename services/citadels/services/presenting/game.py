@@ -8,6 +8,7 @@ from google.protobuf.timestamp_pb2 import Timestamp
 
 from citadels.services.games.access import Access
 from citadels.services.games.live import LiveGame
+from citadels.services.games.waiting import WaitingSeats
 from citadels.services.players.directory import Directory
 from citadels.tables.table import Outline, Seat
 from citadels.v1 import table_pb2 as pb
@@ -29,7 +30,7 @@ def name_of(number: int, seat: Seat, names: Mapping[str, str]) -> str:
     return _BOT_NAMES[number - 1] if seat.bot else ""
 
 
-def to_game(game_id: str, outline: Outline, names: Mapping[str, str]) -> pb.Game:
+def to_game(game_id: str, outline: Outline, names: Mapping[str, str], waiting: int = 0) -> pb.Game:
     local = outline.imported_at is None
     game = pb.Game(
         id=game_id,
@@ -47,10 +48,16 @@ def to_game(game_id: str, outline: Outline, names: Mapping[str, str]) -> pb.Game
         imported=not local,
         rematch_of=outline.rematch_of,
         winners=outline.winners,
+        waiting_seat=waiting if outline.state == "running" else 0,
     )
     for number, seat in enumerate(outline.seats, 1):
         name = name_of(number, seat, names)
         game.seats.add(seat=number, player_id=seat.player if local else "", name=name, bot=seat.bot)
+    for number, (score, place) in enumerate(outline.standings, 1):
+        held = outline.seats[number - 1].held
+        game.results.add(seat=number, score=score, place=place, finished_by_bot=held)
+    if outline.ended_at is not None:
+        game.end_time.CopyFrom(timestamp(outline.ended_at))
     if outline.options.time_limit is not None:
         game.time_limit.FromMilliseconds(outline.options.time_limit)
     if outline.forked_from is not None:
@@ -61,16 +68,22 @@ def to_game(game_id: str, outline: Outline, names: Mapping[str, str]) -> pb.Game
 class GameMessages:
     """Describes games under their players' present names."""
 
-    def __init__(self, directory: Directory, access: Access) -> None:
+    def __init__(self, directory: Directory, access: Access, waiting: WaitingSeats) -> None:
         self._directory = directory
         self._access = access
+        self._waiting = waiting
 
     async def game(self, game_id: str, outline: Outline) -> pb.Game:
-        return (await self.games({game_id: outline}))[0]
+        """A game that this node has just read or changed."""
+        waiting = self._waiting.in_memory(game_id)
+        return to_game(game_id, outline, await self._directory.names(outline.members), waiting)
 
     async def games(self, outlines: Mapping[str, Outline]) -> list[pb.Game]:
         names = await self._directory.names({one for o in outlines.values() for one in o.members})
-        return [to_game(game_id, outline, names) for game_id, outline in outlines.items()]
+        seats = await self._waiting.of(outlines)
+        return [
+            to_game(one, outline, names, seats.get(one, 0)) for one, outline in outlines.items()
+        ]
 
     async def new_table(self, kind: type[NewTable], game: LiveGame, player: str) -> NewTable:
         """The answer to a call that makes a table."""

@@ -26,7 +26,7 @@ from citadels.tables.clock import bot_to_move
 from citadels.tables.events import Moved, Started, Unseated
 from citadels.tables.table import Outline, Table
 from citadels.v1.board_pb2 import Prompt, View
-from citadels.v1.table_pb2 import Action, Update
+from citadels.v1.table_pb2 import Action, Game, Update
 
 _UPDATE = 1  # its field in every response that holds one, so that they share the bytes
 _STALE = attrgetter("stale")
@@ -39,7 +39,8 @@ class _Roster(NamedTuple):
     players: list[Identity]
     names: dict[str, str]
     seat_names: Names
-    fields: bytes
+    game_id: bytes  # as the field of an `Update`
+    game: bytes  # a `Game`, but for its `waiting_seat`
 
     @property
     def stale(self) -> bool:
@@ -105,8 +106,9 @@ class Updates:
         players = await self._directory.get_all(outline.members | gone)
         names = {player.id: player.row.name for player in players}
         seat_names = [name_of(place, seat, names) for place, seat in enumerate(outline.seats, 1)]
-        fields = Update(game_id=game_id, game=to_game(game_id, outline, names))
-        return _Roster(outline, players, names, tuple(seat_names), fields.SerializeToString())
+        named = field(Update.GAME_ID_FIELD_NUMBER, game_id.encode())
+        game = to_game(game_id, outline, names).SerializeToString()
+        return _Roster(outline, players, names, tuple(seat_names), named, game)
 
 
 class _Builder:
@@ -134,7 +136,9 @@ class _Builder:
         table, event, names = self.table, self.table.event, roster.seat_names
         if not all(names):
             names = tuple(name or language.seat(seat) for seat, name in enumerate(names, 1))
-        head = roster.fields + number(Update.REVISION_FIELD_NUMBER, table.revision)
+        game = roster.game + number(Game.WAITING_SEAT_FIELD_NUMBER, table.waiting_on)
+        head = roster.game_id + field(Update.GAME_FIELD_NUMBER, game)
+        head += number(Update.REVISION_FIELD_NUMBER, table.revision)
         head += field(Update.TIME_FIELD_NUMBER, time(table.at))
         parts = _Parts(names, head, describe_action(table, roster.names, language))
         if isinstance(event, Moved | Started):

@@ -14,6 +14,12 @@ CONFLICTS = Counter("citadels_conflicts", "Appends that lost a race to another n
 STREAMS = Gauge("citadels_streams", "Open streams")
 CACHED_GAMES = Gauge("citadels_cached_games", "Games held in memory")
 GAMES = Counter("citadels_games", "Games that this node moved to a state", ["state"])
+FEED_BACKLOG = Gauge(
+    "citadels_feed_backlog", "Games of release 1.0 that have yet to enter the feed"
+)
+PROJECTION_LAG = Gauge(
+    "citadels_projection_lag", "Entries of the feed that are not applied yet", ["projection"]
+)
 DATABASE_UP = Gauge("citadels_database_up", "Whether the database answered the last heartbeat")
 
 

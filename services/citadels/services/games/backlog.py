@@ -1,0 +1,22 @@
+"""Brings up to date the games that release 1.0 stored, or that one of its nodes changes."""
+
+from functools import partial
+
+from citadels.eventstore import Backlog, Database, EventStore, Milestone
+from citadels.services.games import lists, milestones
+from citadels.services.games.folding import read_tables
+from citadels.tables import clock
+
+
+def backlog_of(database: Database, store: EventStore, timing: clock.Timing) -> Backlog:
+    return Backlog(database, store.feed, partial(_relist, store, timing))
+
+
+async def _relist(store: EventStore, timing: clock.Timing, game_id: str) -> list[Milestone]:
+    """Lists the game as this release does, with its results, and returns its milestones."""
+    tables = [table async for table in read_tables(store, game_id)]
+    if not tables:
+        return []
+    last = tables[-1]
+    await store.reproject(game_id, last.revision, clock.due(last, timing), lists.listing(last))
+    return milestones.reached(None, tables)
