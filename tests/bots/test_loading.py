@@ -60,7 +60,9 @@ def test_chance_is_seeded_before_the_bots_own_init(write_module):
 
 @pytest.mark.parametrize("name", ["", "Greedy", "mine", "mine:", ":Mine", "mine.py:Mine", "a/b:C"])
 def test_a_bad_name_is_told_the_good_ones(name):
-    with pytest.raises(BotError, match="use random, greedy or module:Class"):
+    with pytest.raises(
+        BotError, match="use random, greedy, easy, normal, hard, expert or module:Class"
+    ):
         load(name)
 
 

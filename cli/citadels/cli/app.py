@@ -24,6 +24,7 @@ COMMANDS = {
     "player": "player:app",
     "bot": "bot:bot",
     "simulate": "simulate:simulate",
+    "review": "review:review",
     "dataset": "dataset:dataset",
     "export": "records:export",
     "import": "records:import_",
@@ -90,6 +91,8 @@ def run(arguments: list[str]) -> int:
     # can abort a child, such as PostgreSQL, before it starts.
     os.environ.setdefault("GRPC_VERBOSITY", "ERROR")
     os.environ.setdefault("GRPC_ENABLE_FORK_SUPPORT", "0")
+    # The expert's matrices are too small for numpy's threads, which would only spin.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     for stream in sys.stdin, sys.stdout:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")

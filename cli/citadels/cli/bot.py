@@ -63,7 +63,11 @@ async def play_seat(
 async def bot(
     session: Session,
     bot_name: Annotated[
-        str, typer.Argument(metavar="NAME", help="random, greedy, or your own module:Class.")
+        str,
+        typer.Argument(
+            metavar="NAME",
+            help="random, greedy, easy, normal, hard, expert, or your own module:Class.",
+        ),
     ],
     game: GameName,
     name: Name = None,

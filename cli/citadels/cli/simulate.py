@@ -30,7 +30,10 @@ def simulate(
         int, typer.Option(min=1, max=10**9, metavar="N", help="How many games.")
     ] = 100,
     bots: Annotated[
-        str, typer.Option(help="A bot for each seat, with commas: random, greedy or module:Class.")
+        str,
+        typer.Option(
+            help="A bot for each seat, with commas: random, greedy, expert or module:Class."
+        ),
     ] = "greedy,random,random,random",
     seed: Annotated[str, typer.Option(help="Any text. The same one plays the same games.")] = "",
     edition: options.Edition = "",

@@ -9,6 +9,7 @@ from citadels.bots._bot import Bot, BotError
 from citadels.bots._greedy import GreedyBot
 from citadels.bots._guest import Guest, blamed_on
 from citadels.bots._random import RandomBot
+from citadels.bots._thinker import THINKING_BOTS, Thinker
 
 _OURS: dict[str, type[Bot]] = {"random": RandomBot, "greedy": GreedyBot}
 
@@ -24,6 +25,10 @@ def load(name: str, seed: int | str | bytes | None = None) -> Bot:
     """
     if name in _OURS:
         return _create(_OURS[name], seed)
+    if name in THINKING_BOTS:
+        thinker = Thinker(name)
+        thinker.random = Random(seed)
+        return thinker
     kind = _find(name)
     with blamed_on(name):
         return Guest(name, _create(kind, seed) if issubclass(kind, Bot) else kind())
@@ -43,7 +48,7 @@ def _find(name: str) -> type[Any]:
         word.isidentifier() for word in (*module_name.split("."), class_name)
     ):
         raise BotError(
-            f'There is no bot "{name}": use {", ".join(BOTS)} or module:Class, '
+            f'There is no bot "{name}": use {", ".join(BOTS + THINKING_BOTS)} or module:Class, '
             "such as my_bot:MyBot for a class in my_bot.py."
         )
     if module_name not in sys.modules:

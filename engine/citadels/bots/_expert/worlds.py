@@ -1,0 +1,89 @@
+"""Games that fit a viewer's knowledge, in which rivals hold what they would likely have picked."""
+
+from math import prod
+from random import Random
+from typing import NamedTuple
+
+import numpy as np
+
+from citadels.bots._expert.features.memory import Habits, Memory
+from citadels.bots._expert.network import Batch, trained
+from citadels.bots._expert.playout import Luck, Playout
+from citadels.engine import Knowledge, State
+from citadels.engine.knowledge.draft import DraftFacts
+from citadels.engine.model.facts import Picked, SetAside
+from citadels.engine.model.state import NO_TURN
+from citadels.engine.rules.rounds import Pick
+
+DRAFTS_A_WORLD = 3
+HANDS_TRIED = 2
+WHIM = 0.2
+"""How often a rival is taken to pick by chance, so that no pick is ruled out."""
+
+Tastes = dict[int, dict[str, float]]
+
+
+class World(NamedTuple):
+    """A sampled game, and the seed of all that chance and the seats will do in it."""
+
+    state: State
+    memory: Memory
+    seed: int
+
+    def playout(self) -> Playout:
+        return Playout(self.state, self.memory, Luck(self.seed))
+
+
+def any_world(knowledge: Knowledge, random: Random) -> World:
+    return _world(knowledge, Habits.known_to(knowledge), knowledge.sample_draft(random), random)
+
+
+def likely_worlds(knowledge: Knowledge, count: int, random: Random) -> list[World]:
+    habits = Habits.known_to(knowledge)
+    drafts = [knowledge.sample_draft(random) for _ in range(DRAFTS_A_WORLD * count)]
+    drafts.sort(key=lambda draft: [fact.character for fact in draft if isinstance(fact, Picked)])
+    states = [knowledge.sample(random).state for _ in range(HANDS_TRIED)]
+    tastes = _tastes(states, habits)
+    assert knowledge.view
+    for own in knowledge.view.secrets:
+        del tastes[own.seat]
+    totals = np.cumsum([_likelihood(draft, states[0], tastes) for draft in drafts])
+    # Even steps through sorted drafts give each kind its share, with less noise than chance would.
+    steps = (np.arange(count) + random.random()) * totals[-1] / count
+    return [_world(knowledge, habits, drafts[i], random) for i in np.searchsorted(totals, steps)]
+
+
+def _world(knowledge: Knowledge, habits: Habits, draft: DraftFacts, random: Random) -> World:
+    state = knowledge.sample(random, draft).state
+    return World(state, Memory.of_draft(habits, state, draft), random.getrandbits(63))
+
+
+def _tastes(states: list[State], habits: Habits) -> Tastes:
+    """How likely each seat would be to pick each character, if it could have any."""
+    seats = range(1, len(states[0].seats) + 1)
+    names = [name for name in states[0].cast if name not in states[0].face_up]
+    rows = []
+    for state in states:
+        draft = state.successor()
+        draft.pool, draft.turn = tuple(names), NO_TURN
+        draft.revealed = draft.marks = draft.turned = ()
+        for seat in draft.seats:
+            seat.characters = ()
+        for number in seats:
+            draft.question = Pick(number)
+            rows.append(Playout(draft, Memory.of_new_round(habits, number), Luck(0)).rows())
+    chances = np.exp(trained("rival").policy(Batch.of(rows)))
+    mean = (1 - WHIM) * chances.reshape(len(states), len(seats), -1).mean(0) + WHIM / len(names)
+    return {seat: dict(zip(names, mean[seat - 1].tolist(), strict=True)) for seat in seats}
+
+
+def _likelihood(draft: DraftFacts, state: State, tastes: Tastes) -> float:
+    pool = [name for name in state.cast if name not in state.face_up]
+    odds = []
+    for fact in draft:
+        if isinstance(fact, Picked) and fact.seat in tastes and len(pool) > 1:
+            taste = tastes[fact.seat]
+            odds.append(taste[fact.character] / sum([taste[name] for name in pool]))
+        if isinstance(fact, Picked | SetAside) and len(pool) > 1:
+            pool.remove(fact.character)
+    return prod(odds)
