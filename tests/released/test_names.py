@@ -11,7 +11,7 @@ from typer.main import get_command
 
 from citadels.cli.app import COMMANDS, app
 
-PUBLIC = ["citadels.engine", "citadels.bots", "citadels.client"]
+PUBLIC = ["citadels.engine", "citadels.bots", "citadels.client", "citadels.rl"]
 
 
 def python_names():

@@ -81,7 +81,8 @@ def test_the_masks_lead_to_every_offer_and_to_nothing_else():
 
 
 def test_the_documented_moves_are_spelt_as_shown():
-    rows = re.findall(r"^\| `([^`]+)` \| (`.*`) \|$", PAGE.split("### Actions")[1], re.MULTILINE)
+    section = PAGE.split("### Actions")[1].split("###")[0]
+    rows = re.findall(r"^\| `([^`]+)` \| (`.*`) \|$", section, re.MULTILINE)
     assert len(rows) == 8
     for line, names in rows:
         move = parse_move(line)

@@ -122,6 +122,7 @@ def _attack(offer: Offer, view: View, mover: SeatView) -> Terms:
         if move.verb == "seize":
             return taken
         return _giving_up(taken, mover, (move.other_district,), Place("city", move.seat))
+    own: tuple[str, ...]
     own, rivals = (target, ()) if move.seat == mover.seat else ((), target)
     if move.verb == "armory":
         armory = next(built for built in mover.city if built.id == Armory.id)
