@@ -105,7 +105,10 @@ async def test_abort_ends_a_game_for_its_watchers(players, here):
     assert await succeeds("db", "abort", game_id, *here) == "The game is aborted.\n"
     assert [update.game.end_reason async for update in stream] == [END_REASON_ABORTED]
     assert "has ended (aborted)" in await fails("db", "abort", game_id, *here)
-    assert "no game with the id 'abc'" in await fails("db", "abort", "abc", *here)
+    assert "no game with the id or invite code" in await fails("db", "abort", "abc", *here)
+    private = await ann.CreateGame(options={"private": True})
+    await succeeds("db", "abort", private.invite_code.lower(), *here)
+    assert (await ann.now(private.game.id)).game.end_reason == END_REASON_ABORTED
 
 
 async def test_prune_deletes_only_whole_games_that_ended_long_ago(players, database_url, here):

@@ -85,7 +85,7 @@ def rebuild(
 
 @app.command()
 def abort(
-    game: Annotated[str, typer.Argument(help="The game's id.")],
+    game: Annotated[str, typer.Argument(help="The game's id, or its invite code.")],
     data_dir: DataDir = None,
     database_url: DatabaseUrl = None,
 ) -> None:

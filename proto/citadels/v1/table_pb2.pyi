@@ -173,6 +173,7 @@ class Seat(_message.Message):
     PLAYER_ID_FIELD_NUMBER: _builtins.int
     NAME_FIELD_NUMBER: _builtins.int
     BOT_FIELD_NUMBER: _builtins.int
+    LABEL_FIELD_NUMBER: _builtins.int
     seat: _builtins.int
     """The seat's number, from 1."""
     player_id: _builtins.str
@@ -185,6 +186,10 @@ class Seat(_message.Message):
     """The bot that plays the seat. With a `player_id`, it holds the seat until that player calls
     `JoinGame`.
     """
+    label: _builtins.str
+    """What to call the seat, as sentences and offers do: its `name`, with its number added if that
+    looks like another seat's, as in "Sam (2)". Empty when the `name` is.
+    """
     def __init__(
         self,
         *,
@@ -192,10 +197,11 @@ class Seat(_message.Message):
         player_id: _builtins.str = ...,
         name: _builtins.str = ...,
         bot: _builtins.str = ...,
+        label: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["bot", b"bot", "name", b"name", "player_id", b"player_id", "seat", b"seat"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["bot", b"bot", "label", b"label", "name", b"name", "player_id", b"player_id", "seat", b"seat"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

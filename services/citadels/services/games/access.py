@@ -6,7 +6,7 @@ from typing import Literal, Protocol
 from citadels.engine import OPEN, SPECTATOR
 from citadels.engine.text import Sentence
 from citadels.services.games.errors import game_not_found
-from citadels.services.games.invite_codes import InviteCodes
+from citadels.services.games.invite_codes import InviteCodes, linked_game
 from citadels.services.games.live import LiveGame
 from citadels.services.games.registry import Games
 from citadels.services.players.caller import Caller
@@ -32,13 +32,13 @@ class Access:
         """The game that the request names, up to date, if the caller may watch it."""
         if not request.game_id and not request.invite_code:
             raise Refusal("BAD_REQUEST", "needs_game")
-        game = await self._games.find(request.game_id)
+        game = await self._games.find(request.game_id or linked_game(request.invite_code))
         if game is not None and _visible(game.table, caller.player):
             return game
         if request.invite_code:
             invited = await self._codes.game_of(request.invite_code, caller.address)
             if invited is not None and request.game_id in ("", invited):
-                return game or await self._games.get(invited)
+                return game if game and game.id == invited else await self._games.get(invited)
             # A private game and no game get the same answer here too.
             raise Refusal("GAME_NOT_FOUND", "wrong_invite_code")
         raise game_not_found()

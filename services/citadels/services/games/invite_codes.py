@@ -2,6 +2,8 @@
 
 import re
 import secrets
+import unicodedata
+from urllib.parse import unquote
 
 from citadels.engine.text import Sentence
 from citadels.services.games.invite_code_rows import InviteCodeRows
@@ -10,6 +12,24 @@ from citadels.services.runtime.rates import Rate
 _SYMBOLS = "23456789BCDFGHJKMNPQRSTVWXYZ"  # no look-alikes, and no vowels to spell words with
 _LENGTH = 8
 _CODE = re.compile(f"[{_SYMBOLS}]{{{_LENGTH}}}")
+_LINKED_CODE = re.compile(r"[?&]invite=([\w-]+)", re.ASCII)
+_LINKED_GAME = re.compile(r"#/(?:game|replay)/(\w+)", re.ASCII)
+_LONGEST_TYPED = 2000
+
+
+def read_code(typed: str) -> str:
+    """The code as it is stored, from a link or as people type it: any case, width and dashes."""
+    text = unicodedata.normalize("NFKC", unquote(typed[:_LONGEST_TYPED]))
+    if link := _LINKED_CODE.search(text):
+        text = link[1]
+    # A Japanese keyboard gives its long-vowel mark for a hyphen.
+    return re.sub(r"[\W_\u30fc]", "", text).upper()
+
+
+def linked_game(typed: str) -> str:
+    """The game's id, if the text is a link of the web client. A public game's has no code."""
+    link = _LINKED_GAME.search(typed)
+    return link[1] if link else ""
 
 
 class InviteCodes:
@@ -27,7 +47,7 @@ class InviteCodes:
         return f"{code[:4]}-{code[4:]}" if code else ""
 
     async def game_of(self, typed: str, address: str) -> str | None:
-        code = re.sub(r"[\s-]", "", typed).upper()
+        code = read_code(typed)
         self._guesses.check(address)
         game_id = await self._rows.game_of(code) if _CODE.fullmatch(code) else None
         # Again, or guesses sent all at once would all be answered.

@@ -11,6 +11,7 @@ from citadels.services.games import lists
 from citadels.services.games.backlog import backlog_of
 from citadels.services.games.folding import Unreadable, last_table
 from citadels.services.games.invite_code_rows import InviteCodeRows
+from citadels.services.games.invite_codes import linked_game, read_code
 from citadels.services.games.registry import Games
 from citadels.services.migrations import SERVICE_TABLES
 from citadels.services.node import projections
@@ -63,10 +64,12 @@ class Maintenance:
             raise Refusal("BAD_REQUEST", "no_such_projection", name=name, names=(LISTS, *stored))
         return await Projector(self._database, self._store.feed, stored[name]).rebuild()
 
-    async def abort(self, game_id: str) -> None:
+    async def abort(self, id_or_code: str) -> None:
         games = Games(self._store, lambda: self._now, Timing(), 1)
+        invited = await self._invites.game_of(read_code(id_or_code))
+        game_id = invited or linked_game(id_or_code) or id_or_code
         if await games.find(game_id) is None:
-            raise Refusal("GAME_NOT_FOUND", "no_game_of_id", typed=game_id)
+            raise Refusal("GAME_NOT_FOUND", "no_game_of_id", typed=id_or_code)
         await games.change(game_id, seating.abort)
 
     async def prune(self, age: int, *, dry_run: bool) -> int:

@@ -1,23 +1,45 @@
-"""What a player may be called."""
+"""What a player may be called, and which names look alike."""
 
+import re
 import unicodedata
+from functools import lru_cache
 
 from citadels.tables.refusal import Refusal
 
-_JOINERS = "\u200c\u200d"  # invisible, but some scripts and emoji need them
+# Marks of direction, hyphenation and line breaking, which come along when a name is pasted.
+_STRAY = re.compile("[\u00ad\u061c\u200b\u200e\u200f\u2060\ufeff]")
+# Invisible, but part of real names: joiners, Mongolian's vowel separator and the tags of flags.
+_SHAPING = re.compile("[\u180e\u200c\u200d\U000e0020-\U000e007f]")
+# Not spaces or control characters, yet drawn as nothing: fillers, variation selectors and the like.
+_BLANK = re.compile(
+    "[\u034f\u115f\u1160\u17b4\u17b5\u180b-\u180f\u2065\u2800\u3164\ufe00-\ufe0f\uffa0"
+    "\ufff0-\ufffc\U00013441\U00013442\U00016fe4\U0001d159\U000e0000-\U000e0fff]"
+)
+
+# Cyrillic and Greek letters, digits and signs that pass for Latin letters.
+_CAPITALS = str.maketrans("АВЕКМНОРСТУХЅІЈΑΒΕΖΗΙΚΜΝΟΡΤΥΧ", "ABEKMHOPCTYXSIJABEZHIKMNOPTYX")
+_SMALL = str.maketrans("авекмнорстухѕіјԁһӏԛԝαικνορυχɑɡıi1|0", "abekmhopctyxsljdhlqwalkvopuxagllllo")
 
 
 def checked_name(name: str, longest: int) -> str:
     """The name as it is to be stored."""
-    name = unicodedata.normalize("NFC", name).strip()
+    name = unicodedata.normalize("NFC", _STRAY.sub("", name)).strip()
     if len(name) > longest:
         raise Refusal("BAD_NAME", "name_too_long", limit=longest)
-    if not name.strip(_JOINERS + " "):
-        raise Refusal("BAD_NAME", "name_empty")
-    for character in name:
-        if (
-            unicodedata.category(character) in ("Cc", "Cf", "Zl", "Zp")
-            and character not in _JOINERS
-        ):
+    for character in _SHAPING.sub("", name):
+        if unicodedata.category(character) in ("Cc", "Cf", "Zl", "Zp"):
             raise Refusal("BAD_NAME", "name_has_control", code=f"U+{ord(character):04X}")
+    if all(unicodedata.category(character)[0] == "M" for character in _drawn(name)):
+        raise Refusal("BAD_NAME", "name_invisible" if name else "name_empty")
     return name
+
+
+@lru_cache(4096)
+def appearance(name: str) -> str:
+    """The same text for names that differ only in case, width, spacing or look-alike letters."""
+    letters = unicodedata.normalize("NFKD", _drawn(name))
+    return letters.translate(_CAPITALS).casefold().translate(_SMALL).replace("rn", "m")
+
+
+def _drawn(name: str) -> str:
+    return "".join(_BLANK.sub("", _SHAPING.sub("", name)).split())

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from functools import cache
 
 from citadels.engine.text import Language
-from citadels.services.presenting.game import name_of
+from citadels.services.presenting.seat_names import labels_of
 from citadels.tables.events import (
     Created,
     Extended,
@@ -47,7 +47,6 @@ def describe_action(table: Table, names: Mapping[str, str], language: Language) 
             sentence, seat = "seated", event.seat
         case Unseated():
             sentence, seat = "unseated" if event.seat else "host_left", event.seat
-            name = name_of(seat, Seat(event.player, event.bot), names)
         case Left():
             sentence, seat = "held" if event.timed_out else "left", event.seat
         case Returned():
@@ -59,7 +58,10 @@ def describe_action(table: Table, names: Mapping[str, str], language: Language) 
         case Stopped():
             sentence = event.reason
     if seat:
-        name = name or name_of(seat, table.outline.seats[seat - 1], names) or language.seat(seat)
+        seats = list(table.outline.seats)
+        if isinstance(event, Unseated):
+            seats[seat - 1] = Seat(event.player, event.bot)
+        name = labels_of(seats, names)[seat - 1] or language.seat(seat)
     text = language.action(sentence, name)
     return pb.Action(
         kind=_KINDS[type(event)], seat=seat, mover=mover, text=text

@@ -10,24 +10,17 @@ from citadels.services.games.access import Access
 from citadels.services.games.live import LiveGame
 from citadels.services.games.waiting import WaitingSeats
 from citadels.services.players.directory import Directory
-from citadels.tables.table import Outline, Seat
+from citadels.services.presenting.seat_names import labels_of, name_of
+from citadels.tables.table import Outline
 from citadels.v1 import table_pb2 as pb
 from citadels.v1.lobby_pb2 import CreateGameResponse, RematchGameResponse
 from citadels.v1.replay_pb2 import ForkGameResponse
 
 NewTable = TypeVar("NewTable", CreateGameResponse, RematchGameResponse, ForkGameResponse)
 
-_BOT_NAMES = ("Aldric", "Berta", "Cosimo", "Delphine", "Edmund", "Fenna", "Gaspard", "Hilde")
-
 
 def timestamp(milliseconds: int) -> Timestamp:
     return Timestamp(seconds=milliseconds // 1000, nanos=milliseconds % 1000 * 1_000_000)
-
-
-def name_of(number: int, seat: Seat, names: Mapping[str, str]) -> str:
-    if seat.player:
-        return names.get(seat.player, "")
-    return _BOT_NAMES[number - 1] if seat.bot else ""
 
 
 def to_game(game_id: str, outline: Outline, names: Mapping[str, str], waiting: int = 0) -> pb.Game:
@@ -50,9 +43,16 @@ def to_game(game_id: str, outline: Outline, names: Mapping[str, str], waiting: i
         winners=outline.winners,
         waiting_seat=waiting if outline.state == "running" else 0,
     )
+    labels = labels_of(outline.seats, names)
     for number, seat in enumerate(outline.seats, 1):
         name = name_of(number, seat, names)
-        game.seats.add(seat=number, player_id=seat.player if local else "", name=name, bot=seat.bot)
+        game.seats.add(
+            seat=number,
+            player_id=seat.player if local else "",
+            name=name,
+            label=labels[number - 1],
+            bot=seat.bot,
+        )
     for number, (score, place) in enumerate(outline.standings, 1):
         held = outline.seats[number - 1].held
         game.results.add(seat=number, score=score, place=place, finished_by_bot=held)

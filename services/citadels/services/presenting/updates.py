@@ -1,5 +1,6 @@
 """What each viewer is sent of an event. Everything that a client sees of a board is chosen here."""
 
+from collections.abc import Callable, Iterable, Iterator
 from operator import attrgetter
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
@@ -14,7 +15,8 @@ from citadels.engine.text import Language
 from citadels.services.games.live import GameRevision, Lineage
 from citadels.services.players.directory import Directory, Identity
 from citadels.services.presenting.actions import describe_action
-from citadels.services.presenting.game import name_of, to_game
+from citadels.services.presenting.game import to_game
+from citadels.services.presenting.seat_names import labels_of
 from citadels.services.presenting.update_parts import (
     Boards,
     Names,
@@ -105,10 +107,29 @@ class Updates:
         gone = {event.player} if isinstance(event, Unseated) and event.player else set()
         players = await self._directory.get_all(outline.members | gone)
         names = {player.id: player.row.name for player in players}
-        seat_names = [name_of(place, seat, names) for place, seat in enumerate(outline.seats, 1)]
-        named = field(Update.GAME_ID_FIELD_NUMBER, game_id.encode())
-        game = to_game(game_id, outline, names).SerializeToString()
-        return _Roster(outline, players, names, tuple(seat_names), named, game)
+        return _roster(game_id, outline, players, names)
+
+
+def record_updates(
+    game_id: str,
+    history: Iterable[Table],
+    names: dict[str, str],
+    viewer: Callable[[Table], int],
+    language: Language,
+) -> Iterator[bytes]:
+    """The same responses for a game that no server holds."""
+    boards = Boards()
+    for table in history:
+        builder = _Builder(table, _roster(game_id, table.outline, [], names), boards)
+        yield builder.update(viewer(table), language)
+
+
+def _roster(
+    game_id: str, outline: Outline, players: list[Identity], names: dict[str, str]
+) -> _Roster:
+    named = field(Update.GAME_ID_FIELD_NUMBER, game_id.encode())
+    game = to_game(game_id, outline, names).SerializeToString()
+    return _Roster(outline, players, names, labels_of(outline.seats, names), named, game)
 
 
 class _Builder:
