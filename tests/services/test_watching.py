@@ -94,6 +94,17 @@ async def test_a_quiet_stream_gets_heartbeats(node, monkeypatch):
     assert kinds == ["update", "heartbeat", "heartbeat"]
 
 
+async def test_frequent_heartbeats_start_with_the_first_message(node, monkeypatch):
+    monkeypatch.setattr(streams, "TICK_SECONDS", 3600)
+    monkeypatch.setattr(streams, "FREQUENT_TICK_SECONDS", 0.01)
+    async with node() as anyone:
+        game_id = await lobby(await anyone.player("Ann"))
+        stream = anyone.WatchGame(game_id=game_id, frequent_heartbeats=True)
+        kinds = [(await anext(stream)).WhichOneof("kind") for _ in range(4)]
+    assert kinds[0] == "heartbeat"
+    assert sorted(kinds) == ["heartbeat", "heartbeat", "heartbeat", "update"]
+
+
 async def test_a_stream_that_resumes_with_nothing_to_send_says_so_at_once(anyone, ann):
     stream = anyone.WatchGame(game_id=await lobby(ann), after_revision=2)
     first = await asyncio.wait_for(anext(stream), streams.TICK_SECONDS - 1)

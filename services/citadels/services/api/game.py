@@ -59,13 +59,15 @@ class GameService(Service):
     async def watch_game(
         self, request: pb.WatchGameRequest, caller: Caller
     ) -> AsyncIterator[bytes]:
-        with self.streams.open(caller) as watcher:
+        with self.streams.open(caller, frequent_heartbeats=request.frequent_heartbeats) as watcher:
             game = await self.access.game(request, caller)
             viewer = eyes(read_perspective(request.perspective), game.table, caller.player)
             language = find_language(request.language)
             resumes = request.HasField("after_revision")
             after = request.after_revision if resumes else game.table.revision - 1
             require_revision(game.table, after)
+            if request.frequent_heartbeats:
+                yield (await self._notice(Notice.QUIET, game)).SerializeToString()
             async with aclosing(self.watching.follow(game, after, watcher, caller)) as items:
                 async for item in items:
                     if isinstance(item, GameRevision):

@@ -13,6 +13,7 @@ from citadels.services.runtime.pacing import paced
 from citadels.tables.refusal import Refusal
 
 TICK_SECONDS = 7  # a stream gets a heartbeat at its second quiet tick, so within 15 seconds
+FREQUENT_TICK_SECONDS = 1.25  # and within 3 seconds, if it asks for that
 
 
 class Streams:
@@ -21,6 +22,7 @@ class Streams:
         self._limits = limits
         self._by_player: dict[str, set[Watcher]] = {}
         self._by_address: Counter[str] = Counter()
+        self._frequent: set[Watcher] = set()
         self.closing = False
         directory.changed.subscribe(lambda identity: self._wake(identity.id))
 
@@ -28,7 +30,7 @@ class Streams:
         return self._by_address.total()
 
     @contextmanager
-    def open(self, caller: Caller) -> Iterator[Watcher]:
+    def open(self, caller: Caller, *, frequent_heartbeats: bool = False) -> Iterator[Watcher]:
         """Counts one of the caller's streams against the limits.
 
         The watcher is woken whenever `confirm` might refuse.
@@ -41,9 +43,12 @@ class Streams:
         watcher = Watcher()
         self._by_player.setdefault(player, set()).add(watcher)
         self._by_address[address] += 1
+        if frequent_heartbeats:
+            self._frequent.add(watcher)
         try:
             yield watcher
         finally:
+            self._frequent.discard(watcher)
             self._by_player[player].remove(watcher)
             self._by_address[address] -= 1
             if not self._by_player[player]:
@@ -59,11 +64,10 @@ class Streams:
             raise Refusal("SHUTTING_DOWN", "shutting_down")
 
     async def tick(self) -> None:
-        async for watcher in paced([one for some in self._by_player.values() for one in some]):
-            watcher.quiet_ticks += 1
-            if watcher.quiet_ticks >= 2:
-                watcher.quiet_ticks = 0
-                watcher.notify(Notice.QUIET)
+        await _tick([one for some in self._by_player.values() for one in some - self._frequent])
+
+    async def tick_frequent(self) -> None:
+        await _tick(list(self._frequent))
 
     def close(self) -> None:
         self.closing = True
@@ -73,3 +77,11 @@ class Streams:
     def _wake(self, player: str) -> None:
         for watcher in self._by_player.get(player, ()):
             watcher.wake()
+
+
+async def _tick(watchers: list[Watcher]) -> None:
+    async for watcher in paced(watchers):
+        watcher.quiet_ticks += 1
+        if watcher.quiet_ticks >= 2:
+            watcher.quiet_ticks = 0
+            watcher.notify(Notice.QUIET)

@@ -86,6 +86,7 @@ async def assemble(
     background.every(timekeeper.POLL_SECONDS, keeper.poll)
     background.every(follower.SWEEP_SECONDS, others.sweep)
     background.every(streams.TICK_SECONDS, open_streams.tick)
+    background.every(streams.FREQUENT_TICK_SECONDS, open_streams.tick_frequent)
     metrics.STREAMS.set_function(open_streams.__len__)
     metrics.CACHED_GAMES.set_function(games.live.__len__)
 
