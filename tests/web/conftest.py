@@ -8,9 +8,11 @@ from tests.web.tables import Tables
 expect.set_options(timeout=20_000)
 
 DESK = {"width": 1280, "height": 720}
-ARRIVE = """([address, token]) => {
+ARRIVE = """([address, token, guided]) => {
     localStorage.clear();
+    sessionStorage.clear();
     if (token) localStorage.setItem("citadels.token", token);
+    if (!guided) localStorage.setItem("citadels.guide", "skipped");
     location.href = address;
 }"""
 
@@ -42,7 +44,16 @@ def visit(browser, idle_pages, server):
         if "Security Policy" in line.text:
             faults.append(line.text)
 
-    def visit(path="", token="", *, url=server.http_url, locale="en", size=DESK, theme="light"):
+    def visit(
+        path="",
+        token="",
+        *,
+        url=server.http_url,
+        locale="en",
+        size=DESK,
+        theme="light",
+        guided=False,
+    ):
         idle = idle_pages.setdefault(locale, [])
         # Half the scale is the same layout, for a quarter of the painting.
         page = idle.pop() if idle else browser.new_page(locale=locale, device_scale_factor=0.5)
@@ -54,11 +65,12 @@ def visit(browser, idle_pages, server):
         if page.url != f"{url}/healthz":
             page.goto(f"{url}/healthz")
         with page.expect_navigation():
-            page.evaluate(ARRIVE, [path if "://" in path else f"{url}/#/{path}", token])
+            page.evaluate(ARRIVE, [path if "://" in path else f"{url}/#/{path}", token, guided])
         return page
 
     yield visit
     for page, idle in used:
+        page.unroute_all(behavior="ignoreErrors")
         page.remove_listener("pageerror", on_error)
         page.remove_listener("console", on_console)
         page.goto(f"{server.http_url}/healthz")

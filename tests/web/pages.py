@@ -23,6 +23,12 @@ def seat(page, name):
     return page.get_by_role("region", name=name, exact=True)
 
 
+def open_prompt(visit, table, **device):
+    """The seat that is asked, and its player's page."""
+    asked = table.update().view.prompt.seat
+    return asked, visit(table.path, table.tokens[asked - 1], **device)
+
+
 def confirm(page, name):
     button(page, name).click()
     button(dialog(page), name).click()

@@ -7,6 +7,11 @@ from citadels.v1 import game_pb2, game_pb2_grpc, lobby_pb2, lobby_pb2_grpc
 NAMES = ["Ada", "Bo", "Cy", "Di", "Ed", "Flo", "Gus", "Hal"]
 
 
+def holding(character, **rest):
+    """A seat of a position."""
+    return {"characters": [character], **rest}
+
+
 def _as(token):
     return [("authorization", f"Bearer {token}")] if token else []
 

@@ -21,7 +21,8 @@ def click_a_plain_move(page):
     notations = offers.evaluate_all("buttons => buttons.map(button => button.dataset.notation)")
     wanted = ["income", "build", "take_gold", "end", ""]
     first = next(n for verb in wanted for n in notations if n.startswith(verb) and "*" not in n)
-    dock(page).locator(f"[data-notation='{first}']").first.click()
+    # A pointer would wait half a second whenever the next button came up under it.
+    dock(page).locator(f"[data-notation='{first}']").first.dispatch_event("click")
 
 
 def test_a_whole_game_is_played_by_clicks_while_another_browser_watches(tables, visit):

@@ -8,7 +8,8 @@ import pytest
 from playwright.sync_api import expect
 
 from citadels.v1 import board_pb2
-from tests.web.pages import answering, button, dialog, dock, seat
+from tests.web.pages import answering, button, dialog, dock, open_prompt, seat
+from tests.web.tables import holding
 
 
 @dataclass
@@ -21,10 +22,6 @@ class Case:
     clicks: list[str]
     move: str
     position: dict = field(default_factory=dict)
-
-
-def holding(character, **rest):
-    return {"characters": [character], **rest}
 
 
 DECK = {"deck": ["temple", "castle", "docks"]}
@@ -72,7 +69,7 @@ CASES = [
         "give",
         [holding("seer", hand=["palace"]), {"hand": ["temple"]}],
         ["foresee"],
-        ["Give Bo a Palace"],
+        ["Give Bo a Palace", "Confirm"],
         "give 2 palace",
     ),
     Case(
@@ -130,14 +127,14 @@ CASES = [
         "turn",
         [holding("king", hand=["necropolis"], city=["temple", "docks"])],
         ["take_gold"],
-        ["Build…", "Docks"],
+        ["Build…", "Docks", "Confirm"],
         "build necropolis sacrificing docks",
     ),
     Case(
         "turn",
         [holding("diplomat", city=["temple", "tavern"]), {"city": ["watchtower+", "prison"]}],
         ["take_gold"],
-        ["Exchange…", "Choose…", "your Tavern"],
+        ["Exchange…", "Exchange…", "your Tavern", "Confirm"],
         "exchange 2 watchtower+ for tavern",
     ),
     Case(
@@ -151,16 +148,11 @@ CASES = [
         "turn",
         [holding("abbot", city=["temple", "church"])],
         [],
-        ["Take income…", ": a card"],
+        ["Take income…", "1 gold and a card"],
         "income cards 1",
         DECK,
     ),
 ]
-
-
-def open_prompt(visit, table):
-    asked = table.update().view.prompt.seat
-    return asked, visit(table.path, table.tokens[asked - 1])
 
 
 def pick_any(table):
@@ -251,12 +243,3 @@ def test_a_dialog_closes_when_its_prompt_is_answered_elsewhere(tables, visit):
     table.play("kill king")
     expect(page.get_by_role("dialog")).to_have_count(0)
     expect(button(page, "4 King, Killed")).to_be_visible()
-
-
-def test_the_second_half_of_a_double_click_makes_no_move(tables, visit):
-    table = tables.at(holding("king"), **DECK)
-    _, page = open_prompt(visit, table)
-    with answering(page):
-        button(page, "Draw 2 cards").dispatch_event("click", {"detail": 2})
-        button(page, "Take 2 gold").click()
-    assert table.update(1).action.notation == "take_gold"

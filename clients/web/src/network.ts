@@ -80,12 +80,20 @@ function offlineAfter(delay: number): () => void {
   };
 }
 
+/** What to do when any stream gets through: for its reader, the outage is over though it reads on. */
+const onStreaming = new Set<() => void>();
+
 /** Repeats `call` until the server answers it, and says so meanwhile. A stream's reader needs it. */
 export async function persist<T>(
   call: (failures: number) => Promise<T>,
   signal: AbortSignal = page.signal,
 ): Promise<T> {
   let backOnline: (() => void) | undefined;
+  const reached = () => {
+    backOnline?.();
+    backOnline = undefined;
+  };
+  onStreaming.add(reached);
   try {
     for (let failures = 0; ; failures++) {
       try {
@@ -100,7 +108,8 @@ export async function persist<T>(
       }
     }
   } finally {
-    backOnline?.();
+    onStreaming.delete(reached);
+    reached();
   }
 }
 
@@ -130,9 +139,10 @@ class Try {
   async *each<T>(messages: AsyncIterable<T>, silence: number, late: number): AsyncIterable<T> {
     const iterator = messages[Symbol.asyncIterator]();
     try {
-      for (;;) {
+      for (let first = true; ; first = false) {
         const next = await this.step(iterator.next(), silence, late);
         if (next.done) return;
+        if (first) for (const reached of onStreaming) reached();
         yield next.value;
       }
     } finally {
@@ -160,9 +170,9 @@ export const persistent = (transport: Transport): Transport => ({
 
   async stream(method, signal, timeoutMs, ...rest) {
     const attempt = new Try(signal ?? page.signal);
-    const silence = timeoutMs ?? PATIENCE;
+    const silence = timeoutMs ? 2 * timeoutMs : PATIENCE;
     // A watched stream may have nothing to say until its next heartbeat.
-    const late = timeoutMs || method.name.startsWith("Watch") ? silence : LATE;
+    const late = timeoutMs ?? (method.name.startsWith("Watch") ? PATIENCE : LATE);
     const opening = transport.stream(method, attempt.signal, undefined, ...rest);
     const response = await attempt.step(opening, silence, late);
     return { ...response, message: attempt.each(response.message, silence, late) };

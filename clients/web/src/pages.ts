@@ -1,5 +1,6 @@
 /** Every page, under the name that it has in the address: `#/cards` shows `cards`. */
 export { Gallery as cards } from "./cards/Gallery";
+export { HowToPlay as guide } from "./guide/HowToPlay";
 export { PlayerPage as player } from "./lobby/PlayerPage";
 export { ReplayPage as replay } from "./replay/ReplayPage";
 export { GamePage as game } from "./table/GamePage";

@@ -172,6 +172,7 @@ class WatchGameRequest(_message.Message):
     AFTER_REVISION_FIELD_NUMBER: _builtins.int
     PERSPECTIVE_FIELD_NUMBER: _builtins.int
     LANGUAGE_FIELD_NUMBER: _builtins.int
+    FREQUENT_HEARTBEATS_FIELD_NUMBER: _builtins.int
     game_id: _builtins.str
     """The game. It may be left out if there is an `invite_code`."""
     invite_code: _builtins.str
@@ -182,6 +183,10 @@ class WatchGameRequest(_message.Message):
     """
     language: _builtins.str
     """The language of sentences and labels, such as "fr-CA" or "zh-TW". The fallback is English."""
+    frequent_heartbeats: _builtins.bool
+    """Asks for a heartbeat as the first message, and then whenever the stream has been quiet for 3
+    seconds at most. It suits a person's screen, which shows a clock and must notice a dead link.
+    """
     @_builtins.property
     def perspective(self) -> _table_pb2.Perspective:
         """Whose eyes to look through."""
@@ -194,10 +199,11 @@ class WatchGameRequest(_message.Message):
         after_revision: _builtins.int | None = ...,
         perspective: _table_pb2.Perspective | None = ...,
         language: _builtins.str = ...,
+        frequent_heartbeats: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_after_revision", b"_after_revision", "after_revision", b"after_revision", "perspective", b"perspective"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_after_revision", b"_after_revision", "after_revision", b"after_revision", "game_id", b"game_id", "invite_code", b"invite_code", "language", b"language", "perspective", b"perspective"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_after_revision", b"_after_revision", "after_revision", b"after_revision", "frequent_heartbeats", b"frequent_heartbeats", "game_id", b"game_id", "invite_code", b"invite_code", "language", b"language", "perspective", b"perspective"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__after_revision: _TypeAlias = _typing.Literal["after_revision"]  # noqa: Y015
     _WhichOneofArgType__after_revision: _TypeAlias = _typing.Literal["_after_revision", b"_after_revision"]  # noqa: Y015

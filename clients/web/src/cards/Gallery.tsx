@@ -5,25 +5,6 @@ import { Select } from "../ui/controls";
 import { Cards } from "./Card";
 import { CardSheet } from "./CardSheet";
 
-export function Primer() {
-  return (
-    <ol class="primer">
-      <li>
-        <strong>{t("primer.draft")}</strong>
-        {t("primer.draft.text")}
-      </li>
-      <li>
-        <strong>{t("primer.turn")}</strong>
-        {t("primer.turn.text")}
-      </li>
-      <li>
-        <strong>{t("primer.score")}</strong>
-        {t("primer.score.text")}
-      </li>
-    </ol>
-  );
-}
-
 /** Text as a search compares it: without case, accents or full width. */
 const folded = (text: string) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
 
@@ -46,8 +27,7 @@ export function Gallery() {
   return (
     <EditionContext value={edition.id}>
       <main class="page gallery">
-        <h1>{t("how_to_play")}</h1>
-        <Primer />
+        <h1>{t("cards")}</h1>
         <search class="fields">
           <label class="field">
             {t("cards.search")}

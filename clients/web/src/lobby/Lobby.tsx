@@ -69,7 +69,7 @@ export function Lobby() {
           </GameList>
         </div>
         <footer>
-          <a href="#/cards">{t("how_to_play")}</a>
+          <a href="#/guide">{t("how_to_play")}</a>
           <p>{t("lobby.credit")}</p>
         </footer>
       </div>

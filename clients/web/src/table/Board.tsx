@@ -2,8 +2,9 @@ import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
 import { Emblem } from "../art/Emblem";
 import { Cards } from "../cards/Card";
-import { Primer } from "../cards/Gallery";
 import type { Update } from "../gen/citadels/v1/table_pb";
+import { Primer } from "../guide/HowToPlay";
+import { link } from "../route";
 import { t, textFor } from "../text";
 import { Dialog } from "../ui/Dialog";
 import { Cast } from "./Cast";
@@ -64,7 +65,10 @@ export function Board({ updates, menu, above, aside, children }: Props) {
       {reading && (
         <Dialog title={t("rules")} onClose={() => setReading(false)} wide>
           <Primer />
-          <p>{t("city_size", { count: view.citySize })}</p>
+          <p>
+            {t("city_size", { count: view.citySize })}{" "}
+            <a href={link("guide")}>{t("how_to_play")}</a>
+          </p>
           <h3>{t("characters")}</h3>
           <Cards label={t("characters")} ids={view.cast.map((character) => character.id)} />
           <h3>{t("uniques")}</h3>

@@ -1,7 +1,6 @@
 import { useState } from "preact/hooks";
-import { Emblem } from "../art/Emblem";
 import { Card, keyed } from "../cards/Card";
-import type { Blank, Move, Offer } from "../gen/citadels/v1/board_pb";
+import type { Blank, Offer } from "../gen/citadels/v1/board_pb";
 import { t } from "../text";
 import { Dialog } from "../ui/Dialog";
 import { useTable } from "./context";
@@ -10,10 +9,11 @@ import { OfferButton } from "./OfferButtons";
 import { cardOf, groupBy, idOf, inCity, verbName } from "./offers";
 import { Purse } from "./SeatPanel";
 import { Shield, seatName } from "./seats";
+import { Terms } from "./Terms";
 
 interface Props {
   offers: Offer[];
-  play: (move: Move) => void;
+  play: (offer: Offer, items: string[]) => void;
   onClose: () => void;
 }
 
@@ -28,7 +28,7 @@ export function Chooser({ offers, play, onClose }: Props) {
   return (
     <Dialog title={only?.label ?? verbName(offers)} onClose={onClose} wide>
       {only?.blank ? (
-        <Filler blank={only.blank} onFilled={(items) => play({ ...(only.move as Move), items })} />
+        <Filler offer={only} blank={only.blank} play={play} />
       ) : (
         <div class="choices">
           {offers.every((offer) => offer.endsTurn) && <p>{t("ends_turn")}</p>}
@@ -63,36 +63,21 @@ function ByCard({ offers, seat }: { offers: Offer[]; seat: number }) {
   const city = inCity(offers, seat, table.seat).length ? table.view.seats[seat - 1]?.city : [];
   return (
     <ul class="cards">
-      {groupBy(offers, cardOf).map(([id, group]) => {
-        const price = group.length === 1 && group[0]?.price;
-        return (
-          <li key={id}>
-            <Card
-              {...annotated(table, id)}
-              built={city?.find((built) => idOf(built) === id)}
-              moves={<OfferButton offers={group} />}
-            />
-            <OfferButton
-              offers={group}
-              short={
-                price ? (
-                  <>
-                    <Emblem id="gold" />
-                    {price}
-                  </>
-                ) : (
-                  t("choose")
-                )
-              }
-            />
-          </li>
-        );
-      })}
+      {groupBy(offers, cardOf).map(([id, group]) => (
+        <li key={id}>
+          <Card
+            {...annotated(table, id)}
+            built={city?.find((built) => idOf(built) === id)}
+            moves={<OfferButton offers={group} />}
+          />
+          <OfferButton offers={group} short />
+        </li>
+      ))}
     </ul>
   );
 }
 
-function Filler({ blank, onFilled }: { blank: Blank; onFilled: (items: string[]) => void }) {
+function Filler({ offer, blank, play }: { offer: Offer; blank: Blank } & Pick<Props, "play">) {
   const table = useTable();
   const [chosen, setChosen] = useState<number[]>([]);
   const { candidates, min, max } = blank;
@@ -116,12 +101,18 @@ function Filler({ blank, onFilled }: { blank: Blank; onFilled: (items: string[])
           </li>
         ))}
       </ul>
+      <Terms offer={offer} items={chosen.length} />
       <div class="buttons">
         <button
           type="button"
           class="button primary"
           disabled={chosen.length < min}
-          onClick={() => onFilled(chosen.map((index) => candidates[index] as string))}
+          onClick={() =>
+            play(
+              offer,
+              chosen.map((index) => candidates[index] as string),
+            )
+          }
         >
           {t("blank.confirm", { count: chosen.length })}
         </button>

@@ -1,22 +1,45 @@
 import { type Timestamp, timestampMs } from "@bufbuild/protobuf/wkt";
+import { signal } from "@preact/signals";
 import { Hourglass } from "lucide-preact";
 import { useEffect, useState } from "preact/hooks";
+import { offline } from "../api";
 import { duration, t } from "../text";
-import { clockSkew } from "./LiveGame";
 
-export function Clock({ deadline }: { deadline: Timestamp }) {
-  const [now, setNow] = useState(Date.now());
+/** After this many time-outs in a row, the server gives a player's seat to a bot. */
+export const TIME_OUTS = 3;
+const URGENT_SECONDS = 10;
+
+/** How far the server's clock is ahead of this device's, in milliseconds, once it is known. */
+const skew = signal<number | undefined>(undefined);
+
+export function setServerTime(time: Timestamp | undefined) {
+  if (time) skew.value = timestampMs(time) - Date.now();
+}
+
+const digits = (seconds: number) =>
+  seconds >= 3600
+    ? duration(seconds)
+    : `${Math.floor(seconds / 60)}:${`${seconds % 60}`.padStart(2, "0")}`;
+
+/** The time left. With `warns`, its last seconds say what happens then. */
+export function Clock({ deadline, warns }: { deadline: Timestamp; warns?: boolean }) {
+  const secondsLeft = () =>
+    Math.max(0, Math.round((timestampMs(deadline) - Date.now() - (skew.peek() ?? 0)) / 1000));
+  const [, redraw] = useState(0);
   useEffect(() => {
-    const timer = setInterval(() => setNow(Date.now()), 250);
+    const timer = setInterval(() => redraw(secondsLeft()), 250);
     return () => clearInterval(timer);
-  }, []);
-  const left = Math.max(0, Math.round((timestampMs(deadline) - now - clockSkew.value) / 1000));
+  }, [deadline]);
+  // Only the server knows whether an outage has put the deadline back.
+  const left = offline.value || skew.value === undefined ? undefined : secondsLeft();
+  const urgent = left !== undefined && left <= URGENT_SECONDS;
   return (
-    <span class={left <= 10 ? "clock urgent" : "clock"} role="timer" aria-label={t("time_left")}>
-      <Hourglass />
-      {left >= 3600
-        ? duration(left)
-        : `${Math.floor(left / 60)}:${`${left % 60}`.padStart(2, "0")}`}
-    </span>
+    <>
+      <span class={urgent ? "clock urgent" : "clock"} role="timer" aria-label={t("time_left")}>
+        <Hourglass />
+        {left === undefined ? "–:––" : digits(left)}
+      </span>
+      {warns && urgent && <small>{t("clock.rule", { count: TIME_OUTS })}</small>}
+    </>
   );
 }

@@ -1,6 +1,6 @@
 import { ChevronDown, ChevronUp } from "lucide-preact";
 import type { ComponentChildren } from "preact";
-import { useEffect, useRef, useState } from "preact/hooks";
+import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { keyed, useCard } from "../cards/Card";
 import type { Offer } from "../gen/citadels/v1/board_pb";
 import type { Update } from "../gen/citadels/v1/table_pb";
@@ -27,15 +27,29 @@ function arrange(offers: Offer[], drawn: string[]) {
 
 interface Props {
   update: Update;
-  /** Whether a move is on its way to the server. */
-  busy?: boolean;
-  timed?: boolean;
+  /** Whether the game is being played now, and not replayed. */
+  live?: boolean;
+  /** What stays in view when the dock is folded. */
   children?: ComponentChildren;
 }
 
+/** The move on its way, once that has taken long enough to be worth a word. */
+function useSlowMove() {
+  const { sending } = useTable();
+  const [slow, setSlow] = useState(false);
+  useEffect(() => {
+    setSlow(false);
+    if (!sending) return;
+    const timer = setTimeout(() => setSlow(true), 400);
+    return () => clearTimeout(timer);
+  }, [sending]);
+  return slow && sending;
+}
+
 /** The viewer's side of the table: the prompt, the offers and the hand. */
-export function Dock({ update, busy, timed, children }: Props) {
-  const { view, seat, offers } = useTable();
+export function Dock({ update, live, children }: Props) {
+  const { view, seat, offers, sending } = useTable();
+  const slowMove = useSlowMove();
   const { prompt, turn } = view;
   const secrets = useSecrets(seat);
   const { onHand, spread, buttons } = arrange(offers, secrets?.drawn ?? []);
@@ -52,11 +66,17 @@ export function Dock({ update, busy, timed, children }: Props) {
       question.current?.focus({ preventScroll: true });
   }, [mine, prompt?.revision]);
 
+  // The cards to choose from come first, wherever the hand was scrolled to.
+  const tray = useRef<HTMLDivElement>(null);
+  useLayoutEffect(() => {
+    if (spread.length || prompt?.district) tray.current?.scrollTo(0, 0);
+  }, [prompt?.revision]);
+
   return (
     <section
       class={["dock", mine && "my-move", folded && "folded"].filter(Boolean).join(" ")}
       aria-label={t("dock")}
-      aria-busy={busy}
+      aria-busy={!!sending}
       data-prompt={prompt?.kind}
       data-revision={prompt?.revision}
     >
@@ -65,24 +85,29 @@ export function Dock({ update, busy, timed, children }: Props) {
         <div class="prompt">
           {prompt && !mine && <Shield seat={prompt.seat} />}
           <p ref={question} tabIndex={-1} aria-live="polite">
-            {mine && <strong>{t("your_move")}</strong>} {prompt?.text}
+            {mine && <strong>{t("your_move")}</strong>}{" "}
+            {slowMove ? t("move.queued", { move: slowMove }) : prompt?.text}
           </p>
         </div>
         <div class="standing">
           {secrets && <Purse seat={seat} />}
-          {timed && prompt?.deadline && <Clock deadline={prompt.deadline} />}
+          {live && !seat && <span class="tag">{t("spectating")}</span>}
+          {prompt && view.seats.some((each) => each.complete) && (
+            <span class="tag last-round">{t("last_round")}</span>
+          )}
+          {live && prompt?.deadline && <Clock deadline={prompt.deadline} warns={mine} />}
           {mine && prompt?.kind === "turn" && myTurn?.gathered && (
             <small>{t("builds_left", { count: myTurn.buildsLeft })}</small>
           )}
         </div>
-        {(buttons.length > 0 || children) && (
+        {buttons.length > 0 && (
           <div class="buttons">
             <OfferButtons offers={buttons} />
-            {children}
           </div>
         )}
+        {children}
       </div>
-      <div class="tray">
+      <div class="tray" ref={tray}>
         <Pile kind="spread" title={t("at_stake")} ids={prompt?.district ? [prompt.district] : []} />
         <Pile kind="spread" title={t("choose_from")} ids={spread} direct={offers} />
         <Pile

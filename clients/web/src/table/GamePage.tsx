@@ -1,12 +1,14 @@
 import { useEffect, useMemo } from "preact/hooks";
 import { token } from "../api";
 import { type Game, GameState } from "../gen/citadels/v1/table_pb";
+import { Tip } from "../guide/Tip";
 import { language, t } from "../text";
 import { Problem } from "../ui/Problem";
 import { visible } from "../ui/visible";
 import { Board } from "./Board";
 import { Dock } from "./Dock";
 import { type Address, LiveGame } from "./LiveGame";
+import { News } from "./News";
 import { Outcome } from "./Outcome";
 import { Playing } from "./Playing";
 import { mySeat } from "./seats";
@@ -48,6 +50,7 @@ export function GamePage({ address }: { address: Address }) {
 
   if (!update?.game || live.refusal.value) return <Problem error={live.refusal.value} />;
   const { game, view } = update;
+  const queued = live.outbox.queued.value;
   const inviteCode = live.inviteCode.value;
   if (!view) return <WaitingRoom game={game} inviteCode={inviteCode} />;
   return (
@@ -56,7 +59,8 @@ export function GamePage({ address }: { address: Address }) {
       view={view}
       seat={update.seat}
       prompt={myPrompt}
-      send={(move) => live.play(move)}
+      sending={queued?.promptRevision === myPrompt?.revision ? queued?.label : undefined}
+      send={(move, label) => live.outbox.send(myPrompt?.revision ?? 0, move, label)}
     >
       <Board
         updates={live.updates.value}
@@ -64,9 +68,13 @@ export function GamePage({ address }: { address: Address }) {
         above={ended && <Outcome inviteCode={inviteCode} rematchId={live.rematchId.value} />}
       >
         {!ended && (
-          <Dock update={update} busy={live.answering.value === myPrompt?.revision} timed>
-            {held && <TakeSeatBack game={game} />}
-          </Dock>
+          <>
+            <News updates={live.updates.value} />
+            <Tip />
+            <Dock update={update} live>
+              {held && <TakeSeatBack game={game} />}
+            </Dock>
+          </>
         )}
       </Board>
     </Playing>

@@ -1,12 +1,13 @@
 /** Keeps a game up to date through outages, and sends its moves. */
-import { type Timestamp, timestampMs } from "@bufbuild/protobuf/wkt";
+import { equals } from "@bufbuild/protobuf";
+import { TimestampSchema } from "@bufbuild/protobuf/wkt";
 import { batch, signal } from "@preact/signals";
-import { ACROSS_PAGES, gameService, isOutage, pause, reasonOf } from "../api";
-import type { Move } from "../gen/citadels/v1/board_pb";
-import { GameState, type Update } from "../gen/citadels/v1/table_pb";
+import { gameService, isOutage, pause, persist, reasonOf } from "../api";
+import { type Game, GameState, type Update } from "../gen/citadels/v1/table_pb";
 import { checkToken } from "../player";
 import { language } from "../text";
-import { notice, report } from "../ui/notice";
+import { setServerTime } from "./Clock";
+import { Outbox } from "./Outbox";
 
 export interface Address {
   gameId: string;
@@ -14,15 +15,11 @@ export interface Address {
 }
 
 const POLL = 5_000;
-/** A stream has a heartbeat every 15 seconds, so one that is silent for this long is cut. */
-const SILENCE = 40_000;
+/** The stream has a heartbeat at least every 3 seconds. */
+const SILENCE = 4_500;
 
-/** How far the server's clock is ahead of this device's, in milliseconds. */
-export const clockSkew = signal(0);
-
-function setClock(time: Timestamp | undefined) {
-  if (time) clockSkew.value = timestampMs(time) - Date.now();
-}
+const sameEvent = ({ time: one }: Update, { time: other }: Update) =>
+  !!one && !!other && equals(TimestampSchema, one, other);
 
 export class LiveGame {
   readonly present = signal<Update | undefined>(undefined);
@@ -31,23 +28,30 @@ export class LiveGame {
   readonly inviteCode = signal("");
   readonly rematchId = signal("");
   readonly refusal = signal<unknown>(undefined);
-  /** The revision of the prompt whose answer is on its way, or 0. */
-  readonly answering = signal(0);
+  readonly outbox: Outbox;
   private received: Update[] = [];
+  /** The name by which `received` calls each player. */
+  private names = new Map<string, string>();
 
-  constructor(private readonly address: Address) {}
+  constructor(private readonly address: Address) {
+    this.outbox = new Outbox(address.gameId, (update) => this.show(update));
+  }
 
-  /** Starts the log again, for another language or another player's eyes. */
+  /** Starts the log again, for another language, another player's eyes or new names. */
   forget() {
     this.received = [];
+    this.names.clear();
   }
 
   /** Browsers allow few connections to a server, so a tab that is not `streaming` only polls. */
   async follow(streaming: boolean, signal: AbortSignal) {
     while (!signal.aborted) {
       try {
-        await this.fetch(signal);
-        if (streaming && !this.complete) await this.stream(signal);
+        await persist(async () => {
+          await this.fetch(signal);
+          if (streaming && !this.complete) await this.stream(signal);
+        }, signal);
+        if (streaming && !this.complete) await pause(250, signal);
         else if (this.ended && !(streaming && this.awaitsRematch)) return;
         else await pause(POLL, signal);
       } catch (error) {
@@ -61,24 +65,6 @@ export class LiveGame {
     }
   }
 
-  async play(move: Move) {
-    const promptRevision = this.present.value?.view?.prompt?.revision ?? 0;
-    const request = {
-      gameId: this.address.gameId,
-      promptRevision,
-      answer: { case: "move" as const, value: move },
-      language: language.value,
-    };
-    if (this.answering.value === promptRevision) return;
-    this.answering.value = promptRevision;
-    notice.value = "";
-    const response = await gameService.makeMove(request, { signal: ACROSS_PAGES }).catch(report);
-    batch(() => {
-      this.show(response?.update);
-      if (this.answering.value === promptRevision) this.answering.value = 0;
-    });
-  }
-
   private get ended() {
     return this.present.peek()?.game?.state === GameState.ENDED;
   }
@@ -89,24 +75,42 @@ export class LiveGame {
   }
 
   private get awaitsRematch() {
-    const players = this.present.peek()?.game?.seats.filter((seat) => seat.playerId) ?? [];
-    return players.length > 1 && !this.rematchId.peek();
+    const { hostId = "", seats = [] } = this.present.peek()?.game ?? {};
+    const members = new Set([hostId, ...seats.map((seat) => seat.playerId)].filter(Boolean));
+    return members.size > 1 && !this.rematchId.peek();
+  }
+
+  /** A player who is removed from a private table can still see it with the code. */
+  private get request() {
+    const inviteCode = this.address.inviteCode || this.inviteCode.peek();
+    return { gameId: this.address.gameId, inviteCode, language: language.peek() };
+  }
+
+  private get revision() {
+    return this.present.peek()?.revision ?? 0;
   }
 
   private show(update: Update | undefined) {
-    if (update && update.revision >= (this.present.peek()?.revision ?? 0))
-      this.present.value = update;
+    if (update && update.revision >= this.revision) this.present.value = update;
+  }
+
+  /** Whether the log calls one of the game's players by another name. */
+  private renames(game: Game | undefined) {
+    return !!game?.seats.some(({ playerId, name }) => (this.names.get(playerId) ?? name) !== name);
+  }
+
+  /** Drops all that this page has seen, since a server restored from a backup has lost some of it. */
+  private startAgain() {
+    this.forget();
+    this.present.value = undefined;
   }
 
   private async fetch(signal: AbortSignal) {
-    const request = { ...this.address, language: language.peek() };
-    const response = await gameService.getGame(request, { signal });
+    const known = this.revision;
+    const response = await gameService.getGame(this.request, { signal });
     batch(() => {
-      // A server restored from a backup is behind what this page has seen.
-      if ((response.update?.revision ?? 0) < this.received.length) {
-        this.forget();
-        this.present.value = undefined;
-      }
+      if ((response.update?.revision ?? 0) < known) this.startAgain();
+      if (this.renames(response.update?.game)) this.forget();
       this.show(response.update);
       this.inviteCode.value = response.inviteCode;
       this.rematchId.value = response.rematchGameId;
@@ -114,33 +118,43 @@ export class LiveGame {
     });
   }
 
+  /** Reads until the game ends, or until the log has to start again. */
   private async stream(signal: AbortSignal) {
-    const { received } = this;
-    const known = this.present.peek()?.revision ?? 0;
-    const request = { ...this.address, language: language.peek(), afterRevision: received.length };
-    const silent = new AbortController();
-    let watchdog = setTimeout(() => silent.abort(), SILENCE);
+    const known = this.revision;
+    const request = {
+      ...this.request,
+      // The last update comes again, which shows that the server still has the same one.
+      afterRevision: Math.max(0, this.received.length - 1),
+      frequentHeartbeats: true,
+    };
     try {
-      const options = { signal: AbortSignal.any([signal, silent.signal]) };
-      for await (const { kind } of gameService.watchGame(request, options)) {
+      for await (const { kind } of gameService.watchGame(request, { signal, timeoutMs: SILENCE })) {
         if (signal.aborted) return;
-        clearTimeout(watchdog);
-        watchdog = setTimeout(() => silent.abort(), SILENCE);
-        if (kind.case === "heartbeat") setClock(kind.value.time);
+        if (kind.case === "heartbeat") setServerTime(kind.value.time);
+        if (kind.case === "game" && this.renames(kind.value)) return this.forget();
         if (kind.case !== "update") continue;
-        received.push(kind.value);
-        if (kind.value.revision < known) continue;
-        if (kind.value.revision > known) setClock(kind.value.time);
-        batch(() => {
-          this.show(kind.value);
-          this.updates.value = [...received];
-        });
+        const update = kind.value;
+        const seen = this.received[update.revision - 1];
+        if (seen && !sameEvent(seen, update)) return this.startAgain();
+        if (this.renames(update.game)) return this.forget();
+        this.receive(update, known);
       }
     } catch (error) {
-      // The next fetch finds out whether the server is away or refuses this caller.
-      await pause(isOutage(error) ? 500 : POLL, signal);
-    } finally {
-      clearTimeout(watchdog);
+      if (isOutage(error)) throw error;
+      // The next fetch finds out whether the server refuses this caller, or only a stream.
+      await pause(POLL, signal);
     }
+  }
+
+  /** Nothing is drawn until the log has caught up with revision `known`. */
+  private receive(update: Update, known: number) {
+    this.received[update.revision - 1] = update;
+    for (const { playerId, name } of update.game?.seats ?? [])
+      if (playerId) this.names.set(playerId, name);
+    if (update.revision < known) return;
+    batch(() => {
+      this.show(update);
+      this.updates.value = [...this.received];
+    });
   }
 }

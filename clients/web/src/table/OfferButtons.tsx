@@ -1,27 +1,30 @@
-import type { ComponentChildren } from "preact";
 import { Card, type Shown } from "../cards/Card";
 import type { Offer } from "../gen/citadels/v1/board_pb";
 import { useTable } from "./context";
 import { byVerb, cardOf, verbName } from "./offers";
+import { Amounts } from "./Terms";
 
-/** `short` is shown in place of the label, where the button's place says the rest. */
-export function OfferButton({ offers, short }: { offers: Offer[]; short?: ComponentChildren }) {
-  const { choose } = useTable();
+/** A `short` one shows only its verb and amounts, where the button's place says the rest. */
+export function OfferButton({ offers, short }: { offers: Offer[]; short?: boolean }) {
+  const { view, sending, choose } = useTable();
   const only = offers.length === 1 ? offers[0] : undefined;
-  const more = only && !only.blank ? "" : "…";
+  const asksMore = !only || only.blank || only.terms?.lostTo;
   return (
     <button
+      // A new prompt's button is a new one, so a second tap does not answer that too.
+      key={view.prompt?.revision}
       type="button"
       class="button offer"
+      disabled={!!sending}
       data-verb={offers[0]?.move?.verb}
       data-notation={only?.notation}
       aria-label={short ? only?.label : undefined}
       title={short ? only?.label : undefined}
-      // The second half of a double click would land on whichever offer comes next.
-      onClick={(event) => event.detail < 2 && choose(offers)}
+      onClick={() => choose(offers)}
     >
-      {short ?? only?.label ?? verbName(offers)}
-      {more}
+      {(!short && only?.label) || verbName(offers)}
+      {asksMore && "…"}
+      {short && only?.terms && <Amounts terms={only.terms} gains={!cardOf(only.move)} />}
     </button>
   );
 }
@@ -37,11 +40,7 @@ export function OfferButtons({ offers }: { offers: Offer[] }) {
   return (
     <>
       {groups.map((group) => (
-        <OfferButton
-          key={group[0]?.notation}
-          offers={group}
-          short={wordy(group) ? verbName(group) : undefined}
-        />
+        <OfferButton key={group[0]?.notation} offers={group} short={wordy(group)} />
       ))}
     </>
   );
@@ -60,7 +59,7 @@ export function OfferedCard({
     <>
       <Card {...shown} moves={movesOf(offers)} />
       {byVerb(direct).map(([verb, group]) => (
-        <OfferButton key={verb} offers={group} short={verbName(group)} />
+        <OfferButton key={verb} offers={group} short />
       ))}
     </>
   );

@@ -8,6 +8,7 @@ import { Confirm } from "../ui/Confirm";
 import { CopyField } from "../ui/controls";
 import { Dialog } from "../ui/Dialog";
 import { useAction } from "../ui/notice";
+import { TIME_OUTS } from "./Clock";
 import { isHost, mySeat } from "./seats";
 import { traitsOf } from "./summary";
 
@@ -49,7 +50,7 @@ export function CancelGame({ game }: { game: Game }) {
 export function TakeSeatBack({ game }: { game: Game }) {
   const act = useAction();
   return (
-    <>
+    <div class="held">
       <button
         type="button"
         class="button primary"
@@ -58,7 +59,7 @@ export function TakeSeatBack({ game }: { game: Game }) {
         {t("table.return")}
       </button>
       <span>{t("seat.held")}</span>
-    </>
+    </div>
   );
 }
 
@@ -74,6 +75,7 @@ export function TableMenu({ game, inviteCode }: Invitation) {
       {openIn === game.state && (
         <Dialog title={t("table")} onClose={close}>
           <Share game={game} inviteCode={inviteCode} />
+          {playing && game.timeLimit && <p>{t("clock.rule", { count: TIME_OUTS })}</p>}
           <dl class="fairness">
             <dt>{t("table.seed_hash")}</dt>
             <dd>{game.seedHash}</dd>

@@ -11,6 +11,8 @@ export interface Table {
   seat: number;
   /** What the viewer may do now. */
   offers: Offer[];
+  /** The label of the viewer's answer to these offers, while it is on its way to the server. */
+  sending?: string;
   /** Makes the move if these leave nothing open, or else asks which one is meant. */
   choose: (offers: Offer[]) => void;
 }

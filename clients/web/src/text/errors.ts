@@ -16,6 +16,7 @@ export default translated({
     "reason.PROMPT_CLOSED": "That question has already been answered.",
     "reason.TOO_MANY_GAMES": "You have too many unfinished games. Finish or cancel one.",
     "reason.RATE_LIMITED": "That was too quick. Wait a moment, then try again.",
+    "offline.short": "Reconnecting…",
   },
   fr: {
     offline: "Le serveur ne répond pas. Vos parties sont à l'abri ; reconnexion…",
@@ -32,6 +33,7 @@ export default translated({
     "reason.PROMPT_CLOSED": "Cette question a déjà reçu une réponse.",
     "reason.TOO_MANY_GAMES": "Vous avez trop de parties en cours. Terminez-en ou annulez-en une.",
     "reason.RATE_LIMITED": "C'est trop rapide. Patientez, puis réessayez.",
+    "offline.short": "Reconnexion…",
   },
   "zh-Hant": {
     offline: "伺服器沒有回應。你的對局仍然安全，正在重新連線…",
@@ -48,6 +50,7 @@ export default translated({
     "reason.PROMPT_CLOSED": "這一步已經下過了。",
     "reason.TOO_MANY_GAMES": "未結束的對局太多，請先完成或取消一局。",
     "reason.RATE_LIMITED": "操作太頻繁，請稍候再試。",
+    "offline.short": "正在重新連線…",
   },
   "zh-Hans": {
     offline: "服务器没有响应。你的对局不会丢失，正在重新连接…",
@@ -64,5 +67,6 @@ export default translated({
     "reason.PROMPT_CLOSED": "这一步已经走过了。",
     "reason.TOO_MANY_GAMES": "未结束的对局太多，请先完成或取消一局。",
     "reason.RATE_LIMITED": "操作太频繁，请稍后再试。",
+    "offline.short": "正在重新连接…",
   },
 });

@@ -39,6 +39,14 @@ export default translated({
     "stat.points": "Points: {count}",
     log: "Chronicle",
     scores: "Final scores",
+    spectating: "You are watching",
+    last_round: "Last round",
+    "clock.rule":
+      "When time runs out, a bot moves for you. After {count} times in a row it takes your seat.",
+    news: "What happened to you",
+    "news.yours": "That concerns your character.",
+    "news.time_out":
+      "Your time ran out, so a bot moved for you. Times in a row: {count}. At {limit}, it takes your seat.",
   },
   fr: {
     table: "Table",
@@ -78,6 +86,14 @@ export default translated({
     "stat.points": "Points : {count}",
     log: "Chronique",
     scores: "Scores finaux",
+    spectating: "Vous regardez la partie",
+    last_round: "Dernière manche",
+    "clock.rule":
+      "Si le temps s'écoule, un robot joue pour vous. Après {count} fois de suite, il prend votre place.",
+    news: "Ce qui vous est arrivé",
+    "news.yours": "Cela vise votre personnage.",
+    "news.time_out":
+      "Votre temps s'est écoulé : un robot a joué pour vous ({count} fois de suite). À {limit}, il prend votre place.",
   },
   "zh-Hant": {
     table: "牌桌",
@@ -117,6 +133,13 @@ export default translated({
     "stat.points": "分數：{count}",
     log: "紀錄",
     scores: "最終分數",
+    spectating: "你正在觀戰",
+    last_round: "最後一輪",
+    "clock.rule": "時間用完時，機器人會代你行動；連續 {count} 次後，它會接手你的座位。",
+    news: "與你有關的事",
+    "news.yours": "這是針對你的角色。",
+    "news.time_out":
+      "你的時間用完了，機器人已代你行動（連續 {count} 次）。連續 {limit} 次，它就會接手你的座位。",
   },
   "zh-Hans": {
     table: "牌桌",
@@ -156,5 +179,12 @@ export default translated({
     "stat.points": "分数：{count}",
     log: "记录",
     scores: "最终得分",
+    spectating: "你正在观战",
+    last_round: "最后一轮",
+    "clock.rule": "时间用完时，机器人会代你行动；连续 {count} 次后，它会托管你的座位。",
+    news: "与你有关的事",
+    "news.yours": "这是针对你的角色。",
+    "news.time_out":
+      "你的时间用完了，机器人已代你行动（连续 {count} 次）。连续 {limit} 次，它就会托管你的座位。",
   },
 });

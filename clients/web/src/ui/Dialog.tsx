@@ -1,6 +1,7 @@
 import { X } from "lucide-preact";
-import type { ComponentChildren } from "preact";
-import { useId, useLayoutEffect, useRef } from "preact/hooks";
+import { type ComponentChildren, createContext } from "preact";
+import { useContext, useId, useLayoutEffect, useRef } from "preact/hooks";
+import { offline } from "../network";
 import { t } from "../text";
 import { IconButton } from "./controls";
 import { Toast } from "./Toast";
@@ -13,10 +14,14 @@ interface Props {
   wide?: boolean;
 }
 
+/** What must stay in view while any dialog hides the page, such as a clock. */
+export const DialogAside = createContext<ComponentChildren>(null);
+
 /** A modal dialog, open for as long as it is rendered. */
 export function Dialog({ title, onClose, children, wide }: Props) {
   const dialog = useRef<HTMLDialogElement>(null);
   const heading = useId();
+  const aside = useContext(DialogAside);
   const opened = useRef(performance.now());
   useLayoutEffect(() => {
     const element = dialog.current;
@@ -36,6 +41,10 @@ export function Dialog({ title, onClose, children, wide }: Props) {
         target === currentTarget && timeStamp - opened.current > SETTLING && onClose()
       }
     >
+      <div class="dialog-aside">
+        {aside}
+        {offline.value && <p>{t("offline.short")}</p>}
+      </div>
       <div class="dialog-body">
         <h2 id={heading}>{title}</h2>
         <Toast />

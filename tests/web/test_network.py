@@ -1,0 +1,140 @@
+"""The screen tells the truth about the network."""
+
+import asyncio
+import base64
+import re
+import threading
+import time
+from contextlib import ExitStack
+
+import pytest
+from google.rpc.error_details_pb2 import RetryInfo
+from playwright.sync_api import expect
+
+from citadels.v1 import lobby_pb2
+from tests.relay import Relay
+from tests.web.pages import answering, button, dock, open_prompt, seat
+from tests.web.tables import holding
+
+KING = holding("king", hand=["temple"])
+TEN_MINUTES = {"time_limit": {"seconds": 600}}
+OFFLINE = "The server is not answering"
+
+
+@pytest.fixture
+def relay(server):
+    """A relay before the HTTP port, in a thread of its own."""
+    loop = asyncio.new_event_loop()
+    thread = threading.Thread(target=loop.run_forever)
+    thread.start()
+    with ExitStack() as stack:
+        stack.callback(loop.close)
+        stack.callback(thread.join)
+        stack.callback(loop.call_soon_threadsafe, loop.stop)
+        relay = Relay(f"127.0.0.1:{server.http_port}")
+        yield asyncio.run_coroutine_threadsafe(relay.__aenter__(), loop).result()
+        asyncio.run_coroutine_threadsafe(relay.__aexit__(), loop).result()
+
+
+def test_silent_connections_are_noticed_and_replaced(relay, tables, visit):
+    table = tables.at(KING, options=TEN_MINUTES)
+    _, page = open_prompt(visit, table, url=f"http://{relay.address}")
+    expect(page.get_by_role("timer")).to_have_text(re.compile(r"\d:\d\d"))
+    relay.freeze()
+    expect(page.get_by_text(OFFLINE)).to_be_visible()
+    expect(page.get_by_role("timer")).to_have_text("\N{EN DASH}:\N{EN DASH}\N{EN DASH}")
+    button(page, "Take 2 gold").click()
+    # The browser has up to six connections, and each has to be found dead.
+    expect(page.get_by_role("log").get_by_text("Ada takes 2 gold")).to_have_count(1, timeout=60_000)
+    expect(page.get_by_text(OFFLINE)).to_be_hidden()
+    expect(page.get_by_role("timer")).to_have_text(re.compile(r"\d:\d\d"))
+
+
+def test_a_queued_move_is_shown_and_outlives_a_reload(tables, visit):
+    table = tables.at(KING)
+    _, page = open_prompt(visit, table)
+    page.route("**/MakeMove", lambda route: route.abort())
+    button(page, "Take 2 gold").click()
+    for _ in range(2):
+        expect(dock(page)).to_contain_text("Waiting to be sent: Take 2 gold")
+        expect(button(page, "Draw 2 cards")).to_be_disabled()
+        page.reload()
+    page.unroute("**/MakeMove")
+    expect(page.get_by_role("log").get_by_text("Ada takes 2 gold")).to_have_count(1)
+    expect(button(page, "Build a Temple")).to_be_enabled()
+
+
+def test_a_move_that_came_too_late_is_named_in_an_error_that_stays_on_its_page(tables, visit):
+    table = tables.at(KING)
+    _, page = open_prompt(visit, table, locale="fr-CA")
+    page.route("**/MakeMove", lambda route: route.abort())
+    page.locator("[data-verb=take_gold]").click()
+    table.play("draw")
+    with page.expect_request("**/MakeMove") as sent:
+        page.unroute("**/MakeMove")
+    assert sent.value.headers["accept-language"] == "fr"
+    expect(page.get_by_role("alert")).to_contain_text(re.compile("Votre coup « Prendre.*pas été"))
+    page.get_by_role("link", name="Citadels").click()
+    expect(page.locator(".board")).to_have_count(0)
+    assert page.get_by_role("alert").count() == 0
+
+
+def refuse_once(page, seconds):
+    """Has the next move refused with a delay, as by a busy server. Returns when each was sent."""
+    times = []
+    delay = RetryInfo(retry_delay={"seconds": seconds}).SerializeToString()
+    detail = {"type": "google.rpc.RetryInfo", "value": base64.b64encode(delay).decode()}
+    refusal = {"code": "resource_exhausted", "message": "Too quick.", "details": [detail]}
+
+    def answer(route):
+        times.append(time.monotonic())
+        if len(times) > 1:
+            return route.continue_()
+        return route.fulfill(status=429, json=refusal, headers={"citadels-reason": "RATE_LIMITED"})
+
+    page.route("**/MakeMove", answer)
+    return times
+
+
+def test_a_short_retry_delay_is_obeyed_and_a_long_one_is_an_error_that_leaves(tables, visit):
+    _, page = open_prompt(visit, tables.at(KING))
+    times = refuse_once(page, 1)
+    with answering(page):
+        button(page, "Take 2 gold").click()
+    assert times[1] - times[0] >= 1
+
+    times = refuse_once(page, 60)
+    button(page, "Build a Temple").click()
+    expect(page.get_by_role("alert")).to_contain_text("Too quick.")
+    expect(page.get_by_role("alert")).to_have_count(0)
+    assert len(times) == 1
+
+
+def test_the_clock_is_the_server_s_on_a_device_whose_own_is_wrong(tables, visit):
+    table = tables.at(KING, options=TEN_MINUTES)
+    page = visit("cards", table.tokens[0])
+    page.evaluate("""() => {
+        const now = Date.now;
+        Date.now = () => now() + 3600_000;
+        window.shown = new Set();
+        new MutationObserver(() => shown.add(document.querySelector("[role=timer]")?.textContent))
+            .observe(document.body, {subtree: true, childList: true, characterData: true});
+    }""")
+    page.evaluate("path => { location.hash = '#/' + path }", table.path)
+    expect(page.get_by_role("timer")).to_have_text(re.compile(r"10:00|[89]:\d\d"))
+    assert "0:00" not in page.evaluate("[...shown]")
+
+
+def test_a_new_name_replaces_the_old_one_at_the_table_and_in_the_log(tables, visit):
+    table = tables.at(KING)
+    page = visit(table.path, table.tokens[1])
+    log = page.get_by_role("log")
+    expect(log).to_contain_text("Ada is the King")
+    ada = [("authorization", f"Bearer {table.tokens[0]}")]
+    tables.lobby.RenamePlayer(lobby_pb2.RenamePlayerRequest(name="Zoe"), metadata=ada)
+    expect(seat(page, "Zoe")).to_be_visible()
+    expect(log).to_contain_text("Zoe is the King")
+    expect(page.locator("main")).not_to_contain_text("Ada")
+    tables.lobby.ErasePlayer(lobby_pb2.ErasePlayerRequest(), metadata=ada)
+    expect(page.locator("main")).not_to_contain_text("Zoe")
+    expect(log).to_contain_text("is the King")
