@@ -97,9 +97,9 @@ async def database(database_url):
 
 
 @contextlib.asynccontextmanager
-async def open_database(url, timeout=30):
+async def open_database(url, timeout=30, **options):
     """A `Database` that is patient with a busy test machine."""
-    opened = Database(url, timeout=timeout)
+    opened = Database(url, timeout=timeout, **options)
     try:
         yield opened
     finally:
@@ -145,8 +145,10 @@ def pgbouncer(url):
 
 
 @contextlib.contextmanager
-def nats_server(port=None):
+def nats_server(port=None, *flags):
     """The URL of a NATS server."""
     port = port or free_port()
-    with listening([require("nats-server"), "--addr", "127.0.0.1", "--port", str(port)], port):
+    with listening(
+        [require("nats-server"), "--addr", "127.0.0.1", "--port", str(port), *flags], port
+    ):
         yield f"nats://127.0.0.1:{port}"

@@ -110,3 +110,11 @@ async def test_every_game_is_enumerated_once_across_pages(store):
     game_ids = [f"{number:04}" for number in range(1100)]
     await outcomes(*(store.append(game_id, 1, events(1), None) for game_id in game_ids))
     assert [game_id async for game_id in store.game_ids()] == game_ids
+
+
+async def test_an_append_that_follows_another_history_conflicts(store):
+    await store.append("g", 1, events(1), None)
+    with pytest.raises(Conflict):
+        await store.append("g", 2, events("other"), None, follows=AT - 1)
+    await store.append("g", 2, events(2), None, follows=AT)
+    assert await store.heads(["g", "unknown"]) == {"g": (2, AT)}

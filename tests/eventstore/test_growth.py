@@ -4,7 +4,9 @@ import psycopg
 import pytest
 from sqlalchemy import text
 
-from tests.eventstore.samples import events, listing
+from citadels.eventstore import Milestone
+from citadels.eventstore.database import Lane
+from tests.eventstore.samples import AT, events, listing
 from tests.postgres import sql
 
 GROW = """
@@ -23,16 +25,20 @@ async def test_frequent_calls_touch_no_more_pages_among_100000_games_than_among_
     store, database, database_url
 ):
     async def pages_so_far():
-        await database.execute(text("SELECT pg_stat_force_next_flush()"))
+        for lane in Lane.APPENDS, Lane.GENERAL:
+            await database.execute(text("SELECT pg_stat_force_next_flush()"), lane=lane)
         return (await database.execute(text(PAGES)))[0][0]
 
     async def pages_by_call(game_id):
         calls = {
-            "create": lambda: store.append(game_id, 1, events(1), 5, listing("most")),
-            "move": lambda: store.append(game_id, 2, events(2), 6),
+            "create": lambda: store.append(
+                game_id, 1, events(1), 5, listing("most"), [Milestone("opened", AT, b"0")]
+            ),
+            "move": lambda: store.append(game_id, 2, events(2), 6, follows=AT),
             "end": lambda: store.append(game_id, 3, events(3), None, listing("few")),
             "read": lambda: store.read(game_id),
-            "revisions": lambda: store.revisions([game_id, "unknown"]),
+            "publish": store.feed.publish,
+            "heads": lambda: store.heads([game_id, "unknown"]),
             "due": lambda: store.due(10**6, 10),
             "long list": lambda: store.listed("most", (5000, ""), 10),
             "short list": lambda: store.listed("few", None, 10),

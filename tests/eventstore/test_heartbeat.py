@@ -1,3 +1,4 @@
+import asyncio
 import time
 
 from citadels.eventstore import Heartbeat
@@ -44,3 +45,18 @@ async def test_only_the_latest_outages_are_kept(database, database_url):
     sql(database_url, f"UPDATE heartbeat SET at_ms = 100, outages = '{old}'")
     await heartbeat.beat()
     assert [start for start, _ in heartbeat.outages] == list(range(1, 101))
+
+
+async def test_a_lost_beat_shows_that_the_database_went_back_whoever_beats_first(
+    database, database_url
+):
+    rewinds = []
+    one = Heartbeat(database, on_rewind=lambda: rewinds.append(True))
+    await asyncio.gather(*(one.beat() for _ in range(50)))
+    assert sql(database_url, "SELECT beats FROM node_beats") == [(2,)]  # the rest shared the second
+    assert not rewinds
+    sql(database_url, "UPDATE node_beats SET beats = 1")
+    await Heartbeat(database).beat()
+    await one.beat()
+    await one.beat()
+    assert rewinds == [True]

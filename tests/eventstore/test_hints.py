@@ -1,8 +1,10 @@
 import asyncio
 import contextlib
+import gc
 
 import psycopg
 import pytest
+from sqlalchemy import text
 
 from citadels.eventstore import Conflict, EventStore, InvalidUrl, NatsHints, NotifyHints
 from citadels.eventstore.hints import notify
@@ -55,6 +57,7 @@ async def new_hints(request, database, database_url):
 async def test_commits_and_keys_reach_other_nodes_and_not_their_own(new_hints, database):
     async with Node(new_hints()) as one, Node(new_hints()) as other:
         await one.reach(other, "ready")
+        await other.reach(one, "back")
         store = EventStore(database, one.hints)
         assert await outcomes(
             store.append("g", 1, events(1, 2), None), store.append("lost", 5, events(1), None)
@@ -64,7 +67,6 @@ async def test_commits_and_keys_reach_other_nodes_and_not_their_own(new_hints, d
             one.hints.publish(key, revision)
             one.hints.publish(key, -1)
         await one.reach(other, "done")
-        await other.reach(one, "back")
     assert dict(other.heard) == {"ready": 0, "g": 2, **many, "done": 0}
     assert set(one.heard) == {("back", 0)}
 
@@ -112,6 +114,8 @@ async def test_a_node_that_cannot_listen_through_pgbouncer_says_so_and_still_sen
         ):
             await until(lambda: "LISTEN hears nothing at 127.0.0.1" in caplog.text)
             await deaf.reach(other, "sent")
+            for _ in range(8):  # each of the pool's connections, in turn
+                assert ("citadels_hints",) not in sql(url, "SELECT pg_listening_channels()")
     assert set(other.heard) == {("sent", 0)}
 
 
@@ -141,3 +145,41 @@ async def test_nats_may_start_late_and_restart():
 def test_a_malformed_nats_url_is_refused(url):
     with pytest.raises(InvalidUrl, match="nats://HOST:PORT"):
         NatsHints(url)
+
+
+async def test_a_listen_url_past_pgbouncer_hears(database, database_url):
+    with pgbouncer(database_url) as url:
+        async with (
+            open_database(url) as pooled,
+            Node(NotifyHints(pooled, database_url)) as one,
+            Node(NotifyHints(database)) as other,
+        ):
+            await other.reach(one, "heard")
+    assert set(one.heard) == {("heard", 0)}
+
+
+async def test_notifications_do_not_pile_up_on_pooled_connections(database_url):
+    with pgbouncer(database_url) as url:
+        async with open_database(url) as pooled:
+            for _ in range(8):  # as a node of release 1.0 leaves them
+                await pooled.execute(text("LISTEN citadels_hints"))
+            before = notifications_in_memory()
+            for _ in range(50):
+                await pooled.execute(text("NOTIFY citadels_hints"))
+            assert notifications_in_memory() <= before
+
+
+def notifications_in_memory():
+    return sum(type(thing) is psycopg.Notify for thing in gc.get_objects())
+
+
+@pytest.mark.parametrize(
+    ("flags", "login"),
+    [(["--user", "a@b", "--pass", "p/w%,"], "a%40b:p%2Fw%25%2C"), (["--auth", "t/k"], "t%2Fk")],
+)
+async def test_nats_credentials_are_percent_decoded(flags, login):
+    with nats_server(None, *flags) as server:
+        url = server.replace("//", f"//{login}@")
+        async with Node(NatsHints(url)) as one, Node(NatsHints(url)) as other:
+            await one.reach(other, "in")
+    assert set(other.heard) == {("in", 0)}

@@ -1,6 +1,7 @@
 """Which database the server's commands use: the one that is named, or a private one."""
 
 import asyncio
+import os
 import signal
 import sys
 from collections.abc import Coroutine, Iterator
@@ -53,6 +54,9 @@ def private_database(
         )
     from citadels.cli.postgres import PostgresError, PrivatePostgres, default_data_dir
 
+    # They are meant for some other PostgreSQL, and a URL cannot override them all.
+    for name in [name for name in os.environ if name.startswith("PG")]:
+        del os.environ[name]
     # Leaving the block stops the database, so a signal must unwind rather than kill.
     for stop in stop_signals():
         signal.signal(stop, lambda number, frame: sys.exit(128 + number))

@@ -112,7 +112,7 @@ def prune(
     """Delete, for good, whole games that ended long ago."""
 
     async def work(url: str) -> None:
-        async with _maintenance(url) as maintenance:
+        async with _maintenance(url, read_only=dry_run) as maintenance:
             count = await maintenance.prune(round(older_than * _DAY), dry_run=dry_run)
         print(f"Games {'to prune' if dry_run else 'pruned'}: {count}.")
 
@@ -155,7 +155,7 @@ def _refuse_url(url: str | None, instead: str) -> None:
 
 async def _fold_all(url: str, *, rebuild: bool) -> int:
     games = faults = 0
-    async with _maintenance(url) as maintenance:
+    async with _maintenance(url, read_only=not rebuild) as maintenance:
         async for game_id, fault in maintenance.check(rebuild=rebuild):
             games += 1
             if fault is not None:
@@ -167,12 +167,12 @@ async def _fold_all(url: str, *, rebuild: bool) -> int:
 
 
 @asynccontextmanager
-async def _opened(url: str) -> AsyncIterator["Database"]:
+async def _opened(url: str, *, read_only: bool = False) -> AsyncIterator["Database"]:
     from citadels.eventstore import Database
     from citadels.services.runtime import logs
 
     logs.configure("critical")
-    database = Database(url, timeout=30)
+    database = Database(url, timeout=30, read_only=read_only)
     try:
         yield database
     finally:
@@ -180,8 +180,8 @@ async def _opened(url: str) -> AsyncIterator["Database"]:
 
 
 @asynccontextmanager
-async def _maintenance(url: str) -> AsyncIterator["Maintenance"]:
+async def _maintenance(url: str, *, read_only: bool = False) -> AsyncIterator["Maintenance"]:
     from citadels.services.node.maintenance import Maintenance
 
-    async with _opened(url) as database:
+    async with _opened(url, read_only=read_only) as database:
         yield await Maintenance.of(database)

@@ -1,10 +1,13 @@
 """Database URLs, as people paste them."""
 
-from typing import Any
+import os
+import ssl
+from pathlib import Path
 
 import psycopg
 from psycopg.conninfo import conninfo_to_dict
 
+from citadels.eventstore.connection import SafeConnection
 from citadels.eventstore.errors import InvalidUrl
 
 _SCHEMES = ("postgres", "postgresql", "postgresql+psycopg")
@@ -21,13 +24,21 @@ class Address:
         host = self._settings.get("host", "localhost")
         return f"{host}:{self._settings.get('port', 5432)}/{self._settings.get('dbname', '')}"
 
-    async def connect(self) -> psycopg.AsyncConnection[Any]:
-        """Opens a connection on which each statement commits by itself."""
-        settings: dict[str, Any] = _DEFAULTS | self._settings | {"client_encoding": "utf8"}
-        # Before 1.21, PgBouncer loses prepared statements between transactions.
-        return await psycopg.AsyncConnection.connect(
-            autocommit=True, prepare_threshold=None, **settings
-        )
+    async def connect(self, *, read_only: bool = False) -> SafeConnection:
+        """Connects to a server that takes writes, unless `read_only` or the URL allows another."""
+        defaults = _DEFAULTS if read_only else _DEFAULTS | {"target_session_attrs": "read-write"}
+        settings = defaults | self._settings | {"client_encoding": "utf8"}
+        return await SafeConnection.open(_system_authorities(settings) | settings)
+
+
+def _system_authorities(settings: dict[str, str]) -> dict[str, str]:
+    """Lets `verify-full` trust what the system trusts, where libpq has no authority at all."""
+    verifies = settings.get("sslmode", os.environ.get("PGSSLMODE")) == "verify-full"
+    elsewhere = "service" in settings or {"PGSSLROOTCERT", "PGSERVICE"} & os.environ.keys()
+    if not verifies or elsewhere or (Path.home() / ".postgresql" / "root.crt").exists():
+        return {}
+    # libpq's own `system` looks where its bundled OpenSSL was built, which may not exist here.
+    return {"sslrootcert": ssl.get_default_verify_paths().cafile or "system"}
 
 
 def _parse(url: str) -> dict[str, str]:

@@ -11,13 +11,13 @@ from typing import Any
 from sqlalchemy import text
 
 from citadels.eventstore.citus import BY_WORKER
-from citadels.eventstore.database import Database
+from citadels.eventstore.database import Database, Lane
 from citadels.eventstore.errors import Conflict, Rejected, Unavailable
 
 _GLANCE = 0.002
 _LINGER = 0.03
 _MOST_APPENDS = 128
-_MOST_WRITERS = 2
+_MOST_WRITERS = Lane.APPENDS.value
 _MOST_BYTES = 1 << 20
 _APPEND = text("SELECT append_events(:first_game, CAST(:batch AS jsonb))")
 
@@ -116,7 +116,9 @@ class GroupCommit:
         """A transaction across Citus's workers would need a round trip for every row."""
         game_ids = [append.game_id for append in batch]
         try:
-            workers = await self._database.execute(BY_WORKER, {"game_ids": game_ids})
+            workers = await self._database.execute(
+                BY_WORKER, {"game_ids": game_ids}, lane=Lane.APPENDS
+            )
         except Rejected:
             return await self._write(batch)
         parts = [[batch[place] for place in places] for (places,) in workers]
@@ -132,7 +134,7 @@ class GroupCommit:
         values = {"first_game": batch[0].game_id, "batch": document.decode()}
         started = time.monotonic()
         try:
-            [(losers,)] = await self._database.execute(_APPEND, values)
+            [(losers,)] = await self._database.execute(_APPEND, values, lane=Lane.APPENDS)
         except Rejected as error:
             if len(batch) == 1:
                 batch[0].settle(error)

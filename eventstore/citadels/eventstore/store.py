@@ -51,6 +51,13 @@ _LATEST = (
     .join(events, (events.c.game_id == games.c.game_id) & (events.c.revision == games.c.revision))
     .where(games.c.game_id == any_(bindparam("game_ids", type_=ARRAY(Text))))
 )
+_HEADS = (
+    select(games.c.game_id, games.c.revision, milliseconds(events.c.at))
+    .outerjoin(
+        events, (events.c.game_id == games.c.game_id) & (events.c.revision == games.c.revision)
+    )
+    .where(games.c.game_id == any_(bindparam("game_ids", type_=ARRAY(Text))))
+)
 _DUE = (
     select(games.c.game_id)
     .where(games.c.due_ms <= bindparam("before"))
@@ -121,6 +128,11 @@ class EventStore:
         rows = await self._database.execute(_LATEST, {"game_ids": list(game_ids)})
         return {game_id: StoredEvent(*event) for game_id, *event in rows}
 
+    async def heads(self, game_ids: Iterable[str]) -> dict[str, tuple[int, int | None]]:
+        """The revision and time of the latest event of each of these games that exists."""
+        rows = await self._database.execute(_HEADS, {"game_ids": list(game_ids)})
+        return {game_id: (revision, at) for game_id, revision, at in rows}
+
     async def game_ids(self) -> AsyncIterator[str]:
         """Every game that has an event, fetched a page at a time."""
         first_page = select(events.c.game_id).distinct().order_by(events.c.game_id).limit(_PAGE)
@@ -160,6 +172,11 @@ class EventStore:
         )
         return int(count)
 
+    async def is_listed(self, game_id: str, label: str) -> bool:
+        """Whether a game is on a list."""
+        row = (listings.c.game_id == game_id) & (listings.c.label == label)
+        return bool(await self._database.execute(select(listings.c.label).where(row)))
+
     async def reproject(
         self, game_id: str, revision: int, due: int | None, listing: Listing
     ) -> bool:
@@ -185,6 +202,19 @@ class EventStore:
         for game_id in game_ids:
             await self._database.transact(partial(_delete_game, game_id))
 
+    async def cut(self, game_id: str, revision: int) -> None:
+        """Deletes a game's events past a revision, for good. It is for those that are damaged."""
+
+        def delete_later(connection: Connection) -> None:
+            _allow_deleting(connection)
+            connection.execute(
+                update(games).where(games.c.game_id == game_id).values(revision=revision)
+            )
+            later = (events.c.game_id == game_id) & (events.c.revision > revision)
+            connection.execute(delete(events).where(later))
+
+        await self._database.transact(delete_later)
+
     def _committed(self, winners: Sequence[Append], seconds: float) -> None:
         if any(append.has_milestones for append in winners):
             self.feed.wake()
@@ -195,9 +225,13 @@ class EventStore:
             self.on_commit(sum(append.last - append.first + 1 for append in winners), seconds)
 
 
-def _delete_game(game_id: str, connection: Connection) -> None:
+def _allow_deleting(connection: Connection) -> None:
     # The first setting carries the second to Citus's workers, and means nothing elsewhere.
     connection.execute(text("SET LOCAL citus.propagate_set_commands = 'local'"))
     connection.execute(text("SET LOCAL citadels.pruning = 'on'"))
+
+
+def _delete_game(game_id: str, connection: Connection) -> None:
+    _allow_deleting(connection)
     for table in (games, listings, events):  # games first: appends wait on its row
         connection.execute(delete(table).where(table.c.game_id == game_id))

@@ -2,8 +2,8 @@
 
 import asyncio
 import importlib.util
-from typing import TYPE_CHECKING
-from urllib.parse import urlsplit
+from typing import TYPE_CHECKING, Any
+from urllib.parse import unquote, urlsplit
 
 from citadels.eventstore.errors import InvalidUrl, Unavailable
 from citadels.eventstore.hints.base import Hints
@@ -24,6 +24,7 @@ class NatsHints(Hints):
         if importlib.util.find_spec("nats") is None:
             raise InvalidUrl("A NATS URL needs the nats-py package: install the extra 'nats'.")
         self._servers = [_checked(server.strip()) for server in url.split(",")]
+        self._login = _login(self._servers)
         self._client: Client | None = None
 
     async def _send(self, message: bytes) -> None:
@@ -48,6 +49,7 @@ class NatsHints(Hints):
         try:
             await client.connect(
                 self._servers,
+                **self._login,
                 name="citadels",
                 no_echo=True,
                 max_reconnect_attempts=-1,
@@ -73,6 +75,19 @@ class NatsHints(Hints):
 
     async def _on_error(self, error: Exception) -> None:
         self._warn(f"NATS is unavailable: {error!r}.")
+
+
+def _login(servers: list[str]) -> dict[str, Any]:
+    """The URLs' credentials, if they are percent-encoded: nats-py would send them as written."""
+    logins = {(url.username, url.password) for url in map(urlsplit, servers) if url.username}
+    if not any("%" in f"{user}{password}" for user, password in logins):
+        return {}
+    if len(logins) > 1:
+        raise InvalidUrl("NATS URLs with a percent-encoded password must all have the same one.")
+    [(user, password)] = logins
+    if password is None:
+        return {"token": unquote(user)}
+    return {"user": unquote(user), "password": unquote(password)}
 
 
 def _checked(url: str) -> str:

@@ -4,12 +4,13 @@ import asyncio
 import contextlib
 import secrets
 import time
-from typing import Any
 
 import psycopg
 from sqlalchemy import bindparam, func, select
 
+from citadels.eventstore import session
 from citadels.eventstore.address import Address
+from citadels.eventstore.connection import SafeConnection
 from citadels.eventstore.database import Database
 from citadels.eventstore.errors import StoreError, translate
 from citadels.eventstore.hints.base import Hints
@@ -62,20 +63,33 @@ class NotifyHints(Hints):
                 self._warn(f"The database at {self._address} does not answer.")
             await asyncio.sleep(_RETRY_SECONDS)
 
-    async def _follow(self, connection: psycopg.AsyncConnection[Any]) -> None:
+    async def _follow(self, connection: SafeConnection) -> None:
         """Listens until this node's own greeting fails to come back."""
+        async with asyncio.timeout(self._database.timeout):
+            await session.prepare(connection, str(self._address))
+        if not await self._can_hear(connection):
+            self._warn(
+                f"LISTEN hears nothing at {self._address}. Behind PgBouncer, give a listen URL"
+                " that reaches PostgreSQL directly, or use NATS."
+            )
+            return
         async with asyncio.timeout(self._database.timeout):
             await connection.execute(f"LISTEN {_CHANNEL}")
         while await self._greet_and_listen(connection):
             recently = time.monotonic() - _FORGET_SECONDS
             self._others = {name: at for name, at in self._others.items() if at > recently}
-        if not self._hearing:
-            self._warn(
-                f"LISTEN hears nothing at {self._address}. Behind PgBouncer, give a listen URL"
-                " that reaches PostgreSQL directly, or use NATS."
-            )
 
-    async def _greet_and_listen(self, connection: psycopg.AsyncConnection[Any]) -> bool:
+    async def _can_hear(self, connection: SafeConnection) -> bool:
+        """Tries a channel of its own, as a pooler would leave a shared connection listening."""
+        channel = f"citadels_{self._name}"
+        async with asyncio.timeout(self._database.timeout):
+            await connection.execute(f"LISTEN {channel}")
+        await self._database.execute(select(func.pg_notify(channel, "")))
+        return bool(
+            [one async for one in connection.notifies(timeout=_GREET_SECONDS, stop_after=1)]
+        )
+
+    async def _greet_and_listen(self, connection: SafeConnection) -> bool:
         echoed = False
         await self._send(b"{}")
         async with contextlib.aclosing(connection.notifies(timeout=_GREET_SECONDS)) as notices:

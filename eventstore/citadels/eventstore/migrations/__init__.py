@@ -66,8 +66,3 @@ def upgrade(chains: Iterable[Chain], connection: Connection) -> None:
     for chain in chains:
         if not chain.is_current(connection):
             chain.upgrade(connection)
-
-
-def is_current(connection: Connection) -> bool:
-    """Whether the store's own tables are up to date."""
-    return STORE.is_current(connection)

@@ -120,7 +120,7 @@ DECLARE
     head integer;
     new_head integer;
     due bigint;
-    follows timestamptz;
+    follows bigint;
     enter bigint;
 BEGIN
     FOR place IN 0 .. jsonb_array_length(batch) - 1 LOOP
@@ -129,7 +129,7 @@ BEGIN
         head = (append -> 'revision')::integer - 1;
         new_head = head + jsonb_array_length(append -> 'events');
         due = append ->> 'due';
-        follows = to_timestamp((append ->> 'follows')::float8 / 1000);
+        follows = append ->> 'follows';
         IF head = 0 THEN
             INSERT INTO games (game_id, revision, due_ms, enter_ms)
             VALUES (game, new_head, due, NULL)
@@ -137,8 +137,8 @@ BEGIN
         ELSE
             UPDATE games SET revision = new_head, due_ms = due
             WHERE game_id = game AND revision = head AND (follows IS NULL OR EXISTS (
-                SELECT FROM events
-                WHERE events.game_id = game AND events.revision = head AND at = follows))
+                SELECT FROM events WHERE events.game_id = game AND events.revision = head
+                    AND (date_part('epoch', at) * 1000)::bigint = follows))
             RETURNING enter_ms INTO enter;
         END IF;
         IF NOT FOUND THEN
