@@ -16,6 +16,8 @@ GAME_CALLS = {
     "MakeMove": ("running", [NO_TOKEN, "NOT_SEATED", "NOT_YOUR_MOVE", OK]),
     "JoinGame": ("open", [NO_TOKEN, OK, OK, OK]),
     "LeaveGame": ("open", [NO_TOKEN, OK, OK, OK]),
+    "ChangeSeat": ("open", [NO_TOKEN, "NOT_SEATED", OK, "SEAT_TAKEN"]),
+    "SetCrown": ("open", [NO_TOKEN, "NOT_HOST", "NOT_HOST", OK]),
     "AddBot": ("open", [NO_TOKEN, "NOT_HOST", "NOT_HOST", OK]),
     "ClearSeat": ("open", [NO_TOKEN, "NOT_HOST", "NOT_HOST", OK]),
     "StartGame": ("open", [NO_TOKEN, "NOT_HOST", "NOT_HOST", OK]),
@@ -26,6 +28,7 @@ GAME_CALLS = {
 OTHER_CALLS = {
     "CreatePlayer": [OK, OK, OK],
     "GetCatalog": [OK, OK, OK],
+    "PreviewSetup": [OK, OK, OK],
     "ListGames": [OK, "TOKEN_INVALID", OK],
     "GetPlayer": [NO_TOKEN, "TOKEN_INVALID", OK],
     "RenamePlayer": [NO_TOKEN, "TOKEN_INVALID", OK],
@@ -61,6 +64,7 @@ async def request_for(name, stage, host, player, private):
         )
     fields = {
         "ForkGame": {"revision": 4},
+        "ChangeSeat": {"seat": 3},
         "ClearSeat": {"seat": 2},
         "StartGame": {"fill_with_bots": True},
     }.get(name, {})

@@ -71,9 +71,9 @@ def test_a_file_that_is_no_whole_record_is_refused_with_its_line_and_cause():
     lines = record.splitlines(keepends=True)
     for file, expected in [
         (b"", "Line 1: the file is empty"),
-        (b"hello", "Line 1: this is not the header of a Citadels record. Choose"),
-        (b"\x89PNG\r\n", "Line 1: this is not the header of a Citadels record. Choose"),
-        (b"".join(lines[1:]), "Line 1: this is not the header"),
+        (b"hello", "This is not a Citadels record. Choose"),
+        (b"\x89PNG\r\n", "This is not a Citadels record. Choose"),
+        (b"".join(lines[1:]), "This is not a Citadels record"),
         (record.replace(b'"version":1', b'"version":9'), "Line 1: the record is of version 9"),
         (lines[0], "Line 1: the record stops here"),
         (b"".join(lines[:9]), "Line 9: the record stops here"),
@@ -171,7 +171,7 @@ def returns_or_refuses(record):
     try:
         history = verified(record).history
     except BadRecord as refusal:
-        outcome = str(refusal).startswith("Line ")
+        outcome = str(refusal).startswith(("Line ", "This is not a Citadels record"))
     else:
         outcome = history[-1].ended
     assert outcome

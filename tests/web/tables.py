@@ -21,6 +21,8 @@ class Table:
     games: game_pb2_grpc.GameServiceStub
     id: str
     tokens: list[str]
+    lobby: lobby_pb2_grpc.LobbyServiceStub
+    invite_code: str
 
     @property
     def path(self):
@@ -29,6 +31,11 @@ class Table:
     def update(self, seat=0, **fields):
         request = game_pb2.GetGameRequest(game_id=self.id, **fields)
         return self.games.GetGame(request, metadata=_as(seat and self.tokens[seat - 1])).update
+
+    def ask(self, call, player):
+        """Makes a lobby call that names only the game, as the player of that number."""
+        request = getattr(lobby_pb2, f"{call}Request")(game_id=self.id)
+        return getattr(self.lobby, call)(request, metadata=_as(self.tokens[player - 1]))
 
     def play(self, *notations):
         """Makes these moves, each for the seat that is asked."""
@@ -52,10 +59,11 @@ class Tables:
         tokens = [self.player(name) for name in names]
         options = {"start_when_full": True} | (options or {})
         request = lobby_pb2.CreateGameRequest(options=options, seed="web", **origin)
-        game = self.lobby.CreateGame(request, metadata=_as(tokens[0])).game
+        made = self.lobby.CreateGame(request, metadata=_as(tokens[0]))
+        join = lobby_pb2.JoinGameRequest(game_id=made.game.id, invite_code=made.invite_code)
         for token in tokens[1:]:
-            self.lobby.JoinGame(lobby_pb2.JoinGameRequest(game_id=game.id), metadata=_as(token))
-        return Table(self.games, game.id, tokens)
+            self.lobby.JoinGame(join, metadata=_as(token))
+        return Table(self.games, made.game.id, tokens, self.lobby, made.invite_code)
 
     def at(self, *seats, names=NAMES, options=None, **position):
         """Four players at a position. The seats that are not given have nothing."""

@@ -50,26 +50,6 @@ def test_friends_gather_at_a_private_table(tables, visit):
     expect(button(friend, "1 Witch")).to_be_visible()
 
 
-def test_a_custom_set_up_is_refused_with_its_rule_until_it_is_legal(tables, visit):
-    page = visit(token=tables.player("Ada"))
-    button(page, "Create a table").click()
-    page.get_by_label("Cast and unique districts").select_option(label="Custom cards")
-    page.get_by_role("combobox", name="Rank 3").select_option("seer")
-    button(dialog(page), "Theater").click()
-    button(page, "Create the table").click()
-    expect(page.get_by_role("alert")).to_contain_text("14")
-    button(dialog(page), "Smithy").click()
-    button(page, "Create the table").click()
-    button(page, "Start, with bots").click()
-    expect(button(page, "3 Seer")).to_be_visible()
-    button(page, "Rules").click()
-    expect(button(dialog(page), "Theater")).to_be_visible()
-    page.keyboard.press("Escape")
-    button(page, "Table").click()
-    confirm(page, "Cancel the game")
-    expect(page.get_by_role("heading", name="The game was cancelled")).to_be_visible()
-
-
 def test_a_player_is_carried_to_another_device_until_the_link_is_replaced(tables, visit):
     home = visit("player", tables.player("Ada"))
     home.get_by_label("Your name").fill("Adele")
@@ -101,3 +81,26 @@ def test_an_erased_name_is_gone_from_its_games(tables, visit):
     expect(seat(page, "Seat 1")).to_be_visible()
     expect(page.get_by_role("log")).to_contain_text("Bo is the King")
     expect(page.get_by_role("main")).not_to_contain_text("Ada")
+
+
+def test_a_device_whose_token_was_replaced_is_signed_out_and_can_play(tables, visit):
+    token = tables.player("Ada")
+    page = visit(token=token)
+    expect(page.get_by_role("region", name="My games")).not_to_contain_text("Loading")
+    expect(page.get_by_role("link", name="Ada", exact=True)).to_be_visible()
+    confirm(other := visit("player", token), "Replace my link")
+    expect(other.get_by_role("dialog")).to_have_count(0)
+    button(page, "Play against bots").click()
+    expect(page.get_by_role("alert")).to_contain_text("signed out")
+    page.get_by_label("Your name").fill("Bo")
+    button(page, "Play against bots").click()
+    expect(seat(page, "Bo")).to_contain_text("You")
+
+
+def test_the_gallery_is_searched_and_a_card_s_rules_are_printed_once(visit):
+    page = visit("cards")
+    page.get_by_label("Search the cards").fill("SMITH")
+    expect(page.locator(".card")).to_have_count(1)
+    rules = page.locator(".card .rules").inner_text()
+    button(page, "Smithy").click()
+    assert dialog(page).inner_text().count(rules) == 1

@@ -2,5 +2,6 @@
 export { Gallery as cards } from "./cards/Gallery";
 export { HowToPlay as guide } from "./guide/HowToPlay";
 export { PlayerPage as player } from "./lobby/PlayerPage";
+export { RecordsPage as records } from "./lobby/RecordsPage";
 export { ReplayPage as replay } from "./replay/ReplayPage";
 export { GamePage as game } from "./table/GamePage";

@@ -7,5 +7,6 @@ from citadels.engine.history.audit import check_chance, scores_hold
 from citadels.engine.knowledge.redaction import insiders
 from citadels.engine.knowledge.views import secrets
 from citadels.engine.rules.scoring import places
+from citadels.engine.setup.dealing import preview
 
-__all__ = ["check_chance", "insiders", "places", "scores_hold", "secrets"]
+__all__ = ["check_chance", "insiders", "places", "preview", "scores_hold", "secrets"]

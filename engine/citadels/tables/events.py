@@ -63,6 +63,7 @@ class Created(Stored, frozen=True, tag="created"):
     address: Id = ""  # a keyed hash, by which the games from one address are counted
     rematch_of: Id = ""
     imported_at: Millis | None = None
+    importer: Id = ""
     simulated: bool = False  # played in the engine alone, so its key mixes in no seat's entropy
 
 
@@ -82,6 +83,12 @@ class Unseated(Stored, frozen=True, tag="unseated"):
     host: Id  # from now on
     player: Id = ""
     bot: Id = ""
+
+
+class CrownSet(Stored, frozen=True, tag="crown_set"):
+    """The host named the seat that starts with the crown, or with seat 0 took that back."""
+
+    seat: Number
 
 
 class Started(Stored, frozen=True, tag="started"):
@@ -116,11 +123,14 @@ class Stopped(Stored, frozen=True, tag="stopped"):
     reason: StopReason
 
 
-Event = Created | Seated | Unseated | Started | Moved | Left | Returned | Extended | Stopped
+Event = (
+    Created | Seated | Unseated | CrownSet | Started | Moved | Left | Returned | Extended | Stopped
+)
 
 # The format that brought each field that format 1 lacks. For a new kind of event, list "type".
 ADDED_IN: dict[type[Stored], dict[str, int]] = {
-    Created: {"simulated": 2},
+    CrownSet: {"type": 2},
+    Created: {"importer": 2, "simulated": 2},
 }
 
 encode = msgspec.json.Encoder().encode

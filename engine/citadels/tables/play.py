@@ -15,7 +15,7 @@ class PromptClosed(Refusal):
 
 
 def begin(change: Change, crown: int = 0) -> None:
-    created = change.table.created
+    created, crown = change.table.created, crown or change.table.crown
     key = key_of(change.table)
     if created.fork is None:
         play, _ = engine.start(origin_of(created, crown), chance_of(key, None))

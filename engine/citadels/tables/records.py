@@ -33,8 +33,10 @@ class BadRecord(Refusal):
     def __init__(self, line: int, cause: Sentence, revision: int = 0) -> None:
         if revision:
             super().__init__("BAD_RECORD", "at_revision", line=line, revision=revision, cause=cause)
-        else:
+        elif line:
             super().__init__("BAD_RECORD", "at_line", line=line, cause=cause)
+        else:
+            super().__init__("BAD_RECORD", cause)
 
 
 class Entry(NamedTuple):
@@ -97,7 +99,7 @@ def read(record: bytes) -> Iterator[Entry]:
     except BadRecord:
         header = None
     if header is None or header.format != _KIND or header.version < 1:
-        raise BadRecord(number, Sentence("not_a_record"))
+        raise BadRecord(0, Sentence("not_a_record"))
     if header.version > FORMAT:
         raise BadRecord(number, Sentence("record_too_new", version=header.version, known=FORMAT))
     alias = _Aliases()
@@ -124,7 +126,15 @@ def _detached(event: Event, alias: _Aliases) -> Event:
         case Created():
             fork = event.fork and replace(event.fork, game_id="")
             host = alias(event.host)
-            return replace(event, host=host, fork=fork, address="", rematch_of="", imported_at=None)
+            return replace(
+                event,
+                host=host,
+                fork=fork,
+                address="",
+                rematch_of="",
+                imported_at=None,
+                importer="",
+            )
         case Seated():
             return replace(event, player=alias(event.player))
         case Unseated():

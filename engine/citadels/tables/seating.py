@@ -1,7 +1,7 @@
 """Who sits at a table. Each command adds nothing if it has been done already."""
 
 from citadels.tables.change import Change
-from citadels.tables.events import Left, Returned, Seated, Stopped, Unseated
+from citadels.tables.events import CrownSet, Left, Returned, Seated, Stopped, Unseated
 from citadels.tables.play import begin
 from citadels.tables.refusal import Refusal
 from citadels.tables.table import FREE, Outline, Seat
@@ -23,6 +23,20 @@ def join(change: Change, player: str, seat: int = 0, entropy: str = "") -> None:
         _sit(change, Returned(own))
     elif table.state is None and entropy not in ("", table.entropies[own - 1]):
         _sit(change, Seated(own, player=player, entropy=entropy))
+
+
+def change_seat(change: Change, player: str, seat: int) -> None:
+    """Moves a seated player, with its entropy, to a free seat."""
+    table, outline = change.table, change.table.outline
+    own = outline.seat_of(player)
+    if not own:
+        raise Refusal("NOT_SEATED", "not_seated")
+    if outline.occupant(seat).player == player:
+        return
+    change.require_open()
+    _free_seat(change, seat)
+    change.add(Unseated(own, outline.host, player))
+    _sit(change, Seated(seat, player=player, entropy=table.entropies[own - 1]))
 
 
 def add_bot(change: Change, host: str, bot: str, seat: int = 0) -> None:
@@ -64,15 +78,21 @@ def clear(change: Change, host: str, seat: int, only: str | None = None) -> None
         change.add(Unseated(seat, host, occupant.player, occupant.bot))
 
 
+def set_crown(change: Change, host: str, seat: int) -> None:
+    change.require_host(host)
+    if seat == change.table.crown:
+        return
+    change.require_open()
+    _check_crown(change.table.outline, seat)
+    _sit(change, CrownSet(seat))
+
+
 def start(change: Change, host: str, *, fill_with_bots: bool = False, crown: int = 0) -> None:
     change.require_host(host)
     if change.table.state is not None:
         return
     change.require_open()
-    if crown:
-        change.table.outline.occupant(crown)
-        if change.table.outline.from_position:
-            raise Refusal("BAD_REQUEST", "crown_already_set")
+    _check_crown(change.table.outline, crown)
     free = free_seats(change)
     if free and not fill_with_bots:
         raise Refusal("SEATS_FREE", "seats_free", seats=tuple(free))
@@ -103,8 +123,7 @@ def cancel(change: Change, host: str) -> None:
     if outline.end_reason == "cancelled":
         return
     change.require_not_ended()
-    others = any(seat.player != host and not seat.bot for seat in outline.seats)
-    if outline.state == "running" and others:
+    if not outline.cancellable:
         raise Refusal(
             "OTHERS_PLAYING", "others_playing" if outline.seat_of(host) else "guests_playing"
         )
@@ -121,7 +140,14 @@ def free_seats(change: Change) -> list[int]:
     return [number for number, seat in enumerate(change.table.outline.seats, 1) if seat == FREE]
 
 
-def _sit(change: Change, event: Seated | Returned) -> None:
+def _check_crown(outline: Outline, seat: int) -> None:
+    if seat:
+        outline.occupant(seat)
+        if outline.from_position:
+            raise Refusal("BAD_REQUEST", "crown_already_set")
+
+
+def _sit(change: Change, event: Seated | Returned | CrownSet) -> None:
     if change.table.seatings >= MAX_SEATINGS:
         raise Refusal("TOO_LARGE", "too_many_seatings", limit=MAX_SEATINGS)
     change.add(event)

@@ -9,6 +9,7 @@ from citadels import engine
 from citadels.engine.serving import places
 from citadels.tables.events import (
     Created,
+    CrownSet,
     Event,
     Extended,
     Fork,
@@ -66,6 +67,7 @@ class Outline(Struct, frozen=True, omit_defaults=True):
     forked_from: tuple[str, int] | None = None
     rematch_of: str = ""
     imported_at: int | None = None
+    importer: str = ""
     ended_at: int | None = None
     end_reason: StopReason | Literal["finished"] | None = None
     seed: str = ""
@@ -92,6 +94,17 @@ class Outline(Struct, frozen=True, omit_defaults=True):
         return self.seats[seat - 1]
 
     @property
+    def started(self) -> bool:
+        return self.state == "running" or bool(self.seed)
+
+    @property
+    def cancellable(self) -> bool:
+        """Whether the host may call it off: not while another player is playing."""
+        if self.state == "running":
+            return all(seat.bot or seat.player == self.host for seat in self.seats)
+        return self.state == "open"
+
+    @property
     def members(self) -> set[str]:
         """The players of this server who host the game or have a seat in it."""
         if self.imported_at is not None:
@@ -115,7 +128,8 @@ class Table(Struct, frozen=True):
     prompt_at: int = 0
     deadline: int | None = None
     extended_at: int = 0
-    seatings: int = 0  # how often a seat was taken, or taken back
+    crown: int = 0  # the seat that the host has named for it
+    seatings: int = 0  # how often a seat was taken, taken back or named for the crown
     departed: frozenset[str] = frozenset()  # the players who were unseated
     characters: tuple[tuple[str, ...], ...] = ()  # each seat's, in all the rounds that are over
 
@@ -220,12 +234,13 @@ def _created(event: Created, at: int) -> Table:
         forked_from=(event.fork.game_id, event.fork.revision) if event.fork else None,
         rematch_of=event.rematch_of,
         imported_at=event.imported_at,
+        importer=event.importer,
     )
     return Table(1, at, event, event, outline, ("",) * origin.seats, (0,) * origin.seats)
 
 
 def _rearranged(
-    table: Table, event: Seated | Unseated | Left | Returned | Extended | Stopped
+    table: Table, event: Seated | Unseated | CrownSet | Left | Returned | Extended | Stopped
 ) -> Table:
     seats = table.outline.seats
     match event:
@@ -239,6 +254,10 @@ def _rearranged(
             if not seat:
                 return table
             return _seat(replace(table, entropies=_with(table.entropies, seat, "")), seat, FREE)
+        case CrownSet(seat):
+            setup = replace(table.outline.setup, crown=origin_of(table.created, seat).crown)
+            outline = replace(table.outline, setup=setup)
+            return replace(table, outline=outline, crown=seat, seatings=table.seatings + 1)
         case Left(seat, bot):
             return _seat(table, seat, replace(seats[seat - 1], bot=bot))
         case Returned(seat):

@@ -7,6 +7,7 @@ from citadels.engine.serving import check_chance, scores_hold
 from citadels.engine.text import Sentence
 from citadels.tables.events import (
     Created,
+    CrownSet,
     Event,
     Extended,
     Left,
@@ -142,6 +143,8 @@ def _fits(table: Table, event: Event) -> bool:
             return not started and room and bool(player) != bool(bot)
         case Unseated(number):
             return not started and (number == 0 or seats.get(number, FREE) != FREE)
+        case CrownSet(number):
+            return not started and not outline.from_position and number <= len(seats)
         case Started(crown=crown):
             return (
                 not started and FREE not in outline.seats and not (crown and outline.from_position)

@@ -3,6 +3,7 @@
 isort:skip_file
 The names and rules text of everything that an id can stand for."""
 
+from citadels.v1 import setup_pb2 as _setup_pb2
 from collections import abc as _abc
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
@@ -247,8 +248,11 @@ class GetCatalogResponse(_message.Message):
     EDITIONS_FIELD_NUMBER: _builtins.int
     DISTRICT_TYPES_FIELD_NUMBER: _builtins.int
     BOTS_FIELD_NUMBER: _builtins.int
+    MAX_RECORD_BYTES_FIELD_NUMBER: _builtins.int
     language: _builtins.str
     """The language that was chosen: "en", or the model-made "fr", "zh-Hant" or "zh-Hans"."""
+    max_record_bytes: _builtins.int
+    """The size of the largest request that `ImportGame` takes, in bytes."""
     @_builtins.property
     def languages(self) -> _containers.RepeatedCompositeFieldContainer[Global___Term]:
         """Every language, each named in itself."""
@@ -273,11 +277,74 @@ class GetCatalogResponse(_message.Message):
         editions: _abc.Iterable[Global___Edition] | None = ...,
         district_types: _abc.Iterable[Global___Term] | None = ...,
         bots: _abc.Iterable[Global___Term] | None = ...,
+        max_record_bytes: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["bots", b"bots", "district_types", b"district_types", "editions", b"editions", "language", b"language", "languages", b"languages"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["bots", b"bots", "district_types", b"district_types", "editions", b"editions", "language", b"language", "languages", b"languages", "max_record_bytes", b"max_record_bytes"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___GetCatalogResponse: _TypeAlias = GetCatalogResponse  # noqa: Y015
+
+@_typing.final
+class PreviewSetupRequest(_message.Message):
+    """The request of `PreviewSetup`."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SETUP_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def setup(self) -> _setup_pb2.Setup:
+        """The set-up, as for `CreateGame` or as a `Game` has it."""
+
+    def __init__(
+        self,
+        *,
+        setup: _setup_pb2.Setup | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["setup", b"setup"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["setup", b"setup"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___PreviewSetupRequest: _TypeAlias = PreviewSetupRequest  # noqa: Y015
+
+@_typing.final
+class PreviewSetupResponse(_message.Message):
+    """The response of `PreviewSetup`."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    CAST_FIELD_NUMBER: _builtins.int
+    UNIQUES_FIELD_NUMBER: _builtins.int
+    CITY_SIZE_FIELD_NUMBER: _builtins.int
+    RANK_NINE_OPTIONAL_FIELD_NUMBER: _builtins.int
+    city_size: _builtins.int
+    """How many districts complete a city."""
+    rank_nine_optional: _builtins.bool
+    """Whether this edition and number of seats can be played both with and without a rank 9."""
+    @_builtins.property
+    def cast(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The characters, by rank. Empty if chance chooses them at the start."""
+
+    @_builtins.property
+    def uniques(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The unique districts. Empty if chance chooses them at the start."""
+
+    def __init__(
+        self,
+        *,
+        cast: _abc.Iterable[_builtins.str] | None = ...,
+        uniques: _abc.Iterable[_builtins.str] | None = ...,
+        city_size: _builtins.int = ...,
+        rank_nine_optional: _builtins.bool = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["cast", b"cast", "city_size", b"city_size", "rank_nine_optional", b"rank_nine_optional", "uniques", b"uniques"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___PreviewSetupResponse: _TypeAlias = PreviewSetupResponse  # noqa: Y015

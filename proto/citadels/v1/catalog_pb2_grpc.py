@@ -20,6 +20,11 @@ class CatalogServiceStub(object):
                 request_serializer=citadels_dot_v1_dot_catalog__pb2.GetCatalogRequest.SerializeToString,
                 response_deserializer=citadels_dot_v1_dot_catalog__pb2.GetCatalogResponse.FromString,
                 )
+        self.PreviewSetup = channel.unary_unary(
+                '/citadels.v1.CatalogService/PreviewSetup',
+                request_serializer=citadels_dot_v1_dot_catalog__pb2.PreviewSetupRequest.SerializeToString,
+                response_deserializer=citadels_dot_v1_dot_catalog__pb2.PreviewSetupResponse.FromString,
+                )
 
 
 class CatalogServiceServicer(object):
@@ -27,7 +32,17 @@ class CatalogServiceServicer(object):
     """
 
     def GetCatalog(self, request, context):
-        """Returns the whole catalogue in one language. It changes only with the server's version.
+        """Returns the whole catalogue in one language. It changes only with the server's version and
+        settings.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def PreviewSetup(self, request, context):
+        """Returns the cards that a set-up plays at its number of seats, and makes no game.
+
+        INVALID_ARGUMENT: the set-up breaks a rule, as `CreateGame` would say.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -40,6 +55,11 @@ def add_CatalogServiceServicer_to_server(servicer, server):
                     servicer.GetCatalog,
                     request_deserializer=citadels_dot_v1_dot_catalog__pb2.GetCatalogRequest.FromString,
                     response_serializer=citadels_dot_v1_dot_catalog__pb2.GetCatalogResponse.SerializeToString,
+            ),
+            'PreviewSetup': grpc.unary_unary_rpc_method_handler(
+                    servicer.PreviewSetup,
+                    request_deserializer=citadels_dot_v1_dot_catalog__pb2.PreviewSetupRequest.FromString,
+                    response_serializer=citadels_dot_v1_dot_catalog__pb2.PreviewSetupResponse.SerializeToString,
             ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
@@ -66,5 +86,22 @@ class CatalogService(object):
         return grpc.experimental.unary_unary(request, target, '/citadels.v1.CatalogService/GetCatalog',
             citadels_dot_v1_dot_catalog__pb2.GetCatalogRequest.SerializeToString,
             citadels_dot_v1_dot_catalog__pb2.GetCatalogResponse.FromString,
+            options, channel_credentials,
+            insecure, call_credentials, compression, wait_for_ready, timeout, metadata)
+
+    @staticmethod
+    def PreviewSetup(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(request, target, '/citadels.v1.CatalogService/PreviewSetup',
+            citadels_dot_v1_dot_catalog__pb2.PreviewSetupRequest.SerializeToString,
+            citadels_dot_v1_dot_catalog__pb2.PreviewSetupResponse.FromString,
             options, channel_credentials,
             insecure, call_credentials, compression, wait_for_ready, timeout, metadata)

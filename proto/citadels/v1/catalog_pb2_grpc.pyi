@@ -34,7 +34,14 @@ class CatalogServiceStub:
     @_typing.overload
     def __new__(cls, channel: _aio.Channel) -> CatalogServiceAsyncStub: ...
     GetCatalog: _grpc.UnaryUnaryMultiCallable[_catalog_pb2.GetCatalogRequest, _catalog_pb2.GetCatalogResponse]
-    """Returns the whole catalogue in one language. It changes only with the server's version."""
+    """Returns the whole catalogue in one language. It changes only with the server's version and
+    settings.
+    """
+    PreviewSetup: _grpc.UnaryUnaryMultiCallable[_catalog_pb2.PreviewSetupRequest, _catalog_pb2.PreviewSetupResponse]
+    """Returns the cards that a set-up plays at its number of seats, and makes no game.
+
+    INVALID_ARGUMENT: the set-up breaks a rule, as `CreateGame` would say.
+    """
 
 @_typing.type_check_only
 class CatalogServiceAsyncStub(CatalogServiceStub):
@@ -42,7 +49,14 @@ class CatalogServiceAsyncStub(CatalogServiceStub):
 
     def __init__(self, channel: _aio.Channel) -> None: ...
     GetCatalog: _aio.UnaryUnaryMultiCallable[_catalog_pb2.GetCatalogRequest, _catalog_pb2.GetCatalogResponse]  # type: ignore[assignment]
-    """Returns the whole catalogue in one language. It changes only with the server's version."""
+    """Returns the whole catalogue in one language. It changes only with the server's version and
+    settings.
+    """
+    PreviewSetup: _aio.UnaryUnaryMultiCallable[_catalog_pb2.PreviewSetupRequest, _catalog_pb2.PreviewSetupResponse]  # type: ignore[assignment]
+    """Returns the cards that a set-up plays at its number of seats, and makes no game.
+
+    INVALID_ARGUMENT: the set-up breaks a rule, as `CreateGame` would say.
+    """
 
 class CatalogServiceServicer(metaclass=_abc_1.ABCMeta):
     """Describes the cards, presets and bots. It needs no token."""
@@ -53,6 +67,19 @@ class CatalogServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _catalog_pb2.GetCatalogRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_catalog_pb2.GetCatalogResponse, _abc.Awaitable[_catalog_pb2.GetCatalogResponse]]:
-        """Returns the whole catalogue in one language. It changes only with the server's version."""
+        """Returns the whole catalogue in one language. It changes only with the server's version and
+        settings.
+        """
+
+    @_abc_1.abstractmethod
+    def PreviewSetup(
+        self,
+        request: _catalog_pb2.PreviewSetupRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_catalog_pb2.PreviewSetupResponse, _abc.Awaitable[_catalog_pb2.PreviewSetupResponse]]:
+        """Returns the cards that a set-up plays at its number of seats, and makes no game.
+
+        INVALID_ARGUMENT: the set-up breaks a rule, as `CreateGame` would say.
+        """
 
 def add_CatalogServiceServicer_to_server(servicer: CatalogServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...

@@ -16,7 +16,7 @@ from citadels.v1 import setup_pb2 as citadels_dot_v1_dot_setup__pb2
 from citadels.v1 import table_pb2 as citadels_dot_v1_dot_table__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x17\x63itadels/v1/lobby.proto\x12\x0b\x63itadels.v1\x1a\x17\x63itadels/v1/setup.proto\x1a\x17\x63itadels/v1/table.proto\"\"\n\x06Player\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\"#\n\x13\x43reatePlayerRequest\x12\x0c\n\x04name\x18\x01 \x01(\t\"J\n\x14\x43reatePlayerResponse\x12#\n\x06player\x18\x01 \x01(\x0b\x32\x13.citadels.v1.Player\x12\r\n\x05token\x18\x02 \x01(\t\"\x12\n\x10GetPlayerRequest\"8\n\x11GetPlayerResponse\x12#\n\x06player\x18\x01 \x01(\x0b\x32\x13.citadels.v1.Player\"#\n\x13RenamePlayerRequest\x12\x0c\n\x04name\x18\x01 \x01(\t\";\n\x14RenamePlayerResponse\x12#\n\x06player\x18\x01 \x01(\x0b\x32\x13.citadels.v1.Player\")\n\x13ReplaceTokenRequest\x12\x12\n\nrequest_id\x18\x01 \x01(\t\"%\n\x14ReplaceTokenResponse\x12\r\n\x05token\x18\x01 \x01(\t\"\x14\n\x12\x45rasePlayerRequest\"\x15\n\x13\x45rasePlayerResponse\"\xbb\x01\n\x11\x43reateGameRequest\x12\x12\n\nrequest_id\x18\x01 \x01(\t\x12#\n\x05setup\x18\x02 \x01(\x0b\x32\x12.citadels.v1.SetupH\x00\x12)\n\x08position\x18\x03 \x01(\x0b\x32\x15.citadels.v1.PositionH\x00\x12*\n\x07options\x18\x04 \x01(\x0b\x32\x19.citadels.v1.TableOptions\x12\x0c\n\x04seed\x18\x05 \x01(\tB\x08\n\x06origin\"X\n\x12\x43reateGameResponse\x12\x1f\n\x04game\x18\x01 \x01(\x0b\x32\x11.citadels.v1.Game\x12\x0c\n\x04seat\x18\x02 \x01(\x05\x12\x13\n\x0binvite_code\x18\x03 \x01(\t\"V\n\x0fJoinGameRequest\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12\x13\n\x0binvite_code\x18\x02 \x01(\t\x12\x0c\n\x04seat\x18\x03 \x01(\x05\x12\x0f\n\x07\x65ntropy\x18\x04 \x01(\t\"A\n\x10JoinGameResponse\x12\x1f\n\x04game\x18\x01 \x01(\x0b\x32\x11.citadels.v1.Game\x12\x0c\n\x04seat\x18\x02 \x01(\x05\";\n\rAddBotRequest\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12\x0b\n\x03\x62ot\x18\x02 \x01(\t\x12\x0c\n\x04seat\x18\x03 \x01(\x05\"1\n\x0e\x41\x64\x64\x42otResponse\x12\x1f\n\x04game\x18\x01 \x01(\x0b\x32\x11.citadels.v1.Game\"W\n\x10\x43learSeatRequest\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12\x0c\n\x04seat\x18\x02 \x01(\x05\x12\x16\n\tplayer_id\x18\x03 \x01(\tH\x00\x88\x01\x01\x42\x0c\n\n_player_id\"4\n\x11\x43learSeatResponse\x12\x1f\n\x04game\x18\x01 \x01(\x0b\x32\x11.citadels.v1.Game\"J\n\x10StartGameRequest\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12\x16\n\x0e\x66ill_with_bots\x18\x02 \x01(\x08\x12\r\n\x05\x63rown\x18\x03 \x01(\x05\"4\n\x11StartGameResponse\x12\x1f\n\x04game\x18\x01 \x01(\x0b\x32\x11.citadels.v1.Game\"#\n\x10LeaveGameRequest\x12\x0f\n\x07game_id\x18\x01 \x01(\t\"\x13\n\x11LeaveGameResponse\"$\n\x11\x43\x61ncelGameRequest\x12\x0f\n\x07game_id\x18\x01 \x01(\t\"5\n\x12\x43\x61ncelGameResponse\x12\x1f\n\x04game\x18\x01 \x01(\x0b\x32\x11.citadels.v1.Game\"6\n\x12RematchGameRequest\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12\x0f\n\x07\x65ntropy\x18\x02 \x01(\t\"Y\n\x13RematchGameResponse\x12\x1f\n\x04game\x18\x01 \x01(\x0b\x32\x11.citadels.v1.Game\x12\x0c\n\x04seat\x18\x02 \x01(\x05\x12\x13\n\x0binvite_code\x18\x03 \x01(\t\"\x92\x01\n\x10ListGamesRequest\x12%\n\x05state\x18\x01 \x01(\x0e\x32\x16.citadels.v1.GameState\x12\x0c\n\x04mine\x18\x02 \x01(\x08\x12\x11\n\tpage_size\x18\x03 \x01(\x05\x12\x12\n\npage_token\x18\x04 \x01(\t\x12\x0f\n\x07my_move\x18\x05 \x01(\x08\x12\x11\n\tplayer_id\x18\x06 \x01(\t\"N\n\x11ListGamesResponse\x12 \n\x05games\x18\x01 \x03(\x0b\x32\x11.citadels.v1.Game\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t2\xd7\x08\n\x0cLobbyService\x12S\n\x0c\x43reatePlayer\x12 .citadels.v1.CreatePlayerRequest\x1a!.citadels.v1.CreatePlayerResponse\x12J\n\tGetPlayer\x12\x1d.citadels.v1.GetPlayerRequest\x1a\x1e.citadels.v1.GetPlayerResponse\x12S\n\x0cRenamePlayer\x12 .citadels.v1.RenamePlayerRequest\x1a!.citadels.v1.RenamePlayerResponse\x12S\n\x0cReplaceToken\x12 .citadels.v1.ReplaceTokenRequest\x1a!.citadels.v1.ReplaceTokenResponse\x12P\n\x0b\x45rasePlayer\x12\x1f.citadels.v1.ErasePlayerRequest\x1a .citadels.v1.ErasePlayerResponse\x12M\n\nCreateGame\x12\x1e.citadels.v1.CreateGameRequest\x1a\x1f.citadels.v1.CreateGameResponse\x12G\n\x08JoinGame\x12\x1c.citadels.v1.JoinGameRequest\x1a\x1d.citadels.v1.JoinGameResponse\x12\x41\n\x06\x41\x64\x64\x42ot\x12\x1a.citadels.v1.AddBotRequest\x1a\x1b.citadels.v1.AddBotResponse\x12J\n\tClearSeat\x12\x1d.citadels.v1.ClearSeatRequest\x1a\x1e.citadels.v1.ClearSeatResponse\x12J\n\tStartGame\x12\x1d.citadels.v1.StartGameRequest\x1a\x1e.citadels.v1.StartGameResponse\x12J\n\tLeaveGame\x12\x1d.citadels.v1.LeaveGameRequest\x1a\x1e.citadels.v1.LeaveGameResponse\x12M\n\nCancelGame\x12\x1e.citadels.v1.CancelGameRequest\x1a\x1f.citadels.v1.CancelGameResponse\x12P\n\x0bRematchGame\x12\x1f.citadels.v1.RematchGameRequest\x1a .citadels.v1.RematchGameResponse\x12J\n\tListGames\x12\x1d.citadels.v1.ListGamesRequest\x1a\x1e.citadels.v1.ListGamesResponseB\x1aP\x01Z\x16\x63itadels/v1;citadelsv1b\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x17\x63itadels/v1/lobby.proto\x12\x0b\x63itadels.v1\x1a\x17\x63itadels/v1/setup.proto\x1a\x17\x63itadels/v1/table.proto\"\"\n\x06Player\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\"#\n\x13\x43reatePlayerRequest\x12\x0c\n\x04name\x18\x01 \x01(\t\"J\n\x14\x43reatePlayerResponse\x12#\n\x06player\x18\x01 \x01(\x0b\x32\x13.citadels.v1.Player\x12\r\n\x05token\x18\x02 \x01(\t\"\x12\n\x10GetPlayerRequest\"8\n\x11GetPlayerResponse\x12#\n\x06player\x18\x01 \x01(\x0b\x32\x13.citadels.v1.Player\"#\n\x13RenamePlayerRequest\x12\x0c\n\x04name\x18\x01 \x01(\t\";\n\x14RenamePlayerResponse\x12#\n\x06player\x18\x01 \x01(\x0b\x32\x13.citadels.v1.Player\")\n\x13ReplaceTokenRequest\x12\x12\n\nrequest_id\x18\x01 \x01(\t\"%\n\x14ReplaceTokenResponse\x12\r\n\x05token\x18\x01 \x01(\t\"\x14\n\x12\x45rasePlayerRequest\"\x15\n\x13\x45rasePlayerResponse\"\xbb\x01\n\x11\x43reateGameRequest\x12\x12\n\nrequest_id\x18\x01 \x01(\t\x12#\n\x05setup\x18\x02 \x01(\x0b\x32\x12.citadels.v1.SetupH\x00\x12)\n\x08position\x18\x03 \x01(\x0b\x32\x15.citadels.v1.PositionH\x00\x12*\n\x07options\x18\x04 \x01(\x0b\x32\x19.citadels.v1.TableOptions\x12\x0c\n\x04seed\x18\x05 \x01(\tB\x08\n\x06origin\"X\n\x12\x43reateGameResponse\x12\x1f\n\x04game\x18\x01 \x01(\x0b\x32\x11.citadels.v1.Game\x12\x0c\n\x04seat\x18\x02 \x01(\x05\x12\x13\n\x0binvite_code\x18\x03 \x01(\t\"V\n\x0fJoinGameRequest\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12\x13\n\x0binvite_code\x18\x02 \x01(\t\x12\x0c\n\x04seat\x18\x03 \x01(\x05\x12\x0f\n\x07\x65ntropy\x18\x04 \x01(\t\"A\n\x10JoinGameResponse\x12\x1f\n\x04game\x18\x01 \x01(\x0b\x32\x11.citadels.v1.Game\x12\x0c\n\x04seat\x18\x02 \x01(\x05\"2\n\x11\x43hangeSeatRequest\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12\x0c\n\x04seat\x18\x02 \x01(\x05\"5\n\x12\x43hangeSeatResponse\x12\x1f\n\x04game\x18\x01 \x01(\x0b\x32\x11.citadels.v1.Game\";\n\rAddBotRequest\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12\x0b\n\x03\x62ot\x18\x02 \x01(\t\x12\x0c\n\x04seat\x18\x03 \x01(\x05\"1\n\x0e\x41\x64\x64\x42otResponse\x12\x1f\n\x04game\x18\x01 \x01(\x0b\x32\x11.citadels.v1.Game\"W\n\x10\x43learSeatRequest\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12\x0c\n\x04seat\x18\x02 \x01(\x05\x12\x16\n\tplayer_id\x18\x03 \x01(\tH\x00\x88\x01\x01\x42\x0c\n\n_player_id\"4\n\x11\x43learSeatResponse\x12\x1f\n\x04game\x18\x01 \x01(\x0b\x32\x11.citadels.v1.Game\"0\n\x0fSetCrownRequest\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12\x0c\n\x04seat\x18\x02 \x01(\x05\"3\n\x10SetCrownResponse\x12\x1f\n\x04game\x18\x01 \x01(\x0b\x32\x11.citadels.v1.Game\"J\n\x10StartGameRequest\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12\x16\n\x0e\x66ill_with_bots\x18\x02 \x01(\x08\x12\r\n\x05\x63rown\x18\x03 \x01(\x05\"4\n\x11StartGameResponse\x12\x1f\n\x04game\x18\x01 \x01(\x0b\x32\x11.citadels.v1.Game\"#\n\x10LeaveGameRequest\x12\x0f\n\x07game_id\x18\x01 \x01(\t\"\x13\n\x11LeaveGameResponse\"$\n\x11\x43\x61ncelGameRequest\x12\x0f\n\x07game_id\x18\x01 \x01(\t\"5\n\x12\x43\x61ncelGameResponse\x12\x1f\n\x04game\x18\x01 \x01(\x0b\x32\x11.citadels.v1.Game\"6\n\x12RematchGameRequest\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12\x0f\n\x07\x65ntropy\x18\x02 \x01(\t\"Y\n\x13RematchGameResponse\x12\x1f\n\x04game\x18\x01 \x01(\x0b\x32\x11.citadels.v1.Game\x12\x0c\n\x04seat\x18\x02 \x01(\x05\x12\x13\n\x0binvite_code\x18\x03 \x01(\t\"\xa4\x01\n\x10ListGamesRequest\x12%\n\x05state\x18\x01 \x01(\x0e\x32\x16.citadels.v1.GameState\x12\x0c\n\x04mine\x18\x02 \x01(\x08\x12\x11\n\tpage_size\x18\x03 \x01(\x05\x12\x12\n\npage_token\x18\x04 \x01(\t\x12\x0f\n\x07my_move\x18\x05 \x01(\x08\x12\x11\n\tplayer_id\x18\x06 \x01(\t\x12\x10\n\x08imported\x18\x07 \x01(\x08\"N\n\x11ListGamesResponse\x12 \n\x05games\x18\x01 \x03(\x0b\x32\x11.citadels.v1.Game\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t2\xef\t\n\x0cLobbyService\x12S\n\x0c\x43reatePlayer\x12 .citadels.v1.CreatePlayerRequest\x1a!.citadels.v1.CreatePlayerResponse\x12J\n\tGetPlayer\x12\x1d.citadels.v1.GetPlayerRequest\x1a\x1e.citadels.v1.GetPlayerResponse\x12S\n\x0cRenamePlayer\x12 .citadels.v1.RenamePlayerRequest\x1a!.citadels.v1.RenamePlayerResponse\x12S\n\x0cReplaceToken\x12 .citadels.v1.ReplaceTokenRequest\x1a!.citadels.v1.ReplaceTokenResponse\x12P\n\x0b\x45rasePlayer\x12\x1f.citadels.v1.ErasePlayerRequest\x1a .citadels.v1.ErasePlayerResponse\x12M\n\nCreateGame\x12\x1e.citadels.v1.CreateGameRequest\x1a\x1f.citadels.v1.CreateGameResponse\x12G\n\x08JoinGame\x12\x1c.citadels.v1.JoinGameRequest\x1a\x1d.citadels.v1.JoinGameResponse\x12M\n\nChangeSeat\x12\x1e.citadels.v1.ChangeSeatRequest\x1a\x1f.citadels.v1.ChangeSeatResponse\x12\x41\n\x06\x41\x64\x64\x42ot\x12\x1a.citadels.v1.AddBotRequest\x1a\x1b.citadels.v1.AddBotResponse\x12J\n\tClearSeat\x12\x1d.citadels.v1.ClearSeatRequest\x1a\x1e.citadels.v1.ClearSeatResponse\x12G\n\x08SetCrown\x12\x1c.citadels.v1.SetCrownRequest\x1a\x1d.citadels.v1.SetCrownResponse\x12J\n\tStartGame\x12\x1d.citadels.v1.StartGameRequest\x1a\x1e.citadels.v1.StartGameResponse\x12J\n\tLeaveGame\x12\x1d.citadels.v1.LeaveGameRequest\x1a\x1e.citadels.v1.LeaveGameResponse\x12M\n\nCancelGame\x12\x1e.citadels.v1.CancelGameRequest\x1a\x1f.citadels.v1.CancelGameResponse\x12P\n\x0bRematchGame\x12\x1f.citadels.v1.RematchGameRequest\x1a .citadels.v1.RematchGameResponse\x12J\n\tListGames\x12\x1d.citadels.v1.ListGamesRequest\x1a\x1e.citadels.v1.ListGamesResponseB\x1aP\x01Z\x16\x63itadels/v1;citadelsv1b\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -54,34 +54,42 @@ if _descriptor._USE_C_DESCRIPTORS == False:
   _globals['_JOINGAMEREQUEST']._serialized_end=908
   _globals['_JOINGAMERESPONSE']._serialized_start=910
   _globals['_JOINGAMERESPONSE']._serialized_end=975
-  _globals['_ADDBOTREQUEST']._serialized_start=977
-  _globals['_ADDBOTREQUEST']._serialized_end=1036
-  _globals['_ADDBOTRESPONSE']._serialized_start=1038
-  _globals['_ADDBOTRESPONSE']._serialized_end=1087
-  _globals['_CLEARSEATREQUEST']._serialized_start=1089
-  _globals['_CLEARSEATREQUEST']._serialized_end=1176
-  _globals['_CLEARSEATRESPONSE']._serialized_start=1178
-  _globals['_CLEARSEATRESPONSE']._serialized_end=1230
-  _globals['_STARTGAMEREQUEST']._serialized_start=1232
-  _globals['_STARTGAMEREQUEST']._serialized_end=1306
-  _globals['_STARTGAMERESPONSE']._serialized_start=1308
-  _globals['_STARTGAMERESPONSE']._serialized_end=1360
-  _globals['_LEAVEGAMEREQUEST']._serialized_start=1362
-  _globals['_LEAVEGAMEREQUEST']._serialized_end=1397
-  _globals['_LEAVEGAMERESPONSE']._serialized_start=1399
-  _globals['_LEAVEGAMERESPONSE']._serialized_end=1418
-  _globals['_CANCELGAMEREQUEST']._serialized_start=1420
-  _globals['_CANCELGAMEREQUEST']._serialized_end=1456
-  _globals['_CANCELGAMERESPONSE']._serialized_start=1458
-  _globals['_CANCELGAMERESPONSE']._serialized_end=1511
-  _globals['_REMATCHGAMEREQUEST']._serialized_start=1513
-  _globals['_REMATCHGAMEREQUEST']._serialized_end=1567
-  _globals['_REMATCHGAMERESPONSE']._serialized_start=1569
-  _globals['_REMATCHGAMERESPONSE']._serialized_end=1658
-  _globals['_LISTGAMESREQUEST']._serialized_start=1661
-  _globals['_LISTGAMESREQUEST']._serialized_end=1807
-  _globals['_LISTGAMESRESPONSE']._serialized_start=1809
-  _globals['_LISTGAMESRESPONSE']._serialized_end=1887
-  _globals['_LOBBYSERVICE']._serialized_start=1890
-  _globals['_LOBBYSERVICE']._serialized_end=3001
+  _globals['_CHANGESEATREQUEST']._serialized_start=977
+  _globals['_CHANGESEATREQUEST']._serialized_end=1027
+  _globals['_CHANGESEATRESPONSE']._serialized_start=1029
+  _globals['_CHANGESEATRESPONSE']._serialized_end=1082
+  _globals['_ADDBOTREQUEST']._serialized_start=1084
+  _globals['_ADDBOTREQUEST']._serialized_end=1143
+  _globals['_ADDBOTRESPONSE']._serialized_start=1145
+  _globals['_ADDBOTRESPONSE']._serialized_end=1194
+  _globals['_CLEARSEATREQUEST']._serialized_start=1196
+  _globals['_CLEARSEATREQUEST']._serialized_end=1283
+  _globals['_CLEARSEATRESPONSE']._serialized_start=1285
+  _globals['_CLEARSEATRESPONSE']._serialized_end=1337
+  _globals['_SETCROWNREQUEST']._serialized_start=1339
+  _globals['_SETCROWNREQUEST']._serialized_end=1387
+  _globals['_SETCROWNRESPONSE']._serialized_start=1389
+  _globals['_SETCROWNRESPONSE']._serialized_end=1440
+  _globals['_STARTGAMEREQUEST']._serialized_start=1442
+  _globals['_STARTGAMEREQUEST']._serialized_end=1516
+  _globals['_STARTGAMERESPONSE']._serialized_start=1518
+  _globals['_STARTGAMERESPONSE']._serialized_end=1570
+  _globals['_LEAVEGAMEREQUEST']._serialized_start=1572
+  _globals['_LEAVEGAMEREQUEST']._serialized_end=1607
+  _globals['_LEAVEGAMERESPONSE']._serialized_start=1609
+  _globals['_LEAVEGAMERESPONSE']._serialized_end=1628
+  _globals['_CANCELGAMEREQUEST']._serialized_start=1630
+  _globals['_CANCELGAMEREQUEST']._serialized_end=1666
+  _globals['_CANCELGAMERESPONSE']._serialized_start=1668
+  _globals['_CANCELGAMERESPONSE']._serialized_end=1721
+  _globals['_REMATCHGAMEREQUEST']._serialized_start=1723
+  _globals['_REMATCHGAMEREQUEST']._serialized_end=1777
+  _globals['_REMATCHGAMERESPONSE']._serialized_start=1779
+  _globals['_REMATCHGAMERESPONSE']._serialized_end=1868
+  _globals['_LISTGAMESREQUEST']._serialized_start=1871
+  _globals['_LISTGAMESREQUEST']._serialized_end=2035
+  _globals['_LISTGAMESRESPONSE']._serialized_start=2037
+  _globals['_LISTGAMESRESPONSE']._serialized_end=2115
+  _globals['_LOBBYSERVICE']._serialized_start=2118
+  _globals['_LOBBYSERVICE']._serialized_end=3381
 # @@protoc_insertion_point(module_scope)

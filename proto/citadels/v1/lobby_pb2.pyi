@@ -409,6 +409,56 @@ class JoinGameResponse(_message.Message):
 Global___JoinGameResponse: _TypeAlias = JoinGameResponse  # noqa: Y015
 
 @_typing.final
+class ChangeSeatRequest(_message.Message):
+    """The request of `ChangeSeat`."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    GAME_ID_FIELD_NUMBER: _builtins.int
+    SEAT_FIELD_NUMBER: _builtins.int
+    game_id: _builtins.str
+    """The game."""
+    seat: _builtins.int
+    """The seat to move to."""
+    def __init__(
+        self,
+        *,
+        game_id: _builtins.str = ...,
+        seat: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["game_id", b"game_id", "seat", b"seat"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ChangeSeatRequest: _TypeAlias = ChangeSeatRequest  # noqa: Y015
+
+@_typing.final
+class ChangeSeatResponse(_message.Message):
+    """The response of `ChangeSeat`."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    GAME_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def game(self) -> _table_pb2.Game:
+        """The game."""
+
+    def __init__(
+        self,
+        *,
+        game: _table_pb2.Game | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["game", b"game"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["game", b"game"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ChangeSeatResponse: _TypeAlias = ChangeSeatResponse  # noqa: Y015
+
+@_typing.final
 class AddBotRequest(_message.Message):
     """The request of `AddBot`."""
 
@@ -519,6 +569,56 @@ class ClearSeatResponse(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___ClearSeatResponse: _TypeAlias = ClearSeatResponse  # noqa: Y015
+
+@_typing.final
+class SetCrownRequest(_message.Message):
+    """The request of `SetCrown`."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    GAME_ID_FIELD_NUMBER: _builtins.int
+    SEAT_FIELD_NUMBER: _builtins.int
+    game_id: _builtins.str
+    """The game."""
+    seat: _builtins.int
+    """The seat. 0 goes back to the set-up that the game was created with."""
+    def __init__(
+        self,
+        *,
+        game_id: _builtins.str = ...,
+        seat: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["game_id", b"game_id", "seat", b"seat"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___SetCrownRequest: _TypeAlias = SetCrownRequest  # noqa: Y015
+
+@_typing.final
+class SetCrownResponse(_message.Message):
+    """The response of `SetCrown`."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    GAME_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def game(self) -> _table_pb2.Game:
+        """The game, whose `setup` has the crown."""
+
+    def __init__(
+        self,
+        *,
+        game: _table_pb2.Game | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["game", b"game"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["game", b"game"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___SetCrownResponse: _TypeAlias = SetCrownResponse  # noqa: Y015
 
 @_typing.final
 class StartGameRequest(_message.Message):
@@ -729,8 +829,9 @@ class ListGamesRequest(_message.Message):
     PAGE_TOKEN_FIELD_NUMBER: _builtins.int
     MY_MOVE_FIELD_NUMBER: _builtins.int
     PLAYER_ID_FIELD_NUMBER: _builtins.int
+    IMPORTED_FIELD_NUMBER: _builtins.int
     state: _table_pb2.GameState.ValueType
-    """Only games in this state."""
+    """Only games in this state. `GAME_STATE_ENDED` leaves out tables that never started."""
     mine: _builtins.bool
     """Only games that the caller hosts or has a seat in, private ones too. It needs a token."""
     page_size: _builtins.int
@@ -743,6 +844,10 @@ class ListGamesRequest(_message.Message):
     """Only the public games that this player hosts or has a seat in. It cannot go with `mine` or
     `my_move`.
     """
+    imported: _builtins.bool
+    """The games that the caller has imported, the last one first, in place of any other filter. It
+    needs a token.
+    """
     def __init__(
         self,
         *,
@@ -752,10 +857,11 @@ class ListGamesRequest(_message.Message):
         page_token: _builtins.str = ...,
         my_move: _builtins.bool = ...,
         player_id: _builtins.str = ...,
+        imported: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["mine", b"mine", "my_move", b"my_move", "page_size", b"page_size", "page_token", b"page_token", "player_id", b"player_id", "state", b"state"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["imported", b"imported", "mine", b"mine", "my_move", b"my_move", "page_size", b"page_size", "page_token", b"page_token", "player_id", b"player_id", "state", b"state"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

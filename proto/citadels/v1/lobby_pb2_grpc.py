@@ -51,6 +51,11 @@ class LobbyServiceStub(object):
                 request_serializer=citadels_dot_v1_dot_lobby__pb2.JoinGameRequest.SerializeToString,
                 response_deserializer=citadels_dot_v1_dot_lobby__pb2.JoinGameResponse.FromString,
                 )
+        self.ChangeSeat = channel.unary_unary(
+                '/citadels.v1.LobbyService/ChangeSeat',
+                request_serializer=citadels_dot_v1_dot_lobby__pb2.ChangeSeatRequest.SerializeToString,
+                response_deserializer=citadels_dot_v1_dot_lobby__pb2.ChangeSeatResponse.FromString,
+                )
         self.AddBot = channel.unary_unary(
                 '/citadels.v1.LobbyService/AddBot',
                 request_serializer=citadels_dot_v1_dot_lobby__pb2.AddBotRequest.SerializeToString,
@@ -60,6 +65,11 @@ class LobbyServiceStub(object):
                 '/citadels.v1.LobbyService/ClearSeat',
                 request_serializer=citadels_dot_v1_dot_lobby__pb2.ClearSeatRequest.SerializeToString,
                 response_deserializer=citadels_dot_v1_dot_lobby__pb2.ClearSeatResponse.FromString,
+                )
+        self.SetCrown = channel.unary_unary(
+                '/citadels.v1.LobbyService/SetCrown',
+                request_serializer=citadels_dot_v1_dot_lobby__pb2.SetCrownRequest.SerializeToString,
+                response_deserializer=citadels_dot_v1_dot_lobby__pb2.SetCrownResponse.FromString,
                 )
         self.StartGame = channel.unary_unary(
                 '/citadels.v1.LobbyService/StartGame',
@@ -151,6 +161,16 @@ class LobbyServiceServicer(object):
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def ChangeSeat(self, request, context):
+        """Moves the caller from its seat to a free one, before the start. Watchers see the one seat given
+        up and then the other taken. Safe to retry.
+
+        FAILED_PRECONDITION: the game has started or ended, or that seat is taken.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def AddBot(self, request, context):
         """Seats a bot in an open game. For the host. Safe to retry if it names the seat.
 
@@ -163,6 +183,16 @@ class LobbyServiceServicer(object):
     def ClearSeat(self, request, context):
         """Removes the bot or player from a seat of an open game. For the host. Safe to retry if it
         names the `player_id`.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def SetCrown(self, request, context):
+        """Names the seat that starts with the crown, for a game that will start by itself. For the host.
+        Not for a position or a fork. Safe to retry.
+
+        FAILED_PRECONDITION: the game has started or ended.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -251,6 +281,11 @@ def add_LobbyServiceServicer_to_server(servicer, server):
                     request_deserializer=citadels_dot_v1_dot_lobby__pb2.JoinGameRequest.FromString,
                     response_serializer=citadels_dot_v1_dot_lobby__pb2.JoinGameResponse.SerializeToString,
             ),
+            'ChangeSeat': grpc.unary_unary_rpc_method_handler(
+                    servicer.ChangeSeat,
+                    request_deserializer=citadels_dot_v1_dot_lobby__pb2.ChangeSeatRequest.FromString,
+                    response_serializer=citadels_dot_v1_dot_lobby__pb2.ChangeSeatResponse.SerializeToString,
+            ),
             'AddBot': grpc.unary_unary_rpc_method_handler(
                     servicer.AddBot,
                     request_deserializer=citadels_dot_v1_dot_lobby__pb2.AddBotRequest.FromString,
@@ -260,6 +295,11 @@ def add_LobbyServiceServicer_to_server(servicer, server):
                     servicer.ClearSeat,
                     request_deserializer=citadels_dot_v1_dot_lobby__pb2.ClearSeatRequest.FromString,
                     response_serializer=citadels_dot_v1_dot_lobby__pb2.ClearSeatResponse.SerializeToString,
+            ),
+            'SetCrown': grpc.unary_unary_rpc_method_handler(
+                    servicer.SetCrown,
+                    request_deserializer=citadels_dot_v1_dot_lobby__pb2.SetCrownRequest.FromString,
+                    response_serializer=citadels_dot_v1_dot_lobby__pb2.SetCrownResponse.SerializeToString,
             ),
             'StartGame': grpc.unary_unary_rpc_method_handler(
                     servicer.StartGame,
@@ -418,6 +458,23 @@ class LobbyService(object):
             insecure, call_credentials, compression, wait_for_ready, timeout, metadata)
 
     @staticmethod
+    def ChangeSeat(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(request, target, '/citadels.v1.LobbyService/ChangeSeat',
+            citadels_dot_v1_dot_lobby__pb2.ChangeSeatRequest.SerializeToString,
+            citadels_dot_v1_dot_lobby__pb2.ChangeSeatResponse.FromString,
+            options, channel_credentials,
+            insecure, call_credentials, compression, wait_for_ready, timeout, metadata)
+
+    @staticmethod
     def AddBot(request,
             target,
             options=(),
@@ -448,6 +505,23 @@ class LobbyService(object):
         return grpc.experimental.unary_unary(request, target, '/citadels.v1.LobbyService/ClearSeat',
             citadels_dot_v1_dot_lobby__pb2.ClearSeatRequest.SerializeToString,
             citadels_dot_v1_dot_lobby__pb2.ClearSeatResponse.FromString,
+            options, channel_credentials,
+            insecure, call_credentials, compression, wait_for_ready, timeout, metadata)
+
+    @staticmethod
+    def SetCrown(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(request, target, '/citadels.v1.LobbyService/SetCrown',
+            citadels_dot_v1_dot_lobby__pb2.SetCrownRequest.SerializeToString,
+            citadels_dot_v1_dot_lobby__pb2.SetCrownResponse.FromString,
             options, channel_credentials,
             insecure, call_credentials, compression, wait_for_ready, timeout, metadata)
 

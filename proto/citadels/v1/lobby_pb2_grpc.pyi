@@ -63,6 +63,12 @@ class LobbyServiceStub:
 
     FAILED_PRECONDITION: the game is full, started or ended, or that seat is taken.
     """
+    ChangeSeat: _grpc.UnaryUnaryMultiCallable[_lobby_pb2.ChangeSeatRequest, _lobby_pb2.ChangeSeatResponse]
+    """Moves the caller from its seat to a free one, before the start. Watchers see the one seat given
+    up and then the other taken. Safe to retry.
+
+    FAILED_PRECONDITION: the game has started or ended, or that seat is taken.
+    """
     AddBot: _grpc.UnaryUnaryMultiCallable[_lobby_pb2.AddBotRequest, _lobby_pb2.AddBotResponse]
     """Seats a bot in an open game. For the host. Safe to retry if it names the seat.
 
@@ -71,6 +77,12 @@ class LobbyServiceStub:
     ClearSeat: _grpc.UnaryUnaryMultiCallable[_lobby_pb2.ClearSeatRequest, _lobby_pb2.ClearSeatResponse]
     """Removes the bot or player from a seat of an open game. For the host. Safe to retry if it
     names the `player_id`.
+    """
+    SetCrown: _grpc.UnaryUnaryMultiCallable[_lobby_pb2.SetCrownRequest, _lobby_pb2.SetCrownResponse]
+    """Names the seat that starts with the crown, for a game that will start by itself. For the host.
+    Not for a position or a fork. Safe to retry.
+
+    FAILED_PRECONDITION: the game has started or ended.
     """
     StartGame: _grpc.UnaryUnaryMultiCallable[_lobby_pb2.StartGameRequest, _lobby_pb2.StartGameResponse]
     """Starts the game. For the host. Safe to retry.
@@ -132,6 +144,12 @@ class LobbyServiceAsyncStub(LobbyServiceStub):
 
     FAILED_PRECONDITION: the game is full, started or ended, or that seat is taken.
     """
+    ChangeSeat: _aio.UnaryUnaryMultiCallable[_lobby_pb2.ChangeSeatRequest, _lobby_pb2.ChangeSeatResponse]  # type: ignore[assignment]
+    """Moves the caller from its seat to a free one, before the start. Watchers see the one seat given
+    up and then the other taken. Safe to retry.
+
+    FAILED_PRECONDITION: the game has started or ended, or that seat is taken.
+    """
     AddBot: _aio.UnaryUnaryMultiCallable[_lobby_pb2.AddBotRequest, _lobby_pb2.AddBotResponse]  # type: ignore[assignment]
     """Seats a bot in an open game. For the host. Safe to retry if it names the seat.
 
@@ -140,6 +158,12 @@ class LobbyServiceAsyncStub(LobbyServiceStub):
     ClearSeat: _aio.UnaryUnaryMultiCallable[_lobby_pb2.ClearSeatRequest, _lobby_pb2.ClearSeatResponse]  # type: ignore[assignment]
     """Removes the bot or player from a seat of an open game. For the host. Safe to retry if it
     names the `player_id`.
+    """
+    SetCrown: _aio.UnaryUnaryMultiCallable[_lobby_pb2.SetCrownRequest, _lobby_pb2.SetCrownResponse]  # type: ignore[assignment]
+    """Names the seat that starts with the crown, for a game that will start by itself. For the host.
+    Not for a position or a fork. Safe to retry.
+
+    FAILED_PRECONDITION: the game has started or ended.
     """
     StartGame: _aio.UnaryUnaryMultiCallable[_lobby_pb2.StartGameRequest, _lobby_pb2.StartGameResponse]  # type: ignore[assignment]
     """Starts the game. For the host. Safe to retry.
@@ -242,6 +266,18 @@ class LobbyServiceServicer(metaclass=_abc_1.ABCMeta):
         """
 
     @_abc_1.abstractmethod
+    def ChangeSeat(
+        self,
+        request: _lobby_pb2.ChangeSeatRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_lobby_pb2.ChangeSeatResponse, _abc.Awaitable[_lobby_pb2.ChangeSeatResponse]]:
+        """Moves the caller from its seat to a free one, before the start. Watchers see the one seat given
+        up and then the other taken. Safe to retry.
+
+        FAILED_PRECONDITION: the game has started or ended, or that seat is taken.
+        """
+
+    @_abc_1.abstractmethod
     def AddBot(
         self,
         request: _lobby_pb2.AddBotRequest,
@@ -260,6 +296,18 @@ class LobbyServiceServicer(metaclass=_abc_1.ABCMeta):
     ) -> _typing.Union[_lobby_pb2.ClearSeatResponse, _abc.Awaitable[_lobby_pb2.ClearSeatResponse]]:
         """Removes the bot or player from a seat of an open game. For the host. Safe to retry if it
         names the `player_id`.
+        """
+
+    @_abc_1.abstractmethod
+    def SetCrown(
+        self,
+        request: _lobby_pb2.SetCrownRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_lobby_pb2.SetCrownResponse, _abc.Awaitable[_lobby_pb2.SetCrownResponse]]:
+        """Names the seat that starts with the crown, for a game that will start by itself. For the host.
+        Not for a position or a fork. Safe to retry.
+
+        FAILED_PRECONDITION: the game has started or ended.
         """
 
     @_abc_1.abstractmethod

@@ -59,10 +59,12 @@ class ReplayServiceServicer(object):
         raise NotImplementedError('Method not implemented!')
 
     def ImportGame(self, request, context):
-        """Stores a record that verifies as a game of its own, which is marked `imported` and belongs to no
-        player. It needs a token. Safe to retry: the same record from the same caller is the same game.
+        """Stores a record that verifies as a game of its own, which is marked `imported` and seats no
+        player. It needs a token. The caller can list it, and needs no invite code for it. Safe to retry:
+        the same record from the same caller is the same game.
 
-        INVALID_ARGUMENT: the record cannot be read or does not verify. The message names the line.
+        INVALID_ARGUMENT: the record cannot be read or does not verify. The message names the line,
+        or says that the file is no record.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

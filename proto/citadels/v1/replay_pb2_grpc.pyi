@@ -42,10 +42,12 @@ class ReplayServiceStub:
     FAILED_PRECONDITION: the game has not ended, or never started.
     """
     ImportGame: _grpc.UnaryUnaryMultiCallable[_replay_pb2.ImportGameRequest, _replay_pb2.ImportGameResponse]
-    """Stores a record that verifies as a game of its own, which is marked `imported` and belongs to no
-    player. It needs a token. Safe to retry: the same record from the same caller is the same game.
+    """Stores a record that verifies as a game of its own, which is marked `imported` and seats no
+    player. It needs a token. The caller can list it, and needs no invite code for it. Safe to retry:
+    the same record from the same caller is the same game.
 
-    INVALID_ARGUMENT: the record cannot be read or does not verify. The message names the line.
+    INVALID_ARGUMENT: the record cannot be read or does not verify. The message names the line,
+    or says that the file is no record.
     """
     ForkGame: _grpc.UnaryUnaryMultiCallable[_replay_pb2.ForkGameRequest, _replay_pb2.ForkGameResponse]
     """Makes a table, hosted by the caller, that goes on from a revision of an ended game, with a new
@@ -68,10 +70,12 @@ class ReplayServiceAsyncStub(ReplayServiceStub):
     FAILED_PRECONDITION: the game has not ended, or never started.
     """
     ImportGame: _aio.UnaryUnaryMultiCallable[_replay_pb2.ImportGameRequest, _replay_pb2.ImportGameResponse]  # type: ignore[assignment]
-    """Stores a record that verifies as a game of its own, which is marked `imported` and belongs to no
-    player. It needs a token. Safe to retry: the same record from the same caller is the same game.
+    """Stores a record that verifies as a game of its own, which is marked `imported` and seats no
+    player. It needs a token. The caller can list it, and needs no invite code for it. Safe to retry:
+    the same record from the same caller is the same game.
 
-    INVALID_ARGUMENT: the record cannot be read or does not verify. The message names the line.
+    INVALID_ARGUMENT: the record cannot be read or does not verify. The message names the line,
+    or says that the file is no record.
     """
     ForkGame: _aio.UnaryUnaryMultiCallable[_replay_pb2.ForkGameRequest, _replay_pb2.ForkGameResponse]  # type: ignore[assignment]
     """Makes a table, hosted by the caller, that goes on from a revision of an ended game, with a new
@@ -109,10 +113,12 @@ class ReplayServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _replay_pb2.ImportGameRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_replay_pb2.ImportGameResponse, _abc.Awaitable[_replay_pb2.ImportGameResponse]]:
-        """Stores a record that verifies as a game of its own, which is marked `imported` and belongs to no
-        player. It needs a token. Safe to retry: the same record from the same caller is the same game.
+        """Stores a record that verifies as a game of its own, which is marked `imported` and seats no
+        player. It needs a token. The caller can list it, and needs no invite code for it. Safe to retry:
+        the same record from the same caller is the same game.
 
-        INVALID_ARGUMENT: the record cannot be read or does not verify. The message names the line.
+        INVALID_ARGUMENT: the record cannot be read or does not verify. The message names the line,
+        or says that the file is no record.
         """
 
     @_abc_1.abstractmethod

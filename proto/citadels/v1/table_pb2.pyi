@@ -109,6 +109,8 @@ class _ActionKindEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_ActionKind
     """The deadline was put back, after an outage of the server."""
     ACTION_KIND_STOPPED: _ActionKind.ValueType  # 9
     """The game was stopped before its end."""
+    ACTION_KIND_CROWN_SET: _ActionKind.ValueType  # 10
+    """The host named the seat that starts with the crown, or took that back."""
 
 class ActionKind(_ActionKind, metaclass=_ActionKindEnumTypeWrapper):
     """What an event is."""
@@ -133,6 +135,8 @@ ACTION_KIND_EXTENDED: ActionKind.ValueType  # 8
 """The deadline was put back, after an outage of the server."""
 ACTION_KIND_STOPPED: ActionKind.ValueType  # 9
 """The game was stopped before its end."""
+ACTION_KIND_CROWN_SET: ActionKind.ValueType  # 10
+"""The host named the seat that starts with the crown, or took that back."""
 Global___ActionKind: _TypeAlias = ActionKind  # noqa: Y015
 
 class _Mover:
@@ -294,6 +298,7 @@ class Game(_message.Message):
     RESULTS_FIELD_NUMBER: _builtins.int
     END_TIME_FIELD_NUMBER: _builtins.int
     WAITING_SEAT_FIELD_NUMBER: _builtins.int
+    CANCELLABLE_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     """The game's id."""
     state: Global___GameState.ValueType
@@ -320,6 +325,8 @@ class Game(_message.Message):
     """The game of which it is the rematch."""
     waiting_seat: _builtins.int
     """The seat that must move, while it runs. 0 in an entry of the feed."""
+    cancellable: _builtins.bool
+    """Whether its host may call `CancelGame` now."""
     @_builtins.property
     def setup(self) -> _setup_pb2.Setup:
         """What is played. For a position, only `edition` and `seats`."""
@@ -376,10 +383,11 @@ class Game(_message.Message):
         results: _abc.Iterable[Global___SeatResult] | None = ...,
         end_time: _timestamp_pb2.Timestamp | None = ...,
         waiting_seat: _builtins.int = ...,
+        cancellable: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["create_time", b"create_time", "end_time", b"end_time", "forked_from", b"forked_from", "setup", b"setup", "time_limit", b"time_limit"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["chosen_seed", b"chosen_seed", "create_time", b"create_time", "end_reason", b"end_reason", "end_time", b"end_time", "forked_from", b"forked_from", "from_position", b"from_position", "host_id", b"host_id", "id", b"id", "imported", b"imported", "private", b"private", "rematch_of", b"rematch_of", "results", b"results", "seats", b"seats", "seed", b"seed", "seed_hash", b"seed_hash", "setup", b"setup", "start_when_full", b"start_when_full", "state", b"state", "time_limit", b"time_limit", "waiting_seat", b"waiting_seat", "winners", b"winners"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["cancellable", b"cancellable", "chosen_seed", b"chosen_seed", "create_time", b"create_time", "end_reason", b"end_reason", "end_time", b"end_time", "forked_from", b"forked_from", "from_position", b"from_position", "host_id", b"host_id", "id", b"id", "imported", b"imported", "private", b"private", "rematch_of", b"rematch_of", "results", b"results", "seats", b"seats", "seed", b"seed", "seed_hash", b"seed_hash", "setup", b"setup", "start_when_full", b"start_when_full", "state", b"state", "time_limit", b"time_limit", "waiting_seat", b"waiting_seat", "winners", b"winners"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

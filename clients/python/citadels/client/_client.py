@@ -154,6 +154,11 @@ class Client:
         )
         return await self._server.call(lambda c: Lobby(c).JoinGame, request)
 
+    async def change_seat(self, game_id: str, seat: int) -> Game:
+        """Moves the player to a free seat, before the start."""
+        request = lobby_pb2.ChangeSeatRequest(game_id=game_id, seat=seat)
+        return (await self._server.call(lambda c: Lobby(c).ChangeSeat, request)).game
+
     async def add_bot(self, game_id: str, bot: str = "", *, seat: int = 0) -> Game:
         """Seats one of the server's bots. It is repeated only if it names the seat."""
         request = lobby_pb2.AddBotRequest(game_id=game_id, bot=bot, seat=seat)
@@ -167,6 +172,11 @@ class Client:
         return (
             await self._server.call(lambda c: Lobby(c).ClearSeat, request, repeatable=named)
         ).game
+
+    async def set_crown(self, game_id: str, seat: int) -> Game:
+        """Names the seat that starts with the crown, for a game that will start by itself."""
+        request = lobby_pb2.SetCrownRequest(game_id=game_id, seat=seat)
+        return (await self._server.call(lambda c: Lobby(c).SetCrown, request)).game
 
     async def start_game(
         self, game_id: str, *, fill_with_bots: bool = False, crown: int = 0
@@ -201,10 +211,11 @@ class Client:
         mine: bool = False,
         my_move: bool = False,
         player_id: str = "",
+        imported: bool = False,
     ) -> AsyncGenerator[Game, None]:
         """Yields games, newest first, fetching each page when it is reached."""
         request = lobby_pb2.ListGamesRequest(
-            state=state, mine=mine, my_move=my_move, player_id=player_id
+            state=state, mine=mine, imported=imported, my_move=my_move, player_id=player_id
         )
         while True:
             page = await self._server.call(lambda c: Lobby(c).ListGames, request)
@@ -220,6 +231,11 @@ class Client:
         """The names and rules text of every card, preset and bot."""
         request = catalog_pb2.GetCatalogRequest(language=self._language)
         return await self._server.call(lambda c: Catalog(c).GetCatalog, request)
+
+    async def preview_setup(self, setup: Setup) -> catalog_pb2.PreviewSetupResponse:
+        """The cards that a set-up plays at its number of seats."""
+        request = catalog_pb2.PreviewSetupRequest(setup=setup)
+        return await self._server.call(lambda c: Catalog(c).PreviewSetup, request)
 
     async def get_game(
         self,

@@ -1,4 +1,4 @@
-import { Card } from "../cards/Card";
+import { Card, useCard } from "../cards/Card";
 import { useEdition } from "../catalog";
 import { t } from "../text";
 import { Select } from "../ui/controls";
@@ -11,7 +11,7 @@ interface Props {
 
 /** A cast and unique districts of the host's own. The server says which rule a choice breaks. */
 export function CustomCards({ cast, uniques, onChange }: Props) {
-  const { characters, districts, presets } = useEdition();
+  const { characters, districts } = useEdition();
   const ranks = [...new Set(characters.map((card) => card.rank))];
   const toggle = (id: string) =>
     onChange({
@@ -39,18 +39,28 @@ export function CustomCards({ cast, uniques, onChange }: Props) {
           );
         })}
       </div>
-      <h3>
-        {t("new.uniques", { count: uniques.length, wanted: presets[0]?.uniques.length ?? 0 })}
-      </h3>
-      <ul class="cards">
+      <ul class="custom-uniques" aria-label={t("uniques")}>
         {districts
           .filter((card) => card.type === "unique")
           .map(({ id }) => (
-            <li key={id}>
-              <Card id={id} pressed={uniques.includes(id)} onClick={() => toggle(id)} />
-            </li>
+            <Unique key={id} id={id} chosen={uniques.includes(id)} toggle={() => toggle(id)} />
           ))}
       </ul>
     </>
+  );
+}
+
+function Unique({ id, chosen, toggle }: { id: string; chosen: boolean; toggle: () => void }) {
+  const { name, number, text } = useCard({ id });
+  return (
+    <li>
+      <label class="check">
+        <input type="checkbox" checked={chosen} onChange={toggle} />
+        <span>
+          <strong>{name}</strong> {number > 0 && <small>{t("card.cost", { cost: number })}</small>}
+          <span class="text">{text}</span>
+        </span>
+      </label>
+    </li>
   );
 }

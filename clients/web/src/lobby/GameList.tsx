@@ -3,7 +3,7 @@ import type { ComponentChildren } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import { lobbyService, pause, token } from "../api";
 import { type Game, GameState } from "../gen/citadels/v1/table_pb";
-import { gameLink } from "../route";
+import { gameLink, link } from "../route";
 import { isFree, Shield, seatName } from "../table/seats";
 import { outcomeOf, traitsOf } from "../table/summary";
 import { ago, t } from "../text";
@@ -16,6 +16,7 @@ const REFRESH = 10_000;
 interface Filter {
   state?: GameState;
   mine?: boolean;
+  imported?: boolean;
 }
 
 async function listPages(filter: Filter, pages: number, signal: AbortSignal) {
@@ -36,6 +37,7 @@ export function GameList({
   title,
   state,
   mine,
+  imported,
   children,
 }: Filter & { title: string; children?: ComponentChildren }) {
   const [pages, setPages] = useState(1);
@@ -46,13 +48,13 @@ export function GameList({
     const { signal } = abort;
     async function refresh() {
       while (!signal.aborted) {
-        setList(await listPages({ state, mine }, pages, signal));
+        setList(await listPages({ state, mine, imported }, pages, signal));
         await pause(REFRESH, signal);
       }
     }
     refresh().catch((error) => signal.aborted || report(error));
     return () => abort.abort();
-  }, [state, mine, pages, visible.value, token.value]);
+  }, [state, mine, imported, pages, visible.value, token.value]);
   return (
     <section class={mine ? "panel stack mine" : "panel stack"} aria-label={title}>
       <h2>{title}</h2>
@@ -87,7 +89,7 @@ function GameRow({ game }: { game: Game }) {
   const taken = game.seats.filter((seat) => !isFree(game, seat));
   const time = game.createTime ? [ago(timestampDate(game.createTime))] : [];
   return (
-    <a href={gameLink(game.id)}>
+    <a href={game.imported ? link(`replay/${game.id}`) : gameLink(game.id)}>
       <span class="shields">
         {game.seats.map((seat) => (
           <Shield key={seat.seat} seat={seat.seat} free={isFree(game, seat)} />

@@ -1,6 +1,6 @@
 import { Plus, Swords, Upload } from "lucide-preact";
 import { useState } from "preact/hooks";
-import { lobbyService, randomText, replayService, token } from "../api";
+import { lobbyService, randomText, token } from "../api";
 import { Skyline } from "../art/Art";
 import { GameState } from "../gen/citadels/v1/table_pb";
 import { link } from "../route";
@@ -15,15 +15,6 @@ import { DEFAULT_BOT, makeTable } from "./newGame";
 function playBots() {
   const options = { bots: Array(3).fill(DEFAULT_BOT), startWhenFull: true, entropy: randomText() };
   return makeTable("bots", (requestId) => lobbyService.createGame({ requestId, options }));
-}
-
-async function importRecord(input: HTMLInputElement) {
-  const file = input.files?.[0];
-  if (!file) return;
-  const record = new Uint8Array(await file.arrayBuffer());
-  input.value = "";
-  const { game, inviteCode } = await replayService.importGame({ record, private: true });
-  location.hash = link(`replay/${game?.id}`, { invite: inviteCode });
 }
 
 export function Lobby() {
@@ -55,17 +46,10 @@ export function Lobby() {
           </GameList>
           <GameList title={t("lobby.live")} state={GameState.RUNNING} />
           <GameList title={t("lobby.finished")} state={GameState.ENDED}>
-            {token.value && (
-              <label class="button">
-                <Upload />
-                {t("lobby.import")}
-                <input
-                  type="file"
-                  class="unseen"
-                  onChange={(event) => act(() => importRecord(event.currentTarget))(event)}
-                />
-              </label>
-            )}
+            <a class="button" href={link("records")}>
+              <Upload />
+              {t("records.open")}
+            </a>
           </GameList>
         </div>
         <footer>

@@ -1,6 +1,6 @@
-import { useEffect, useMemo, useState } from "preact/hooks";
+import { signal } from "@preact/signals";
+import { useEffect, useMemo } from "preact/hooks";
 import { lobbyService, randomText } from "../api";
-import { Cards } from "../cards/Card";
 import { CardSheet } from "../cards/CardSheet";
 import { catalog, EditionContext, editionOf, withId } from "../catalog";
 import { duration, t } from "../text";
@@ -10,59 +10,72 @@ import { useAction } from "../ui/notice";
 import { CustomCards } from "./CustomCards";
 import { NameField } from "./NameField";
 import { makeTable } from "./newGame";
+import { SetupPreview, usePreview } from "./SetupPreview";
 
 const TIME_LIMITS = [15, 30, 60, 120, 300, 3600, 86400, 3 * 86400];
 const [RANDOM, CUSTOM] = ["*random", "*custom"];
 
-const DEFAULTS = {
+/** The host's choices, which outlast the dialog. */
+const choices = signal({
   edition: "",
   seats: 4,
   preset: "",
-  cast: [] as string[],
-  uniques: [] as string[],
+  /** The host's own cards, once it has changed any. */
+  custom: undefined as { cast: string[]; uniques: string[] } | undefined,
+  /** The preset that those start from. */
+  lastPreset: "",
   rankNine: false,
   citySize: 0,
   seconds: 0,
   fastBots: false,
   private: false,
-};
+});
+
+function set(change: Partial<typeof choices.value>) {
+  choices.value = { ...choices.value, ...change };
+}
 
 export function NewTable({ onClose }: { onClose: () => void }) {
-  const [form, setForm] = useState(DEFAULTS);
-  const set = (change: Partial<typeof form>) => setForm({ ...form, ...change });
+  const form = choices.value;
   const act = useAction();
   const closing = useMemo(() => new AbortController(), []);
   useEffect(() => () => closing.abort(), []);
-  const edition = editionOf(form.edition);
-  const choice = form.preset || edition.presets[0]?.id || "";
-  const preset = withId(edition.presets, choice);
-  const seats = Math.min(form.seats, edition.maxSeats);
 
-  function choose(id: string) {
-    const start = preset ?? edition.presets[0];
-    // Rank 9 starts empty, as most numbers of seats can do without it.
-    set({ preset: id, cast: start?.cast.slice(0, -1), uniques: start?.uniques });
-  }
+  const edition = editionOf(form.edition);
+  const [usual] = edition.presets;
+  const choice = usual ? form.preset || usual.id : "";
+  const seats = Math.min(form.seats, edition.maxSeats);
+  const model = withId(edition.presets, form.lastPreset) ?? usual;
+  // Rank 9 starts empty, as most numbers of seats can do without it.
+  const custom = form.custom ?? {
+    cast: model?.cast.slice(0, -1) ?? [],
+    uniques: model?.uniques ?? [],
+  };
+  const cards =
+    choice === CUSTOM
+      ? custom
+      : {
+          preset: withId(edition.presets, choice)?.id,
+          random: choice === RANDOM,
+          rankNine: !!usual && form.rankNine,
+        };
+  const setup = { edition: edition.id, seats, citySize: form.citySize, ...cards };
+  const preview = usePreview(setup);
+  const tally = { count: custom.uniques.length, wanted: usual?.uniques.length ?? 0 };
+  // To the server, no unique districts means the usual ones.
+  const miscounted = choice === CUSTOM && tally.count !== tally.wanted;
+  const fault = preview.stale || miscounted ? undefined : preview.fault;
 
   function create() {
-    const cards =
-      choice === CUSTOM
-        ? { cast: form.cast, uniques: form.uniques }
-        : { preset: preset?.id, random: choice === RANDOM, rankNine: form.rankNine };
-    const request = {
-      origin: {
-        case: "setup" as const,
-        value: { edition: edition.id, seats, citySize: form.citySize, ...cards },
-      },
-      options: {
-        private: form.private,
-        timeLimit: form.seconds ? { seconds: BigInt(form.seconds) } : undefined,
-        botPace: form.fastBots ? {} : undefined,
-        entropy: randomText(),
-      },
+    const options = {
+      private: form.private,
+      timeLimit: form.seconds ? { seconds: BigInt(form.seconds) } : undefined,
+      botPace: form.fastBots ? {} : undefined,
+      entropy: randomText(),
     };
+    const origin = { case: "setup" as const, value: setup };
     return makeTable(form, (requestId) =>
-      lobbyService.createGame({ ...request, requestId }, closing),
+      lobbyService.createGame({ requestId, origin, options }, closing),
     );
   }
 
@@ -75,7 +88,7 @@ export function NewTable({ onClose }: { onClose: () => void }) {
             <Select
               label={t("edition")}
               value={edition.id}
-              onChange={(id) => set({ edition: id, preset: "", rankNine: false })}
+              onChange={(id) => set({ edition: id })}
               options={catalog.value.editions.map((each) => [each.id, each.name])}
             />
             <Select
@@ -111,7 +124,9 @@ export function NewTable({ onClose }: { onClose: () => void }) {
             <Select
               label={t("new.cards")}
               value={choice}
-              onChange={choose}
+              onChange={(id) =>
+                set({ preset: id, lastPreset: withId(edition.presets, id)?.id ?? form.lastPreset })
+              }
               options={[
                 ...edition.presets.map((each) => [each.id, each.name] as const),
                 [RANDOM, t("new.random")],
@@ -120,23 +135,22 @@ export function NewTable({ onClose }: { onClose: () => void }) {
             />
           )}
           {choice === CUSTOM ? (
-            <CustomCards cast={form.cast} uniques={form.uniques} onChange={set} />
-          ) : (
-            choice !== RANDOM && (
-              <Cards
-                label={t("characters")}
-                ids={preset?.cast ?? edition.characters.map((card) => card.id)}
-              />
-            )
-          )}
-          {preset && <p class="hint">{t("new.adapted")}</p>}
-          {choice && choice !== CUSTOM && (
-            <Check
-              label={t("new.rank_nine")}
-              value={form.rankNine}
-              onChange={(rankNine) => set({ rankNine })}
+            <CustomCards
+              {...custom}
+              onChange={(change) => set({ custom: { ...custom, ...change } })}
             />
+          ) : (
+            <SetupPreview {...preview} />
           )}
+          {choice &&
+            choice !== CUSTOM &&
+            (preview.played?.rankNineOptional || (form.rankNine && preview.fault)) && (
+              <Check
+                label={t("new.rank_nine")}
+                value={form.rankNine}
+                onChange={(rankNine) => set({ rankNine })}
+              />
+            )}
           <Check
             label={t("new.fast_bots")}
             value={form.fastBots}
@@ -147,8 +161,14 @@ export function NewTable({ onClose }: { onClose: () => void }) {
             value={form.private}
             onChange={(hidden) => set({ private: hidden })}
           />
-          <div class="buttons">
-            <button type="submit" class="button primary">
+          <div class="buttons verdict">
+            <div role="status">
+              {choice === CUSTOM && (
+                <p class={miscounted ? "fault" : undefined}>{t("new.uniques", tally)}</p>
+              )}
+              {fault && <p class="fault">{fault}</p>}
+            </div>
+            <button type="submit" class="button primary" disabled={miscounted || !!fault}>
               {t("new.create")}
             </button>
           </div>

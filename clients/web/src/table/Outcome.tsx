@@ -1,7 +1,8 @@
 import { History, RotateCw } from "lucide-preact";
 import { useEffect, useRef } from "preact/hooks";
-import { lobbyService, randomText } from "../api";
+import { gameService, lobbyService, randomText, reasonOf } from "../api";
 import { Skyline } from "../art/Art";
+import { ForkOrigin } from "../replay/ForkOrigin";
 import { gameLink, link, openTable } from "../route";
 import { t } from "../text";
 import { useAction } from "../ui/notice";
@@ -17,7 +18,13 @@ export function Outcome({ inviteCode, rematchId }: { inviteCode: string; rematch
   useEffect(() => heading.current?.focus(), []);
   async function rematch() {
     const request = { gameId: game.id, entropy: randomText() };
-    openTable(await lobbyService.rematchGame(request));
+    try {
+      openTable(await lobbyService.rematchGame(request));
+    } catch (error) {
+      if (reasonOf(error) !== "GAME_STARTED") throw error;
+      // It began without this player, who can still watch it.
+      location.hash = gameLink((await gameService.getGame({ gameId: game.id })).rematchGameId);
+    }
   }
   return (
     <section class="outcome panel">
@@ -28,8 +35,9 @@ export function Outcome({ inviteCode, rematchId }: { inviteCode: string; rematch
         <Skyline />
       </div>
       {view.result && <Scores result={view.result} />}
+      <ForkOrigin game={game} />
       <div class="buttons">
-        {mySeat(game) || isHost(game) ? (
+        {mySeat(game) || (isHost(game) && !rematchId) ? (
           <button type="button" class="button primary" onClick={act(rematch)}>
             <RotateCw />
             {rematchId ? t("rematch.join") : t("rematch")}

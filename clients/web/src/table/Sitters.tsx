@@ -29,6 +29,15 @@ function FreeSeat({ game, seat, bot }: { game: Game; seat: number; bot: string }
     <li class="free">
       <Shield seat={seat} free />
       <strong>{t("room.free")}</strong>
+      {mySeat(game) && (
+        <button
+          type="button"
+          class="button quiet"
+          onClick={act(() => lobbyService.changeSeat({ gameId, seat }))}
+        >
+          {t("room.move")}
+        </button>
+      )}
       {isHost(game) && (
         <button
           type="button"

@@ -37,7 +37,7 @@ export function Share({ game, inviteCode }: Invitation) {
 }
 
 export function CancelGame({ game }: { game: Game }) {
-  if (!isHost(game) || game.state === GameState.ENDED) return null;
+  if (!isHost(game) || !game.cancellable) return null;
   return (
     <Confirm
       label={t("table.cancel")}

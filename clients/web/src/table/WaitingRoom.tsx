@@ -1,16 +1,18 @@
 import { useEffect, useRef, useState } from "preact/hooks";
 import { lobbyService, randomText } from "../api";
 import { Skyline } from "../art/Art";
-import { catalog } from "../catalog";
-import { GameState } from "../gen/citadels/v1/table_pb";
+import { CardSheet } from "../cards/CardSheet";
+import { catalog, EditionContext } from "../catalog";
+import { type Game, GameState } from "../gen/citadels/v1/table_pb";
 import { NameField } from "../lobby/NameField";
 import { DEFAULT_BOT } from "../lobby/newGame";
+import { SetupPreview, usePreview } from "../lobby/SetupPreview";
 import { ensurePlayer } from "../player";
 import { link } from "../route";
 import { t } from "../text";
 import { Confirm } from "../ui/Confirm";
 import { Select } from "../ui/controls";
-import { useAction } from "../ui/notice";
+import { report, useAction } from "../ui/notice";
 import { Sitters } from "./Sitters";
 import { isFree, isHost, mySeat, seatName } from "./seats";
 import { outcomeOf } from "./summary";
@@ -26,7 +28,10 @@ export function WaitingRoom({ game, inviteCode }: Invitation) {
           <Skyline />
         </div>
         {open ? (
-          <Gathering game={game} inviteCode={inviteCode} />
+          <>
+            <Gathering game={game} inviteCode={inviteCode} />
+            {!game.fromPosition && <PlayedCards game={game} />}
+          </>
         ) : (
           <a href="#/">{t("to_lobby")}</a>
         )}
@@ -35,9 +40,18 @@ export function WaitingRoom({ game, inviteCode }: Invitation) {
   );
 }
 
+function PlayedCards({ game: { setup } }: { game: Game }) {
+  return (
+    <EditionContext value={setup?.edition ?? ""}>
+      <SetupPreview {...usePreview(setup)} />
+      <CardSheet />
+    </EditionContext>
+  );
+}
+
 function Gathering({ game, inviteCode }: Invitation) {
   const [bot, setBot] = useState(DEFAULT_BOT);
-  const [crown, setCrown] = useState(game.setup?.crown ?? 0);
+  const [crown, setCrown] = useState(0);
   const act = useAction();
   const gameId = game.id;
   const host = isHost(game);
@@ -57,6 +71,11 @@ function Gathering({ game, inviteCode }: Invitation) {
     sat.current = false;
     await lobbyService.leaveGame({ gameId });
     location.hash = link("");
+  }
+  function nameCrown(seat: number) {
+    // A table that starts by itself never hears `start`.
+    if (game.startWhenFull) lobbyService.setCrown({ gameId, seat }).catch(report);
+    else setCrown(seat);
   }
   const start = () => lobbyService.startGame({ gameId, crown, fillWithBots: !full });
 
@@ -88,8 +107,8 @@ function Gathering({ game, inviteCode }: Invitation) {
           {!game.fromPosition && (
             <Select
               label={t("crown")}
-              value={crown}
-              onChange={setCrown}
+              value={crown || (game.setup?.crown ?? 0)}
+              onChange={nameCrown}
               options={[
                 [0, t("room.chance")],
                 ...game.seats.map(({ seat }) => [seat, seatName(game, seat)] as const),

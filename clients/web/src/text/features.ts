@@ -8,6 +8,7 @@ export { default as moves } from "./moves";
 export { default as newTable } from "./newTable";
 export { default as outcome } from "./outcome";
 export { default as player } from "./player";
+export { default as records } from "./records";
 export { default as replay } from "./replay";
 export { default as table } from "./table";
 export { default as waitingRoom } from "./waitingRoom";

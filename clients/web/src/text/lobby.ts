@@ -15,7 +15,6 @@ export default translated({
     "lobby.more": "Show more",
     "lobby.running": "Live",
     "lobby.free": "Free seats: {count}",
-    "lobby.import": "Open a record",
     "lobby.credit":
       "An unofficial version of Bruno Faidutti's game. The French and Chinese translations are model-made.",
     "trait.clock": "{time} a move",
@@ -41,7 +40,6 @@ export default translated({
     "lobby.more": "Afficher plus",
     "lobby.running": "En cours",
     "lobby.free": "Places libres : {count}",
-    "lobby.import": "Ouvrir un enregistrement",
     "lobby.credit":
       "Version non officielle du jeu de Bruno Faidutti. Les traductions française et chinoise sont faites par un modèle.",
     "trait.clock": "{time} par coup",
@@ -67,7 +65,6 @@ export default translated({
     "lobby.more": "顯示更多",
     "lobby.running": "進行中",
     "lobby.free": "空位：{count}",
-    "lobby.import": "開啟對局紀錄",
     "lobby.credit": "Bruno Faidutti 所設計遊戲的非官方版本。法文與中文翻譯由模型產生。",
     "trait.clock": "每步 {time}",
     "trait.private": "私人",
@@ -92,7 +89,6 @@ export default translated({
     "lobby.more": "显示更多",
     "lobby.running": "进行中",
     "lobby.free": "空位：{count}",
-    "lobby.import": "打开对局记录",
     "lobby.credit": "Bruno Faidutti 所设计游戏的非官方版本。法语和中文翻译由模型生成。",
     "trait.clock": "每步 {time}",
     "trait.private": "私密",

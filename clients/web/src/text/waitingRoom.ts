@@ -17,6 +17,7 @@ export default translated({
     "room.remove.warning": "{name} loses the seat, and is told so.",
     "room.removed": "The host has removed you from this table.",
     "room.leave.warning": "Another player becomes the host.",
+    "room.move": "Sit here",
   },
   fr: {
     "room.title": "La table se remplit",
@@ -34,6 +35,7 @@ export default translated({
     "room.remove.warning": "{name} perd sa place, et en reçoit l'avis.",
     "room.removed": "L'hôte vous a retiré de cette table.",
     "room.leave.warning": "Un autre joueur devient l'hôte.",
+    "room.move": "M'asseoir ici",
   },
   "zh-Hant": {
     "room.title": "等待玩家入座",
@@ -51,6 +53,7 @@ export default translated({
     "room.remove.warning": "{name} 將失去座位，並會收到通知。",
     "room.removed": "房主已將你移出這張牌桌。",
     "room.leave.warning": "另一位玩家將成為房主。",
+    "room.move": "坐這裡",
   },
   "zh-Hans": {
     "room.title": "等待玩家入座",
@@ -68,5 +71,6 @@ export default translated({
     "room.remove.warning": "{name} 将失去座位，并会收到通知。",
     "room.removed": "房主已将你移出该牌桌。",
     "room.leave.warning": "另一位玩家将成为房主。",
+    "room.move": "坐这里",
   },
 });

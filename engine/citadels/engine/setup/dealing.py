@@ -2,6 +2,7 @@
 
 from itertools import groupby
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from citadels.engine.model.chance import Chance
@@ -50,6 +51,31 @@ class Began(Fact, frozen=True, tag="began"):
         )
 
 
+class Preview(Struct, frozen=True):
+    """The cards that a set-up plays. Those that chance chooses at the start are left empty."""
+
+    cast: tuple[str, ...]
+    uniques: tuple[str, ...]
+    city_size: int
+    rank_nine_optional: bool
+
+
+def preview(setup: Setup) -> Preview:
+    """What a set-up plays at its number of seats. It raises `IllegalSetup` as `check` does."""
+    setup = check(setup)
+    edition = EDITIONS[setup.edition]
+    cast = _cast(setup, edition, _ranks(setup, edition))
+    uniques = tuple(c for c in _deck(setup, edition) if edition.districts[c].type == UNIQUE)
+    return Preview(
+        cast=() if setup.random and not setup.cast else cast,
+        uniques=() if setup.random and not setup.uniques else tuple(dict.fromkeys(uniques)),
+        city_size=setup.city_size,
+        rank_nine_optional=bool(edition.presets)
+        and setup.seats > 2
+        and not needs_rank_nine(edition, setup.seats),
+    )
+
+
 def begin(origin: Setup | Position, chance: Chance) -> Play:
     origin = check(origin)
     return _deal(origin, chance) if isinstance(origin, Setup) else _resume(origin, chance)
@@ -66,7 +92,7 @@ def random_uniques(candidates: tuple[str, ...], chance: Chance) -> tuple[str, ..
 
 def _deal(setup: Setup, chance: Chance) -> Play:
     edition = EDITIONS[setup.edition]
-    ranks = 9 if setup.rank_nine or needs_rank_nine(edition, setup.seats) else 8
+    ranks = _ranks(setup, edition)
     cast_from: tuple[str, ...] = ()
     uniques_from: tuple[str, ...] = ()
     if setup.random and not setup.cast:
@@ -113,6 +139,10 @@ def _lay_out(began: Began, chance: Chance) -> Play:
     play = Play(began.lay_out(), chance)
     play.facts.append(began)
     return play
+
+
+def _ranks(setup: Setup, edition: Edition) -> int:
+    return 9 if setup.rank_nine or needs_rank_nine(edition, setup.seats) else 8
 
 
 def _cast(setup: Setup, edition: Edition, ranks: int) -> tuple[str, ...]:

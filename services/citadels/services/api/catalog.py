@@ -1,15 +1,29 @@
 """`CatalogService`."""
 
+from dataclasses import dataclass
+
+from citadels.engine import Setup
+from citadels.engine.serving import preview
 from citadels.engine.text import find_language
 from citadels.services.api.service import Service, Token, token
 from citadels.services.players.caller import Caller
 from citadels.services.presenting.catalog import catalog_response
+from citadels.services.presenting.structs import to_message, to_struct
 from citadels.v1 import catalog_pb2 as pb
 
 
+@dataclass(frozen=True)
 class CatalogService(Service):
     DESCRIPTOR = pb.DESCRIPTOR.services_by_name["CatalogService"]
 
+    max_record_bytes: int
+
     @token(Token.UNCHECKED)
     async def get_catalog(self, request: pb.GetCatalogRequest, caller: Caller) -> bytes:
-        return catalog_response(find_language(request.language))
+        return catalog_response(find_language(request.language), self.max_record_bytes)
+
+    @token(Token.UNCHECKED)
+    async def preview_setup(
+        self, request: pb.PreviewSetupRequest, caller: Caller
+    ) -> pb.PreviewSetupResponse:
+        return to_message(preview(to_struct(request.setup, Setup)), pb.PreviewSetupResponse)

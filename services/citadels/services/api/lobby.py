@@ -102,6 +102,13 @@ class LobbyService(Service):
             game=await self.messages.game(game.id, outline), seat=outline.seat_of(player)
         )
 
+    async def change_seat(
+        self, request: pb.ChangeSeatRequest, caller: Caller
+    ) -> pb.ChangeSeatResponse:
+        player = caller.require_player()
+        command = partial(seating.change_seat, player=player, seat=request.seat)
+        return pb.ChangeSeatResponse(game=await self._run(request.game_id, player, command))
+
     async def add_bot(self, request: pb.AddBotRequest, caller: Caller) -> pb.AddBotResponse:
         host, bot = caller.require_player(), read_bot(request.bot)
         command = partial(seating.add_bot, host=host, bot=bot, seat=request.seat)
@@ -114,6 +121,11 @@ class LobbyService(Service):
         whom = request.player_id if request.HasField("player_id") else None
         command = partial(seating.clear, host=host, seat=request.seat, only=whom)
         return pb.ClearSeatResponse(game=await self._run(request.game_id, host, command))
+
+    async def set_crown(self, request: pb.SetCrownRequest, caller: Caller) -> pb.SetCrownResponse:
+        host = caller.require_player()
+        command = partial(seating.set_crown, host=host, seat=request.seat)
+        return pb.SetCrownResponse(game=await self._run(request.game_id, host, command))
 
     async def start_game(
         self, request: pb.StartGameRequest, caller: Caller
@@ -150,7 +162,9 @@ class LobbyService(Service):
         state, paging = read_state(request.state), (request.page_size, request.page_token)
         if request.player_id and (request.mine or request.my_move):
             raise Refusal("BAD_REQUEST", "mine_or_player")
-        if request.player_id:
+        if request.imported:
+            page = await self.pages.read(lists.imported_by(caller.require_player()), *paging)
+        elif request.player_id:
             page = await self.pages.public_of(request.player_id, state, *paging)
         elif request.my_move:
             page = await self.pages.waiting_for(caller.require_player(), state, *paging)
@@ -161,5 +175,5 @@ class LobbyService(Service):
             games=await self.messages.games(page.outlines), next_page_token=page.next_token
         )
 
-    async def _run(self, game_id: str, host: str, command: Command) -> Game:
-        return await self.messages.game(game_id, await self.tables.run(game_id, host, command))
+    async def _run(self, game_id: str, player: str, command: Command) -> Game:
+        return await self.messages.game(game_id, await self.tables.run(game_id, player, command))

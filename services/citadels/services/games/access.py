@@ -33,7 +33,7 @@ class Access:
         if not request.game_id and not request.invite_code:
             raise Refusal("BAD_REQUEST", "needs_game")
         game = await self._games.find(request.game_id or linked_game(request.invite_code))
-        if game is not None and _visible(game.table, caller.player):
+        if game is not None and await self._admits(game.table, caller.player):
             return game
         if request.invite_code:
             invited = await self._codes.game_of(request.invite_code, caller.address)
@@ -45,6 +45,14 @@ class Access:
 
     async def invite_code(self, game: LiveGame) -> str:
         return await self._codes.code_of(game.id) if game.table.outline.options.private else ""
+
+    async def _admits(self, table: Table, player: str) -> bool:
+        """Whether the player needs no code. A rematch admits the members of the game before it."""
+        if _visible(table, player):
+            return True
+        before = table.outline.rematch_of
+        old = await self._games.find(before) if before and player else None
+        return old is not None and player in old.table.outline.members
 
 
 def require_visible(table: Table, player: str) -> None:
@@ -91,7 +99,9 @@ def require_ended(table: Table, otherwise: Sentence) -> None:
 
 
 def _visible(table: Table, player: str) -> bool:
-    return not table.outline.options.private or player in table.outline.members
+    outline = table.outline
+    imported_it = bool(player) and player == outline.importer
+    return not outline.options.private or player in outline.members or imported_it
 
 
 def _still_secret() -> Refusal:

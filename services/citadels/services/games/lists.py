@@ -31,6 +31,10 @@ def public_past_of(player: str) -> str:
     return f"public:player:{player}"
 
 
+def imported_by(player: str) -> str:
+    return f"imported:{player}"
+
+
 def of_address(address: str) -> str:
     """The games created from an address that have not ended."""
     return f"address:{address}"
@@ -44,11 +48,13 @@ def is_public(outline: Outline) -> bool:
 
 def listing(table: Table) -> Listing:
     outline = table.outline
-    states = ("", outline.state)
+    states = ("",) if table.ended and not outline.started else ("", outline.state)
     labels = [of_player(player, state) for player in sorted(outline.members) for state in states]
+    if outline.importer:
+        labels.append(imported_by(outline.importer))
     if is_public(outline):
         labels += map(public, states)
-        if table.ended:
+        if table.ended and outline.started:
             labels += map(public_past_of, sorted(outline.members))
     if table.ended:
         labels += [ENDED] if outline.host or outline.imported_at else [ENDED, PAST_EXHIBITIONS]

@@ -59,7 +59,8 @@ class Records:
         created = replace(first.created, options=options)
         # Of the events, not the file, so that the same record saved another way is the same game.
         digest = hashlib.sha256(events.encode(created))
-        tables = [evolve(None, replace(created, imported_at=self._now()), first.at)]
+        created = replace(created, imported_at=self._now(), importer=caller.player)
+        tables = [evolve(None, created, first.at)]
         async for table in paced(rest):
             digest.update(events.encode((table.at, table.event)))
             tables.append(evolve(tables[-1], table.event, table.at))

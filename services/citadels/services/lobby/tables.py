@@ -49,7 +49,7 @@ class Tables:
         return await self._creation.seat(game, player, join)
 
     async def run(self, game_id: str, player: str, command: Command) -> Outline:
-        """Runs one of the host's commands, in a game that the player may see."""
+        """Runs a command in a game that the player may see."""
 
         def checked(change: Change) -> None:
             require_visible(change.table, player)

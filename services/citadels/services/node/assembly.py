@@ -113,6 +113,6 @@ async def assemble(
             access, moves, history, open_streams, watching, rematches, updates, messages, now
         ),
         ReplayService(access, records, open_streams, watching, updates, messages),
-        CatalogService(),
+        CatalogService(limits.record_bytes),
     ]
     return Assembled(services, tokens, open_streams)

@@ -7,6 +7,7 @@ from citadels.engine.text import Language
 from citadels.services.presenting.seat_names import labels_of
 from citadels.tables.events import (
     Created,
+    CrownSet,
     Extended,
     Left,
     Moved,
@@ -23,6 +24,7 @@ _KINDS = {
     Created: pb.ACTION_KIND_CREATED,
     Seated: pb.ACTION_KIND_SEATED,
     Unseated: pb.ACTION_KIND_UNSEATED,
+    CrownSet: pb.ACTION_KIND_CROWN_SET,
     Started: pb.ACTION_KIND_STARTED,
     Moved: pb.ACTION_KIND_MOVED,
     Left: pb.ACTION_KIND_LEFT,
@@ -47,6 +49,8 @@ def describe_action(table: Table, names: Mapping[str, str], language: Language) 
             sentence, seat = "seated", event.seat
         case Unseated():
             sentence, seat = "unseated" if event.seat else "host_left", event.seat
+        case CrownSet():
+            sentence, seat = "crown_set" if event.seat else "crown_unset", event.seat
         case Left():
             sentence, seat = "held" if event.timed_out else "left", event.seat
         case Returned():

@@ -8,7 +8,7 @@ from citadels.v1 import catalog_pb2 as pb
 
 
 @cache
-def catalog_response(language: Language) -> bytes:
+def catalog_response(language: Language, max_record_bytes: int) -> bytes:
     """A serialised `GetCatalogResponse`."""
     name = language.name
     catalog = pb.GetCatalogResponse(
@@ -16,6 +16,7 @@ def catalog_response(language: Language) -> bytes:
         languages=[pb.Term(id=other.tag, name=other.own_name) for other in LANGUAGES],
         district_types=[pb.Term(id=kind, name=name(kind)) for kind in engine.DISTRICT_TYPES],
         bots=[pb.Term(id=bot, name=name(bot)) for bot in bots.BOTS],
+        max_record_bytes=max_record_bytes,
     )
     for edition in engine.EDITIONS.values():
         entry = catalog.editions.add(

@@ -41,6 +41,7 @@ def to_game(game_id: str, outline: Outline, names: Mapping[str, str], waiting: i
         imported=not local,
         rematch_of=outline.rematch_of,
         winners=outline.winners,
+        cancellable=bool(outline.host) and outline.cancellable,
         waiting_seat=waiting if outline.state == "running" else 0,
     )
     labels = labels_of(outline.seats, names)
