@@ -26,6 +26,7 @@ from benchmarks.parts import (
     machine,
     memory,
     moves,
+    overload,
     spectators,
     store,
 )
@@ -45,6 +46,7 @@ PARTS = {
     "latency": latency.measure,
     "memory": memory.measure,
     "history": history.measure,
+    "overload": overload.measure,
     "length": length.measure,
     "growth": growth.measure,
 }

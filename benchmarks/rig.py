@@ -39,6 +39,7 @@ class Server:
     address: str
     process: psutil.Process
     postgres: psutil.Process | None
+    http: str = ""  # HOST:PORT
 
     def meter(self) -> Meter:
         return Meter(self.process, self.postgres)
@@ -82,10 +83,10 @@ class Rig:
                 connection.execute("DROP DATABASE bench WITH (FORCE)")
 
     @contextmanager
-    def node(self) -> Iterator[Server]:
+    def node(self, *, raised_limits: bool = True) -> Iterator[Server]:
         """`citadels serve`, as it comes but for its limits on one caller."""
         flags = ["--port=0", "--http-port=0", "--log-level=warning", f"--database-url={self.url}"]
-        flags += [f"{limit}=1000000" for limit in _RAISED_LIMITS]
+        flags += [f"{limit}=1000000" for limit in _RAISED_LIMITS if raised_limits]
         with serving(["citadels.cli", "serve", *flags], self.postgres) as server:
             yield server
 
@@ -111,9 +112,11 @@ def serving(module: Sequence[str], postgres: psutil.Process | None = None) -> It
     command = [sys.executable, "-m", *module]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, cwd=ROOT, env=plain) as child:
         try:
+            http = ""
             for line in child.stdout or ():
+                http = http or line.partition("http://")[2].strip()
                 if found := re.fullmatch(r"\s*gRPC +(\S+)\n", line):
-                    yield Server(found[1], psutil.Process(child.pid), postgres)
+                    yield Server(found[1], psutil.Process(child.pid), postgres, http)
                     return
             raise ChildProcessError(f"{module[0]} did not start.")
         finally:

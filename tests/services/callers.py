@@ -194,7 +194,7 @@ def _refusals():
 
 def _connect_refusal(error):
     info = error_details_pb2.ErrorInfo()
-    for detail in error.get("details", ()):
+    for detail in error.get("details", ())[:1]:
         assert detail["type"] == "google.rpc.ErrorInfo"
         info.ParseFromString(b64decode(detail["value"] + "=="))
     return Refused(error["code"].upper(), info.reason, error["message"], info.metadata)

@@ -151,4 +151,4 @@ def test_a_rate_refills_evenly(monkeypatch):
     ],
 )
 def test_an_address_is_the_nearest_hop_that_is_not_trusted(peer, forwarded_for, address):
-    assert Origin(lambda: peer, PROXIES, forwarded_for).address == address
+    assert Origin(peer, PROXIES, forwarded_for).address == address

@@ -1,6 +1,7 @@
 """A game as one JSON Lines file: a header, then one event a line. See docs/records.md."""
 
 import codecs
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from datetime import UTC, datetime, timedelta
 from typing import Annotated, NamedTuple, TypeVar
@@ -25,6 +26,7 @@ from citadels.tables.table import Table
 T = TypeVar("T")
 
 _KIND = "citadels-record"
+_NEXT_LINE = re.compile(rb"\s*+([^\n]+)")
 _EPOCH = datetime.fromtimestamp(0, UTC)
 _MILLISECOND = timedelta(milliseconds=1)
 
@@ -143,13 +145,15 @@ def _detached(event: Event, alias: _Aliases) -> Event:
 
 
 def _numbered(record: bytes) -> Iterator[tuple[int, bytes]]:
-    return ((number, line) for number, line in enumerate(_lines(record), 1) if line.strip())
-
-
-def _lines(record: bytes) -> list[bytes]:
+    """The lines that are not blank. It skips millions of blank ones in one step."""
     if record.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):  # PowerShell's `>` writes it
         record = record.decode("utf-16", "replace").encode()
-    return record.removeprefix(codecs.BOM_UTF8).splitlines()
+    text = record.removeprefix(codecs.BOM_UTF8).replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+    number, counted_to = 1, 0
+    while line := _NEXT_LINE.match(text, counted_to):
+        number += text.count(b"\n", counted_to, line.start(1))
+        counted_to = line.end()
+        yield number, line[1]
 
 
 def _parse(number: int, line: bytes, kind: type[T]) -> T:

@@ -85,7 +85,7 @@ class _ErrorReasonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_ErrorReas
     ERROR_REASON_TOO_MANY_STREAMS: _ErrorReason.ValueType  # 30
     """RESOURCE_EXHAUSTED: the player or address has too many streams open."""
     ERROR_REASON_RATE_LIMITED: _ErrorReason.ValueType  # 31
-    """RESOURCE_EXHAUSTED: too many calls of this kind came too quickly. Wait, then try again."""
+    """RESOURCE_EXHAUSTED: calls of this kind came too quickly. `google.rpc.RetryInfo` says when to retry."""
     ERROR_REASON_DATABASE_UNAVAILABLE: _ErrorReason.ValueType  # 32
     """UNAVAILABLE: the database does not answer, so a change may or may not be stored. Retry."""
     ERROR_REASON_SHUTTING_DOWN: _ErrorReason.ValueType  # 33
@@ -94,6 +94,8 @@ class _ErrorReasonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_ErrorReas
     """DATA_LOSS: the game's stored events cannot be read. Tell the operator."""
     ERROR_REASON_INTERNAL: _ErrorReason.ValueType  # 35
     """INTERNAL: a fault of the server, which it has logged."""
+    ERROR_REASON_OVERLOADED: _ErrorReason.ValueType  # 36
+    """RESOURCE_EXHAUSTED: the call waited too long for its turn. Retry after `google.rpc.RetryInfo`."""
 
 class ErrorReason(_ErrorReason, metaclass=_ErrorReasonEnumTypeWrapper):
     """The stable reason of a refusal. Each comment starts with the status code that comes with it.
@@ -172,7 +174,7 @@ ERROR_REASON_TOO_MANY_GAMES: ErrorReason.ValueType  # 29
 ERROR_REASON_TOO_MANY_STREAMS: ErrorReason.ValueType  # 30
 """RESOURCE_EXHAUSTED: the player or address has too many streams open."""
 ERROR_REASON_RATE_LIMITED: ErrorReason.ValueType  # 31
-"""RESOURCE_EXHAUSTED: too many calls of this kind came too quickly. Wait, then try again."""
+"""RESOURCE_EXHAUSTED: calls of this kind came too quickly. `google.rpc.RetryInfo` says when to retry."""
 ERROR_REASON_DATABASE_UNAVAILABLE: ErrorReason.ValueType  # 32
 """UNAVAILABLE: the database does not answer, so a change may or may not be stored. Retry."""
 ERROR_REASON_SHUTTING_DOWN: ErrorReason.ValueType  # 33
@@ -181,4 +183,6 @@ ERROR_REASON_GAME_UNREADABLE: ErrorReason.ValueType  # 34
 """DATA_LOSS: the game's stored events cannot be read. Tell the operator."""
 ERROR_REASON_INTERNAL: ErrorReason.ValueType  # 35
 """INTERNAL: a fault of the server, which it has logged."""
+ERROR_REASON_OVERLOADED: ErrorReason.ValueType  # 36
+"""RESOURCE_EXHAUSTED: the call waited too long for its turn. Retry after `google.rpc.RetryInfo`."""
 Global___ErrorReason: _TypeAlias = ErrorReason  # noqa: Y015

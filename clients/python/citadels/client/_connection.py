@@ -12,7 +12,7 @@ from typing import TypeVar
 
 import grpc
 from google.protobuf.message import DecodeError
-from google.rpc.error_details_pb2 import ErrorInfo
+from google.rpc.error_details_pb2 import ErrorInfo, RetryInfo
 from google.rpc.status_pb2 import Status
 from grpc import StatusCode
 from grpc.aio import AioRpcError, Channel, UnaryStreamMultiCallable, UnaryUnaryMultiCallable
@@ -193,6 +193,11 @@ class Connection:
         code, details = error.code(), error.details() or ""
         reason = str((error.trailing_metadata() or {}).get("citadels-reason") or "")
         waited = time.monotonic() - first_failure
+        if reason == "OVERLOADED" and waited < self._patience:  # it never ran
+            self._reached = True
+            delay = self._refusal(error, reason).retry_after or 1
+            await _sleep(delay * random.uniform(1, 1.5), closed)
+            return
         again = repeatable and waited < self._patience
         if reason or code not in _CUT:
             self._reached = True
@@ -205,16 +210,14 @@ class Connection:
             log.warning("The server at %s is unavailable. Trying again.", self._address)
         self._lost = True
         # The spread keeps a restarted server's clients from all returning at once.
-        with suppress(TimeoutError):
-            async with asyncio.timeout(min(0.05 + waited / 2, 1) * random.uniform(0.5, 1)):
-                await closed.wait()
-        if closed.is_set():
-            raise asyncio.CancelledError  # as gRPC does to a call that is under way
+        await _sleep(min(0.05 + waited / 2, 1) * random.uniform(0.5, 1), closed)
 
     def _refusal(self, error: AioRpcError, reason: str) -> CitadelsError:
         code, details = error.code(), error.details() or ""
         if reason:
-            return CitadelsError(code, reason, details, _error_info(error).metadata)
+            info, retry = _details(error)
+            delay = retry.retry_delay.ToMilliseconds() / 1000 or None
+            return CitadelsError(code, reason, details, info.metadata, delay)
         if "SERVER: Received message larger than max" in details:
             return CitadelsError(code, "TOO_LARGE", "That is far more than the server takes.")
         return CitadelsError(code, "", f"{self._address} refused the call: {details}")
@@ -228,11 +231,20 @@ class Connection:
         return f"The server at {self._address} has not answered for {self._patience:g} seconds."
 
 
-def _error_info(error: AioRpcError) -> ErrorInfo:
-    info = ErrorInfo()
+def _details(error: AioRpcError) -> tuple[ErrorInfo, RetryInfo]:
+    info, retry = ErrorInfo(), RetryInfo()
     status = error.trailing_metadata().get("grpc-status-details-bin")
     if isinstance(status, bytes):
         with suppress(DecodeError):
             for detail in Status.FromString(status).details:
-                detail.Unpack(info)  # it skips a detail of another type
-    return info
+                detail.Unpack(info)  # each skips a detail of another type
+                detail.Unpack(retry)
+    return info, retry
+
+
+async def _sleep(seconds: float, closed: asyncio.Event) -> None:
+    with suppress(TimeoutError):
+        async with asyncio.timeout(seconds):
+            await closed.wait()
+    if closed.is_set():
+        raise asyncio.CancelledError  # as gRPC does to a call that is under way

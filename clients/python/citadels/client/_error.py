@@ -16,15 +16,22 @@ class CitadelsError(Exception):
             client's `language`.
         key: The server's name for that sentence, such as "name_too_long". Empty if it sent none.
         arguments: The sentence's particulars, such as {"limit": "32"}.
+        retry_after: In how many seconds the server asks to be tried again, or None.
     """
 
     def __init__(
-        self, code: grpc.StatusCode, reason: str, message: str, metadata: Mapping[str, str] = {}
+        self,
+        code: grpc.StatusCode,
+        reason: str,
+        message: str,
+        metadata: Mapping[str, str] = {},
+        retry_after: float | None = None,
     ) -> None:
         super().__init__(code, reason, message)
         self.code = code
         self.reason = reason
         self.message = message
+        self.retry_after = retry_after
         self.arguments = dict(metadata)
         self.key = self.arguments.pop("key", "")
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from citadels import engine
 from citadels.engine.text import find_language
 from citadels.services.api.requests import read_perspective
-from citadels.services.api.service import Service, Token, token
+from citadels.services.api.service import Lane, Service, Token, lane, token
 from citadels.services.games.access import Access, eyes, require_revision
 from citadels.services.games.history import HistoryReader
 from citadels.services.games.live import GameRevision, LiveGame, Notice
@@ -50,6 +50,7 @@ class GameService(Service):
         return update + rest.SerializeToString()
 
     @token(Token.CACHED)
+    @lane(Lane.MOVE)
     async def make_move(self, request: pb.MakeMoveRequest, caller: Caller) -> bytes:
         player, move = caller.require_player(), _read_move(request)
         revision = await self.moves.make(request.game_id, player, request.prompt_revision, move)

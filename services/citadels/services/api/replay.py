@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from citadels.engine.text import find_language
 from citadels.services.api.requests import read_options, read_perspective, read_seating
-from citadels.services.api.service import Service
+from citadels.services.api.service import Lane, Service, lane
 from citadels.services.games.access import Access, eyes, require_revision
 from citadels.services.games.streams import Streams
 from citadels.services.games.watching import Watching
@@ -44,10 +44,10 @@ class ReplayService(Service):
         game = await self.access.game(request, caller)
         return pb.ExportGameResponse(record=await self.records.export(game))
 
+    @lane(Lane.UPLOAD)
     async def import_game(
         self, request: pb.ImportGameRequest, caller: Caller
     ) -> pb.ImportGameResponse:
-        caller.require_player()
         game = await self.records.import_(caller, request.record, private=request.private)
         return pb.ImportGameResponse(
             game=await self.messages.game(game.id, game.table.outline),

@@ -33,15 +33,35 @@ class Token(Enum):
     UNCHECKED = auto()  # not at all, so that an old token is no obstacle: there is no player
 
 
+class Lane(Enum):
+    """The calls with which a call takes turns when there are too many."""
+
+    ORDINARY = auto()  # the default
+    MOVE = auto()
+    UPLOAD = auto()  # it may be as large as a record, and is read only for a player
+
+
 def token(check: Token) -> Callable[[H], H]:
     """Marks a handler whose token is not checked in the default way."""
+    return _mark("token_check", check)
 
-    def mark(handler: H) -> H:
-        vars(handler)["token_check"] = check
-        return handler
 
-    return mark
+def lane(kind: Lane) -> Callable[[H], H]:
+    """Marks a handler that is not in the default lane."""
+    return _mark("lane", kind)
 
 
 def token_check(handler: Handler) -> Token:
     return getattr(handler, "token_check", Token.FRESH)
+
+
+def lane_of(handler: Handler) -> Lane:
+    return getattr(handler, "lane", Lane.ORDINARY)
+
+
+def _mark(name: str, value: object) -> Callable[[H], H]:
+    def mark(handler: H) -> H:
+        vars(handler)[name] = value
+        return handler
+
+    return mark

@@ -1,10 +1,11 @@
 """Games, folded from their stored events."""
 
 from collections.abc import AsyncIterator, Iterable
+from functools import partial
 
 from citadels.eventstore import EventStore, StoredEvent
 from citadels.services.runtime.logs import log_fault
-from citadels.services.runtime.pacing import paced
+from citadels.services.runtime.pacing import long_read, paced
 from citadels.tables import events
 from citadels.tables.refusal import Refusal
 from citadels.tables.table import Table, evolve
@@ -22,7 +23,7 @@ async def read_tables(
 ) -> AsyncIterator[Table]:
     """The game after each of its events, or each that follows `last`."""
     while True:
-        page = await store.read(game_id, last.revision if last else 0, _PAGE)
+        page = await long_read(partial(store.read, game_id, last.revision if last else 0, _PAGE))
         async for table in fold(game_id, last, page):
             yield (last := table)
         if len(page) < _PAGE:

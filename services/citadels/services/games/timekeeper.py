@@ -8,6 +8,7 @@ from citadels.eventstore import EventStore, Unavailable
 from citadels.services.games import lists
 from citadels.services.games.registry import Games
 from citadels.services.runtime.background import Background
+from citadels.services.runtime.fairness import FairQueue, Party
 from citadels.services.runtime.heartbeat import DatabaseHeartbeat
 from citadels.services.runtime.logs import log_fault
 from citadels.tables import clock
@@ -31,6 +32,7 @@ class Timekeeper:
         self._store = store
         self._heartbeat = heartbeat
         self._background = background
+        self._turns = FairQueue(each=3, address=8)  # bots at pace 0 would take the whole node
         self._timers: dict[str, asyncio.TimerHandle] = {}
         games.committed.subscribe(lambda commit: self._schedule(commit.game_id, commit.due))
 
@@ -73,7 +75,8 @@ class Timekeeper:
                 clock.act(change, timing, self._heartbeat.outages, _choose)
             acted = bool(change.added)
 
-        table = (await self._games.change(game_id, act)).table
+        with await self._turns.enter(self._party(game_id)):
+            table = (await self._games.change(game_id, act)).table
         if acted:
             return
         due = clock.due(table, timing)
@@ -82,6 +85,13 @@ class Timekeeper:
             self._schedule(game_id, due)
         elif overdue:  # the due time may have been stored under other settings
             await self._store.reproject(game_id, table.revision, due, lists.listing(table))
+
+    def _party(self, game_id: str) -> Party:
+        """Who made the game. One that nobody made, or that is not in memory, stands alone."""
+        game = self._games.live.get(game_id)
+        if game is None or not game.table.created.address:
+            return Party(game_id)
+        return Party(game.table.created.address, game.table.created.host)
 
     def _may_be_outage(self, table: Table) -> bool:
         """Whether a player's time may have run out in an outage that this node has not heard of."""

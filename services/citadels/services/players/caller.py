@@ -1,8 +1,9 @@
 """Who is calling, and from where."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from ipaddress import IPv4Address, IPv4Network, IPv6Address, IPv6Network, ip_address
 
 from citadels.services.players.directory import Identity
@@ -11,7 +12,7 @@ from citadels.tables.refusal import Refusal
 
 @dataclass(slots=True, repr=False)
 class Caller:
-    peer: Callable[[], str]  # HOST:PORT, which a move has no need of
+    peer: str  # HOST:PORT
     trusted_proxies: Sequence[IPv4Network | IPv6Network]
     forwarded_for: str = ""
     token: str = ""
@@ -39,15 +40,20 @@ class Caller:
     @property
     def address(self) -> str:
         """What limits count by: the nearest hop that is not a trusted proxy."""
-        address = _parse(self.peer().rpartition(":")[0])
-        for hop in reversed(self.forwarded_for.split(",")):
-            trusted = address and any(address in proxy for proxy in self.trusted_proxies)
-            if not trusted or (earlier := _parse(hop)) is None:
-                break
-            address = earlier
-        if isinstance(address, IPv6Address):  # one subscriber has a whole /64
-            return str(IPv6Network((int(address), 64), strict=False))
-        return str(address)
+        return _address(self.peer.rpartition(":")[0], self.forwarded_for, (*self.trusted_proxies,))
+
+
+@lru_cache(1024)
+def _address(host: str, forwarded_for: str, proxies: tuple[IPv4Network | IPv6Network, ...]) -> str:
+    address = _parse(host)
+    for hop in reversed(forwarded_for.split(",")):
+        trusted = address and any(address in proxy for proxy in proxies)
+        if not trusted or (earlier := _parse(hop)) is None:
+            break
+        address = earlier
+    if isinstance(address, IPv6Address):  # one subscriber has a whole /64
+        return str(IPv6Network((int(address), 64), strict=False))
+    return str(address)
 
 
 def _parse(text: str) -> IPv4Address | IPv6Address | None:

@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from google.rpc.error_details_pb2 import ErrorInfo
+from google.protobuf.message import Message
+from google.rpc.error_details_pb2 import ErrorInfo, RetryInfo
 from grpc import StatusCode
 
 from citadels.engine.text import Argument, Language, Sentence
@@ -19,14 +20,21 @@ _ARGUMENT_BYTES = 300
 class Failure(NamedTuple):
     code: StatusCode
     sentence: str
-    info: ErrorInfo
+    reason: str
+    details: list[Message]
+    retry_seconds: int = 0
 
 
 def to_failure(refusal: Refusal, language: Language) -> Failure:
+    """A limit whose sentence says in how many `seconds` to try again also gets a `RetryInfo`."""
     metadata = {name: _fitted(text, _ARGUMENT_BYTES) for name, text in _entries(refusal.sentence)}
     info = ErrorInfo(reason=refusal.reason, domain="citadels", metadata=metadata)
     sentence = _fitted(language.refusal(refusal.sentence), _SENTENCE_BYTES)
-    return Failure(CODES[refusal.reason], sentence, info)
+    code, seconds = CODES[refusal.reason], refusal.sentence.arguments.get("seconds")
+    if code is not StatusCode.RESOURCE_EXHAUSTED or not isinstance(seconds, int):
+        return Failure(code, sentence, refusal.reason, [info])
+    retry = RetryInfo(retry_delay={"seconds": seconds})
+    return Failure(code, sentence, refusal.reason, [info, retry], seconds)
 
 
 def _entries(sentence: Sentence, prefix: str = "") -> Iterator[tuple[str, str]]:

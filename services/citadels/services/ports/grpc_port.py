@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Sequence
 from contextlib import aclosing, suppress
+from functools import partial
 from typing import Any, NoReturn
 from urllib.parse import unquote
 
@@ -11,8 +12,10 @@ from google.rpc import status_pb2
 from grpc_health.v1 import health, health_pb2
 
 from citadels.services.ports import reflection, sockets
-from citadels.services.ports.calls import REASON_TRAILER, Call, Peer, transport_limit
+from citadels.services.ports.calls import REASON_TRAILER, Call, transport_limit
+from citadels.services.ports.failures import Failure
 from citadels.services.ports.settings import PortSettings
+from citadels.services.ports.visit import Visit
 
 Context = grpc.aio.ServicerContext[bytes, bytes]
 Handlers = dict[str, "grpc.RpcMethodHandler[Any, Any]"]
@@ -27,6 +30,9 @@ class GrpcPort:
             options=[
                 ("grpc.so_reuseport", 0),  # or a second server binds a busy port in silence
                 ("grpc.max_receive_message_length", transport_limit(settings.limits)),
+                # A request that waits its turn stays with its sender, but for this many bytes.
+                ("grpc.http2.lookahead_bytes", 16_384),
+                ("grpc.http2.bdp_probe", 0),
                 # Frees the streams of clients that vanished, and lets clients ping as they like.
                 ("grpc.keepalive_time_ms", 60_000),
                 ("grpc.keepalive_permit_without_calls", 1),
@@ -117,41 +123,37 @@ def _reflection_handlers(mirror: reflection.Reflection, seconds: float) -> Handl
 
 
 def _handler(call: Call, seconds: float) -> "grpc.RpcMethodHandler[bytes, bytes]":
-    async def answer(_: object, context: Context) -> bytes:
-        body = await _request(context, seconds)
+    async def serve(_: object, context: Context) -> Any:
+        peer = unquote(context.peer().partition(":")[2])  # "ipv6:%5B::1%5D:1234"
+        visit = Visit(call, context.invocation_metadata() or (), peer)
         try:
-            return await call.answer(body, context.invocation_metadata() or (), _peer(context))
-        except Exception as error:
-            await _abort(context, call, error, body)
-
-    async def stream(_: object, context: Context) -> None:
-        body = await _request(context, seconds)
-        try:
-            responses = await call.stream(body, context.invocation_metadata() or (), _peer(context))
-            async with aclosing(responses):
+            await visit.begin()
+            await visit.take(await visit.read(partial(_request, context, seconds)))
+            if not call.streams:
+                return await visit.answer()
+            async with aclosing(visit.stream()) as responses:
                 async for response in responses:
-                    try:
-                        await context.write(response)
-                    except grpc.aio.BaseError:  # the client has gone
-                        return
+                    await context.write(response)
+        except grpc.aio.AbortError:
+            raise
+        except grpc.aio.BaseError:  # the client has gone
+            return None
         except Exception as error:
-            await _abort(context, call, error, body)
+            await _abort(context, visit.failure(error))
+        finally:
+            visit.end()
 
     if call.streams:
-        return grpc.stream_stream_rpc_method_handler(stream)
-    return grpc.stream_unary_rpc_method_handler(answer)
+        return grpc.stream_stream_rpc_method_handler(serve)
+    return grpc.stream_unary_rpc_method_handler(serve)
 
 
-def _peer(context: Context) -> Peer:
-    return lambda: unquote(context.peer().partition(":")[2])  # "ipv6:%5B::1%5D:1234"
-
-
-async def _abort(context: Context, call: Call, error: Exception, body: bytes) -> NoReturn:
-    code, sentence, info = call.failure(error, body, context.invocation_metadata() or ())
-    status = status_pb2.Status(code=code.value[0], message=sentence)
-    status.details.add().Pack(info)
+async def _abort(context: Context, failure: Failure) -> NoReturn:
+    status = status_pb2.Status(code=failure.code.value[0], message=failure.sentence)
+    for detail in failure.details:
+        status.details.add().Pack(detail)
     trailers = (
         ("grpc-status-details-bin", status.SerializeToString()),
-        (REASON_TRAILER, info.reason),
+        (REASON_TRAILER, failure.reason),
     )
-    await context.abort(code, sentence, trailers)
+    await context.abort(failure.code, failure.sentence, trailers)

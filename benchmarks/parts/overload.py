@@ -1,0 +1,64 @@
+"""One ordinary player, beside each of the heavy callers in `benchmarks.heavy`."""
+
+import asyncio
+import sys
+import time
+from pathlib import Path
+
+from benchmarks.figures import Figure, percentile
+from benchmarks.heavy import CALLERS
+from benchmarks.matches import Match, lay, lay_watched
+from benchmarks.rig import ROOT, Miscount, Rig, Server
+from benchmarks.scripts import long_script
+from benchmarks.wires import Wires
+
+_SECONDS = 12
+_PAUSE = 0.02
+
+
+async def measure(rig: Rig) -> list[Figure]:
+    with rig.node() as node:
+        async with Wires(node.address) as wires:
+            long = await lay(wires, long_script())
+            await long.play(len(long.script.moves))
+    figures = []
+    for name, (label, _) in CALLERS.items():
+        with rig.node(raised_limits=False) as node:
+            async with Wires(node.address) as wires:
+                player = await lay_watched(wires, long.script)
+                delays = await _beside(name, node, long.game_id, player)
+            p99, peak = 1000 * percentile(delays, 99), _peak_memory(node) / 2**20
+        figures += [
+            Figure(f"overload_{name}_p99_ms", f"{label}: a move, p99", p99, "ms", most=250),
+            Figure(f"overload_{name}_mib", "The node's peak memory", peak, "MiB", most=500),
+        ]
+    return figures
+
+
+async def _beside(name: str, node: Server, long_game: str, player: Match) -> list[float]:
+    """The seconds that each of the player's moves takes. A move that fails ends the run."""
+    heavy = await asyncio.create_subprocess_exec(
+        *(sys.executable, "-m", "benchmarks.heavy", name, node.address, node.http, long_game),
+        stdout=asyncio.subprocess.PIPE,
+        cwd=ROOT,
+    )
+    assert heavy.stdout
+    try:
+        await heavy.stdout.readline()
+        delays, until = [], time.perf_counter() + _SECONDS
+        while time.perf_counter() < until:
+            sent = await player.move()
+            delays.append(time.perf_counter() - sent)
+            await asyncio.sleep(_PAUSE)
+        if heavy.returncode is not None:
+            raise Miscount(f"The heavy caller {name} stopped early.")
+        return delays
+    finally:
+        if heavy.returncode is None:
+            heavy.kill()
+        await heavy.wait()
+
+
+def _peak_memory(node: Server) -> int:
+    status = Path(f"/proc/{node.process.pid}/status").read_text()
+    return int(status.partition("VmHWM:")[2].split()[0]) * 1024

@@ -1,0 +1,142 @@
+"""One call on its way through either port: its token, its turn, its request and its answer."""
+
+import asyncio
+import time
+from collections.abc import AsyncGenerator, Awaitable, Callable, Iterable
+from contextlib import aclosing
+from functools import partial
+from typing import Any
+
+from google.protobuf.message import Message
+
+from citadels.engine.text import find_language, preferred_language
+from citadels.services.api.service import Lane, Token
+from citadels.services.players.caller import Caller
+from citadels.services.ports import admission
+from citadels.services.ports.calls import Call
+from citadels.services.ports.failures import Failure, to_failure
+from citadels.services.presenting.errors import as_refusal
+from citadels.services.runtime import metrics
+from citadels.services.runtime.fairness import FairQueue, Party, Place, working_for
+from citadels.services.runtime.logs import log
+from citadels.services.runtime.pacing import long_step
+from citadels.tables.refusal import Refusal
+
+Headers = Iterable[tuple[str, Any]]
+
+_PENALTY = 1.0  # seconds for which a large request that was refused keeps its place
+_OPENING = 0.5  # seconds for which a stream keeps its place, at most
+_SMALL = 4096  # bytes
+
+
+class Visit:
+    """A port calls `begin`, then `take` with the request, then `answer` or `stream`, and `end`."""
+
+    __slots__ = ("_call", "_caller", "_headers", "_party", "_place", "_refusal", "_request")
+
+    def __init__(self, call: Call, headers: Headers, peer: str) -> None:
+        self._call = call
+        self._headers = headers
+        self._caller = Caller(peer, call.trusted_proxies)
+        self._party = Party("")
+        self._place: Place | None = None
+        self._refusal: Refusal | None = None
+        self._request: Message | None = None
+
+    async def begin(self) -> None:
+        """Finds out who is calling. An upload then waits its turn, before any of it is read."""
+        call, caller = self._call, self._caller
+        try:
+            await self._authenticate()
+        except Refusal as refusal:
+            if call.lane is Lane.UPLOAD:
+                raise
+            self._refusal = refusal  # kept until the request has said in which language
+        self._party = Party(caller.address, caller.player)
+        working_for.set(self._party)
+        if call.lane is Lane.UPLOAD:
+            caller.require_player()
+            self._place = await self._enter(call.admission.lanes[Lane.UPLOAD])
+
+    async def read(self, read: Callable[[], Awaitable[bytes]]) -> bytes:
+        """Reads a request of unknown size, in turn with the caller's others."""
+        with await self._enter(self._call.admission.reading) as place:
+            body = None
+            try:
+                return (body := await read())
+            finally:
+                if body is None or len(body) > self._call.most_bytes:
+                    place.leave(after=_PENALTY)
+
+    async def take(self, body: bytes, *, is_json: bool = False) -> None:
+        """Parses the request, and waits for the call's turn."""
+        call = self._call
+        call.require_size(body, is_json=is_json)
+        parse = partial(call.parse, body, is_json=is_json)
+        self._request = parse() if len(body) < _SMALL else await long_step(parse)
+        if self._refusal is not None:
+            raise self._refusal
+        self._place = self._place or await self._enter(call.admission.lanes[call.lane])
+
+    async def answer(self) -> bytes:
+        began = time.perf_counter()
+        try:
+            if self._caller.outdated:  # the token may have ended while the call waited
+                await self._call.tokens.confirm(self._caller)
+            response = await self._call.handler(self._request, self._caller)
+        finally:
+            self._call.seconds.observe(time.perf_counter() - began)
+        return response if isinstance(response, bytes) else response.SerializeToString()
+
+    async def stream(self) -> AsyncGenerator[bytes, None]:
+        """The responses. A stream needs a place only to open, as its number has its own limit."""
+        timer = asyncio.get_running_loop().call_later(_OPENING, self.end)
+        async with aclosing(self._call.handler(self._request, self._caller)) as responses:
+            async for response in responses:
+                if self._place is not None:
+                    timer.cancel()
+                    self.end()
+                yield response
+
+    def end(self) -> None:
+        if self._place is not None:
+            self._place.leave()
+            self._place = None
+
+    def failure(self, error: Exception) -> Failure:
+        """What to answer, in the request's `language`, or else by its `accept-language`."""
+        name = self._call.name
+        if self._place is not None and self._call.lane is Lane.UPLOAD:
+            self._place.leave(after=_PENALTY)
+        refusal = as_refusal(error, name)
+        metrics.REFUSALS.labels(name, refusal.reason).inc()
+        log.debug("refused", call=name, reason=refusal.reason)
+        if tag := getattr(self._request, "language", ""):
+            return to_failure(refusal, find_language(tag))
+        accepted = (value for key, value in self._headers if key == "accept-language")
+        return to_failure(refusal, preferred_language(",".join(accepted)))
+
+    async def _enter(self, queue: FairQueue) -> Place:
+        if place := queue.take(self._party):
+            return place
+        patience = admission.STREAM_PATIENCE if self._call.streams else admission.PATIENCE
+        return await admission.wait_for_place(queue, self._party, patience)
+
+    async def _authenticate(self) -> None:
+        caller, check, malformed = self._caller, self._call.token_check, False
+        for key, value in self._headers:
+            if key == "x-forwarded-for":
+                caller.forwarded_for += f",{value}"
+            elif key == "authorization":
+                scheme, _, token = value.partition(" ")
+                if scheme.lower() == "bearer" and token.strip():
+                    caller.token = token.strip()
+                else:
+                    malformed = True
+        if check is Token.UNCHECKED:
+            return
+        if malformed:
+            raise Refusal("TOKEN_INVALID", "token_not_bearer")
+        if caller.token:
+            cached = check is Token.CACHED
+            caller.identity = await self._call.tokens.owner(caller.token, cached=cached)
