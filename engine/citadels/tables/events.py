@@ -64,6 +64,7 @@ class Created(Stored, frozen=True, tag="created"):
     rematch_of: Id = ""
     imported_at: Millis | None = None
     importer: Id = ""
+    invited: tuple[Id, ...] = ()  # the players who are asked to join
     simulated: bool = False  # played in the engine alone, so its key mixes in no seat's entropy
 
 
@@ -130,7 +131,7 @@ Event = (
 # The format that brought each field that format 1 lacks. For a new kind of event, list "type".
 ADDED_IN: dict[type[Stored], dict[str, int]] = {
     CrownSet: {"type": 2},
-    Created: {"importer": 2, "simulated": 2},
+    Created: {"importer": 2, "invited": 2, "simulated": 2},
 }
 
 encode = msgspec.json.Encoder().encode

@@ -136,6 +136,7 @@ def _detached(event: Event, alias: _Aliases) -> Event:
                 rematch_of="",
                 imported_at=None,
                 importer="",
+                invited=(),
             )
         case Seated():
             return replace(event, player=alias(event.player))

@@ -72,6 +72,7 @@ class Outline(Struct, frozen=True, omit_defaults=True):
     end_reason: StopReason | Literal["finished"] | None = None
     seed: str = ""
     winners: tuple[int, ...] = ()
+    invited: tuple[str, ...] = ()  # the players who are asked to join, and have not yet
     standings: tuple[Standing, ...] = ()  # each seat's, if the game was played to its end
 
     def seat_of(self, player: str) -> int:
@@ -110,6 +111,11 @@ class Outline(Struct, frozen=True, omit_defaults=True):
         if self.imported_at is not None:
             return set()
         return {self.host, *(seat.player for seat in self.seats)} - {""}
+
+    @property
+    def concerned(self) -> set[str]:
+        """The members, and until the start those who are invited."""
+        return self.members.union(self.invited) if self.state == "open" else self.members
 
 
 class Table(Struct, frozen=True):
@@ -235,6 +241,7 @@ def _created(event: Created, at: int) -> Table:
         rematch_of=event.rematch_of,
         imported_at=event.imported_at,
         importer=event.importer,
+        invited=event.invited,
     )
     return Table(1, at, event, event, outline, ("",) * origin.seats, (0,) * origin.seats)
 
@@ -291,7 +298,8 @@ def _with_round(
 
 def _seat(table: Table, number: int, seat: Seat) -> Table:
     seats = _with(table.outline.seats, number, seat)
-    return replace(table, outline=replace(table.outline, seats=seats))
+    invited = tuple(player for player in table.outline.invited if player != seat.player)
+    return replace(table, outline=replace(table.outline, seats=seats, invited=invited))
 
 
 def _with(values: tuple[T, ...], seat: int, value: T) -> tuple[T, ...]:

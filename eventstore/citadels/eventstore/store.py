@@ -58,6 +58,9 @@ _HEADS = (
     )
     .where(games.c.game_id == any_(bindparam("game_ids", type_=ARRAY(Text))))
 )
+_ON_LISTS = select(listings.c.label, listings.c.game_id).where(
+    listings.c.label == any_(bindparam("labels", type_=ARRAY(Text)))
+)
 _DUE = (
     select(games.c.game_id)
     .where(games.c.due_ms <= bindparam("before"))
@@ -164,6 +167,11 @@ class EventStore:
             bound = tuple_(literal(before[0], BigInteger), literal(before[1], Text))
             page = page.where(tuple_(listings.c.sort_key, listings.c.game_id) < bound)
         return [Listed(*row) for row in await self._database.execute(page)]
+
+    async def on_lists(self, labels: Iterable[str]) -> list[tuple[str, str]]:
+        """Each of these labels with each of its games' ids. Its cost grows with the lists."""
+        rows = await self._database.execute(_ON_LISTS, {"labels": list(labels)})
+        return [(label, game_id) for label, game_id in rows]
 
     async def count(self, label: str) -> int:
         """The length of a list. Its cost grows with that length."""

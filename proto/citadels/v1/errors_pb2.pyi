@@ -96,6 +96,8 @@ class _ErrorReasonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_ErrorReas
     """INTERNAL: a fault of the server, which it has logged."""
     ERROR_REASON_OVERLOADED: _ErrorReason.ValueType  # 36
     """RESOURCE_EXHAUSTED: the call waited too long for its turn. Retry after `google.rpc.RetryInfo`."""
+    ERROR_REASON_UNKNOWN_POSITION: _ErrorReason.ValueType  # 37
+    """OUT_OF_RANGE: the feed has no such position, or it is no longer the entry that the caller had."""
 
 class ErrorReason(_ErrorReason, metaclass=_ErrorReasonEnumTypeWrapper):
     """The stable reason of a refusal. Each comment starts with the status code that comes with it.
@@ -185,4 +187,6 @@ ERROR_REASON_INTERNAL: ErrorReason.ValueType  # 35
 """INTERNAL: a fault of the server, which it has logged."""
 ERROR_REASON_OVERLOADED: ErrorReason.ValueType  # 36
 """RESOURCE_EXHAUSTED: the call waited too long for its turn. Retry after `google.rpc.RetryInfo`."""
+ERROR_REASON_UNKNOWN_POSITION: ErrorReason.ValueType  # 37
+"""OUT_OF_RANGE: the feed has no such position, or it is no longer the entry that the caller had."""
 Global___ErrorReason: _TypeAlias = ErrorReason  # noqa: Y015

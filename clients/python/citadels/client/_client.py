@@ -10,9 +10,10 @@ from typing import Literal, Self, TypeAlias
 import grpc
 
 from citadels.client._connection import Connection
-from citadels.v1 import catalog_pb2, game_pb2, lobby_pb2, replay_pb2
+from citadels.v1 import catalog_pb2, feed_pb2, game_pb2, lobby_pb2, replay_pb2
 from citadels.v1.board_pb2 import Move
 from citadels.v1.catalog_pb2_grpc import CatalogServiceStub as Catalog
+from citadels.v1.feed_pb2_grpc import FeedServiceStub as Feeds
 from citadels.v1.game_pb2_grpc import GameServiceStub as Games
 from citadels.v1.lobby_pb2_grpc import LobbyServiceStub as Lobby
 from citadels.v1.replay_pb2_grpc import ReplayServiceStub as Replays
@@ -295,6 +296,53 @@ class Client:
                 if response.HasField("update"):
                     request.after_revision = response.update.revision
                     yield response.update
+
+    # Many games on one stream
+
+    async def watch_feed(
+        self,
+        after_position: int = 0,
+        *,
+        after_game_id: str = "",
+        from_end: bool = False,
+        follow: bool = True,
+    ) -> AsyncGenerator[feed_pb2.FeedEntry, None]:
+        """Yields every public game's milestones past a position, and if `follow` each new one."""
+        request = feed_pb2.WatchFeedRequest(
+            after_position=after_position,
+            after_game_id=after_game_id,
+            from_end=from_end,
+            no_follow=not follow,
+        )
+        async with aclosing(self._server.stream(lambda c: Feeds(c).WatchFeed, request)) as stream:
+            async for response in stream:
+                if response.HasField("entry"):
+                    entry = response.entry
+                    request.after_position, request.after_game_id = entry.position, entry.game.id
+                    request.from_end = False
+                    yield entry
+                elif request.from_end and response.HasField("heartbeat"):
+                    request.after_position, request.from_end = response.position, False
+
+    async def watch_player(
+        self, updates: feed_pb2.PlayerUpdates.ValueType = feed_pb2.PLAYER_UPDATES_UNSPECIFIED
+    ) -> AsyncGenerator[feed_pb2.WatchPlayerResponse, None]:
+        """Yields the player's present games, and then what changes. After an outage, it does again.
+
+        Updates go on with no gap or repeat, and a game that ended meanwhile is still reported.
+        """
+        request = feed_pb2.WatchPlayerRequest(updates=updates, language=self._language)
+        known = request.known_games
+        async with aclosing(self._server.stream(lambda c: Feeds(c).WatchPlayer, request)) as stream:
+            async for news in stream:
+                for update in news.updates:
+                    known[update.game_id] = update.revision
+                for own in news.games:
+                    known.setdefault(own.game.id, 0)
+                ended = [own.game.id for own in news.games if own.game.end_reason]
+                for game_id in *ended, *news.gone_game_ids:
+                    known.pop(game_id, 0)
+                yield news
 
     # Games that have been played
 

@@ -26,6 +26,11 @@ def unfinished_of(player: str) -> tuple[str, str]:
     return of_player(player, "open"), of_player(player, "running")
 
 
+def invited(player: str) -> str:
+    """The open tables that the player is asked to join."""
+    return f"invited:{player}"
+
+
 def public_past_of(player: str) -> str:
     """The player's public games that have ended."""
     return f"public:player:{player}"
@@ -52,6 +57,7 @@ def listing(table: Table) -> Listing:
     labels = [of_player(player, state) for player in sorted(outline.members) for state in states]
     if outline.importer:
         labels.append(imported_by(outline.importer))
+    labels += map(invited, sorted(outline.concerned - outline.members))
     if is_public(outline):
         labels += map(public, states)
         if table.ended and outline.started:

@@ -34,6 +34,7 @@ class Commit(NamedTuple):
     game_id: str
     table: Table  # the game after them
     due: int | None
+    before: Outline | None  # None if they are its first
 
 
 class Games:
@@ -141,7 +142,7 @@ class Games:
         if last.outline is not before:
             listing, reached = lists.listing(last), milestones.reached(before, added)
         await self._store.append(game_id, added[0].revision, new, due, listing, reached)
-        self.committed.publish(Commit(game_id, last, due))
+        self.committed.publish(Commit(game_id, last, due, before))
         if before is None or before.state != last.outline.state:
             state = last.outline.end_reason or last.outline.state
             metrics.GAMES.labels(state).inc()

@@ -37,6 +37,9 @@ class Rematches:
             seed_hash=new.seed_hash,
             chosen_seed=False,
             rematch_of=game_id,
+            invited=tuple(
+                one.player for one in old.outline.seats if one.player not in ("", player)
+            ),
             options=replace(old.created.options, start_when_full=True),
         )
         seat = partial(seating.rejoin, old=old.outline, player=player, entropy=entropy)

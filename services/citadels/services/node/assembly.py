@@ -6,10 +6,14 @@ from functools import partial
 from citadels.engine.text import Sentence
 from citadels.eventstore import Database, EventStore, Hints, Projection
 from citadels.services.api.catalog import CatalogService
+from citadels.services.api.feed import FeedService
 from citadels.services.api.game import GameService
 from citadels.services.api.lobby import LobbyService
 from citadels.services.api.replay import ReplayService
 from citadels.services.api.service import Service
+from citadels.services.feed import memberships
+from citadels.services.feed.player_stream import PlayerStreams
+from citadels.services.feed.public import PublicFeed
 from citadels.services.games import follower, streams, timekeeper
 from citadels.services.games.access import Access
 from citadels.services.games.backlog import backlog_of
@@ -34,6 +38,7 @@ from citadels.services.players import directory as player_directory
 from citadels.services.players.players import Players
 from citadels.services.players.rows import PlayerRows
 from citadels.services.players.tokens import Tokens
+from citadels.services.presenting.feed import FeedMessages
 from citadels.services.presenting.game import GameMessages
 from citadels.services.presenting.updates import Updates
 from citadels.services.runtime import metrics
@@ -99,6 +104,11 @@ async def assemble(
         background.every(exhibition.CHECK_SECONDS, keep)
 
     # The feed
+    public_feed = PublicFeed(store.feed, open_streams)
+    members = memberships.Memberships(games, store, topics, background)
+    player_streams = PlayerStreams(games, history, members, open_streams)
+    background.start(public_feed.wake_readers())
+    background.every(memberships.SWEEP_SECONDS, members.sweep)
     reacting: list[Projection] = []
     backlog = backlog_of(database, store, settings.timing)
     run_feed(database, store.feed, backlog, reacting, background)
@@ -114,5 +124,6 @@ async def assemble(
         ),
         ReplayService(access, records, open_streams, watching, updates, messages),
         CatalogService(limits.record_bytes),
+        FeedService(public_feed, player_streams, FeedMessages(directory, updates, now)),
     ]
     return Assembled(services, tokens, open_streams)

@@ -1,0 +1,54 @@
+"""`FeedService`."""
+
+from collections.abc import AsyncIterator
+from contextlib import aclosing
+from dataclasses import dataclass
+
+from citadels.engine.text import find_language
+from citadels.services.api.service import Service
+from citadels.services.feed.player_stream import Carrying, PlayerStreams
+from citadels.services.feed.public import PublicFeed
+from citadels.services.players.caller import Caller
+from citadels.services.presenting.feed import FeedMessages
+from citadels.tables.refusal import Refusal
+from citadels.v1 import feed_pb2 as pb
+
+_CARRYING = {
+    pb.PLAYER_UPDATES_UNSPECIFIED: Carrying.NONE,
+    pb.PLAYER_UPDATES_MY_MOVES: Carrying.MY_MOVES,
+    pb.PLAYER_UPDATES_FROM_NOW: Carrying.FROM_NOW,
+    pb.PLAYER_UPDATES_FROM_START: Carrying.FROM_START,
+}
+
+
+@dataclass(frozen=True)
+class FeedService(Service):
+    DESCRIPTOR = pb.DESCRIPTOR.services_by_name["FeedService"]
+
+    feed: PublicFeed
+    players: PlayerStreams
+    messages: FeedMessages
+
+    async def watch_feed(
+        self, request: pb.WatchFeedRequest, caller: Caller
+    ) -> AsyncIterator[bytes]:
+        after = None if request.from_end else request.after_position
+        items = self.feed.follow(caller, after, request.after_game_id, live=not request.no_follow)
+        async with aclosing(items):
+            async for item in items:
+                if isinstance(item, int):
+                    yield self.messages.pause(item)
+                else:
+                    async for entry in self.messages.entries(item):
+                        yield entry
+
+    async def watch_player(
+        self, request: pb.WatchPlayerRequest, caller: Caller
+    ) -> AsyncIterator[bytes]:
+        if request.updates not in _CARRYING:
+            raise Refusal("BAD_REQUEST", "unknown_updates", number=request.updates)
+        language = find_language(request.language)
+        stream = self.players.follow(caller, _CARRYING[request.updates], request.known_games)
+        async with aclosing(stream):
+            async for news in stream:
+                yield await self.messages.news(news, caller.player, language)

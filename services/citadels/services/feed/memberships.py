@@ -1,0 +1,78 @@
+"""Tells a player's streams which games are the player's, whichever node changed that."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+from citadels.eventstore import EventStore
+from citadels.services.games import lists
+from citadels.services.games.registry import Commit, Games
+from citadels.services.runtime.background import Background
+from citadels.services.runtime.lookups import Lookups
+from citadels.services.runtime.topics import HintTopics
+
+SWEEP_SECONDS = 10
+
+Listener = Callable[[set[str]], None]  # is given the ids of games that may be new to it
+
+
+class Memberships:
+    """Reads a player's lists when a hint arrives, and every 10 seconds in case one was lost."""
+
+    def __init__(
+        self, games: Games, store: EventStore, hints: HintTopics, background: Background
+    ) -> None:
+        self._store = store
+        self._background = background
+        self._hints = hints.of("member")
+        self._lookups = Lookups(self._read)
+        self._listeners: dict[str, set[Listener]] = {}
+        games.committed.subscribe(self._committed)
+        self._hints.subscribe(lambda hint: self._hinted(hint.key))
+        hints.reconnected.subscribe(lambda _: background.start(self.sweep()))
+
+    @contextmanager
+    def listening(self, player: str, listener: Listener) -> Iterator[None]:
+        self._listeners.setdefault(player, set()).add(listener)
+        try:
+            yield
+        finally:
+            self._listeners[player].remove(listener)
+            if not self._listeners[player]:
+                del self._listeners[player]
+
+    async def games_of(self, player: str) -> set[str]:
+        """The unfinished games that the player hosts, has a seat in or is invited to."""
+        return await self._lookups.get(player) or set()
+
+    async def sweep(self) -> None:
+        await self._refresh(list(self._listeners))
+
+    def _committed(self, commit: Commit) -> None:
+        now, before = commit.table.outline, commit.before
+        if now is not before:
+            for player in now.concerned - (before.concerned if before else set()):
+                self._tell(player, {commit.game_id})
+                self._hints.send(player)
+
+    def _hinted(self, player: str) -> None:
+        if player in self._listeners:
+            self._background.start(self._refresh([player]))
+
+    async def _refresh(self, players: list[str]) -> None:
+        for player, found in zip(players, await self._lookups.get_all(players), strict=True):
+            self._tell(player, found or set())
+
+    def _tell(self, player: str, game_ids: set[str]) -> None:
+        for listener in self._listeners.get(player, ()):
+            listener(game_ids)
+
+    async def _read(self, players: list[str]) -> dict[str, set[str]]:
+        owners = {
+            label: player
+            for player in players
+            for label in (*lists.unfinished_of(player), lists.invited(player))
+        }
+        found: dict[str, set[str]] = {}
+        for label, game_id in await self._store.on_lists(owners):
+            found.setdefault(owners[label], set()).add(game_id)
+        return found

@@ -1,0 +1,243 @@
+"""All of one player's games on one stream."""
+
+import asyncio
+from collections.abc import AsyncGenerator, AsyncIterator, Callable, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field
+from enum import Enum, auto
+
+from citadels.services.feed.memberships import Memberships
+from citadels.services.games.folding import Unreadable
+from citadels.services.games.history import HistoryReader
+from citadels.services.games.live import GameRevision, LiveGame, Watcher
+from citadels.services.games.registry import Games
+from citadels.services.games.streams import Streams
+from citadels.services.players.caller import Caller
+from citadels.tables.refusal import Refusal
+
+_MOST_KNOWN = 1000
+_MOST_REVISIONS = 64  # in one message
+_LOADS_AT_ONCE = 4  # half of the database's connections
+_MANY_GAMES, _PAUSE = 10, 0.005  # with so many, a pause after each message fills the next one
+
+
+class Carrying(Enum):
+    """Which revisions a stream carries."""
+
+    NONE = auto()
+    MY_MOVES = auto()
+    FROM_NOW = auto()
+    FROM_START = auto()
+
+
+@dataclass(slots=True)
+class News:
+    """What one message tells. With nothing, it is a heartbeat."""
+
+    revisions: list[GameRevision] = field(default_factory=list)
+    games: list[GameRevision] = field(default_factory=list)
+    gone: list[str] = field(default_factory=list)
+    whole: bool = False
+
+    def __bool__(self) -> bool:
+        return bool(self.revisions or self.games or self.gone)
+
+
+class _Followed(Watcher):
+    """One game on a player's stream. It wakes that stream, and has no reader of its own."""
+
+    __slots__ = ("_stirred", "game", "sent", "told")
+
+    def __init__(self, game: LiveGame, sent: int, stirred: Callable[["_Followed"], None]) -> None:
+        super().__init__()
+        self.game = game
+        self.sent = sent  # the last revision that the client has
+        self.told: object = None  # what it was last told of the game as a whole
+        self._stirred = stirred
+
+    def wake(self) -> None:
+        self._stirred(self)
+
+
+class PlayerStreams:
+    def __init__(
+        self, games: Games, history: HistoryReader, memberships: Memberships, streams: Streams
+    ) -> None:
+        self._games = games
+        self._history = history
+        self._memberships = memberships
+        self._streams = streams
+
+    async def follow(
+        self, caller: Caller, carrying: Carrying, known: Mapping[str, int]
+    ) -> AsyncGenerator[News, None]:
+        """The player's present games, and then what changes, for ever."""
+        player = caller.require_player()
+        if len(known) > _MOST_KNOWN:
+            raise Refusal("TOO_LARGE", "too_many_known_games", limit=_MOST_KNOWN)
+        with self._streams.open(caller) as watcher:
+            own = _OwnGames(self._games, self._history, player, carrying, known, watcher)
+            try:
+                with self._memberships.listening(player, own.expect):
+                    own.expect(await self._memberships.games_of(player) | known.keys())
+                    await own.load()
+                    yield own.present()
+                    while True:
+                        await self._streams.confirm(caller)
+                        if own.expected:
+                            await own.load()
+                        elif own.stirred:
+                            async for news in own.changes():
+                                await self._streams.confirm(caller)
+                                watcher.quiet_ticks = 0
+                                yield news
+                            if len(own.followed) >= _MANY_GAMES:
+                                await asyncio.sleep(_PAUSE)
+                        elif watcher.notices:
+                            watcher.notices.clear()
+                            yield News()
+                        else:
+                            await watcher.wait()
+            finally:
+                own.close()
+
+
+class _OwnGames:
+    """The games that one stream follows, and what its client has been told of each."""
+
+    def __init__(
+        self,
+        games: Games,
+        history: HistoryReader,
+        player: str,
+        carrying: Carrying,
+        known: Mapping[str, int],
+        watcher: Watcher,
+    ) -> None:
+        self._games = games
+        self._history = history
+        self._player = player
+        self._carrying = carrying
+        self._known = dict(known)
+        self._watcher = watcher
+        self._gone: list[str] = []
+        self._unreadable: set[str] = set()
+        self.expected: set[str] = set()
+        self.followed: dict[str, _Followed] = {}
+        self.stirred: dict[str, _Followed] = {}
+
+    def expect(self, game_ids: set[str]) -> None:
+        self.expected |= game_ids - self._unreadable
+        self.expected -= self.followed.keys()
+        if self.expected:
+            self._watcher.wake()
+
+    async def load(self) -> None:
+        """Follows those of the expected games that are the player's."""
+        while self.expected:
+            some = [self.expected.pop() for _ in range(min(len(self.expected), _LOADS_AT_ONCE))]
+            for game_id, game in zip(
+                some, await asyncio.gather(*map(self._find, some)), strict=True
+            ):
+                self._follow(game_id, game)
+
+    def present(self) -> News:
+        news = News(gone=self._gone, whole=True)
+        for one in self.followed.values():
+            table = one.game.table
+            if not table.ended and self._player in table.outline.concerned:
+                one.told = self._to_tell(one.game.latest)
+                news.games.append(one.game.latest)
+        return news
+
+    async def changes(self) -> AsyncIterator[News]:
+        """What has happened in the games that were stirred."""
+        stirred, self.stirred = self.stirred, {}
+        news = News()
+        for one in stirred.values():
+            latest = one.game.latest
+            outline = latest.table.outline
+            if one.game.id not in self.followed:
+                continue
+            if self._player in outline.members:
+                async for revision in self._unsent(one, latest):
+                    news.revisions.append(revision)
+                    if len(news.revisions) == _MOST_REVISIONS:
+                        yield news
+                        news = News()
+            elif self._player not in outline.concerned:
+                self._drop(one)
+                news.gone.append(one.game.id)
+                continue
+            if one.notices or one.told != self._to_tell(latest):
+                one.notices.clear()
+                one.told = self._to_tell(latest)
+                news.games.append(latest)
+            if latest.table.ended:
+                self._drop(one)
+        if news:
+            yield news
+
+    def close(self) -> None:
+        for one in self.followed.values():
+            one.game.watchers.discard(one)
+
+    async def _find(self, game_id: str) -> LiveGame | None:
+        with suppress(Unreadable):
+            return await self._games.find(game_id)
+        self._unreadable.add(game_id)  # one bad game must not cost the player the others
+        return None
+
+    def _follow(self, game_id: str, game: LiveGame | None) -> None:
+        sent = self._known.pop(game_id, None)
+        if game_id in self.followed:
+            return
+        if game is None or self._player not in game.table.outline.concerned:
+            if sent is not None:
+                self._gone.append(game_id)
+            return
+        if sent is None and game.table.ended:  # from a list that was read just before its end
+            return
+        if not sent or not 0 < sent <= game.table.revision:
+            sent = 0 if self._carrying is Carrying.FROM_START else game.table.revision - 1
+        one = self.followed[game_id] = _Followed(game, sent, self._stir)
+        one.backlog.append(game.latest)
+        game.watchers.add(one)
+        self._stir(one)
+
+    def _stir(self, one: _Followed) -> None:
+        self.stirred[one.game.id] = one
+        self._watcher.wake()
+
+    def _drop(self, one: _Followed) -> None:
+        del self.followed[one.game.id]
+        one.game.watchers.discard(one)
+
+    def _to_tell(self, latest: GameRevision) -> object:
+        """What differs whenever the client is to be told of the game again."""
+        table = latest.table
+        if self._carrying is not Carrying.NONE:
+            return table.outline
+        mine = table.outline.player_at(table.waiting_on) == self._player
+        return table.outline, table.waiting_on, mine and table.deadline
+
+    async def _unsent(self, one: _Followed, latest: GameRevision) -> AsyncIterator[GameRevision]:
+        """The revisions to carry, up to the given one."""
+        table, recent = latest.table, list(one.backlog)
+        one.backlog.clear()
+        if self._carrying is Carrying.NONE:
+            return
+        if self._carrying is Carrying.MY_MOVES:
+            mine = table.outline.player_at(table.waiting_on) == self._player
+            if (mine or table.ended) and table.revision > one.sent:
+                one.sent = table.revision
+                yield latest
+            return
+        if recent and (first := recent[0].table.revision) > one.sent + 1:
+            async for revision in self._history.between(one.game.id, one.sent, first):
+                if revision.table.revision < first:
+                    yield revision
+        for revision in recent:
+            if revision.table.revision > one.sent:
+                yield revision
+        one.sent = table.revision

@@ -1,0 +1,106 @@
+"""The feed as anyone may read it: the milestones of public games."""
+
+import asyncio
+from collections.abc import AsyncGenerator
+from typing import NamedTuple, NoReturn
+
+from citadels.eventstore import Feed
+from citadels.services.games import lists
+from citadels.services.games.live import Notice, Watcher
+from citadels.services.games.milestones import Milestone
+from citadels.services.games.streams import Streams
+from citadels.services.players.caller import Caller
+from citadels.services.runtime.pacing import paced
+from citadels.tables.refusal import Refusal
+
+_PAGE = 200
+
+
+class _Page(NamedTuple):
+    last_had: Milestone | None  # the entry that it follows, by which a restore shows
+    entries: list[Milestone]
+    outdated: asyncio.Event  # set once there may be more
+
+
+class PublicFeed:
+    """Readers at the same position share one query, so those at the end cost one between them."""
+
+    def __init__(self, feed: Feed, streams: Streams) -> None:
+        self._feed = feed
+        self._streams = streams
+        self._watchers: set[Watcher] = set()
+        self._reading: dict[int, asyncio.Task[_Page]] = {}
+
+    async def wake_readers(self) -> NoReturn:
+        while True:
+            await self._feed.moved().wait()
+            for watcher in self._watchers:
+                watcher.wake()
+
+    async def follow(
+        self, caller: Caller, after: int | None, game_id: str, *, live: bool
+    ) -> AsyncGenerator[list[Milestone] | int, None]:
+        """The entries past a position, or past the end, and in a pause the position reached."""
+        with self._streams.open(caller) as watcher:
+            if not live:
+                await self._feed.publish()  # so that it has every game that the caller saw end
+            end = await self._feed.end()
+            after = end if after is None else after
+            if not 0 <= after <= end:
+                raise Refusal("UNKNOWN_POSITION", "unknown_position", position=after, end=end)
+            page = await self._page(after)
+            had = page.last_had
+            if game_id and not (had and lists.is_public(had.outline) and had.game_id == game_id):
+                raise _rewritten(after)
+            caught_up = False
+            self._watchers.add(watcher)
+            try:
+                while True:
+                    await self._streams.confirm(caller)
+                    if shown := [one for one in page.entries if lists.is_public(one.outline)]:
+                        watcher.quiet_ticks = 0
+                        yield shown
+                    if page.entries:
+                        had, after = page.entries[-1], page.entries[-1].position
+                    if after >= end and not caught_up:
+                        if not live:
+                            return
+                        caught_up = True
+                        watcher.notify(Notice.QUIET)
+                    while True:
+                        await self._streams.confirm(caller)
+                        if watcher.notices:
+                            watcher.notices.clear()
+                            yield after
+                        elif len(page.entries) == _PAGE or page.outdated.is_set() or after < end:
+                            break
+                        else:
+                            await watcher.wait()
+                    page = await self._page(after)
+                    if page.last_had != had:
+                        raise _rewritten(after)
+            finally:
+                self._watchers.discard(watcher)
+
+    async def _page(self, after: int) -> _Page:
+        def finished(task: asyncio.Task[_Page]) -> None:
+            del self._reading[after]
+            if not task.cancelled():
+                task.exception()  # or asyncio logs it when every reader has gone
+
+        if after not in self._reading:
+            self._reading[after] = asyncio.create_task(self._read(after))
+            self._reading[after].add_done_callback(finished)
+        task = self._reading[after]
+        await asyncio.wait([task])
+        return task.result()
+
+    async def _read(self, after: int) -> _Page:
+        outdated = self._feed.moved()
+        rows = await self._feed.read(max(after - 1, 0), _PAGE + bool(after))
+        entries = [Milestone.of(row) async for row in paced(rows)]
+        return _Page(entries.pop(0) if after and entries else None, entries, outdated)
+
+
+def _rewritten(position: int) -> Refusal:
+    return Refusal("UNKNOWN_POSITION", "feed_rewritten", position=position)

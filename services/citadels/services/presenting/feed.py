@@ -1,0 +1,78 @@
+"""The messages of `WatchFeed` and `WatchPlayer`."""
+
+from collections.abc import AsyncIterator, Callable, Mapping
+
+from cachetools import LRUCache
+
+from citadels.engine.text import Language
+from citadels.services.feed.player_stream import News
+from citadels.services.games.access import eyes
+from citadels.services.games.live import GameRevision
+from citadels.services.games.milestones import Milestone
+from citadels.services.players.directory import Directory
+from citadels.services.presenting.game import timestamp, to_game
+from citadels.services.presenting.updates import Updates
+from citadels.services.runtime.pacing import paced
+from citadels.v1 import feed_pb2 as pb
+from citadels.v1.game_pb2 import Heartbeat
+
+
+class FeedMessages:
+    def __init__(self, directory: Directory, updates: Updates, now: Callable[[], int]) -> None:
+        self._directory = directory
+        self._updates = updates
+        self._now = now
+        self._entries: LRUCache[tuple[object, ...], bytes] = LRUCache(500)
+
+    async def entries(self, milestones: list[Milestone]) -> AsyncIterator[bytes]:
+        """A `WatchFeedResponse` for each. All readers share the bytes."""
+        names = await self._directory.names({one for m in milestones for one in m.outline.members})
+        async for milestone in paced(milestones):
+            named = (names.get(seat.player) for seat in milestone.outline.seats)
+            key = (milestone.position, milestone.game_id, milestone.kind, milestone.at, *named)
+            if key not in self._entries:
+                self._entries[key] = _entry(milestone, names).SerializeToString()
+            yield self._entries[key]
+
+    def pause(self, position: int) -> bytes:
+        heartbeat = Heartbeat(time=timestamp(self._now()))
+        return pb.WatchFeedResponse(heartbeat=heartbeat, position=position).SerializeToString()
+
+    async def news(self, news: News, player: str, language: Language) -> bytes:
+        """A `WatchPlayerResponse`. Its updates are the very bytes that `WatchGame` sends."""
+        parts = []
+        async for revision in paced(news.revisions):
+            viewer = eyes("own", revision.table, player)(revision.table)
+            parts.append(await self._updates.update(revision, viewer, language))
+        if news.games or news.gone or not parts:
+            rest = pb.WatchPlayerResponse(gone_game_ids=news.gone, whole=news.whole)
+            members = {one for latest in news.games for one in latest.table.outline.members}
+            names = await self._directory.names(members)
+            rest.games.extend([_own(one, player, names) async for one in paced(news.games)])
+            if news.whole or not news:
+                rest.heartbeat.time.CopyFrom(timestamp(self._now()))
+            parts.append(rest.SerializeToString())
+        return b"".join(parts)
+
+
+def _entry(milestone: Milestone, names: Mapping[str, str]) -> pb.WatchFeedResponse:
+    entry = pb.FeedEntry(
+        position=milestone.position,
+        kind=pb.FeedKind.Value(f"FEED_KIND_{milestone.kind.upper()}"),
+        game=to_game(milestone.game_id, milestone.outline, names),
+        time=timestamp(milestone.at),
+    )
+    return pb.WatchFeedResponse(entry=entry)
+
+
+def _own(latest: GameRevision, player: str, names: Mapping[str, str]) -> pb.PlayerGame:
+    table, outline = latest.table, latest.table.outline
+    mine = outline.player_at(table.waiting_on) == player
+    return pb.PlayerGame(
+        game=to_game(latest.game_id, outline, names, table.waiting_on),
+        seat=outline.seat_of(player),
+        my_move=mine,
+        deadline=timestamp(table.deadline) if mine and table.timed and table.deadline else None,
+        revision=table.revision,
+        invited=player not in outline.members,
+    )
