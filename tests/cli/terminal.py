@@ -20,7 +20,7 @@ class Terminal:
     def expect(self, pattern):
         """Reads on until the pattern has been shown, in whatever colours."""
         while True:
-            text = re.sub(r"\x1b\[[\d;]*m", "", self.shown.decode(errors="ignore"))
+            text = re.sub(r"\x1b\[[\d;?]*[A-Za-z]", "", self.shown.decode(errors="ignore"))
             if found := re.compile(pattern).search(text, self._passed):
                 self._passed = found.end()
                 return found
@@ -31,14 +31,17 @@ class Terminal:
             assert more, f"The command ended without showing {pattern!r}:\n{text}"
             self.shown += more
 
+    def press(self, keys):
+        os.write(self._descriptor, keys.encode())
+
     def type(self, line):
-        os.write(self._descriptor, line.encode() + b"\n")
+        self.press(line + "\n")
 
 
 @contextlib.contextmanager
 def terminal(line):
     ours, theirs = pty.openpty()
-    settings = os.environ | {"TERM": "xterm", "COLUMNS": "100"}
+    settings = os.environ | {"TERM": "xterm", "COLUMNS": "80"}
     command = [*CITADELS, *shlex.split(line)]
     with subprocess.Popen(
         command, stdin=theirs, stdout=theirs, stderr=theirs, env=settings

@@ -10,7 +10,7 @@ import typer
 from typer.core import TyperGroup
 from typer.main import get_command
 
-from citadels.cli.plain import plain
+from citadels.cli.terminal.wrapping import fitted
 from citadels.cli.variables import give_variables, name_variables
 
 # Each is a function or a `Typer` in this package, imported only when it is needed.
@@ -106,5 +106,5 @@ def run(arguments: list[str]) -> int:
     except OSError as error:
         where = f"{error.filename}: " if error.filename else ""
         sentence, status = f"{where}{error.strerror or error}.", 1
-    print(f"citadels: {plain(name_variables(sentence, arguments))}", file=sys.stderr)
+    print(fitted(f"citadels: {name_variables(sentence, arguments)}", sys.stderr), file=sys.stderr)
     return status

@@ -60,6 +60,7 @@ def _row(game: Game) -> list[str]:
         game.setup.edition,
         ", ".join([state.rpartition("_")[2].lower(), *marks]),
         ", ".join(
-            (each.name or nameless) + "★" * (each.seat in game.winners) for each in game.seats
+            (each.label or each.name or nameless) + "★" * (each.seat in game.winners)
+            for each in game.seats
         ),
     ]

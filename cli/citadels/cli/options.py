@@ -45,7 +45,9 @@ def card_ids(names: str) -> tuple[str, ...]:
     return tuple("_".join(name.lower().split()) for name in names.split(",") if name.strip())
 
 
-GameName = Annotated[str, typer.Argument(metavar="GAME", help="A game's id, or its invite code.")]
+GameName = Annotated[
+    str, typer.Argument(metavar="GAME", help="A game's id or its start, code or link.")
+]
 Json = Annotated[bool, typer.Option("--json", help="Print only JSON, one message a line.")]
 Name = Annotated[str | None, typer.Option(help="The name that others see.")]
 Edition = Annotated[str, setup_option("2016 or classic.", show_default="2016")]

@@ -11,7 +11,7 @@ from citadels.cli.errors import CommandError
 from citadels.cli.files import read_all
 from citadels.cli.options import number_option, setup_option, time_option
 from citadels.cli.session import Session, client_command, find_game
-from citadels.cli.terminal.screen import Screen, say
+from citadels.cli.terminal.screen import Screen, say, suggest
 from citadels.cli.terminal.seat import Seat
 from citadels.client import Client
 from citadels.v1.game_pb2 import GetGameResponse
@@ -30,7 +30,7 @@ _NEW = {"rich_help_panel": "New game"}
 async def play(
     session: Session,
     game: Annotated[
-        str | None, typer.Argument(metavar="GAME", help="A game's id, or its invite code.")
+        str | None, typer.Argument(metavar="GAME", help="A game's id or its start, code or link.")
     ] = None,
     name: options.Name = None,
     seat: Annotated[int, number_option("The seat to take.")] = 0,
@@ -81,7 +81,7 @@ async def play(
         raise CommandError("Give only one of --rematch and --fork.")
     if position and dealt:
         raise CommandError("A position has its own set-up, so it takes no other.")
-    origin = _read_position(position) if position else setup
+    origin = _read_position(position, session.language_tag) if position else setup
     # A chosen seed should deal the same game, so then we add no chance of our own.
     entropy = "" if seed else secrets.token_hex(16)
 
@@ -128,17 +128,18 @@ async def play(
 async def _sit(session: Session, client: Client, screen: Screen, game_id: str) -> None:
     found = await client.get_game(game_id)
     game, joining = found.update.game, session.command_line(f"play {found.invite_code or game_id}")
-    say(f"Game {game_id}. Type `help` for what you can do.", "bold")
+    words = screen.words
+    say(words["welcome"].format(game_id), "bold")
     if game.chosen_seed or game.from_position:
-        say("Its host chose the seed or the position, and so can know hidden cards.")
+        say(words["host_knows"])
     if game.state == GAME_STATE_OPEN:
-        say(f"It starts when every seat is taken. Others join with: {joining}")
-    last = await Seat(client, screen).play(game_id, found.invite_code)
+        suggest(words["invite"], joining)
+    last = await Seat(client, screen, game_id, found.invite_code).play()
     if last.game.state != GAME_STATE_ENDED:
-        say(f"To come back: {joining}")
+        suggest(words["come_back"], joining)
     elif last.HasField("view"):
-        say(f"To see it again: {session.command_line(f'replay {game_id} --open')}")
-        say(f"For a rematch:   {session.command_line(f'play {game_id} --rematch')}")
+        suggest(words["see_again"], session.command_line(f"replay {game_id} --open"))
+        suggest(words["rematch"], session.command_line(f"play {game_id} --rematch"))
 
 
 async def _unfinished(client: Client) -> GetGameResponse | None:
@@ -153,11 +154,14 @@ async def _unfinished(client: Client) -> GetGameResponse | None:
     return latest and await client.get_game(latest.id)
 
 
-def _read_position(file: typer.FileBinaryRead) -> Position:
+def _read_position(file: typer.FileBinaryRead, language: str) -> Position:
     from citadels.engine import IllegalSetup, read_position
+    from citadels.engine.text import find_language
     from citadels.services.presenting.structs import to_message
 
     try:
         return to_message(read_position(read_all(file)), Position)
     except IllegalSetup as error:
-        raise CommandError(f"{file.name}: {error}") from None
+        raise CommandError(
+            f"{file.name}: {find_language(language).refusal(error.sentence)}"
+        ) from None

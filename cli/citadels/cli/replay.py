@@ -1,25 +1,26 @@
 """`citadels replay`"""
 
 import asyncio
+from pathlib import Path
 from typing import Annotated, Literal
 
 import typer
 from google.protobuf.duration_pb2 import Duration
 
 from citadels.cli.errors import CommandError
-from citadels.cli.options import GameName, Json, number_option, time_option
+from citadels.cli.options import Json, number_option, time_option
 from citadels.cli.session import Session, client_command, find_game
 from citadels.cli.terminal.keyboard import Keyboard
 from citadels.cli.terminal.screen import Screen, say
 from citadels.v1.table_pb2 import Update
 
-_KEYS = "Enter: next, b: back, r: next round, a number: that revision, q: quit"
-
 
 @client_command
 async def replay(
     session: Session,
-    game: GameName,
+    game: Annotated[
+        str, typer.Argument(metavar="GAME|FILE", help="A game on the server, or a record.")
+    ],
     seat: Annotated[int, number_option("As this seat saw it.")] = 0,
     spectator: Annotated[bool, typer.Option("--spectator", help="As a spectator saw it.")] = False,
     all_open: Annotated[bool, typer.Option("--open", help="With every card open.")] = False,
@@ -39,17 +40,22 @@ async def replay(
         raise CommandError("Give only one of --seat, --spectator and --open.")
     if step and json:
         raise CommandError("Give only one of --step and --json.")
-    async with session.visit() as client:
-        found = await find_game(client, game)
-        if start > found.update.revision:
-            raise CommandError(f"The game has only {found.update.revision} revisions.")
-        screen = Screen(await client.get_catalog(), as_json=json)
-        stream = client.replay_game(
-            found.update.game_id,
-            invite_code=found.invite_code,
-            perspective=chosen[0] if chosen else None,
-        )
-        updates = [update async for update in stream]
+    perspective = chosen[0] if chosen else None
+    if _names_a_file(game):
+        from citadels.cli.record_files import replay_file
+
+        catalog, updates = replay_file(Path(game), perspective or "spectator", session.language_tag)
+    else:
+        async with session.visit() as client:
+            found = await find_game(client, game)
+            catalog = await client.get_catalog()
+            stream = client.replay_game(
+                found.update.game_id, invite_code=found.invite_code, perspective=perspective
+            )
+            updates = [update async for update in stream]
+    if start > len(updates):
+        raise CommandError(f"The game has only {len(updates)} revisions.")
+    screen = Screen(catalog, as_json=json)
     if step:
         await _step_through(screen, updates, max(start, 1))
         return
@@ -58,9 +64,16 @@ async def replay(
         await asyncio.sleep(pace.ToTimedelta().total_seconds() if pace else 0)
 
 
+def _names_a_file(name: str) -> bool:
+    """Ids and codes have no dot or slash, so a name with one is a file even if it is missing."""
+    if "#/" in name:  # a link
+        return False
+    return "." in name or "/" in name or Path(name).is_file()
+
+
 async def _step_through(screen: Screen, updates: list[Update], revision: int) -> None:
     keyboard, last = Keyboard(), len(updates)
-    say(_KEYS, "dim")
+    say(screen.words["step_keys"], "dim")
     while True:
         update = updates[revision - 1]
         screen.table(update)
@@ -81,4 +94,4 @@ async def _step_through(screen: Screen, updates: list[Update], revision: int) ->
             case number if number.isdecimal() and len(number) < 10:
                 revision = min(max(1, int(number)), last)
             case _:
-                say(_KEYS, "red")
+                say(screen.words["step_keys"], "red")

@@ -3,11 +3,10 @@
 import asyncio
 import functools
 import inspect
-import logging
 import os
 import re
 from collections.abc import AsyncIterator, Awaitable, Callable
-from contextlib import asynccontextmanager
+from contextlib import aclosing, asynccontextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Any, Concatenate
@@ -16,13 +15,18 @@ import typer
 
 from citadels.cli.errors import CommandError
 from citadels.cli.terminal.keyboard import Keyboard, is_interactive
+from citadels.cli.terminal.outages import reporting_outages
 from citadels.cli.terminal.screen import note
+from citadels.cli.terminal.words import words
 from citadels.cli.token_file import TokenFile
 from citadels.client import CitadelsError, Client
 from citadels.v1.game_pb2 import GetGameResponse
 
 _DEFAULT_PORT = 50051
 _ADDRESS = re.compile(r"(?P<host>[\w.-]+|\[[0-9a-fA-F:.]+\])(:(?P<port>[0-9]{1,5}))?")
+_ID_START = re.compile("[a-z2-7]{1,15}")
+_ID = re.compile("[a-z2-7]{16}")
+_MOST_SEARCHED = 1000  # of the player's own games, and again of the public ones
 
 
 def _option(text: str, *flags: str, **settings: Any) -> Any:
@@ -46,7 +50,9 @@ class Session:
         Path | None,
         _option("The file that remembers the player.", show_default="one for each server"),
     ] = None
-    language: Annotated[str | None, _option("en, fr or zh.", show_default="the locale's")] = None
+    language: Annotated[
+        str | None, _option("en, fr, zh-Hans or zh-Hant.", show_default="the locale's")
+    ] = None
 
     @property
     def address(self) -> str:
@@ -59,12 +65,25 @@ class Session:
     def tokens(self) -> TokenFile:
         return TokenFile(self.token_file) if self.token_file else TokenFile.for_server(self.address)
 
+    @property
+    def language_tag(self) -> str:
+        return self.language or _locale()
+
+    def word(self, key: str) -> str:
+        """One of the terminal's texts, where there is no catalogue to name the language."""
+        from citadels.engine.text import find_language
+
+        return words(find_language(self.language_tag).tag)[key]
+
     def client(self, token: str = "") -> Client:
         if self.ca_file and b"BEGIN CERTIFICATE" not in self.ca_file.read_bytes():
             raise CommandError(f"{self.ca_file} holds no certificate in PEM.")
-        language = self.language or _locale()
         return Client(
-            self.address, token=token, language=language, tls=self.tls, ca_file=self.ca_file
+            self.address,
+            token=token,
+            language=self.language_tag,
+            tls=self.tls,
+            ca_file=self.ca_file,
         )
 
     @asynccontextmanager
@@ -83,7 +102,7 @@ class Session:
         """Makes and remembers a player if there is none, and otherwise gives it the name."""
         if not client.token:
             if name is None and is_interactive():
-                name = await Keyboard().ask("Your name, as others will see it: ")
+                name = await Keyboard().ask(self.word("your_name"))
             await client.create_player(name or "Player")
             self.tokens.write(client.token)
         elif name is not None:
@@ -95,14 +114,33 @@ class Session:
         return f"citadels {words}{server}{' --tls' * (self.tls or self.ca_file is not None)}"
 
 
-async def find_game(client: Client, id_or_code: str) -> GetGameResponse:
-    """The game that has this id or this invite code."""
-    try:
-        return await client.get_game(id_or_code.strip())
-    except CitadelsError as error:
-        if error.reason != "GAME_NOT_FOUND":
-            raise
-    return await client.get_game(invite_code=id_or_code.strip())
+async def find_game(client: Client, name: str) -> GetGameResponse:
+    """The game that has this id, invite code or link, or the only listed one whose id starts so."""
+    name = name.strip()
+    if _ID.fullmatch(name.lower()):
+        return await client.get_game(name.lower())
+    is_start = _ID_START.fullmatch(name)
+    if not is_start or len(name) == 8:  # as long as a code without its dash
+        try:
+            return await client.get_game(invite_code=name)
+        except CitadelsError as error:
+            if error.reason != "GAME_NOT_FOUND" or not is_start:
+                raise
+    found = await _starting_with(client, name, mine=False)
+    if client.token:
+        found |= await _starting_with(client, name, mine=True)
+    if len(found) > 1:
+        some = ", ".join(sorted(found)[:4]) + ", ..." * (len(found) > 4)
+        raise CommandError(f"More than one game's id starts with '{name}': {some}")
+    return await client.get_game(found.pop() if found else name)
+
+
+async def _starting_with(client: Client, start: str, *, mine: bool) -> set[str]:
+    ids: list[str] = []
+    async with aclosing(client.list_games(mine=mine)) as games:
+        while len(ids) < _MOST_SEARCHED and (game := await anext(games, None)):
+            ids.append(game.id)
+    return {game_id for game_id in ids if game_id.startswith(start)}
 
 
 def client_command(
@@ -116,23 +154,19 @@ def client_command(
     def command(**options: Any) -> None:
         _refuse_broken_text(options)
         session = Session(**{name: options.pop(name) for name in shared})
-        outages, to_stderr = logging.getLogger("citadels.client"), logging.StreamHandler()
-        outages.addHandler(to_stderr)
-        outages.setLevel(logging.INFO)
 
         async def run() -> None:
             await body(session, **options)
 
         try:
-            asyncio.run(run())
+            with reporting_outages(session.word):
+                asyncio.run(run())
         except Exception as error:
             while isinstance(error, ExceptionGroup):
                 error = error.exceptions[0]
             if isinstance(error, CitadelsError):
                 raise CommandError(error.message) from None
             raise error from None
-        finally:
-            outages.removeHandler(to_stderr)
 
     parameters = [*own, *shared.values()]
     command.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]

@@ -1,4 +1,4 @@
-"""What a server needs of the engine besides its public names and those of `text`.
+"""What the server and the terminal need besides the engine's public names and those of `text`.
 
 These may change in any release.
 """
@@ -8,5 +8,6 @@ from citadels.engine.knowledge.redaction import insiders
 from citadels.engine.knowledge.views import secrets
 from citadels.engine.rules.scoring import places
 from citadels.engine.setup.dealing import preview
+from citadels.engine.text.respelling import find_card
 
-__all__ = ["check_chance", "insiders", "places", "preview", "scores_hold", "secrets"]
+__all__ = ["check_chance", "find_card", "insiders", "places", "preview", "scores_hold", "secrets"]

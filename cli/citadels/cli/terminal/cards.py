@@ -7,7 +7,7 @@ from rich.text import Text
 
 from citadels.cli.plain import plain
 from citadels.v1.board_pb2 import Built
-from citadels.v1.catalog_pb2 import Edition, GetCatalogResponse
+from citadels.v1.catalog_pb2 import GetCatalogResponse
 
 _TYPES = {
     "noble": ("◆", "yellow"),
@@ -20,13 +20,21 @@ _NO_TYPE = "", "none"
 
 
 class Cards:
-    """One edition's cards. An id that the catalogue lacks is shown as it is."""
+    """Every card, as one edition has it if it does. An unknown id is shown as it is."""
 
     def __init__(self, catalog: GetCatalogResponse, edition_id: str) -> None:
-        edition = next((each for each in catalog.editions if each.id == edition_id), Edition())
-        self._characters = {card.id: card for card in edition.characters}
-        self._districts = {card.id: card for card in edition.districts}
+        editions = sorted(catalog.editions, key=lambda edition: edition.id == edition_id)
+        self._characters = {card.id: card for each in editions for card in each.characters}
+        self._districts = {card.id: card for each in editions for card in each.districts}
         self._types = catalog.district_types
+
+    def ids(self) -> list[str]:
+        return [*self._characters, *self._districts]
+
+    def title(self, card_id: str) -> str:
+        """The card's bare name, or nothing if there is no such card."""
+        card = self._characters.get(card_id) or self._districts.get(card_id)
+        return card.name if card else ""
 
     def name(self, card_id: str) -> Text:
         """A character's name, or a district's sign, name and cost."""
@@ -57,8 +65,13 @@ class Cards:
     def rules(self, card_ids: Iterable[str]) -> Table:
         table = Table.grid(Column(no_wrap=True), Column(overflow="fold"), padding=(0, 2))
         for card_id in card_ids:
-            table.add_row(self.name(card_id), Text(self.text(card_id)))
+            table.add_row(self.name(card_id), Text(self.text(card_id) or self._type(card_id)))
         return table
+
+    def _type(self, card_id: str) -> str:
+        district = self._districts.get(card_id)
+        names = (kind.name for kind in self._types if district and kind.id == district.type)
+        return plain(next(names, ""))
 
     def legend(self) -> Text:
         signs = ((_TYPES.get(kind.id, _NO_TYPE), plain(kind.name)) for kind in self._types)

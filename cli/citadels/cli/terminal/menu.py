@@ -1,7 +1,7 @@
 """A prompt as a numbered list, and the typed lines that answer it."""
 
 import time
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from datetime import timedelta
 
 from rich.table import Column, Table
@@ -16,7 +16,8 @@ from citadels.v1.board_pb2 import Move, Offer, Prompt
 class Menu:
     """One prompt. An offer with a blank takes further lines, until enough has been chosen."""
 
-    def __init__(self, prompt: Prompt, cards: Cards) -> None:
+    def __init__(self, prompt: Prompt, cards: Cards, words: dict[str, str]) -> None:
+        self._words = words
         self._prompt = prompt
         self._cards = cards
         self._offer: Offer | None = None
@@ -27,16 +28,13 @@ class Menu:
         if self._offer is not None:
             blank = self._offer.blank
             fewest, most = blank.min - len(self._chosen), blank.max - len(self._chosen)
-            count = f"{fewest}" if fewest == most else f"{fewest} to {most}"
-            say(
-                f"{self._offer.label}: choose {count}. Enter goes back.",
-                "bold",
-            )
+            sentence = self._words["fill_exactly" if fewest == most else "fill_between"]
+            say(sentence.format(label=self._offer.label, least=fewest, most=most), "bold")
             _list((self._cards.name(card), "") for card in self._candidates)
             return
         question = self._prompt.text
         if self._prompt.HasField("deadline"):
-            question += f"  [{_time_left(self._prompt)}]"
+            question += f"  [{self._words['time_left'].format(_time_left(self._prompt))}]"
         say(question, "bold")
         _list((Text(plain(offer.label)), self._hint(offer)) for offer in self._prompt.offers)
 
@@ -57,6 +55,16 @@ class Menu:
         self.show()
         return None
 
+    def following(self, typed: list[str]) -> Iterator[str]:
+        """The words that can follow these in an answer."""
+        if self._offer is not None:
+            yield from self._candidates
+            return
+        for offer in self._prompt.offers:
+            fixed = offer.notation.removesuffix("*").split()
+            if fixed[: len(typed)] == typed[: len(fixed)]:
+                yield from fixed[len(typed) :][:1] or offer.blank.candidates
+
     def _hint(self, offer: Offer) -> str:
         """A card's rules where one is being chosen, and otherwise the words to type."""
         move = offer.move
@@ -67,7 +75,7 @@ class Menu:
     def _pick(self, numbers: list[int]) -> Move | None:
         offers = self._prompt.offers
         if len(numbers) > 1 or not 1 <= numbers[0] <= len(offers):
-            say(f"Choose one number from 1 to {len(offers)}.", "red")
+            say(self._words["one_number"].format(len(offers)), "red")
             return None
         offer = offers[numbers[0] - 1]
         if not offer.HasField("blank"):
@@ -79,7 +87,7 @@ class Menu:
     def _fill(self, offer: Offer, numbers: list[int]) -> Move | None:
         most, listed = offer.blank.max - len(self._chosen), range(1, len(self._candidates) + 1)
         if len(numbers) > most or len(set(numbers).intersection(listed)) < len(numbers):
-            say(f"Choose at most {most} of the numbers 1 to {len(listed)}, each once.", "red")
+            say(self._words["some_numbers"].format(most=most, last=len(listed)), "red")
             return None
         self._chosen += [self._candidates[number - 1] for number in numbers]
         self._candidates = [card for n, card in enumerate(self._candidates, 1) if n not in numbers]
@@ -105,6 +113,5 @@ def _list(rows: Iterable[tuple[Text, str]]) -> None:
     draw(table)
 
 
-def _time_left(prompt: Prompt) -> str:
-    left = max(0, round(prompt.deadline.seconds - time.time()))
-    return f"{timedelta(seconds=left)} left"
+def _time_left(prompt: Prompt) -> timedelta:
+    return timedelta(seconds=max(0, round(prompt.deadline.seconds - time.time())))

@@ -11,6 +11,9 @@ from rich.text import Text
 
 from citadels.cli.plain import plain
 from citadels.cli.terminal.board import Board
+from citadels.cli.terminal.words import words
+from citadels.cli.terminal.wrapping import fitted
+from citadels.v1.board_pb2 import Fact
 from citadels.v1.catalog_pb2 import GetCatalogResponse
 from citadels.v1.table_pb2 import GAME_STATE_ENDED, GAME_STATE_OPEN, Update
 
@@ -33,14 +36,24 @@ _STYLES = {
 _console = _Console(markup=False, emoji=False, highlight=False)
 
 
-def say(sentence: str, style: str = "") -> None:
-    """Prints one line, which may hold anybody's text."""
-    _console.print(Text(plain(sentence), style), soft_wrap=True)
+def say(sentence: str, style: str = "", *, hang: int | None = None) -> None:
+    """Prints a sentence, which may hold anybody's text. If it wraps, it keeps its indent."""
+    indent = len(sentence) - len(sentence.lstrip(" "))
+    lines = fitted(sentence, sys.stdout, indent and indent + 2 if hang is None else hang)
+    _console.print(Text(lines, style), soft_wrap=True)
+
+
+def suggest(purpose: str, command: str) -> None:
+    """Prints a command after its purpose, never broken, so that it can be copied."""
+    if "\n" in fitted(f"{purpose} {command}", sys.stdout):
+        say(purpose)
+        purpose = " "
+    _console.print(Text.assemble(f"{purpose} ", (plain(command), "bold")), soft_wrap=True)
 
 
 def note(sentence: str) -> None:
     """Says something that is not part of the command's output."""
-    print(plain(sentence), file=sys.stderr)
+    print(fitted(sentence, sys.stderr), file=sys.stderr)
 
 
 def draw(picture: RenderableType) -> None:
@@ -49,15 +62,21 @@ def draw(picture: RenderableType) -> None:
 
 
 def print_rows(rows: list[list[str]]) -> None:
-    """Prints a heading and rows in columns, each on one line however wide, for copying and grep."""
+    """Prints a heading and rows in columns. In a pipe each is one line, however wide."""
     widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
+    last_column = sum(width + 2 for width in widths[:-1])
     for number, row in enumerate(rows):
         cells = (set_cell_size(cell, width) for cell, width in zip(row, widths, strict=True))
-        say("  ".join(cells).rstrip(), "" if number else "bold")
+        say("  ".join(cells).rstrip(), "" if number else "bold", hang=last_column)
 
 
 def print_json(message: Message) -> None:
     print(MessageToJson(message, indent=None), flush=True)
+
+
+def _say_fact(fact: Fact) -> None:
+    if fact.text:
+        say(fact.text if fact.kind in _HEADINGS else f"  {fact.text}", _STYLES.get(fact.kind, ""))
 
 
 class Screen:
@@ -65,6 +84,8 @@ class Screen:
 
     def __init__(self, catalog: GetCatalogResponse, *, as_json: bool = False) -> None:
         self._catalog = catalog
+        self.words = words(catalog.language)
+        self.language = catalog.language
         self._as_json = as_json
         self._round: int | None = None
 
@@ -82,12 +103,18 @@ class Screen:
         self._round = update.view.round
 
     def log(self, update: Update) -> None:
-        if update.action.text:
-            say(update.action.text, "italic")
-        for fact in update.facts:
-            if fact.text:
-                style = _STYLES.get(fact.kind, "")
-                say(fact.text if fact.kind in _HEADINGS else f"  {fact.text}", style)
+        self.recall([update])
+
+    def recall(self, updates: list[Update], round_number: int | None = None) -> None:
+        """The log of these updates, or only that of one round, which may begin within an update."""
+        present = 0
+        for update in updates:
+            if update.action.text and round_number in (None, present):
+                say(update.action.text, "italic")
+            for fact in update.facts:
+                present = fact.count if fact.kind == "round" else present
+                if round_number in (None, present):
+                    _say_fact(fact)
 
     def table(self, update: Update) -> None:
         """The board, or the seats before the start, and the scores if there are any."""

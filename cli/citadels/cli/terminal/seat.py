@@ -5,20 +5,14 @@ import sys
 from contextlib import aclosing
 from typing import Any
 
+from citadels.cli.terminal.completion import complete
 from citadels.cli.terminal.keyboard import Keyboard, is_interactive
 from citadels.cli.terminal.menu import Menu
 from citadels.cli.terminal.screen import Screen, draw, say
 from citadels.client import CitadelsError, Client
-from citadels.v1.table_pb2 import GAME_STATE_ENDED, GAME_STATE_OPEN, GAME_STATE_RUNNING, Update
+from citadels.v1.table_pb2 import GAME_STATE_ENDED, GAME_STATE_RUNNING, Update
 
-_HELP = """\
-Answer with a move's number, or with its words, such as: build town hall
-  board    show the board           rules    explain the cards in play
-  quit     go, and keep your seat   leave    go, and give the seat to a bot
-  back     take your seat back from a bot
-For the host:
-  start    start now, with bots in the free seats
-  kick N   free seat N              cancel   call the game off"""
+_USAGES = "board", "rules [CARD]", "log [N]", "quit", "leave", "back", "start", "kick N", "cancel"
 
 
 def is_held(update: Update) -> bool:
@@ -29,25 +23,30 @@ def is_held(update: Update) -> bool:
 class Seat:
     """One sitting at a game."""
 
-    def __init__(self, client: Client, screen: Screen) -> None:
+    def __init__(self, client: Client, screen: Screen, game_id: str, invite_code: str) -> None:
         self._client = client
+        self._game_id = game_id
+        self._invite_code = invite_code
         self._screen = screen
-        self._keyboard = Keyboard()
+        self._keyboard = Keyboard(self._complete)
         self._update = Update()
         self._menu: Menu | None = None
         self._asked = 0
         self._answered = 0
         self._sitting = True
 
-    async def play(self, game_id: str, invite_code: str) -> Update:
+    async def play(self) -> Update:
         """Goes on until the game ends or the person goes, and returns the last update seen."""
-        async with aclosing(self._client.watch_game(game_id, invite_code=invite_code)) as updates:
+        updates = self._client.watch_game(self._game_id, invite_code=self._invite_code)
+        async with aclosing(updates), aclosing(self._keyboard):
             while self._sitting and self._update.game.state != GAME_STATE_ENDED:
                 arrival = asyncio.ensure_future(anext(updates))
                 try:
                     await self._listen_until(arrival)
                     if self._sitting:
-                        self._show(await arrival)
+                        update = await arrival
+                        async with self._keyboard.aside():
+                            self._show(update)
                 finally:
                     arrival.cancel()
                     await asyncio.gather(arrival, return_exceptions=True)
@@ -56,14 +55,14 @@ class Seat:
     async def _listen_until(self, arrival: asyncio.Future[Update]) -> None:
         while self._sitting and not arrival.done() and self._wants_a_line():
             prompted = self._menu is not None or sys.stdout.isatty()
-            print("> " * prompted, end="", flush=True)
-            line = self._keyboard.next_line()
+            line = self._keyboard.next_line("> " * prompted)
             either: list[asyncio.Future[Any]] = [arrival, line]
             await asyncio.wait(either, return_when=asyncio.FIRST_COMPLETED)
             if line.done():
                 await self._obey(await self._keyboard.take())
-            elif prompted:
-                print("\r  \r" if sys.stdout.isatty() else "\n", end="", flush=True)
+
+    def _complete(self, before: list[str], start: str) -> list[str]:
+        return complete(before, start, self._menu, self._screen.board(self._update).cards)
 
     def _wants_a_line(self) -> bool:
         """A person may type at any time. A script's lines wait for the prompts that they answer."""
@@ -80,14 +79,14 @@ class Seat:
             if update.view.round != before.view.round or update.game.state != GAME_STATE_RUNNING:
                 screen.table(update)
             if is_held(update) and not is_held(before):
-                say("A bot holds your seat. Type `back` to take it again.", "bold red")
+                say(screen.words["held"], "bold red")
         elif update.revision > self._answered and (
             prompt.revision != self._asked or not self._menu
         ):
             board = screen.board(update)
             same_turn = before.view.turn.character == update.view.turn.character
             draw(board.purse() if before.view.prompt.offers and same_turn else board)
-            self._asked, self._menu = prompt.revision, Menu(prompt, board.cards)
+            self._asked, self._menu = prompt.revision, Menu(prompt, board.cards, screen.words)
             self._menu.show()
 
     async def _obey(self, line: str | None) -> None:
@@ -107,14 +106,16 @@ class Seat:
                 await client.leave_game(update.game_id)
                 self._sitting = False
             case ["help" | "?"]:
-                draw(_HELP)
+                self._help()
             case ["board"]:
                 self._screen.table(update)
-                if self._menu:
-                    self._menu.show()
-            case ["rules"] if update.game.state != GAME_STATE_OPEN:
-                in_play = [*(card.id for card in update.view.cast), *update.view.uniques]
-                draw(self._screen.board(update).cards.rules(in_play))
+                self._ask_again()
+            case ["rules", *name]:
+                self._rules(" ".join(name))
+            case ["log"]:
+                await self._log(None)
+            case ["log", number] if number.isdecimal() and len(number) < 5:
+                await self._log(int(number))
             case ["back"]:
                 await client.join_game(update.game_id)
             case ["start"]:
@@ -128,4 +129,41 @@ class Seat:
                     made = await client.make_move(update, answer)
                     self._answered, self._menu = made.revision - 1, None
             case [_, *_]:
-                say("It is not your move. Type `help` for what you can do.", "red")
+                say(self._screen.words["not_your_move"], "red")
+
+    def _ask_again(self) -> None:
+        if self._menu:
+            self._menu.show()
+
+    def _help(self) -> None:
+        words = self._screen.words
+        say(words["help"])
+        for usage in _USAGES:
+            say(f"  {usage:14}{words[f'help_{usage.split()[0]}']}", hang=16)
+
+    def _rules(self, name: str) -> None:
+        """Explains the card of that name, in any language, or else every card in play."""
+        from citadels.engine import UnreadableMove
+        from citadels.engine.serving import find_card
+        from citadels.engine.text import find_language
+
+        screen, view = self._screen, self._update.view
+        try:
+            ids = [find_card(name)] if name else [*(card.id for card in view.cast), *view.uniques]
+        except UnreadableMove as error:
+            say(find_language(screen.language).refusal(error.sentence), "red")
+            return
+        if ids:
+            draw(screen.board(self._update).cards.rules(ids))
+        else:
+            say(screen.words["no_cards_yet"])
+
+    async def _log(self, round_number: int | None) -> None:
+        """Shows again what the viewer has seen, in one round or in all."""
+        if round_number is not None and not 0 < round_number <= self._update.view.round:
+            say(self._screen.words["no_round"].format(round_number), "red")
+            return
+        past = self._client.replay_game(self._game_id, invite_code=self._invite_code)
+        seen = [update async for update in past if update.revision <= self._update.revision]
+        self._screen.recall(seen, round_number)
+        self._ask_again()

@@ -55,6 +55,21 @@ def respell(text: str) -> list[str]:
     raise _explain(text, words, failures)
 
 
+def find_card(text: str) -> str:
+    """The id of the one card whose name is, or contains, the text. Raises `UnreadableMove`."""
+    words, lexicon = split_words(text), _lexicon("|".join([*CHARACTERS, *DISTRICTS]))
+    if exact := [card for card, end in lexicon.at(words, 0) if end == len(words)]:
+        return exact[0]
+    meanings = lexicon.containing(words) if words else []
+    if len(meanings) == 1:
+        return find_card(meanings[0])
+    if meanings:
+        raise UnreadableMove(Sentence("ambiguous", typed=text, meanings=tuple(meanings)))
+    unknown = Sentence("unknown_card", typed=text)
+    meant = lexicon.nearest(words, _ALIKE)
+    raise UnreadableMove(Sentence("did_you_mean", cause=unknown, meant=meant) if meant else unknown)
+
+
 def _follow(form: str, words: list[str], index: int) -> list[str]:
     line = []
     for part in form.split():
