@@ -29,7 +29,7 @@ def test_no_page_has_a_serious_axe_finding_or_scrolls_sideways(device, finished,
     )
     table.play("take_gold")
     waiting = tables.create(["Ada"], {"bots": ["greedy"]})
-    page = visit(token=table.tokens[0], **device)
+    page = visit(token=table.tokens[0], guided=True, **device)
     home = page.url
 
     expect(page.get_by_role("region", name="My games").get_by_role("link")).to_be_visible()
@@ -37,6 +37,7 @@ def test_no_page_has_a_serious_axe_finding_or_scrolls_sideways(device, finished,
     for path, ready, opener in [
         ("", ".hero", "Create a table"),
         ("player", "input", None),
+        ("guide", ".how-to-play", None),
         (waiting.path, ".sitters", None),
         (table.path, ".log li", None),
         (table.path, ".log li", "Destroy…"),

@@ -89,7 +89,7 @@ def test_a_spectator_is_told_so_and_reads_every_name_in_the_last_round(tables, v
     for size in (page.viewport_size, PHONE):
         page.set_viewport_size(size)
         expect(dock(page).get_by_text("You are watching")).to_be_in_viewport()
-        expect(dock(page).get_by_text("Last round")).to_be_in_viewport()
+        expect(dock(page).get_by_text("Last round", exact=True)).to_be_in_viewport()
         names = page.locator(".city .name, .role strong").filter(visible=True)
         expect(names).to_have_count(7 + 7 + 9)
         cut = "names => names.filter(n => n.scrollWidth > n.clientWidth).map(n => n.textContent)"

@@ -51,7 +51,7 @@ def test_silent_connections_are_noticed_and_replaced(relay, tables, visit):
 
 
 def test_a_queued_move_is_shown_and_outlives_a_reload(tables, visit):
-    table = tables.at(KING)
+    table = tables.at(KING, deck=["docks", "manor"])
     _, page = open_prompt(visit, table)
     page.route("**/MakeMove", lambda route: route.abort())
     button(page, "Take 2 gold").click()
@@ -65,7 +65,7 @@ def test_a_queued_move_is_shown_and_outlives_a_reload(tables, visit):
 
 
 def test_a_move_that_came_too_late_is_named_in_an_error_that_stays_on_its_page(tables, visit):
-    table = tables.at(KING)
+    table = tables.at(KING, deck=["docks", "manor"])
     _, page = open_prompt(visit, table, locale="fr-CA")
     page.route("**/MakeMove", lambda route: route.abort())
     page.locator("[data-verb=take_gold]").click()
@@ -74,6 +74,7 @@ def test_a_move_that_came_too_late_is_named_in_an_error_that_stays_on_its_page(t
         page.unroute("**/MakeMove")
     assert sent.value.headers["accept-language"] == "fr"
     expect(page.get_by_role("alert")).to_contain_text(re.compile("Votre coup « Prendre.*pas été"))
+    expect(page.get_by_role("alert")).not_to_contain_text("answered")
     page.get_by_role("link", name="Citadels").click()
     expect(page.locator(".board")).to_have_count(0)
     assert page.get_by_role("alert").count() == 0

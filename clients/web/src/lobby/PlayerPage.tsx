@@ -1,5 +1,5 @@
 import { useEffect, useState } from "preact/hooks";
-import { lobbyService, token } from "../api";
+import { ACROSS_PAGES, lobbyService, randomText, token } from "../api";
 import { player, playerOf } from "../player";
 import { absolute, link, type PageProps } from "../route";
 import { t } from "../text";
@@ -28,7 +28,9 @@ function Account({ name }: { name: string }) {
     player.value = (await lobbyService.renamePlayer({ name: typed })).player;
   }
   async function replaceToken() {
-    token.value = (await lobbyService.replaceToken({})).token;
+    // Only the old token can ask again for a reply that was lost.
+    const options = { headers: { authorization: `Bearer ${token.value}` }, signal: ACROSS_PAGES };
+    token.value = (await lobbyService.replaceToken({ requestId: randomText() }, options)).token;
   }
   async function erase() {
     await lobbyService.erasePlayer({});

@@ -4,6 +4,7 @@ import { TimestampSchema } from "@bufbuild/protobuf/wkt";
 import { batch, signal } from "@preact/signals";
 import { gameService, isOutage, pause, persist, reasonOf } from "../api";
 import { type Game, GameState, type Update } from "../gen/citadels/v1/table_pb";
+import { retryDelay } from "../network";
 import { checkToken } from "../player";
 import { language } from "../text";
 import { setServerTime } from "./Clock";
@@ -60,7 +61,7 @@ export class LiveGame {
         else this.refusal.value = error;
         // Asking again would count as guessing at invite codes.
         if (reasonOf(error) === "GAME_NOT_FOUND") return;
-        await pause(POLL, signal);
+        await pause(Math.max(POLL, retryDelay(error) ?? 0), signal);
       }
     }
   }
@@ -142,7 +143,7 @@ export class LiveGame {
     } catch (error) {
       if (isOutage(error)) throw error;
       // The next fetch finds out whether the server refuses this caller, or only a stream.
-      await pause(POLL, signal);
+      await pause(Math.max(POLL, retryDelay(error) ?? 0), signal);
     }
   }
 

@@ -9,12 +9,8 @@ export const mySeat = (game: Game) => game.seats.find((seat) => seat.playerId ==
 
 export const isHost = (game: Game) => game.hostId === player.value?.id;
 
-/** A name that several seats share comes with the seat's number. */
-export function seatName(game: Game, seat: number): string {
-  const name = game.seats[seat - 1]?.name;
-  if (!name) return t("seat", { seat });
-  return game.seats.filter((other) => other.name === name).length > 1 ? `${name} (${seat})` : name;
-}
+export const seatName = (game: Game, seat: number) =>
+  game.seats[seat - 1]?.label || t("seat", { seat });
 
 /** A seat's arms: its number on its colour. */
 export function Shield({ seat, free }: { seat: number; free?: boolean }) {

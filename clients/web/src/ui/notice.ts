@@ -1,8 +1,8 @@
 import { ConnectError } from "@connectrpc/connect";
 import { effect, signal, useSignal } from "@preact/signals";
-import { Abandoned, isOutage, reasonOf } from "../network";
+import { Abandoned, isOutage } from "../network";
 import { visits } from "../route";
-import { language, t, textFor } from "../text";
+import { t } from "../text";
 import { settle } from "./taps";
 import { visible } from "./visible";
 
@@ -23,12 +23,9 @@ effect(() => {
   return () => clearTimeout(timer);
 });
 
-/** The server's own sentence says most, but is always in English. */
-export function explain(error: unknown): string {
-  if (isOutage(error)) return t("error.unreachable");
-  const translated = language.value !== "en" && textFor(`reason.${reasonOf(error)}`);
-  return translated || ConnectError.from(error).rawMessage;
-}
+/** A refusal comes in the language that its call asked for. */
+export const explain = (error: unknown) =>
+  isOutage(error) ? t("error.unreachable") : ConnectError.from(error).rawMessage;
 
 export function report(error: unknown) {
   if (!(error instanceof Abandoned)) notice.value = explain(error);
