@@ -1,5 +1,6 @@
-"""A private PostgreSQL with a real synchronous standby."""
+"""Copies of a private PostgreSQL: a real synchronous standby, and backups."""
 
+import asyncio
 import os
 import shutil
 import subprocess
@@ -47,3 +48,17 @@ def standby_of(primary, folder, stack):
 def promote(standby):
     """Makes it a primary, with no standby of its own."""
     sql(standby.url, "SELECT pg_promote()")
+
+
+async def back_up(url, file):
+    dump = [program(url, "pg_dump"), "--format=custom", "--no-sync", "--file", file, url]
+    await asyncio.to_thread(subprocess.run, dump, check=True)
+
+
+async def restore_in_place(url, file):
+    """Replaces the tables in one transaction. It tries again if it deadlocks with a node."""
+    restore = [program(url, "pg_restore"), "--clean", "--single-transaction", "--dbname", url, file]
+    while (
+        done := await asyncio.to_thread(subprocess.run, restore, capture_output=True)
+    ).returncode:
+        assert b"deadlock" in done.stderr, done.stderr

@@ -12,7 +12,7 @@ import pytest
 from citadels.eventstore import Conflict, EventStore, Heartbeat, Rejected
 from citadels.services.migrations import SERVICE_TABLES
 from citadels.services.runtime.server_key import server_key
-from tests.eventstore.samples import events, listing, on_list, outcomes, values
+from tests.eventstore.samples import AT, events, listing, on_list, outcomes, values
 from tests.postgres import open_database, sql
 
 URL = os.environ.get("CITADELS_TEST_CITUS_URL")
@@ -57,7 +57,7 @@ async def test_the_store_keeps_its_promises_on_citus():
             store.append("\0", 1, events(1), None),
         ) == [None, Conflict, Conflict, Rejected, Rejected]
         assert await values(store, first) == [1, 2, 3, 4]
-        assert await store.revisions([first, second]) == {first: 4, second: 3}
+        assert await store.heads([first, second]) == {first: (4, AT), second: (3, AT)}
         assert await on_list(store, run) == game_ids[::-1]
         assert [line.game_id for line in await store.listed(run, (1, third), 1)] == [second]
         assert await store.count(run) == len(game_ids)
@@ -78,4 +78,4 @@ async def test_the_store_keeps_its_promises_on_citus():
                 connection.execute(change)
         await store.prune(game_ids)
         assert await store.read(first) == await on_list(store, run) == []
-        assert await store.revisions(game_ids) == {}
+        assert await store.heads(game_ids) == {}

@@ -88,7 +88,7 @@ async def test_a_caller_who_hangs_up_harms_no_other(store):
     await asyncio.sleep(0)
     appends[0].cancel()
     await appends[1]
-    assert await store.revisions("ab") == {"a": 1, "b": 1}
+    assert await store.heads("ab") == {"a": (1, AT), "b": (1, AT)}
 
 
 async def test_batches_in_opposite_orders_do_not_deadlock(store, database, database_url):

@@ -12,8 +12,8 @@ def acknowledge_before_commit():
     """Writes players' moves behind its answers, and reads its own writes, so only a fault tells."""
     append, read, pending = EventStore.append, EventStore.read, set()
 
-    async def hasty_append(store, game_id, revision, new, **more):
-        writing = append(store, game_id, revision, new, **more)
+    async def hasty_append(store, game_id, revision, new, *more):
+        writing = append(store, game_id, revision, new, *more)
         event = events.decode(new[0].format, new[0].payload)
         if isinstance(event, events.Moved) and event.mover == "player":
             pending.add(asyncio.create_task(writing))

@@ -140,3 +140,28 @@ async def test_prune_deletes_only_whole_games_that_ended_long_ago(players, datab
     await ann.StartGame(game_id=fork)
     await ann.LeaveGame(game_id=fork)
     assert (await ann.until(fork, has_ended)).game.end_reason == END_REASON_FINISHED
+
+
+async def test_a_running_game_that_does_not_fold_can_be_ended_and_pruned(
+    players, database_url, here
+):
+    ann, ben = players
+    cut, gone, sound = [await duel(ann, ben) for _ in range(3)]
+    ended = await abandoned_duel(ann, ben)
+    for game_id, revision in (cut, 4), (gone, 1), (ended, 4):
+        spoil_event(database_url, game_id, revision)
+    stream = ben.updates(cut)
+    await anext(stream)
+
+    abort = "db", "abort", *here, "--discard-unreadable"
+    assert "add --discard-unreadable" in await fails("db", "abort", cut, *here)
+    assert await succeeds(*abort, cut) == await succeeds(*abort, sound) == "The game is aborted.\n"
+    assert "is deleted" in await succeeds(*abort, gone)
+    assert "has ended" in await fails(*abort, ended)
+    with refused("DATABASE_WENT_BACK"):
+        await anext(stream)
+    for game_id, revision in (cut, 4), (sound, 5):
+        last = await ann.now(game_id)
+        assert (last.revision, last.game.end_reason) == (revision, END_REASON_ABORTED)
+    assert await succeeds("db", "prune", *here, "--older-than", 0) == "Games pruned: 3.\n"
+    assert stored(database_url) == 0

@@ -19,7 +19,7 @@ from citadels.v1.board_pb2 import Move
 from citadels.v1.table_pb2 import GAME_STATE_ENDED, Update
 
 # A slow bot has missed its move, or lost its seat, and neither ends its game.
-_TOO_LATE = "PROMPT_CLOSED", "SEAT_HELD", "GAME_ENDED"
+_TOO_LATE = "PROMPT_CLOSED", "SEAT_HELD", "GAME_ENDED", "HISTORY_LOST"
 
 
 def show_bot(bot: Bot, update: Update) -> None:
@@ -35,7 +35,12 @@ async def play_seat(
     """Answers each of the client's prompts with the bot's move, until the game ends."""
     answered = 0
     caught_up = False
-    async for update in client.watch_game(game_id):
+
+    def restart() -> None:
+        nonlocal answered, caught_up
+        answered, caught_up = 0, False
+
+    async for update in client.watch_game(game_id, on_restart=restart):
         if screen:
             screen.show(update)
         if bot.observes:

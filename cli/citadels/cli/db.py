@@ -86,15 +86,29 @@ def rebuild(
 @app.command()
 def abort(
     game: Annotated[str, typer.Argument(help="The game's id, or its invite code.")],
+    discard_unreadable: Annotated[
+        bool,
+        typer.Option(
+            "--discard-unreadable",
+            help="First delete, for good, its events from the first one that does not fold.",
+        ),
+    ] = False,
     data_dir: DataDir = None,
     database_url: DatabaseUrl = None,
 ) -> None:
     """End a game now, as aborted."""
 
     async def work(url: str) -> None:
+        from citadels.services.games.folding import Unreadable
+
         async with _maintenance(url) as maintenance:
-            await maintenance.abort(game)
-        print("The game is aborted.")
+            try:
+                kept = await maintenance.abort(game, discard_unreadable=discard_unreadable)
+            except Unreadable as fault:
+                raise CommandError(
+                    f"{fault} Take a backup, then add --discard-unreadable to end it before that."
+                ) from None
+        print("The game is aborted." if kept else "The game is deleted: none of it could be read.")
 
     with chosen_database(data_dir, database_url, create=False) as url:
         run(work(url))

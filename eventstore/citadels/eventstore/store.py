@@ -43,9 +43,6 @@ _READ = (
     .order_by(events.c.revision)
     .limit(bindparam("limit"))
 )
-_REVISIONS = select(games.c.game_id, games.c.revision).where(
-    games.c.game_id == any_(bindparam("game_ids", type_=ARRAY(Text)))
-)
 _LATEST = (
     select(games.c.game_id, *_READ.selected_columns)
     .join(events, (events.c.game_id == games.c.game_id) & (events.c.revision == games.c.revision))
@@ -120,11 +117,6 @@ class EventStore:
         values = {"game_id": game_id, "after": after, "limit": limit}
         rows = await self._database.execute(_READ, values)
         return [StoredEvent(*row) for row in rows]
-
-    async def revisions(self, game_ids: Iterable[str]) -> dict[str, int]:
-        """The latest revision of each of these games that exists."""
-        rows = await self._database.execute(_REVISIONS, {"game_ids": list(game_ids)})
-        return dict(rows)
 
     async def latest(self, game_ids: Iterable[str]) -> dict[str, StoredEvent]:
         """The last event of each of these games that exists."""

@@ -98,6 +98,12 @@ class _ErrorReasonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_ErrorReas
     """RESOURCE_EXHAUSTED: the call waited too long for its turn. Retry after `google.rpc.RetryInfo`."""
     ERROR_REASON_UNKNOWN_POSITION: _ErrorReason.ValueType  # 37
     """OUT_OF_RANGE: the feed has no such position, or it is no longer the entry that the caller had."""
+    ERROR_REASON_DATABASE_WENT_BACK: _ErrorReason.ValueType  # 38
+    """UNAVAILABLE: the database has gone back, as after a restore. Retry, or resume the stream."""
+    ERROR_REASON_HISTORY_LOST: _ErrorReason.ValueType  # 39
+    """ABORTED: the database has lost the update that the request names as `known`. Forget what you
+    have of the game, and call `WatchGame` for the present.
+    """
 
 class ErrorReason(_ErrorReason, metaclass=_ErrorReasonEnumTypeWrapper):
     """The stable reason of a refusal. Each comment starts with the status code that comes with it.
@@ -189,4 +195,10 @@ ERROR_REASON_OVERLOADED: ErrorReason.ValueType  # 36
 """RESOURCE_EXHAUSTED: the call waited too long for its turn. Retry after `google.rpc.RetryInfo`."""
 ERROR_REASON_UNKNOWN_POSITION: ErrorReason.ValueType  # 37
 """OUT_OF_RANGE: the feed has no such position, or it is no longer the entry that the caller had."""
+ERROR_REASON_DATABASE_WENT_BACK: ErrorReason.ValueType  # 38
+"""UNAVAILABLE: the database has gone back, as after a restore. Retry, or resume the stream."""
+ERROR_REASON_HISTORY_LOST: ErrorReason.ValueType  # 39
+"""ABORTED: the database has lost the update that the request names as `known`. Forget what you
+have of the game, and call `WatchGame` for the present.
+"""
 Global___ErrorReason: _TypeAlias = ErrorReason  # noqa: Y015

@@ -94,6 +94,36 @@ class GetGameResponse(_message.Message):
 Global___GetGameResponse: _TypeAlias = GetGameResponse  # noqa: Y015
 
 @_typing.final
+class KnownUpdate(_message.Message):
+    """Names an update. If the server's database goes back, as after a restore, revisions are used again,
+    and only the time tells the new event from the lost one.
+    """
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    REVISION_FIELD_NUMBER: _builtins.int
+    TIME_FIELD_NUMBER: _builtins.int
+    revision: _builtins.int
+    """The update's `revision`."""
+    @_builtins.property
+    def time(self) -> _timestamp_pb2.Timestamp:
+        """The update's `time`."""
+
+    def __init__(
+        self,
+        *,
+        revision: _builtins.int = ...,
+        time: _timestamp_pb2.Timestamp | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["time", b"time"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["revision", b"revision", "time", b"time"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___KnownUpdate: _TypeAlias = KnownUpdate  # noqa: Y015
+
+@_typing.final
 class MakeMoveRequest(_message.Message):
     """The request of `MakeMove`."""
 
@@ -104,6 +134,7 @@ class MakeMoveRequest(_message.Message):
     MOVE_FIELD_NUMBER: _builtins.int
     NOTATION_FIELD_NUMBER: _builtins.int
     LANGUAGE_FIELD_NUMBER: _builtins.int
+    KNOWN_FIELD_NUMBER: _builtins.int
     game_id: _builtins.str
     """The game."""
     prompt_revision: _builtins.int
@@ -118,6 +149,12 @@ class MakeMoveRequest(_message.Message):
     def move(self) -> _board_pb2.Move:
         """The move of an offer, with its `items` filled if it has a blank."""
 
+    @_builtins.property
+    def known(self) -> Global___KnownUpdate:
+        """The update that showed the prompt. With it, a move is never applied to a different prompt that
+        has taken the same revision after a restore.
+        """
+
     def __init__(
         self,
         *,
@@ -126,10 +163,11 @@ class MakeMoveRequest(_message.Message):
         move: _board_pb2.Move | None = ...,
         notation: _builtins.str = ...,
         language: _builtins.str = ...,
+        known: Global___KnownUpdate | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["answer", b"answer", "move", b"move", "notation", b"notation"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["answer", b"answer", "known", b"known", "move", b"move", "notation", b"notation"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["answer", b"answer", "game_id", b"game_id", "language", b"language", "move", b"move", "notation", b"notation", "prompt_revision", b"prompt_revision"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["answer", b"answer", "game_id", b"game_id", "known", b"known", "language", b"language", "move", b"move", "notation", b"notation", "prompt_revision", b"prompt_revision"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType_answer: _TypeAlias = _typing.Literal["move", "notation"]  # noqa: Y015
     _WhichOneofArgType_answer: _TypeAlias = _typing.Literal["answer", b"answer"]  # noqa: Y015
@@ -173,6 +211,7 @@ class WatchGameRequest(_message.Message):
     PERSPECTIVE_FIELD_NUMBER: _builtins.int
     LANGUAGE_FIELD_NUMBER: _builtins.int
     FREQUENT_HEARTBEATS_FIELD_NUMBER: _builtins.int
+    KNOWN_FIELD_NUMBER: _builtins.int
     game_id: _builtins.str
     """The game. It may be left out if there is an `invite_code`."""
     invite_code: _builtins.str
@@ -191,6 +230,12 @@ class WatchGameRequest(_message.Message):
     def perspective(self) -> _table_pb2.Perspective:
         """Whose eyes to look through."""
 
+    @_builtins.property
+    def known(self) -> Global___KnownUpdate:
+        """The newest update of the game that the caller has, from this call or from `MakeMove`. If the
+        server has lost it, the call is refused with HISTORY_LOST.
+        """
+
     def __init__(
         self,
         *,
@@ -200,10 +245,11 @@ class WatchGameRequest(_message.Message):
         perspective: _table_pb2.Perspective | None = ...,
         language: _builtins.str = ...,
         frequent_heartbeats: _builtins.bool = ...,
+        known: Global___KnownUpdate | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_after_revision", b"_after_revision", "after_revision", b"after_revision", "perspective", b"perspective"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_after_revision", b"_after_revision", "after_revision", b"after_revision", "known", b"known", "perspective", b"perspective"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_after_revision", b"_after_revision", "after_revision", b"after_revision", "frequent_heartbeats", b"frequent_heartbeats", "game_id", b"game_id", "invite_code", b"invite_code", "language", b"language", "perspective", b"perspective"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_after_revision", b"_after_revision", "after_revision", b"after_revision", "frequent_heartbeats", b"frequent_heartbeats", "game_id", b"game_id", "invite_code", b"invite_code", "known", b"known", "language", b"language", "perspective", b"perspective"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__after_revision: _TypeAlias = _typing.Literal["after_revision"]  # noqa: Y015
     _WhichOneofArgType__after_revision: _TypeAlias = _typing.Literal["_after_revision", b"_after_revision"]  # noqa: Y015

@@ -37,7 +37,9 @@ class Seat:
 
     async def play(self) -> Update:
         """Goes on until the game ends or the person goes, and returns the last update seen."""
-        updates = self._client.watch_game(self._game_id, invite_code=self._invite_code)
+        updates = self._client.watch_game(
+            self._game_id, invite_code=self._invite_code, on_restart=self._restart
+        )
         async with aclosing(updates), aclosing(self._keyboard):
             while self._sitting and self._update.game.state != GAME_STATE_ENDED:
                 arrival = asyncio.ensure_future(anext(updates))
@@ -51,6 +53,10 @@ class Seat:
                     arrival.cancel()
                     await asyncio.gather(arrival, return_exceptions=True)
         return self._update
+
+    def _restart(self) -> None:
+        """The game has gone back, so the same revisions may ask and be answered again."""
+        self._menu, self._asked, self._answered = None, 0, 0
 
     async def _listen_until(self, arrival: asyncio.Future[Update]) -> None:
         while self._sitting and not arrival.done() and self._wants_a_line():

@@ -2,14 +2,15 @@
 
 import os
 import uuid
-from collections.abc import AsyncGenerator, Iterable
-from contextlib import aclosing
+from collections.abc import AsyncGenerator, Callable, Iterable, Iterator
+from contextlib import ExitStack, aclosing, contextmanager
 from pathlib import Path
 from typing import Literal, Self, TypeAlias
 
 import grpc
 
-from citadels.client._connection import Connection
+from citadels.client._connection import Connection, log
+from citadels.client._error import CitadelsError
 from citadels.v1 import catalog_pb2, feed_pb2, game_pb2, lobby_pb2, replay_pb2
 from citadels.v1.board_pb2 import Move
 from citadels.v1.catalog_pb2_grpc import CatalogServiceStub as Catalog
@@ -34,6 +35,15 @@ def _perspective(eyes: Eyes) -> Perspective | None:
         case int():
             return Perspective(seat=eyes)
     raise ValueError(f'A perspective is a seat\'s number, "spectator" or "open", not {eyes!r}.')
+
+
+def _known(update: Update) -> game_pb2.KnownUpdate:
+    return game_pb2.KnownUpdate(revision=update.revision, time=update.time)
+
+
+def _remember(watch: game_pb2.WatchGameRequest, update: Update) -> None:
+    if update.revision > watch.known.revision:
+        watch.known.CopyFrom(_known(update))
 
 
 class Client:
@@ -73,6 +83,7 @@ class Client:
         credentials = grpc.ssl_channel_credentials(roots) if tls or roots is not None else None
         self._server = Connection(address, credentials, timeout, patience)
         self._server.token = token
+        self._watching: dict[str, list[game_pb2.WatchGameRequest]] = {}  # by game, once it is known
         self._language = self._server.language = language
 
     @property
@@ -266,6 +277,7 @@ class Client:
         request = game_pb2.MakeMoveRequest(
             game_id=update.game_id,
             prompt_revision=update.view.prompt.revision,
+            known=_known(update) if update.HasField("time") else None,
             language=self._language,
         )
         if isinstance(answer, str):
@@ -273,7 +285,10 @@ class Client:
         else:
             request.move.CopyFrom(answer)
             request.move.items.extend(items)
-        return (await self._server.call(lambda c: Games(c).MakeMove, request)).update
+        made = (await self._server.call(lambda c: Games(c).MakeMove, request)).update
+        for watch in self._watching.get(made.game_id, ()):
+            _remember(watch, made)
+        return made
 
     async def watch_game(
         self,
@@ -282,8 +297,13 @@ class Client:
         invite_code: str = "",
         after_revision: int | None = None,
         perspective: Eyes = None,
+        on_restart: Callable[[], None] | None = None,
     ) -> AsyncGenerator[Update, None]:
-        """Yields the present update, or all after a revision, then each new one until the end."""
+        """Yields the present update, or all after a revision, then each new one until the end.
+
+        If the server loses updates that this client has seen, as in a restore, it calls
+        `on_restart` and starts again from the present, so revisions may then repeat.
+        """
         request = game_pb2.WatchGameRequest(
             game_id=game_id,
             invite_code=invite_code,
@@ -291,11 +311,42 @@ class Client:
             perspective=_perspective(perspective),
             language=self._language,
         )
-        async with aclosing(self._server.stream(lambda c: Games(c).WatchGame, request)) as stream:
-            async for response in stream:
-                if response.HasField("update"):
-                    request.after_revision = response.update.revision
-                    yield response.update
+        with ExitStack() as stack:
+            noted = False
+            while True:
+                responses = self._server.stream(lambda c: Games(c).WatchGame, request)
+                try:
+                    async with aclosing(responses):
+                        async for response in responses:
+                            if response.HasField("update"):
+                                update = response.update
+                                if not noted:
+                                    stack.enter_context(self._noting_moves(update.game_id, request))
+                                    noted = True
+                                request.after_revision = update.revision
+                                _remember(request, update)
+                                yield update
+                    return
+                except CitadelsError as error:
+                    if error.reason != "HISTORY_LOST":
+                        raise
+                log.warning(
+                    "The server has lost the game's latest moves. Starting from its present."
+                )
+                request.ClearField("after_revision")
+                request.ClearField("known")
+                if on_restart:
+                    on_restart()
+
+    @contextmanager
+    def _noting_moves(self, game_id: str, request: game_pb2.WatchGameRequest) -> Iterator[None]:
+        """A move that was acknowledged can be lost before the stream has shown it."""
+        self._watching.setdefault(game_id, []).append(request)
+        try:
+            yield
+        finally:
+            if others := [one for one in self._watching.pop(game_id) if one is not request]:
+                self._watching[game_id] = others
 
     # Many games on one stream
 

@@ -11,6 +11,7 @@ from citadels.services.games.folding import Unreadable
 from citadels.services.games.history import HistoryReader
 from citadels.services.games.live import GameRevision, LiveGame, Watcher
 from citadels.services.games.registry import Games
+from citadels.services.games.rewinds import went_back
 from citadels.services.games.streams import Streams
 from citadels.services.players.caller import Caller
 from citadels.tables.refusal import Refusal
@@ -159,6 +160,8 @@ class _OwnGames:
             outline = latest.table.outline
             if one.game.id not in self.followed:
                 continue
+            if one.game.dropped:
+                raise went_back()
             if self._player in outline.members:
                 async for revision in self._unsent(one, latest):
                     news.revisions.append(revision)

@@ -4,6 +4,7 @@ from collections.abc import AsyncIterator, Iterable
 from functools import partial
 
 from citadels.eventstore import EventStore, StoredEvent
+from citadels.services.games.rewinds import went_back
 from citadels.services.runtime.logs import log_fault
 from citadels.services.runtime.pacing import long_read, paced
 from citadels.tables import events
@@ -16,6 +17,7 @@ _PAGE = 200  # what a stream that has stopped reading can hold
 class Unreadable(Refusal):
     def __init__(self, revision: int) -> None:
         super().__init__("GAME_UNREADABLE", "game_unreadable", revision=revision)
+        self.revision = revision
 
 
 async def read_tables(
@@ -23,8 +25,12 @@ async def read_tables(
 ) -> AsyncIterator[Table]:
     """The game after each of its events, or each that follows `last`."""
     while True:
-        page = await long_read(partial(store.read, game_id, last.revision if last else 0, _PAGE))
-        async for table in fold(game_id, last, page):
+        # A page starts with the event that was folded last, to prove that it is the same history.
+        after = last.revision - 1 if last else 0
+        page = await long_read(partial(store.read, game_id, after, _PAGE))
+        if last and (not page or page[0].at != last.at):
+            raise went_back()
+        async for table in fold(game_id, last, page[1:] if last else page):
             yield (last := table)
         if len(page) < _PAGE:
             return

@@ -27,11 +27,20 @@ class Follower:
         hints.reconnected.subscribe(lambda _: background.start(self.sweep()))
 
     async def sweep(self) -> None:
-        watched = [game.id for game in self._games.live.values() if game.watchers]
+        watched = [game for game in self._games.live.values() if game.watchers]
         for first in range(0, len(watched), _CHUNK):
-            revisions = await self._store.revisions(watched[first : first + _CHUNK])
-            for game_id, revision in revisions.items():
-                self._reached(game_id, revision)
+            shown = {
+                game: (game.table.revision, game.table.at)
+                for game in watched[first : first + _CHUNK]
+            }
+            heads = await self._store.heads([game.id for game in shown])
+            for game, (revision, at) in shown.items():
+                head = heads.get(game.id, (0, None))
+                if head[0] > revision:
+                    self._reached(game.id, head[0])
+                elif head != (revision, at):  # it has gone back
+                    with suppress(Unreadable):
+                        await self._games.catch_up(game)
 
     def _reached(self, game_id: str, revision: int) -> None:
         game = self._games.live.get(game_id)

@@ -11,6 +11,7 @@ from citadels.services.games.access import require_revision
 from citadels.services.games.errors import game_not_found
 from citadels.services.games.folding import last_table, read_tables
 from citadels.services.games.live import BACKLOG, GameRevision, LiveGame
+from citadels.services.games.rewinds import Known, history_lost
 from citadels.tables.table import Table
 
 _GAMES, _SECONDS = 100, 30
@@ -36,6 +37,18 @@ class HistoryReader:
         if table is None:
             raise game_not_found()
         return GameRevision(game.id, table)
+
+    async def require_known(self, game: LiveGame, known: Known) -> None:
+        """Refuses a caller who has seen an event that is not in the game's history."""
+        if known.revision == game.table.revision:
+            times = [game.table.at]
+        else:
+            times = [event.at for event in await self._store.read(game.id, known.revision - 1, 1)]
+        if times != [known.at]:
+            raise history_lost(known)
+
+    def forget(self, game_id: str) -> None:
+        self._tails.pop(game_id, None)
 
     async def between(self, game_id: str, after: int, until: int) -> AsyncIterator[GameRevision]:
         """Those after a revision, up to a later one that is known to be stored, or further."""

@@ -61,13 +61,14 @@ class Watcher:
 class LiveGame:
     """Only committed events get here, so whatever it shows is stored."""
 
-    __slots__ = ("__weakref__", "id", "latest", "lock", "watchers")
+    __slots__ = ("__weakref__", "dropped", "id", "latest", "lock", "watchers")
 
     def __init__(self, game_id: str, table: Table) -> None:
         self.id = game_id
         self.latest = GameRevision(game_id, table)
         self.lock = asyncio.Lock()
         self.watchers: set[Watcher] = set()
+        self.dropped = False  # the store no longer has this history
 
     @property
     def table(self) -> Table:
@@ -75,11 +76,16 @@ class LiveGame:
 
     def advance(self, table: Table) -> None:
         """Takes the next event, unless another task has brought it already."""
-        if table.revision == self.table.revision + 1:
+        if table.revision == self.table.revision + 1 and not self.dropped:
             self.latest = latest = GameRevision(self.id, table, self.latest)
             for watcher in self.watchers:
                 watcher.backlog.append(latest)
                 watcher.wake()
+
+    def drop(self) -> None:
+        self.dropped = True
+        for watcher in self.watchers:
+            watcher.wake()
 
     def notify(self, notice: Notice) -> None:
         for watcher in self.watchers:

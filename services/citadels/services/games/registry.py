@@ -51,6 +51,7 @@ class Games:
         self.live: WeakValueDictionary[str, LiveGame] = WeakValueDictionary()
         self._loading: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
         self.committed: Topic[Commit] = Topic()
+        self.dropped: Topic[str] = Topic()  # a game that the store does not hold as memory did
 
     async def find(self, game_id: str) -> LiveGame | None:
         """The game, with every event that has been acknowledged anywhere."""
@@ -81,15 +82,21 @@ class Games:
         return await uninterrupted(self._change(game, command))
 
     async def _change(self, game: LiveGame, command: Command) -> GameRevision:
+        while (changed := await self._try_change(game, command)) is None:
+            game = await self.get(game.id)
+        return changed
+
+    async def _try_change(self, game: LiveGame, command: Command) -> GameRevision | None:
+        """None if the game is dropped from memory first."""
         async with game.lock:
             current = False  # memory is trusted to try a change, never to refuse one
-            while True:
+            while not game.dropped:
                 table = game.table
                 change = Change(table, self.now())
                 try:
                     command(change)
                     if change.added:
-                        await self._append(game.id, table.outline, change.added)
+                        await self._append(game.id, table, change.added)
                         return self._publish(game, change.added)
                     if current:
                         return game.latest
@@ -98,21 +105,32 @@ class Games:
                 except Refusal:
                     if current:
                         raise
-                if not await self.catch_up(game):
-                    raise game_not_found()
-                current = True
+                current = await self.catch_up(game)
+        return None
 
     async def catch_up(self, game: LiveGame) -> bool:
-        """Reads what memory lacks. False if the store no longer has the game: it was pruned."""
+        """Reads what memory lacks. False if the game is dropped: it was pruned, or went back."""
         table = game.table
         stored = await self._store.read(game.id, after=table.revision - 1)
-        if not stored:
-            self._recent.pop(game.id, None)
-            self.live.pop(game.id, None)
+        if not stored or stored[0].at != table.at:
+            if not game.dropped and (stored or not table.ended):
+                log.warning("game went back", game=game.id, revision=table.revision)
+            self._drop(game)
             return False
         async for later in fold(game.id, table, stored[1:]):
             game.advance(later)
-        return True
+        return not game.dropped
+
+    def drop_all(self) -> None:
+        for game in list(self.live.values()):
+            self._drop(game)
+
+    def _drop(self, game: LiveGame) -> None:
+        if not game.dropped:
+            game.drop()
+            self._recent.pop(game.id, None)
+            del self.live[game.id]
+            self.dropped.publish(game.id)
 
     async def _load(self, game_id: str) -> LiveGame | None:
         if not _GAME_ID.fullmatch(game_id):
@@ -131,8 +149,8 @@ class Games:
         game = self._recent[game_id] = self.live.setdefault(game_id, LiveGame(game_id, table))
         return game
 
-    async def _append(self, game_id: str, before: Outline | None, added: Sequence[Table]) -> None:
-        last = added[-1]
+    async def _append(self, game_id: str, after: Table | None, added: Sequence[Table]) -> None:
+        before, last = after.outline if after else None, added[-1]
         new = [
             NewEvent(table.at, events.format_of(table.event), events.encode(table.event))
             async for table in paced(added)
@@ -141,7 +159,8 @@ class Games:
         listing = reached = None
         if last.outline is not before:
             listing, reached = lists.listing(last), milestones.reached(before, added)
-        await self._store.append(game_id, added[0].revision, new, due, listing, reached)
+        follows = after.at if after else None
+        await self._store.append(game_id, added[0].revision, new, due, listing, reached, follows)
         self.committed.publish(Commit(game_id, last, due, before))
         if before is None or before.state != last.outline.state:
             state = last.outline.end_reason or last.outline.state

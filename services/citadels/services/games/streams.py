@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from citadels.services.games.live import Notice, Watcher
+from citadels.services.games.rewinds import went_back
 from citadels.services.players.caller import Caller
 from citadels.services.players.directory import Directory
 from citadels.services.players.tokens import Tokens
@@ -23,6 +24,7 @@ class Streams:
         self._by_player: dict[str, set[Watcher]] = {}
         self._by_address: Counter[str] = Counter()
         self._frequent: set[Watcher] = set()
+        self._rewinds = 0
         self.closing = False
         directory.changed.subscribe(lambda identity: self._wake(identity.id))
 
@@ -40,7 +42,7 @@ class Streams:
             raise Refusal("TOO_MANY_STREAMS", "player_streams", limit=limits.streams_per_player)
         if self._by_address[address] >= limits.streams_per_address:
             raise Refusal("TOO_MANY_STREAMS", "address_streams", limit=limits.streams_per_address)
-        watcher = Watcher()
+        watcher, caller.rewinds = Watcher(), self._rewinds
         self._by_player.setdefault(player, set()).add(watcher)
         self._by_address[address] += 1
         if frequent_heartbeats:
@@ -62,6 +64,8 @@ class Streams:
             await self._tokens.confirm(caller)
         if self.closing:
             raise Refusal("SHUTTING_DOWN", "shutting_down")
+        if caller.rewinds not in (None, self._rewinds):
+            raise went_back()
 
     async def tick(self) -> None:
         await _tick([one for some in self._by_player.values() for one in some - self._frequent])
@@ -71,6 +75,14 @@ class Streams:
 
     def close(self) -> None:
         self.closing = True
+        self._wake_all()
+
+    def went_back(self) -> None:
+        """Ends every open stream, as the database may have lost what it showed."""
+        self._rewinds += 1
+        self._wake_all()
+
+    def _wake_all(self) -> None:
         for player in self._by_player:
             self._wake(player)
 

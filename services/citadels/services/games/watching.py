@@ -4,6 +4,7 @@ from collections.abc import AsyncGenerator
 
 from citadels.services.games.history import HistoryReader
 from citadels.services.games.live import GameRevision, LiveGame, Notice, Watcher
+from citadels.services.games.rewinds import went_back
 from citadels.services.games.streams import Streams
 from citadels.services.players.caller import Caller
 
@@ -25,6 +26,8 @@ class Watching:
         try:
             while True:
                 await self._streams.confirm(caller)
+                if game.dropped:
+                    raise went_back()
                 if backlog:
                     next_up = backlog.popleft()
                     number = next_up.table.revision
@@ -50,4 +53,6 @@ class Watching:
         """The stored revisions after the given one, at least up to `until`."""
         async for revision in self._history.between(game.id, after, until):
             await self._streams.confirm(caller)
+            if game.dropped:
+                raise went_back()
             yield revision

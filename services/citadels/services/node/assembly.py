@@ -75,6 +75,7 @@ async def assemble(
     player_rows = PlayerRows(database)
     directory = player_directory.Directory(player_rows, topics.of("player"), limits.cached_players)
     tokens = Tokens(player_rows, directory, key, limits.cached_players)
+    heartbeat.went_back.subscribe(lambda _: background.start(directory.forget_all()))
     background.every(player_directory.POLL_SECONDS, directory.poll)
 
     # Games
@@ -88,6 +89,9 @@ async def assemble(
     keeper = timekeeper.Timekeeper(games, store, heartbeat, background)
     others = follower.Follower(games, store, topics, background)
     announce_renames(directory, games, store, background)
+    games.dropped.subscribe(history.forget)
+    heartbeat.went_back.subscribe(lambda _: games.drop_all())
+    heartbeat.went_back.subscribe(lambda _: open_streams.went_back())
     background.every(timekeeper.POLL_SECONDS, keeper.poll)
     background.every(follower.SWEEP_SECONDS, others.sweep)
     background.every(streams.TICK_SECONDS, open_streams.tick)

@@ -16,7 +16,7 @@ from citadels.services.games.registry import Games
 from citadels.services.migrations import SERVICE_TABLES
 from citadels.services.node import projections
 from citadels.services.runtime.logs import log_fault
-from citadels.tables import seating
+from citadels.tables import events, seating
 from citadels.tables.clock import Timing
 from citadels.tables.refusal import Refusal
 
@@ -64,13 +64,34 @@ class Maintenance:
             raise Refusal("BAD_REQUEST", "no_such_projection", name=name, names=(LISTS, *stored))
         return await Projector(self._database, self._store.feed, stored[name]).rebuild()
 
-    async def abort(self, id_or_code: str) -> None:
+    async def abort(self, id_or_code: str, *, discard_unreadable: bool = False) -> bool:
+        """Ends a game. False if it was deleted instead, since none of it could be read."""
         games = Games(self._store, lambda: self._now, Timing(), 1)
         invited = await self._invites.game_of(read_code(id_or_code))
         game_id = invited or linked_game(id_or_code) or id_or_code
+        if discard_unreadable and not await self._discard_unreadable(game_id):
+            return False
         if await games.find(game_id) is None:
             raise Refusal("GAME_NOT_FOUND", "no_game_of_id", typed=id_or_code)
         await games.change(game_id, seating.abort)
+        return True
+
+    async def _discard_unreadable(self, game_id: str) -> bool:
+        """Deletes a running game's events from the first that does not fold. False if none stay."""
+        try:
+            await last_table(self._store, game_id)
+        except Unreadable as fault:
+            if await self._store.is_listed(game_id, lists.ENDED):
+                raise Rejected("The game has ended, so `db prune` can delete it.") from None
+            stored = await self._store.read(game_id, fault.revision - 1, 1)
+            if stored and stored[0].format > events.FORMAT:
+                raise Rejected("A later release wrote this game: upgrade Citadels.") from None
+            if fault.revision == 1:
+                await self._invites.remove([game_id])
+                await self._store.prune([game_id])
+                return False
+            await self._store.cut(game_id, fault.revision - 1)
+        return True
 
     async def prune(self, age: int, *, dry_run: bool) -> int:
         """Deletes the games that ended, or were imported, over `age` milliseconds ago."""

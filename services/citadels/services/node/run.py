@@ -5,7 +5,7 @@ from collections.abc import AsyncIterator, Callable
 from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass
 
-from citadels.eventstore import Database, Heartbeat, Hints, NatsHints, NotifyHints
+from citadels.eventstore import Database, Hints, NatsHints, NotifyHints
 from citadels.services.migrations import SERVICE_TABLES
 from citadels.services.node.assembly import assemble
 from citadels.services.node.settings import Settings
@@ -41,7 +41,8 @@ async def run_node(settings: Settings) -> AsyncIterator[Node]:
             else NotifyHints(database, settings.listen_url)
         )
         await database.migrate(SERVICE_TABLES)
-        heartbeat, background = DatabaseHeartbeat(Heartbeat(database)), Background()
+        database.require_connections()
+        heartbeat, background = DatabaseHeartbeat(database), Background()
         stack.push_async_callback(background.stop)
         await heartbeat.beat()
         parts = await assemble(settings, database, hints, heartbeat, background)

@@ -17,6 +17,7 @@ class Caller:
     forwarded_for: str = ""
     token: str = ""
     identity: Identity | None = None  # once the token has been checked
+    rewinds: int | None = None  # how often the database had gone back when its stream opened
 
     @property
     def player(self) -> str:
