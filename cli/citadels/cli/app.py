@@ -19,6 +19,7 @@ COMMANDS = {
     "demo": "demo:demo",
     "play": "play:play",
     "games": "games:games",
+    "feed": "feed:feed",
     "watch": "watch:watch",
     "replay": "replay:replay",
     "player": "player:app",

@@ -6,27 +6,19 @@ from typing import Annotated
 
 import typer
 
-from citadels import engine
 from citadels.bots import Bot, BotError, load
+from citadels.cli.bot_updates import choose_move, show_bot
+from citadels.cli.daemon import run_daemon
 from citadels.cli.errors import CommandError
-from citadels.cli.options import GameName, Name, number_option
+from citadels.cli.options import Name, OptionalGameName, number_option
 from citadels.cli.session import Session, client_command, find_game
 from citadels.cli.terminal.screen import Screen, note
 from citadels.cli.terminal.seat import is_held
 from citadels.client import CitadelsError, Client
-from citadels.services.presenting.structs import to_message, to_struct
-from citadels.v1.board_pb2 import Move
-from citadels.v1.table_pb2 import GAME_STATE_ENDED, Update
+from citadels.v1.table_pb2 import GAME_STATE_ENDED
 
 # A slow bot has missed its move, or lost its seat, and neither ends its game.
 _TOO_LATE = "PROMPT_CLOSED", "SEAT_HELD", "GAME_ENDED", "HISTORY_LOST"
-
-
-def show_bot(bot: Bot, update: Update) -> None:
-    """Lets the bot observe an update, if it is an event of the game and not only of its table."""
-    if update.facts and update.HasField("view"):
-        facts = tuple(to_struct(fact, engine.SeenFact) for fact in update.facts)
-        bot.observe(to_struct(update.view, engine.View), facts)
 
 
 async def play_seat(
@@ -55,9 +47,9 @@ async def play_seat(
                 await client.join_game(game_id)
             elif update.view.prompt.offers and update.view.prompt.revision > answered:
                 answered = update.view.prompt.revision
-                move = bot.choose(to_struct(update.view, engine.View))
+                move = choose_move(bot, update)
                 await asyncio.sleep(pace)
-                await client.make_move(update, to_message(move, Move))
+                await client.make_move(update, move)
         except CitadelsError as error:
             if error.reason not in _TOO_LATE:
                 raise
@@ -74,15 +66,27 @@ async def bot(
             help="random, greedy, easy, normal, hard, expert, or your own module:Class.",
         ),
     ],
-    game: GameName,
+    game: OptionalGameName = None,
     name: Name = None,
     seat: Annotated[int, number_option("The seat to take.")] = 0,
+    daemon: Annotated[
+        bool, typer.Option("--daemon", help="Play all of its games, and accept offers of more.")
+    ] = False,
+    max_games: Annotated[
+        int, number_option("The most games at once for a daemon to accept.", show_default=True)
+    ] = 200,
 ) -> None:
     """Seat a bot in a live game, as an ordinary client.
 
-    It is a new player each time. With `--token-file` it is remembered, and can rejoin.
+    It is a new player each time. With `--token-file` it is remembered, and can rejoin. A daemon
+    is always remembered.
     """
     try:
+        if daemon:
+            await run_daemon(session, bot_name, name, game, seat, max_games)
+            return
+        if game is None:
+            raise typer.BadParameter("Name a GAME, or give --daemon.")
         chooser = load(bot_name)
         async with session.visit() if session.token_file else session.client() as client:
             found = await find_game(client, game)

@@ -25,6 +25,16 @@ def _number(text: str | int) -> int:
     return int(text)
 
 
+def _position(text: str | int) -> int:
+    if not re.fullmatch(r"[0-9]{1,18}", str(text).strip()):
+        raise typer.BadParameter(f"'{text}' is not a position of the feed, such as 0 or 120.")
+    return int(text)
+
+
+def position_option(text: str) -> Any:
+    return typer.Option(help=text, parser=_position, metavar="POSITION", show_default=False)
+
+
 def time_option(text: str, *flags: str, **settings: Any) -> Any:
     """An option in seconds, or with a unit."""
     return typer.Option(*flags, help=text, parser=_duration, metavar="SECONDS", **settings)
@@ -47,6 +57,9 @@ def card_ids(names: str) -> tuple[str, ...]:
 
 GameName = Annotated[
     str, typer.Argument(metavar="GAME", help="A game's id or its start, code or link.")
+]
+OptionalGameName = Annotated[
+    str | None, typer.Argument(metavar="GAME", help="A game's id, or its invite code.")
 ]
 Json = Annotated[bool, typer.Option("--json", help="Print only JSON, one message a line.")]
 Name = Annotated[str | None, typer.Option(help="The name that others see.")]

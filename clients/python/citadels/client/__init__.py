@@ -1,7 +1,8 @@
 """An async client for a Citadels server. It knows the API, and none of the rules."""
 
 from citadels.client._client import Client
+from citadels.client._daemon import Daemon, Strategy
 from citadels.client._error import CitadelsError
 from citadels.client._updates import own_secrets
 
-__all__ = ["CitadelsError", "Client", "own_secrets"]
+__all__ = ["CitadelsError", "Client", "Daemon", "Strategy", "own_secrets"]

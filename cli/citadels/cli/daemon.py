@@ -1,0 +1,81 @@
+"""`citadels bot --daemon`"""
+
+import asyncio
+from concurrent.futures import Executor, ThreadPoolExecutor
+from dataclasses import replace
+from urllib.parse import quote
+
+from citadels.bots import Bot, load
+from citadels.cli.bot_updates import choose_move, show_bot
+from citadels.cli.session import Session, find_game
+from citadels.cli.terminal.screen import note, say
+from citadels.client import Daemon, Strategy
+from citadels.v1.board_pb2 import Move
+from citadels.v1.feed_pb2 import PlayerGame
+from citadels.v1.table_pb2 import EndReason, Update
+
+# More would take turns with the stream for Python's lock, and one would let a slow game stop all.
+_THREADS = 4
+
+
+class _InThread(Strategy):
+    """A bot, which thinks away from the event loop."""
+
+    def __init__(self, name: str, threads: Executor) -> None:
+        self._name = name
+        self._threads = threads
+        self._bot: Bot | None = None
+
+    async def observe(self, update: Update) -> None:
+        loop = asyncio.get_running_loop()
+        await loop.run_in_executor(self._threads, lambda: show_bot(self._loaded(), update))
+
+    async def choose(self, update: Update) -> Move:
+        loop = asyncio.get_running_loop()
+        return await loop.run_in_executor(
+            self._threads, lambda: choose_move(self._loaded(), update)
+        )
+
+    def _loaded(self) -> Bot:
+        self._bot = self._bot or load(self._name)
+        return self._bot
+
+
+class _Reporting(Daemon):
+    def ended(self, own: PlayerGame) -> None:
+        game = own.game
+        outcome = EndReason.Name(game.end_reason).rpartition("_")[2].lower()
+        if own.seat and game.results:
+            result = game.results[own.seat - 1]
+            outcome = f"place {result.place} of {len(game.results)}, with {result.score} points"
+        say(f"{game.id}: {outcome}.")
+
+    def failed(self, game_id: str, error: Exception) -> None:
+        note(f"{game_id}: left. {error}")
+
+
+async def run_daemon(
+    session: Session, bot_name: str, name: str | None, game: str | None, seat: int, max_games: int
+) -> None:
+    observes = load(bot_name).observes
+    if not session.token_file:  # never the user's own player, whose games it would play
+        usual = session.tokens.path
+        own = usual.with_name(f"{usual.name}.bot.{quote(name or bot_name, safe='')}")
+        session = replace(session, token_file=own)
+    threads = ThreadPoolExecutor(_THREADS)
+    try:
+        async with session.visit() as client:
+            await session.sign_up(client, name if client.token else name or bot_name.split(":")[-1])
+            if game is not None:
+                found = await find_game(client, game)
+                await client.join_game(
+                    found.update.game_id, invite_code=found.invite_code, seat=seat
+                )
+            player = await client.get_player()
+            note(f"Playing as {player.name}, whose id is {player.id}. Ctrl-C stops it.")
+            daemon = _Reporting(
+                client, lambda: _InThread(bot_name, threads), observes=observes, max_games=max_games
+            )
+            await daemon.run()
+    finally:
+        threads.shutdown(wait=False, cancel_futures=True)

@@ -1,0 +1,210 @@
+"""Plays all of one player's games on one stream."""
+
+import asyncio
+import logging
+from abc import ABC, abstractmethod
+from collections import deque
+from collections.abc import Awaitable, Callable
+from contextlib import aclosing, suppress
+from functools import partial
+
+from grpc import StatusCode
+
+from citadels.client._client import Client
+from citadels.client._error import CitadelsError
+from citadels.v1.board_pb2 import Move
+from citadels.v1.feed_pb2 import (
+    PLAYER_UPDATES_FROM_START,
+    PLAYER_UPDATES_MY_MOVES,
+    PlayerGame,
+    WatchPlayerResponse,
+)
+from citadels.v1.table_pb2 import Game, Update
+
+log = logging.getLogger("citadels.client")
+
+# A slow strategy has missed its move, or lost its seat, and neither ends its game.
+_TOO_LATE = "PROMPT_CLOSED", "SEAT_HELD", "GAME_ENDED"
+_RETRY_SECONDS = 1
+
+
+class Strategy(ABC):
+    """Plays one seat of one game. Its methods share the event loop, so they must not block it."""
+
+    async def observe(self, update: Update) -> None:  # noqa: B027
+        """Is given every update of the game, once and in order, if the daemon `observes`."""
+
+    @abstractmethod
+    async def choose(self, update: Update) -> Move | str:
+        """The answer to the update's prompt: a move with its blank filled, or its notation."""
+
+
+class _Seat:
+    """What has come for one game, and is still to be dealt with."""
+
+    def __init__(self) -> None:
+        self.own = PlayerGame()
+        self.updates: deque[Update] = deque()
+        self.changed = asyncio.Event()
+        self.gone = False
+        self.failed = False
+
+
+class Daemon:
+    """Plays every game of the client's player, and accepts rematches.
+
+    It waits out any outage. A strategy that raises, or makes an illegal move, leaves that one game
+    to the server's bot. When the daemon stops it keeps its seats, for the next one to take up.
+
+    Args:
+        client: A client with a token.
+        strategy: Makes a new `Strategy` for each game. Its class will do.
+        observes: Whether strategies are shown every update, which costs more than only their own.
+        max_games: With this many unfinished games, offers wait.
+    """
+
+    def __init__(
+        self,
+        client: Client,
+        strategy: Callable[[], Strategy],
+        *,
+        observes: bool = False,
+        max_games: int = 200,
+    ) -> None:
+        self.client = client
+        self._strategy = strategy
+        self._observes = observes
+        self._max_games = max_games
+        self._seats: dict[str, _Seat] = {}
+        self._offers: dict[str, Game] = {}
+        self._changed = asyncio.Event()
+
+    async def run(self) -> None:
+        """Plays until it is cancelled. Raises `CitadelsError` if the token is refused."""
+        await self.client.get_player()  # a wrong address fails at once
+        await _persist(self._follow)
+
+    async def accept(self, game: Game) -> None:
+        """Answers an offer. Override it to choose among them."""
+        await self.client.rematch_game(game.rematch_of)
+
+    def ended(self, own: PlayerGame) -> None:
+        """Is called once for each game that ends. It does nothing unless overridden."""
+
+    def failed(self, game_id: str, error: Exception) -> None:
+        """Is called before a game is left, and logs why."""
+        log.error("Leaving the game %s.", game_id, exc_info=error)
+
+    async def _follow(self) -> None:
+        """Reads the stream, and never waits for a strategy."""
+        self._seats, self._offers = {}, {}
+        updates = PLAYER_UPDATES_FROM_START if self._observes else PLAYER_UPDATES_MY_MOVES
+        try:
+            async with asyncio.TaskGroup() as tasks:
+                tasks.create_task(self._accept_offers())
+                async with aclosing(self.client.watch_player(updates)) as stream:
+                    async for news in stream:
+                        self._hand_out(news, tasks)
+        except ExceptionGroup as group:
+            raise group.exceptions[0] from None
+
+    def _hand_out(self, news: WatchPlayerResponse, tasks: asyncio.TaskGroup) -> None:
+        def stirred(game_id: str) -> _Seat:
+            if game_id not in self._seats:
+                self._seats[game_id] = _Seat()
+                tasks.create_task(self._attend(game_id, self._seats[game_id]))
+            self._seats[game_id].changed.set()
+            return self._seats[game_id]
+
+        for update in news.updates:
+            if not (seat := stirred(update.game_id)).failed:
+                seat.updates.append(update)
+        for own in news.games:
+            self._offers.pop(own.game.id, None)
+            if own.invited:
+                self._offers[own.game.id] = own.game
+            else:
+                stirred(own.game.id).own = own
+            if own.game.end_reason:
+                self._seats.pop(own.game.id, None)
+        for game_id in news.gone_game_ids:
+            self._offers.pop(game_id, None)
+            if game_id in self._seats:
+                stirred(game_id).gone = True
+                del self._seats[game_id]
+        self._changed.set()
+
+    async def _accept_offers(self) -> None:
+        while await self._changed.wait():
+            self._changed.clear()
+            while self._offers and len(self._seats) < self._max_games:
+                game = self._offers.pop(next(iter(self._offers)))
+                try:
+                    await _persist(partial(self.accept, game))
+                except CitadelsError as error:
+                    log.warning("Could not join the game %s. %s", game.id, error.message)
+                await self._counted(game.id)
+
+    async def _counted(self, game_id: str) -> None:
+        """Gives the stream a moment to show a game just joined, so that it counts as one."""
+        with suppress(TimeoutError):
+            async with asyncio.timeout(_RETRY_SECONDS):
+                while game_id not in self._seats:
+                    self._changed.clear()
+                    await self._changed.wait()
+
+    async def _attend(self, game_id: str, seat: _Seat) -> None:
+        try:
+            await self._play(game_id, seat)
+        except Exception as error:
+            seat.failed = True
+            self.failed(game_id, error)
+            with suppress(CitadelsError):
+                await _persist(partial(self.client.leave_game, game_id))
+        while not (seat.gone or seat.own.game.end_reason):
+            seat.changed.clear()
+            await seat.changed.wait()
+        if not seat.gone:
+            self.ended(seat.own)
+
+    async def _play(self, game_id: str, seat: _Seat) -> None:
+        strategy, latest, answered, reclaimed = self._strategy(), Update(), 0, 0
+        while await seat.changed.wait() and not seat.gone:
+            seat.changed.clear()
+            while seat.updates:
+                update = seat.updates.popleft()
+                if update.revision <= latest.revision:  # the server was restored from a backup
+                    strategy, answered = self._strategy(), 0
+                if self._observes:
+                    await strategy.observe(update)
+                latest = update
+            own, prompt = seat.own, latest.view.prompt
+            if own.game.end_reason:
+                return
+            try:
+                if _is_held(own) and own.revision != reclaimed:
+                    reclaimed = own.revision
+                    await _persist(partial(self.client.join_game, game_id))
+                elif prompt.offers and latest.revision >= max(own.revision, answered + 1):
+                    answered = latest.revision
+                    move = await strategy.choose(latest)
+                    await _persist(partial(self.client.make_move, latest, move))
+            except CitadelsError as error:
+                if error.reason not in _TOO_LATE:
+                    raise
+
+
+def _is_held(own: PlayerGame) -> bool:
+    return bool(own.seat and own.game.seats[own.seat - 1].bot)
+
+
+async def _persist(call: Callable[[], Awaitable[object]]) -> None:
+    """Repeats a call for as long as the server is away or too busy."""
+    while True:
+        try:
+            await call()
+            return
+        except CitadelsError as error:
+            if error.retry_after is None and error.code is not StatusCode.UNAVAILABLE:
+                raise
+            await asyncio.sleep(error.retry_after or _RETRY_SECONDS)
