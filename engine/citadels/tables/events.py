@@ -18,6 +18,7 @@ Number = Annotated[int, msgspec.Meta(ge=0, lt=2**31)]
 Millis = Annotated[int, msgspec.Meta(ge=0, lt=2**45)]
 
 Mover = Literal["player", "bot", "clock"]
+Origin = Literal["hosted", "matched", "tournament", "exhibition"]
 StopReason = Literal["abandoned", "cancelled", "aborted"]
 
 
@@ -66,6 +67,9 @@ class Created(Stored, frozen=True, tag="created"):
     importer: Id = ""
     invited: tuple[Id, ...] = ()  # the players who are asked to join
     simulated: bool = False  # played in the engine alone, so its key mixes in no seat's entropy
+    rated: bool = False
+    origin: Literal["matched", "tournament"] | None = None  # otherwise `host` tells
+    tournament: Id = ""
 
 
 class Seated(Stored, frozen=True, tag="seated"):
@@ -131,7 +135,9 @@ Event = (
 # The format that brought each field that format 1 lacks. For a new kind of event, list "type".
 ADDED_IN: dict[type[Stored], dict[str, int]] = {
     CrownSet: {"type": 2},
-    Created: {"importer": 2, "invited": 2, "simulated": 2},
+    Created: dict.fromkeys(
+        ("importer", "invited", "simulated", "rated", "origin", "tournament"), 2
+    ),
 }
 
 encode = msgspec.json.Encoder().encode

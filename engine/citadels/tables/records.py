@@ -137,6 +137,8 @@ def _detached(event: Event, alias: _Aliases) -> Event:
                 imported_at=None,
                 importer="",
                 invited=(),
+                rated=False,
+                tournament="",
             )
         case Seated():
             return replace(event, player=alias(event.player))

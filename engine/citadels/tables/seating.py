@@ -1,5 +1,7 @@
 """Who sits at a table. Each command adds nothing if it has been done already."""
 
+from collections.abc import Sequence
+
 from citadels.tables.change import Change
 from citadels.tables.events import CrownSet, Left, Returned, Seated, Stopped, Unseated
 from citadels.tables.play import begin
@@ -54,6 +56,13 @@ def add_bots(change: Change, host: str, bots: list[str]) -> None:
         raise Refusal("BAD_REQUEST", "too_many_bots", room=len(free), bots=len(bots))
     for seat, bot in zip(free[len(free) - len(bots) :], bots, strict=True):
         add_bot(change, host, bot, seat)
+
+
+def start_with(change: Change, seats: Sequence[Seat]) -> None:
+    """Fills a new table with these players and bots, from seat 1 on, and starts its game."""
+    for number, seat in enumerate(seats, 1):
+        change.add(Seated(number, seat.player, seat.bot))
+    start(change, change.table.outline.host)
 
 
 def rejoin(change: Change, old: Outline, player: str, entropy: str) -> None:
@@ -123,6 +132,8 @@ def cancel(change: Change, host: str) -> None:
     if outline.end_reason == "cancelled":
         return
     change.require_not_ended()
+    if outline.rated and outline.started:
+        raise Refusal("RATED_GAME", "rated_not_cancelled")
     if not outline.cancellable:
         raise Refusal(
             "OTHERS_PLAYING", "others_playing" if outline.seat_of(host) else "guests_playing"

@@ -16,6 +16,7 @@ from citadels.tables.events import (
     Left,
     Moved,
     Options,
+    Origin,
     Returned,
     Seated,
     Started,
@@ -74,6 +75,14 @@ class Outline(Struct, frozen=True, omit_defaults=True):
     winners: tuple[int, ...] = ()
     invited: tuple[str, ...] = ()  # the players who are asked to join, and have not yet
     standings: tuple[Standing, ...] = ()  # each seat's, if the game was played to its end
+    rated: bool = False  # never in an imported game
+    laid_for: Literal["matched", "tournament"] | None = None  # see `origin`
+    tournament: str = ""
+
+    @property
+    def origin(self) -> Origin:
+        """How the table came about. Only a hosted one has a host."""
+        return self.laid_for or ("hosted" if self.host else "exhibition")
 
     def seat_of(self, player: str) -> int:
         """The player's seat, or 0."""
@@ -100,8 +109,8 @@ class Outline(Struct, frozen=True, omit_defaults=True):
 
     @property
     def cancellable(self) -> bool:
-        """Whether the host may call it off: not while another player is playing."""
-        if self.state == "running":
+        """Whether the host may call it off: not while another player, or a rating, is at stake."""
+        if self.state == "running" and not self.rated:
             return all(seat.bot or seat.player == self.host for seat in self.seats)
         return self.state == "open"
 
@@ -242,6 +251,9 @@ def _created(event: Created, at: int) -> Table:
         imported_at=event.imported_at,
         importer=event.importer,
         invited=event.invited,
+        rated=event.rated and event.imported_at is None,
+        laid_for=event.origin,
+        tournament=event.tournament,
     )
     return Table(1, at, event, event, outline, ("",) * origin.seats, (0,) * origin.seats)
 

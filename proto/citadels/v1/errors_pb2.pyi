@@ -104,6 +104,14 @@ class _ErrorReasonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_ErrorReas
     """ABORTED: the database has lost the update that the request names as `known`. Forget what you
     have of the game, and call `WatchGame` for the present.
     """
+    ERROR_REASON_RATED_GAME: _ErrorReason.ValueType  # 40
+    """FAILED_PRECONDITION: a host cannot do that in a rated game."""
+    ERROR_REASON_NOT_IDLE: _ErrorReason.ValueType  # 41
+    """FAILED_PRECONDITION: the seat's player has not been idle for long enough."""
+    ERROR_REASON_BARRED: _ErrorReason.ValueType  # 42
+    """PERMISSION_DENIED: the host has barred the player from this table."""
+    ERROR_REASON_TOO_MANY_INVITATIONS: _ErrorReason.ValueType  # 43
+    """RESOURCE_EXHAUSTED: the player has too many invitations, or has declined too many of the host's."""
 
 class ErrorReason(_ErrorReason, metaclass=_ErrorReasonEnumTypeWrapper):
     """The stable reason of a refusal. Each comment starts with the status code that comes with it.
@@ -201,4 +209,12 @@ ERROR_REASON_HISTORY_LOST: ErrorReason.ValueType  # 39
 """ABORTED: the database has lost the update that the request names as `known`. Forget what you
 have of the game, and call `WatchGame` for the present.
 """
+ERROR_REASON_RATED_GAME: ErrorReason.ValueType  # 40
+"""FAILED_PRECONDITION: a host cannot do that in a rated game."""
+ERROR_REASON_NOT_IDLE: ErrorReason.ValueType  # 41
+"""FAILED_PRECONDITION: the seat's player has not been idle for long enough."""
+ERROR_REASON_BARRED: ErrorReason.ValueType  # 42
+"""PERMISSION_DENIED: the host has barred the player from this table."""
+ERROR_REASON_TOO_MANY_INVITATIONS: ErrorReason.ValueType  # 43
+"""RESOURCE_EXHAUSTED: the player has too many invitations, or has declined too many of the host's."""
 Global___ErrorReason: _TypeAlias = ErrorReason  # noqa: Y015

@@ -218,7 +218,8 @@ class LobbyServiceServicer(object):
     def CancelGame(self, request, context):
         """Ends a game unfinished. For the host. Safe to retry.
 
-        FAILED_PRECONDITION: it is running and another player is still playing, or it ended otherwise.
+        FAILED_PRECONDITION: it is running and is rated or another player is still playing, or it
+        ended otherwise.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

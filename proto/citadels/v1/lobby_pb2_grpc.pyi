@@ -96,7 +96,8 @@ class LobbyServiceStub:
     CancelGame: _grpc.UnaryUnaryMultiCallable[_lobby_pb2.CancelGameRequest, _lobby_pb2.CancelGameResponse]
     """Ends a game unfinished. For the host. Safe to retry.
 
-    FAILED_PRECONDITION: it is running and another player is still playing, or it ended otherwise.
+    FAILED_PRECONDITION: it is running and is rated or another player is still playing, or it
+    ended otherwise.
     """
     RematchGame: _grpc.UnaryUnaryMultiCallable[_lobby_pb2.RematchGameRequest, _lobby_pb2.RematchGameResponse]
     """Seats the caller in the rematch of an ended game that it played or hosted: the same game for
@@ -177,7 +178,8 @@ class LobbyServiceAsyncStub(LobbyServiceStub):
     CancelGame: _aio.UnaryUnaryMultiCallable[_lobby_pb2.CancelGameRequest, _lobby_pb2.CancelGameResponse]  # type: ignore[assignment]
     """Ends a game unfinished. For the host. Safe to retry.
 
-    FAILED_PRECONDITION: it is running and another player is still playing, or it ended otherwise.
+    FAILED_PRECONDITION: it is running and is rated or another player is still playing, or it
+    ended otherwise.
     """
     RematchGame: _aio.UnaryUnaryMultiCallable[_lobby_pb2.RematchGameRequest, _lobby_pb2.RematchGameResponse]  # type: ignore[assignment]
     """Seats the caller in the rematch of an ended game that it played or hosted: the same game for
@@ -339,7 +341,8 @@ class LobbyServiceServicer(metaclass=_abc_1.ABCMeta):
     ) -> _typing.Union[_lobby_pb2.CancelGameResponse, _abc.Awaitable[_lobby_pb2.CancelGameResponse]]:
         """Ends a game unfinished. For the host. Safe to retry.
 
-        FAILED_PRECONDITION: it is running and another player is still playing, or it ended otherwise.
+        FAILED_PRECONDITION: it is running and is rated or another player is still playing, or it
+        ended otherwise.
         """
 
     @_abc_1.abstractmethod

@@ -83,6 +83,38 @@ END_REASON_ABORTED: EndReason.ValueType  # 4
 """The server's operator stopped it."""
 Global___EndReason: _TypeAlias = EndReason  # noqa: Y015
 
+class _GameOrigin:
+    ValueType = _typing.NewType("ValueType", _builtins.int)
+    V: _TypeAlias = ValueType  # noqa: Y015
+
+class _GameOriginEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_GameOrigin.ValueType], _builtins.type):
+    DESCRIPTOR: _descriptor.EnumDescriptor
+    GAME_ORIGIN_UNSPECIFIED: _GameOrigin.ValueType  # 0
+    """Never sent."""
+    GAME_ORIGIN_HOSTED: _GameOrigin.ValueType  # 1
+    """A player made it. Only such a table has a host."""
+    GAME_ORIGIN_MATCHED: _GameOrigin.ValueType  # 2
+    """The server made it for players who were looking for a game."""
+    GAME_ORIGIN_TOURNAMENT: _GameOrigin.ValueType  # 3
+    """A tournament made it."""
+    GAME_ORIGIN_EXHIBITION: _GameOrigin.ValueType  # 4
+    """It is a game of bots that no player asked for."""
+
+class GameOrigin(_GameOrigin, metaclass=_GameOriginEnumTypeWrapper):
+    """How a table came about."""
+
+GAME_ORIGIN_UNSPECIFIED: GameOrigin.ValueType  # 0
+"""Never sent."""
+GAME_ORIGIN_HOSTED: GameOrigin.ValueType  # 1
+"""A player made it. Only such a table has a host."""
+GAME_ORIGIN_MATCHED: GameOrigin.ValueType  # 2
+"""The server made it for players who were looking for a game."""
+GAME_ORIGIN_TOURNAMENT: GameOrigin.ValueType  # 3
+"""A tournament made it."""
+GAME_ORIGIN_EXHIBITION: GameOrigin.ValueType  # 4
+"""It is a game of bots that no player asked for."""
+Global___GameOrigin: _TypeAlias = GameOrigin  # noqa: Y015
+
 class _ActionKind:
     ValueType = _typing.NewType("ValueType", _builtins.int)
     V: _TypeAlias = ValueType  # noqa: Y015
@@ -299,6 +331,9 @@ class Game(_message.Message):
     END_TIME_FIELD_NUMBER: _builtins.int
     WAITING_SEAT_FIELD_NUMBER: _builtins.int
     CANCELLABLE_FIELD_NUMBER: _builtins.int
+    RATED_FIELD_NUMBER: _builtins.int
+    ORIGIN_FIELD_NUMBER: _builtins.int
+    TOURNAMENT_ID_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     """The game's id."""
     state: Global___GameState.ValueType
@@ -327,6 +362,12 @@ class Game(_message.Message):
     """The seat that must move, while it runs. 0 in an entry of the feed."""
     cancellable: _builtins.bool
     """Whether its host may call `CancelGame` now."""
+    rated: _builtins.bool
+    """Whether its result counts for ratings. Never for an imported game."""
+    origin: Global___GameOrigin.ValueType
+    """How the table came about."""
+    tournament_id: _builtins.str
+    """The tournament that made it. Empty if it was imported."""
     @_builtins.property
     def setup(self) -> _setup_pb2.Setup:
         """What is played. For a position, only `edition` and `seats`."""
@@ -384,10 +425,13 @@ class Game(_message.Message):
         end_time: _timestamp_pb2.Timestamp | None = ...,
         waiting_seat: _builtins.int = ...,
         cancellable: _builtins.bool = ...,
+        rated: _builtins.bool = ...,
+        origin: Global___GameOrigin.ValueType = ...,
+        tournament_id: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["create_time", b"create_time", "end_time", b"end_time", "forked_from", b"forked_from", "setup", b"setup", "time_limit", b"time_limit"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["cancellable", b"cancellable", "chosen_seed", b"chosen_seed", "create_time", b"create_time", "end_reason", b"end_reason", "end_time", b"end_time", "forked_from", b"forked_from", "from_position", b"from_position", "host_id", b"host_id", "id", b"id", "imported", b"imported", "private", b"private", "rematch_of", b"rematch_of", "results", b"results", "seats", b"seats", "seed", b"seed", "seed_hash", b"seed_hash", "setup", b"setup", "start_when_full", b"start_when_full", "state", b"state", "time_limit", b"time_limit", "waiting_seat", b"waiting_seat", "winners", b"winners"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["cancellable", b"cancellable", "chosen_seed", b"chosen_seed", "create_time", b"create_time", "end_reason", b"end_reason", "end_time", b"end_time", "forked_from", b"forked_from", "from_position", b"from_position", "host_id", b"host_id", "id", b"id", "imported", b"imported", "origin", b"origin", "private", b"private", "rated", b"rated", "rematch_of", b"rematch_of", "results", b"results", "seats", b"seats", "seed", b"seed", "seed_hash", b"seed_hash", "setup", b"setup", "start_when_full", b"start_when_full", "state", b"state", "time_limit", b"time_limit", "tournament_id", b"tournament_id", "waiting_seat", b"waiting_seat", "winners", b"winners"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -407,6 +451,7 @@ class TableOptions(_message.Message):
     START_WHEN_FULL_FIELD_NUMBER: _builtins.int
     ENTROPY_FIELD_NUMBER: _builtins.int
     BOT_PACE_FIELD_NUMBER: _builtins.int
+    RATED_FIELD_NUMBER: _builtins.int
     private: _builtins.bool
     """Hides the game from everyone who has neither a seat nor its invite code."""
     seat: _builtins.int
@@ -417,6 +462,10 @@ class TableOptions(_message.Message):
     """Starts the game as soon as every seat is taken: at once, if `bots` fills the table."""
     entropy: _builtins.str
     """Any text of up to 64 bytes, mixed into the shuffles as the host's seat's share."""
+    rated: _builtins.bool
+    """Makes the result count for ratings. It needs a `time_limit`, and a deal that nobody knows: no
+    position, fork or chosen seed. Once started, such a game cannot be cancelled.
+    """
     @_builtins.property
     def time_limit(self) -> _duration_pb2.Duration:
         """The time for each decision, from 1 second to 30 days. When it passes, a bot makes that move.
@@ -444,10 +493,11 @@ class TableOptions(_message.Message):
         start_when_full: _builtins.bool = ...,
         entropy: _builtins.str = ...,
         bot_pace: _duration_pb2.Duration | None = ...,
+        rated: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["bot_pace", b"bot_pace", "time_limit", b"time_limit"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["bot_pace", b"bot_pace", "bots", b"bots", "entropy", b"entropy", "host_only", b"host_only", "private", b"private", "seat", b"seat", "start_when_full", b"start_when_full", "time_limit", b"time_limit"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["bot_pace", b"bot_pace", "bots", b"bots", "entropy", b"entropy", "host_only", b"host_only", "private", b"private", "rated", b"rated", "seat", b"seat", "start_when_full", b"start_when_full", "time_limit", b"time_limit"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -13,6 +13,7 @@ import { makeTable } from "./newGame";
 import { SetupPreview, usePreview } from "./SetupPreview";
 
 const TIME_LIMITS = [15, 30, 60, 120, 300, 3600, 86400, 3 * 86400];
+const USUAL_TIME_LIMIT = 60;
 const [RANDOM, CUSTOM] = ["*random", "*custom"];
 
 /** The host's choices, which outlast the dialog. */
@@ -29,6 +30,7 @@ const choices = signal({
   seconds: 0,
   fastBots: false,
   private: false,
+  rated: false,
 });
 
 function set(change: Partial<typeof choices.value>) {
@@ -69,6 +71,7 @@ export function NewTable({ onClose }: { onClose: () => void }) {
   function create() {
     const options = {
       private: form.private,
+      rated: form.rated,
       timeLimit: form.seconds ? { seconds: BigInt(form.seconds) } : undefined,
       botPace: form.fastBots ? {} : undefined,
       entropy: randomText(),
@@ -103,7 +106,7 @@ export function NewTable({ onClose }: { onClose: () => void }) {
             <Select
               label={t("new.clock")}
               value={form.seconds}
-              onChange={(seconds) => set({ seconds })}
+              onChange={(seconds) => set({ seconds, rated: form.rated && seconds > 0 })}
               options={[
                 [0, t("new.no_limit")],
                 ...TIME_LIMITS.map((seconds) => [seconds, duration(seconds)] as const),
@@ -160,6 +163,11 @@ export function NewTable({ onClose }: { onClose: () => void }) {
             label={t("new.private")}
             value={form.private}
             onChange={(hidden) => set({ private: hidden })}
+          />
+          <Check
+            label={t("new.rated")}
+            value={form.rated}
+            onChange={(rated) => set({ rated, seconds: form.seconds || USUAL_TIME_LIMIT })}
           />
           <div class="buttons verdict">
             <div role="status">

@@ -16,6 +16,7 @@ export function traitsOf(game: Game): string[] {
         ? t("new.custom")
         : nameOf(edition.presets, setup?.preset ?? ""),
     timeLimit && t("trait.clock", { time: duration(Number(timeLimit.seconds)) }),
+    game.rated && t("trait.rated"),
     game.private && t("trait.private"),
     game.forkedFrom ? t("trait.fork") : game.fromPosition && t("trait.position"),
     game.chosenSeed && t("trait.seed"),

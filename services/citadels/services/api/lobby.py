@@ -83,15 +83,14 @@ class LobbyService(Service):
         self, request: pb.CreateGameRequest, caller: Caller
     ) -> pb.CreateGameResponse:
         player = caller.require_player()
-        options, seat = read_options(request.options), read_seating(request.options, player)
+        blank = read_options(request.options, request.seed)
+        seat = read_seating(request.options, player)
         origin = (
             to_struct(request.position, engine.Position)
             if request.HasField("position")
             else to_struct(request.setup, engine.Setup)
         )
-        game = await self.tables.create(
-            caller, request.request_id, origin, options, seat, request.seed
-        )
+        game = await self.tables.create(caller, request.request_id, origin, blank, seat)
         return await self.messages.new_table(pb.CreateGameResponse, game, player)
 
     async def join_game(self, request: pb.JoinGameRequest, caller: Caller) -> pb.JoinGameResponse:

@@ -57,8 +57,8 @@ class ReplayService(Service):
     async def fork_game(self, request: pb.ForkGameRequest, caller: Caller) -> pb.ForkGameResponse:
         player = caller.require_player()
         parent = await self.access.game(request, caller)
-        options, seat = read_options(request.options), read_seating(request.options, player)
+        blank, seat = read_options(request.options), read_seating(request.options, player)
         game = await self.records.fork(
-            caller, request.request_id, parent, request.revision, options, seat
+            caller, request.request_id, parent, request.revision, blank, seat
         )
         return await self.messages.new_table(pb.ForkGameResponse, game, player)

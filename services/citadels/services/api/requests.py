@@ -1,14 +1,16 @@
 """Reads the parts of a request that several calls share."""
 
 from google.protobuf.duration_pb2 import Duration
+from msgspec.structs import replace
 
 from citadels import bots
 from citadels.engine.text import Sentence
 from citadels.services.games.access import Perspective
+from citadels.services.games.creation import seeded
 from citadels.services.games.registry import Command
 from citadels.tables import seating
 from citadels.tables.change import Change
-from citadels.tables.events import Options
+from citadels.tables.events import Created, Options
 from citadels.tables.refusal import Refusal
 from citadels.v1 import table_pb2 as pb
 
@@ -34,13 +36,15 @@ def read_perspective(perspective: pb.Perspective) -> Perspective:
     return "open" if perspective.open else "spectator" if perspective.spectator else "own"
 
 
-def read_options(options: pb.TableOptions) -> Options:
+def read_options(options: pb.TableOptions, seed: str = "") -> Created:
+    """A new table's first event, with its seed and how it is run, but not yet what is played."""
     limit = pace = None
     if options.HasField("time_limit"):
         limit = _within(options.time_limit, 1, 30 * 86_400, Sentence("bad_time_limit"))
     if options.HasField("bot_pace"):
         pace = _within(options.bot_pace, 0, 60, Sentence("bad_bot_pace"))
-    return Options(options.private, options.start_when_full, limit, pace)
+    run = Options(options.private, options.start_when_full, limit, pace)
+    return replace(seeded(seed), options=run, rated=options.rated)
 
 
 def read_seating(options: pb.TableOptions, host: str) -> Command:

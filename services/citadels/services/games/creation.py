@@ -18,6 +18,7 @@ from citadels.services.players.caller import Caller
 from citadels.services.runtime.rates import Rate
 from citadels.tables.change import Change
 from citadels.tables.events import Created
+from citadels.tables.rated import check_rated
 from citadels.tables.table import Outline, Table, evolve
 
 
@@ -58,6 +59,7 @@ class Creation:
 
     def lay(self, created: Created, seat: Command) -> list[Table]:
         """A game's first events, not yet stored."""
+        check_rated(created)
         first = evolve(None, created, self._games.now())
         change = Change(first, first.at)
         seat(change)

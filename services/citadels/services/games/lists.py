@@ -63,9 +63,11 @@ def listing(table: Table) -> Listing:
         if table.ended and outline.started:
             labels += map(public_past_of, sorted(outline.members))
     if table.ended:
-        labels += [ENDED] if outline.host or outline.imported_at else [ENDED, PAST_EXHIBITIONS]
-    else:
-        labels.append(of_address(table.created.address) if outline.host else EXHIBITION)
+        labels.append(ENDED)
+    elif outline.host:
+        labels.append(of_address(table.created.address))
+    if outline.origin == "exhibition" and not outline.imported_at:
+        labels.append(PAST_EXHIBITIONS if table.ended else EXHIBITION)
     sort_key = outline.imported_at or outline.created_at
     return Listing(tuple(labels), msgspec.json.encode(outline), sort_key)
 

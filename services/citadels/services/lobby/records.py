@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from citadels.engine.text import Sentence
 from citadels.services.games.access import require_ended, require_revision
-from citadels.services.games.creation import Creation, seeded
+from citadels.services.games.creation import Creation
 from citadels.services.games.history import HistoryReader
 from citadels.services.games.live import LiveGame
 from citadels.services.games.registry import Command
@@ -17,7 +17,7 @@ from citadels.services.runtime.limits import Limits
 from citadels.services.runtime.pacing import paced
 from citadels.services.runtime.rates import Rate
 from citadels.tables import events, records
-from citadels.tables.events import Options
+from citadels.tables.events import Created
 from citadels.tables.forks import fork
 from citadels.tables.refusal import Refusal
 from citadels.tables.table import evolve
@@ -73,7 +73,7 @@ class Records:
         request_id: str,
         parent: LiveGame,
         revision: int,
-        options: Options,
+        blank: Created,
         seat: Command,
     ) -> LiveGame:
         """Makes the caller a table that goes on from a revision of an ended game."""
@@ -82,7 +82,7 @@ class Records:
         if not revision:
             raise Refusal("BAD_REQUEST", "fork_needs_revision")
         tables = [table async for table in self._history.tables(parent.id)]
-        created = fork(parent.id, tables[:revision], replace(seeded(), options=options))
+        created = fork(parent.id, tables[:revision], blank)
         if len(events.encode(created)) > (most := self._fork_bytes):
             raise Refusal("TOO_LARGE", "fork_too_large", limit=most)
         game_id = self._creation.requested_id(caller.player, request_id, "fork", parent.id)

@@ -37,6 +37,8 @@ class Rematches:
             seed_hash=new.seed_hash,
             chosen_seed=False,
             rematch_of=game_id,
+            origin=None,
+            tournament="",
             invited=tuple(
                 one.player for one in old.outline.seats if one.player not in ("", player)
             ),

@@ -9,14 +9,14 @@ from citadels import engine
 from citadels.eventstore import EventStore
 from citadels.services.games import lists
 from citadels.services.games.access import require_visible
-from citadels.services.games.creation import Creation, seeded
+from citadels.services.games.creation import Creation
 from citadels.services.games.folding import Unreadable
 from citadels.services.games.live import LiveGame
 from citadels.services.games.registry import Command, Games
 from citadels.services.players.caller import Caller
 from citadels.tables import seating
 from citadels.tables.change import Change
-from citadels.tables.events import Options
+from citadels.tables.events import Created
 from citadels.tables.table import Outline
 
 
@@ -31,16 +31,14 @@ class Tables:
         caller: Caller,
         request_id: str,
         origin: engine.Setup | engine.Position,
-        options: Options,
+        blank: Created,
         seat: Command,
-        seed: str = "",
     ) -> LiveGame:
         """Makes the caller's table. The same `request_id` again returns the same one."""
-        created = replace(seeded(seed), options=options)
         if isinstance(origin, engine.Position):
-            created = replace(created, position=engine.check(origin))
+            created = replace(blank, position=engine.check(origin))
         else:
-            created = replace(created, setup=engine.check(origin))
+            created = replace(blank, setup=engine.check(origin))
         game_id = self._creation.requested_id(caller.player, request_id)
         return await self._creation.host(game_id, caller, created, seat)
 

@@ -41,6 +41,9 @@ def to_game(game_id: str, outline: Outline, names: Mapping[str, str], waiting: i
         imported=not local,
         rematch_of=outline.rematch_of,
         winners=outline.winners,
+        rated=outline.rated,
+        origin=pb.GameOrigin.Value(f"GAME_ORIGIN_{outline.origin.upper()}"),
+        tournament_id=outline.tournament,
         cancellable=bool(outline.host) and outline.cancellable,
         waiting_seat=waiting if outline.state == "running" else 0,
     )
