@@ -45,7 +45,7 @@ from tests.postgres import free_port
         ("play --position typed --players 3", 1, "its own set-up"),
         ("demo --preset dark", 1, "Choose from"),
         ("bot clever {ended}", 1, "clever"),
-        ("import typed", 1, "ine 1"),
+        ("import typed", 1, "not a Citadels record"),
         ("import /dev/zero", 1, "too large"),
         ("player rename Bea", 1, "no player"),
     ],
