@@ -37,6 +37,7 @@ def test_no_page_has_a_serious_axe_finding_or_scrolls_sideways(device, finished,
     for path, ready, opener in [
         ("", ".hero", "Create a table"),
         ("player", "input", None),
+        ("records", "[type=file]", None),
         ("guide", ".how-to-play", None),
         (waiting.path, ".sitters", None),
         (table.path, ".log li", None),

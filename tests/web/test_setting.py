@@ -21,7 +21,7 @@ def sitter(page, number):
 def test_the_preview_has_only_the_cards_that_will_be_played(visit):
     page = visit()
     button(page, "Create a table").click()
-    page.get_by_label(CARDS).select_option("vicious_nobles")
+    page.get_by_label(CARDS).select_option("ambitious_aristocrats")
     expect(cast(page)).to_have_count(8)
     page.get_by_label("Add a rank 9").check()
     expect(cast(page)).to_have_count(9)

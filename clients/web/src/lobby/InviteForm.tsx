@@ -10,12 +10,8 @@ const LINK = /#\/(?:game|replay)\/\w+(?:\?[\w=&%-]*)?/;
 
 /** Goes to the game that a code or a link names. A link, or this page's own, keeps its move. */
 async function follow(typed: string) {
-  const text = typed.normalize("NFKC");
-  const pasted = LINK.exec(text)?.[0];
-  const { page, id, query, address } = route(pasted);
-  const { update, inviteCode } = await gameService.getGame(
-    pasted ? address : { inviteCode: text.replace(/[^a-z0-9]/gi, "") || text },
-  );
+  const { page, id, query } = route(LINK.exec(typed)?.[0]);
+  const { update, inviteCode } = await gameService.getGame({ inviteCode: typed });
   location.hash =
     update?.gameId === id
       ? link(`${page}/${id}`, { ...Object.fromEntries(query), invite: inviteCode })
