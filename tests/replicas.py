@@ -55,10 +55,18 @@ async def back_up(url, file):
     await asyncio.to_thread(subprocess.run, dump, check=True)
 
 
-async def restore_in_place(url, file):
-    """Replaces the tables in one transaction. It tries again if it deadlocks with a node."""
-    restore = [program(url, "pg_restore"), "--clean", "--single-transaction", "--dbname", url, file]
+async def restore(url, file):
+    """Replaces any tables, in one transaction. It tries again if it deadlocks with a node."""
+    command = [
+        program(url, "pg_restore"),
+        "--clean",
+        "--if-exists",
+        "--single-transaction",
+        "--dbname",
+        url,
+        file,
+    ]
     while (
-        done := await asyncio.to_thread(subprocess.run, restore, capture_output=True)
+        done := await asyncio.to_thread(subprocess.run, command, capture_output=True)
     ).returncode:
         assert b"deadlock" in done.stderr, done.stderr

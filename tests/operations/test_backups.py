@@ -5,13 +5,18 @@ import os
 import re
 import shlex
 import subprocess
+from pathlib import Path
 
 import psycopg
 import pytest
 
+from citadels.cli.postgres import binaries
+from citadels.cli.postgres.restoring import load
 from tests.operations.processes import fails, running, succeeds
 from tests.operations.test_manual import MANUAL
-from tests.postgres import sql
+from tests.postgres import fresh_database, sql
+from tests.programs import require
+from tests.replicas import program
 from tests.services.games import abandoned_duel, duel, first_move
 
 
@@ -20,11 +25,17 @@ def documented(start):
     return line
 
 
-async def run_documented(program, folder, url, variable):
-    """Runs the line for that program, with the one that came with the database's server."""
-    [(programs,)] = sql(url, "SELECT setting FROM pg_config WHERE name = 'BINDIR'")
-    settings = os.environ | {"PATH": programs + os.pathsep + os.environ["PATH"], variable: url}
-    line = documented(program)
+@pytest.fixture
+def newer_tools():
+    """The programs of PostgreSQL 18, which `.ci/run` installs."""
+    return Path(require(str(Path(__file__).parents[2] / ".tools/postgresql/bin/pg_dump"))).parent
+
+
+async def run_documented(name, folder, url, variable, tools=None):
+    """Runs the line for that program, by default with the tools of the database's server."""
+    tools = tools or program(url, name).parent
+    settings = os.environ | {"PATH": f"{tools}{os.pathsep}{os.environ['PATH']}", variable: url}
+    line = documented(name)
     await asyncio.to_thread(subprocess.run, line, shell=True, check=True, cwd=folder, env=settings)
 
 
@@ -58,9 +69,25 @@ async def test_pg_dump_saves_an_external_database(database_url, empty_database_u
         sql(empty_database_url, "DELETE FROM events")
 
 
+async def test_newer_tools_backup_restores_on_an_older_server(
+    newer_tools, postgres_url, database_url, empty_database_url, tmp_path, monkeypatch
+):
+    sql(database_url, "INSERT INTO invites VALUES ('game', '王')")
+    await run_documented("pg_dump", tmp_path, database_url, "CITADELS_DATABASE_URL", newer_tools)
+    await run_documented(
+        "pg_restore", tmp_path, empty_database_url, "NEW_DATABASE_URL", newer_tools
+    )
+    monkeypatch.setattr(binaries, "_installed", lambda: [newer_tools])
+    with fresh_database(postgres_url) as private:
+        load(tmp_path / "citadels.dump", private, program(postgres_url, "psql").parent)
+        for url in empty_database_url, private:
+            assert sql(url, "SELECT game_id, code FROM invites") == [("game", "王")]
+
+
 async def test_db_backup_saves_the_private_database(empty_database_url, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    usual = {"env": {"CITADELS_DATA_DIR": "usual"}}
+    for_another_server = {"PGCHANNELBINDING": "require", "PGSERVICE": "absent", "PGOPTIONS": "-c x"}
+    usual = {"env": {"CITADELS_DATA_DIR": "usual", **for_another_server}}
     _, *backup = shlex.split(documented("citadels db backup"))
     _, *restore = shlex.split(documented("citadels db restore"))
     file, folder = backup[-1], restore[-1]

@@ -9,7 +9,7 @@ from citadels.client import CitadelsError, Client
 from citadels.services.runtime import heartbeat
 from tests.operations.processes import Node, succeeds
 from tests.postgres import sql
-from tests.replicas import back_up, restore_in_place
+from tests.replicas import back_up, restore
 from tests.services.callers import refused
 from tests.services.games import first_move
 from tests.waiting import until
@@ -56,7 +56,7 @@ async def test_a_move_is_never_stored_on_top_of_another_history(database_url, tm
         await ann.answer(watched, "draw")
         stream = ben.updates(watched.game_id)
         await anext(stream)
-        await restore_in_place(database_url, tmp_path / "dump")
+        await restore(database_url, tmp_path / "dump")
         taken = await elsewhere.answer(turn, "take_gold")
         await elsewhere.answer(watched, "take_gold")
         assert taken.revision == drawn.revision
@@ -105,7 +105,7 @@ async def test_nodes_forget_what_was_lost_and_clients_start_from_the_present(
             updates = client.watch_game(turn.game_id, on_restart=lambda: restarts.append(True))
             await anext(updates)
             drawn = await client.make_move(turn, "draw")
-            await restore_in_place(database_url, tmp_path / "dump")
+            await restore(database_url, tmp_path / "dump")
             with refused("DATABASE_WENT_BACK"):
                 await anext(quiet)
             assert await anext(updates) == drawn  # it was on its way

@@ -8,27 +8,35 @@ from functools import partial
 import pytest
 
 from tests.operations.faults import audit
-from tests.operations.faults.crowd import Crowd
+from tests.operations.faults.crowd import LOSS, Crowd
 from tests.operations.faults.site import Site
 from tests.operations.patches import acknowledge_before_commit
 from tests.postgres import sql
 from tests.waiting import PATIENCE, until
 
-KINDS = (
-    "kill_node",
-    "crash_postgres",
-    "cut_connections",
-    "cut_before_commit",
-    "cut_after_commit",
-    "drop_hints",
-)
+# How often each strikes in a round of 50. Those that take seconds are rare.
+KINDS = {
+    "kill_node": 4,
+    "crash_postgres": 4,
+    "cut_connections": 10,
+    "cut_before_commit": 10,
+    "cut_after_commit": 10,
+    "silence_connections": 1,
+    "drop_hints": 2,
+    "route_to_standby": 4,
+    "stop_standby": 3,
+    "fail_over": 1,
+    "restore_backup": 1,
+}
 
 
 def schedule(faults, seed):
-    """Each kind in turn, shuffled: the node that it strikes, and how many moves come first."""
+    """One of each kind, then rounds: a kind, the node that it strikes, and the moves before it."""
     chooser = random.Random(seed)
-    kinds = [kind for _ in range(faults) for kind in chooser.sample(KINDS, len(KINDS))][:faults]
-    return [(kind, chooser.randrange(2), chooser.choice([0, 5, 20, 60])) for kind in kinds]
+    kinds = chooser.sample(list(KINDS), len(KINDS))
+    while len(kinds) < faults:
+        kinds += chooser.sample(list(KINDS), sum(KINDS.values()), counts=KINDS.values())
+    return [(kind, chooser.randrange(2), chooser.choice([0, 5, 10, 30])) for kind in kinds[:faults]]
 
 
 async def trial(folder, faults, seed, tables, patch=None):
@@ -38,8 +46,9 @@ async def trial(folder, faults, seed, tables, patch=None):
         try:
             async with asyncio.TaskGroup() as tasks:
                 watching = tasks.create_task(audit.watch_for_losses(site, crowd))
+                reading = tasks.create_task(crowd.read_feed())
                 playing = [tasks.create_task(crowd.keep_table()) for _ in range(tables)]
-                for kind, place, moves in schedule(faults, seed):
+                for kind, place, moves in faults:
                     await progress(crowd, moves)
                     if kind == "drop_hints":
                         await drop_hints(site, crowd)
@@ -50,6 +59,8 @@ async def trial(folder, faults, seed, tables, patch=None):
                     while not table.done():
                         await progress(crowd, 20, unless=table.done)
                 watching.cancel()
+                await site.insist(partial(audit.require_whole_feed, crowd=crowd))
+                reading.cancel()
         except ExceptionGroup as group:
             group.add_note(f"Wrong refusals: {site.wrong_refusals}")
             raise
@@ -57,16 +68,20 @@ async def trial(folder, faults, seed, tables, patch=None):
         assert site.wrong_refusals == set()
         for game_id in crowd.games:
             async with asyncio.timeout(PATIENCE):
-                await site.insist(partial(audit.require_whole_game, crowd=crowd, game_id=game_id))
+                await site.insist(
+                    partial(audit.require_whole_game, site=site, crowd=crowd, game_id=game_id)
+                )
         [(games, events)] = sql(site.url, "SELECT count(DISTINCT game_id), count(*) FROM events")
         assert games == len(crowd.games)
         assert [error for node in site.nodes for error in node.errors] == []
         return {
-            **Counter(kind for kind, _, _ in schedule(faults, seed)),
+            **Counter(kind for kind, _, _ in faults),
             "games": games,
             "events": events,
             "moves acknowledged": crowd.moves,
             "updates shown": sum(map(len, crowd.shown.values())),
+            "feed entries": len(crowd.feed),
+            "streams started again after a restore": crowd.fresh_starts,
             "calls and streams retried": site.retries,
             "hints dropped": sum(link.dropped_hints for link in site.links),
         }
@@ -92,12 +107,13 @@ async def drop_hints(site, crowd):
 async def test_no_fault_loses_or_repeats_a_move_or_stops_a_game(tmp_path, pytestconfig):
     faults = pytestconfig.getoption("--faults")
     seed = pytestconfig.getoption("--fault-seed")
-    figures = await trial(tmp_path, faults, seed, tables=min(16, 3 + faults // 6))
+    figures = await trial(tmp_path, schedule(faults, seed), seed, tables=min(8, 3 + faults // 20))
     for name, figure in figures.items():
         print(f"{name}: {figure}")
 
 
 async def test_the_trial_catches_a_node_that_acknowledges_before_its_commit(tmp_path):
-    loss = pytest.RaisesExc(AssertionError, match="Acknowledged or shown, and not stored")
-    with pytest.RaisesGroup(loss):
-        await trial(tmp_path, 60, seed=1, tables=6, patch=acknowledge_before_commit)
+    faults = [("cut_before_commit", number % 2, 5) for number in range(60)]
+    with pytest.raises(ExceptionGroup) as caught:
+        await trial(tmp_path, faults, seed=1, tables=6, patch=acknowledge_before_commit)
+    assert caught.group_contains(AssertionError, match=LOSS)

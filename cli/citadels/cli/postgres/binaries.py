@@ -39,6 +39,14 @@ def find_binaries(major: int | None, account: Account) -> Path:
     return _fetched(major or _FETCHED, account)
 
 
+def find_tools(oldest: int, usual: Path) -> Path:
+    """A folder with `pg_restore` and `psql` of at least this major version: `usual`, if it can."""
+    for folder in usual, *_installed():
+        if (folder / "psql").exists() and _major(folder, "psql") >= oldest:
+            return folder
+    return _fetched(max(oldest, _FETCHED), Account.for_folder(usual))
+
+
 def _installed() -> Iterator[Path]:
     if initdb := shutil.which("initdb"):  # pg_config would also be there with only the client
         yield Path(initdb).resolve().parent
@@ -46,8 +54,8 @@ def _installed() -> Iterator[Path]:
         yield from sorted(Path("/").glob(pattern), reverse=True)
 
 
-def _major(folder: Path) -> int:
-    answer = subprocess.run([folder / "postgres", "--version"], capture_output=True, text=True)
+def _major(folder: Path, program: str = "postgres") -> int:
+    answer = subprocess.run([folder / program, "--version"], capture_output=True, text=True)
     version = re.search(r"\) (\d+)", answer.stdout)
     return int(version[1]) if version else 0
 

@@ -21,7 +21,7 @@ def complaint(output: str) -> str:
     """The line of a PostgreSQL program's output that says why it failed."""
     lines = output.strip().splitlines() or ["it gave no reason"]
     for line in lines:
-        for mark in ("FATAL:", "PANIC:", "error:"):
+        for mark in ("FATAL:", "PANIC:", "ERROR:", "error:"):
             if mark in line:
                 return line.partition(mark)[2].strip(" .")
     return lines[-1].strip(" .")

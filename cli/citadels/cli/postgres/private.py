@@ -12,6 +12,7 @@ import psycopg
 from citadels.cli.postgres.cluster import Cluster, environment
 from citadels.cli.postgres.errors import PostgresError, complaint, explained
 from citadels.cli.postgres.locks import lock, try_lock
+from citadels.cli.postgres.restoring import load
 
 
 def default_data_dir() -> Path:
@@ -85,8 +86,8 @@ class PrivatePostgres:
                 raise PostgresError(
                     f"{self.data_dir} already holds a database: restore into a new folder."
                 )
-        options = ("--single-transaction", "--no-owner", "--no-privileges")
-        self._run("pg_restore", *options, str(file.absolute()))
+        with explained(f"Cannot read {file}"):
+            load(file, self.url, self._cluster.binaries)
 
     def _run(self, program: str, *options: str) -> None:
         done = subprocess.run(
