@@ -89,6 +89,16 @@ def test_short_buttons_show_their_verb_and_amounts(tables, visit):
     expect(button(dialog(page), "Destroy Bo's Docks")).to_have_text("Destroy2")
 
 
+def test_the_seer_is_told_who_gets_a_card_and_the_emperor_why_the_turn_goes_on(tables, visit):
+    table = tables.at(holding("seer"), holding("emperor", hand=["temple"]))
+    table.play("foresee")
+    _, page = open_prompt(visit, table)
+    expect(dock(page)).to_contain_text("give back to Bo")
+    table.play("give 2 temple", "take_gold", "end", "take_gold")
+    _, page = open_prompt(visit, table)
+    expect(dock(page)).to_contain_text("cannot end your turn until you hand the crown")
+
+
 def test_the_price_falls_with_each_card_that_pays_it(tables, visit):
     table = tables.at(holding("king", gold=3, hand=["thieves_den", "palace", "temple"]))
     table.play("take_gold")

@@ -5,16 +5,20 @@ import base64
 import re
 import threading
 import time
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 
+import grpc
 import pytest
 from google.rpc.error_details_pb2 import RetryInfo
 from playwright.sync_api import expect
 
 from citadels.v1 import lobby_pb2
 from tests.relay import Relay
+from tests.replicas import back_up, restore_in_place
+from tests.servers import serving
 from tests.web.pages import answering, button, dock, open_prompt, seat
-from tests.web.tables import holding
+from tests.web.tables import Tables, holding
 
 KING = holding("king", hand=["temple"])
 TEN_MINUTES = {"time_limit": {"seconds": 600}}
@@ -139,3 +143,30 @@ def test_a_new_name_replaces_the_old_one_at_the_table_and_in_the_log(tables, vis
     tables.lobby.ErasePlayer(lobby_pb2.ErasePlayerRequest(), metadata=ada)
     expect(page.locator("main")).not_to_contain_text("Zoe")
     expect(log).to_contain_text("is the King")
+
+
+def test_a_table_starts_again_from_what_a_restored_server_has(database_url, visit, tmp_path):
+    with (
+        serving(database_url) as node,
+        grpc.insecure_channel(node.address) as channel,
+        ThreadPoolExecutor() as aside,  # Playwright has this thread's event loop
+    ):
+        table = Tables(channel).at(KING, deck=["docks", "manor"])
+        aside.submit(asyncio.run, back_up(database_url, tmp_path / "dump")).result()
+        table.play("draw")
+        _, page = open_prompt(visit, table, url=node.http_url)
+        log = page.get_by_role("log")
+        expect(log).to_contain_text("Ada draws")
+
+        # The page comes back only once another move has taken the lost one's revision.
+        page.route("**/GetGame", lambda route: route.abort())
+        aside.submit(asyncio.run, restore_in_place(database_url, tmp_path / "dump")).result()
+        expect(page.get_by_text(OFFLINE)).to_be_visible()
+        page.wait_for_event("requestfailed", lambda request: request.url.endswith("GetGame"))
+        while table.update().view.prompt.kind != "turn":
+            time.sleep(0.1)
+        table.play("take_gold")
+        page.unroute("**/GetGame")
+        expect(log).to_contain_text("Ada takes 2 gold")
+        expect(log).not_to_contain_text("Ada draws")
+        expect(button(page, "Build a Temple")).to_be_enabled()

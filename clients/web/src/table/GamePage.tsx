@@ -60,7 +60,7 @@ export function GamePage({ address }: { address: Address }) {
       seat={update.seat}
       prompt={myPrompt}
       sending={queued?.promptRevision === myPrompt?.revision ? queued?.label : undefined}
-      send={(move, label) => live.outbox.send(myPrompt?.revision ?? 0, move, label)}
+      send={(move, label) => live.outbox.send(update, move, label)}
     >
       <Board
         updates={live.updates.value}

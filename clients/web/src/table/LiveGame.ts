@@ -1,6 +1,4 @@
 /** Keeps a game up to date through outages, and sends its moves. */
-import { equals } from "@bufbuild/protobuf";
-import { TimestampSchema } from "@bufbuild/protobuf/wkt";
 import { batch, signal } from "@preact/signals";
 import { gameService, isOutage, pause, persist, reasonOf } from "../api";
 import { type Game, GameState, type Update } from "../gen/citadels/v1/table_pb";
@@ -18,9 +16,6 @@ export interface Address {
 const POLL = 5_000;
 /** The stream has a heartbeat at least every 3 seconds. */
 const SILENCE = 4_500;
-
-const sameEvent = ({ time: one }: Update, { time: other }: Update) =>
-  !!one && !!other && equals(TimestampSchema, one, other);
 
 export class LiveGame {
   readonly present = signal<Update | undefined>(undefined);
@@ -100,17 +95,15 @@ export class LiveGame {
     return !!game?.seats.some(({ playerId, name }) => (this.names.get(playerId) ?? name) !== name);
   }
 
-  /** Drops all that this page has seen, since a server restored from a backup has lost some of it. */
-  private startAgain() {
-    this.forget();
-    this.present.value = undefined;
-  }
-
   private async fetch(signal: AbortSignal) {
-    const known = this.revision;
+    const shown = this.revision;
     const response = await gameService.getGame(this.request, { signal });
     batch(() => {
-      if ((response.update?.revision ?? 0) < known) this.startAgain();
+      // A server restored from a backup may be behind what this page has shown.
+      if ((response.update?.revision ?? 0) < shown) {
+        this.forget();
+        this.present.value = undefined;
+      }
       if (this.renames(response.update?.game)) this.forget();
       this.show(response.update);
       this.inviteCode.value = response.inviteCode;
@@ -121,11 +114,12 @@ export class LiveGame {
 
   /** Reads until the game ends, or until the log has to start again. */
   private async stream(signal: AbortSignal) {
-    const known = this.revision;
+    const shown = this.revision;
+    const last = this.received.at(-1);
     const request = {
       ...this.request,
-      // The last update comes again, which shows that the server still has the same one.
-      afterRevision: Math.max(0, this.received.length - 1),
+      afterRevision: this.received.length,
+      known: last && { revision: last.revision, time: last.time },
       frequentHeartbeats: true,
     };
     try {
@@ -134,25 +128,23 @@ export class LiveGame {
         if (kind.case === "heartbeat") setServerTime(kind.value.time);
         if (kind.case === "game" && this.renames(kind.value)) return this.forget();
         if (kind.case !== "update") continue;
-        const update = kind.value;
-        const seen = this.received[update.revision - 1];
-        if (seen && !sameEvent(seen, update)) return this.startAgain();
-        if (this.renames(update.game)) return this.forget();
-        this.receive(update, known);
+        if (this.renames(kind.value.game)) return this.forget();
+        this.receive(kind.value, shown);
       }
     } catch (error) {
       if (isOutage(error)) throw error;
+      if (reasonOf(error) === "HISTORY_LOST") return this.forget();
       // The next fetch finds out whether the server refuses this caller, or only a stream.
       await pause(Math.max(POLL, retryDelay(error) ?? 0), signal);
     }
   }
 
-  /** Nothing is drawn until the log has caught up with revision `known`. */
-  private receive(update: Update, known: number) {
-    this.received[update.revision - 1] = update;
+  /** Nothing is drawn until the log has caught up with revision `shown`. */
+  private receive(update: Update, shown: number) {
+    this.received.push(update);
     for (const { playerId, name } of update.game?.seats ?? [])
       if (playerId) this.names.set(playerId, name);
-    if (update.revision < known) return;
+    if (update.revision < shown) return;
     batch(() => {
       this.show(update);
       this.updates.value = [...this.received];

@@ -1,16 +1,17 @@
 /** Holds the player's move until the server has answered it, through an outage and a reload. */
-import { fromJson, type JsonValue, toJson } from "@bufbuild/protobuf";
+import { create, fromJson, type JsonValue, toJson } from "@bufbuild/protobuf";
 import { batch, signal } from "@preact/signals";
 import { ACROSS_PAGES, gameService } from "../api";
-import { type Move, MoveSchema } from "../gen/citadels/v1/board_pb";
+import type { Move } from "../gen/citadels/v1/board_pb";
+import { MakeMoveRequestSchema } from "../gen/citadels/v1/game_pb";
 import type { Update } from "../gen/citadels/v1/table_pb";
 import { language, t } from "../text";
 import { explain, notice } from "../ui/notice";
 
-export interface Queued {
+interface Queued {
   promptRevision: number;
   label: string;
-  move: JsonValue;
+  request: JsonValue;
 }
 
 /** A browser may refuse storage, and then a move lasts as long as the page. */
@@ -27,7 +28,7 @@ export class Outbox {
   private readonly key: string;
 
   constructor(
-    private readonly gameId: string,
+    gameId: string,
     private readonly onMade: (update: Update | undefined) => void,
   ) {
     this.key = `citadels.move.${gameId}`;
@@ -35,9 +36,17 @@ export class Outbox {
     if (left) this.deliver(left);
   }
 
-  send(promptRevision: number, move: Move, label: string) {
+  /** Answers the prompt that an update shows. */
+  send({ gameId, revision, time, view }: Update, move: Move, label: string) {
+    const promptRevision = view?.prompt?.revision ?? 0;
     if (this.queued.peek()?.promptRevision === promptRevision) return;
-    const queued = { promptRevision, label, move: toJson(MoveSchema, move) };
+    const request = create(MakeMoveRequestSchema, {
+      gameId,
+      promptRevision,
+      answer: { case: "move", value: move },
+      known: { revision, time },
+    });
+    const queued = { promptRevision, label, request: toJson(MakeMoveRequestSchema, request) };
     inStorage((storage) => storage.setItem(this.key, JSON.stringify(queued)));
     notice.value = "";
     this.deliver(queued);
@@ -47,12 +56,8 @@ export class Outbox {
     this.queued.value = queued;
     let update: Update | undefined;
     try {
-      const request = {
-        gameId: this.gameId,
-        promptRevision: queued.promptRevision,
-        answer: { case: "move" as const, value: fromJson(MoveSchema, queued.move) },
-        language: language.peek(),
-      };
+      const request = fromJson(MakeMoveRequestSchema, queued.request);
+      request.language = language.peek();
       ({ update } = await gameService.makeMove(request, { signal: ACROSS_PAGES }));
     } catch (error) {
       notice.value = t("move.refused", { move: queued.label, why: explain(error) });
