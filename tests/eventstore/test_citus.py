@@ -3,6 +3,7 @@
 It leaves that database migrated and distributed, and removes the games that it made.
 """
 
+import asyncio
 import os
 import uuid
 
@@ -13,6 +14,7 @@ from citadels.eventstore import Conflict, EventStore, Heartbeat, Rejected
 from citadels.services.migrations import SERVICE_TABLES
 from citadels.services.runtime.server_key import server_key
 from tests.eventstore.samples import AT, events, listing, on_list, outcomes, values
+from tests.eventstore.test_feed import KINDS, backlog_of, by_game, reach
 from tests.postgres import open_database, sql
 
 URL = os.environ.get("CITADELS_TEST_CITUS_URL")
@@ -79,3 +81,35 @@ async def test_the_store_keeps_its_promises_on_citus():
         await store.prune(game_ids)
         assert await store.read(first) == await on_list(store, run) == []
         assert await store.heads(game_ids) == {}
+
+
+@pytest.mark.skipif(not URL, reason="CITADELS_TEST_CITUS_URL names no Citus cluster")
+async def test_the_feed_keeps_its_promises_on_citus():
+    game_ids = [uuid.uuid4().hex for _ in range(30)]
+    async with open_database(URL) as one, open_database(URL) as other:
+        await one.distribute()
+        await other.migrate()
+        stores = EventStore(one), EventStore(other)
+        start = await stores[0].feed.end()
+        for revision in 1, 2, 3:
+            appends = [
+                reach(stores[number % 2], game_id, revision, old=number % 5 == revision)
+                for number, game_id in enumerate(game_ids)
+            ]
+            await asyncio.gather(*appends, *(store.feed.publish() for store in stores))
+        backlog = backlog_of(one, stores[0])
+        while await backlog.enter_batch(lambda other_tests_game: None):
+            pass
+        await asyncio.gather(*(store.feed.publish() for store in stores))
+        entries = await stores[1].feed.read(start, 10**6)
+        assert [entry.position - start for entry in entries] == list(range(1, len(entries) + 1))
+        ours = [entry for entry in entries if entry.game_id in game_ids]
+        assert by_game(ours) == dict.fromkeys(game_ids, KINDS)
+
+        first = game_ids[0]
+        assert await outcomes(stores[0].append(first, 4, events(4), None, follows=AT - 1)) == [
+            Conflict
+        ]
+        await stores[0].cut(first, 2)
+        await stores[0].append(first, 3, events(3), None, follows=AT)
+        await stores[0].prune(game_ids)

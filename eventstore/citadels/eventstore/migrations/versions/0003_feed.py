@@ -10,12 +10,12 @@ from citadels.eventstore import citus
 revision = "0003"
 down_revision = "0002"
 
-TABLES = """
--- NULL once all of a game's milestones are in the outbox or the feed. Otherwise a node may fold
--- the game to find them from this time on. A constant default rewrites no row.
-ALTER TABLE games ADD COLUMN enter_ms bigint DEFAULT 0;
-CREATE INDEX games_to_enter ON games (enter_ms) WHERE enter_ms IS NOT NULL;
+# NULL once all of a game's milestones are in the outbox or the feed. Otherwise a node may fold the
+# game to find them from this time on. A constant default rewrites no row.
+COLUMN = "ALTER TABLE games ADD COLUMN enter_ms bigint DEFAULT 0"
+INDEX = "CREATE INDEX games_to_enter ON games (enter_ms) WHERE enter_ms IS NOT NULL"
 
+TABLES = """
 CREATE TABLE outbox (
     game_id  text COLLATE "C" NOT NULL,
     kind     text COLLATE "C" NOT NULL,
@@ -171,7 +171,8 @@ def upgrade() -> None:
     distributed = citus.is_distributed(op.get_bind())
     if distributed:
         op.execute("SET LOCAL citus.multi_shard_modify_mode = sequential")
-    for script in (TABLES, QUEUE, PUBLISH):
+    # Citus hands its workers the whole text of a change to a sharded table, so each stands alone.
+    for script in (COLUMN, INDEX, TABLES, QUEUE, PUBLISH):
         op.execute(script)
     if distributed:
         op.execute("SELECT create_distributed_table('outbox', 'game_id', colocate_with => 'games')")
