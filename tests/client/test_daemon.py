@@ -89,7 +89,8 @@ async def test_it_observes_all_through_a_restart_and_an_outage(server, client):
     updates = [update async for update in client.replay_game(game_id)]
     assert strategy.seen == updates
     moved = [update.revision - 1 for update in updates if update.action.mover == MOVER_PLAYER]
-    assert asked == moved[:5] + moved[4:]
+    assert asked[:10] == moved[:5] + moved[4:9]
+    assert sorted(set(asked)) == moved
     assert daemon.over[game_id].end_reason == END_REASON_FINISHED
 
 

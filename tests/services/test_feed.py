@@ -68,6 +68,8 @@ async def test_a_position_that_the_feed_lacks_is_refused(anyone, ann):
     for position, game_id in (1, private), (2, private), (0, public):
         with refused("UNKNOWN_POSITION", "restored"):
             await so_far(anyone, after_position=position, after_game_id=game_id)
+    with refused("UNKNOWN_POSITION", "restored"):
+        await so_far(anyone, after_position=1, after_game_id=public, after_time={"seconds": 1})
 
 
 async def test_an_open_stream_ends_when_the_feed_goes_back(anyone, ann, database_url):

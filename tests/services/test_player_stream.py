@@ -111,7 +111,8 @@ async def test_its_updates_are_those_of_watch_game_also_after_resuming(ann, ben)
         for update in await ben.watch(game_id)
         if update.view.prompt.offers or update.game.state == ENDED
     ]
-    for known, expected in (7, whole[7:]), (len(whole) + 1, whole):
+    seventh, lost = {"revision": 7, "time": whole[6].time}, {"revision": 7, "time": whole[-1].time}
+    for known, expected in (seventh, whole[7:]), (lost, whole):
         fields = {"known_games": {game_id: known}, "language": "fr"}
         async with following(ann, updates=PLAYER_UPDATES_FROM_START, **fields) as resumed:
             await resumed.until(lambda: resumed.ended(game_id))
@@ -119,7 +120,7 @@ async def test_its_updates_are_those_of_watch_game_also_after_resuming(ann, ben)
 
 
 async def test_naming_the_games_of_others_shows_nothing_of_them(ann, ben, eve):
-    known = {await duel(ann, ben): 1, await duel(ann, ben, private=True): 1, "no such\0": -1}
+    known = {await duel(ann, ben): {}, await duel(ann, ben, private=True): {}, "no\0": {}}
     own = await lobby(eve)
     async with following(eve, updates=PLAYER_UPDATES_FROM_NOW, known_games=known) as seen:
         await seen.until(lambda: seen.updates)
@@ -134,7 +135,7 @@ async def test_it_needs_a_token_and_ends_with_it(anyone, ann):
     with refused("BAD_REQUEST", "PlayerUpdates"):
         await anext(ann.WatchPlayer(updates=9))
     with refused("TOO_LARGE", "1000"):
-        await anext(ann.WatchPlayer(known_games=dict.fromkeys(map(str, range(1001)), 0)))
+        await anext(ann.WatchPlayer(known_games={str(n): {} for n in range(1001)}))
     async with following(ann) as seen:
         await ann.ReplaceToken(request_id="random enough for a test")
         with refused("TOKEN_INVALID"):

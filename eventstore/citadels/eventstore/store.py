@@ -165,6 +165,14 @@ class EventStore:
         rows = await self._database.execute(_ON_LISTS, {"labels": list(labels)})
         return [(label, game_id) for label, game_id in rows]
 
+    async def listed_among(self, label: str, game_ids: Sequence[str]) -> set[str]:
+        """Those of these games that are on a list."""
+        named = select(listings.c.game_id).where(listings.c.game_id.in_(game_ids))
+        rows = (
+            await self._database.execute(named.where(listings.c.label == label)) if game_ids else ()
+        )
+        return {game_id for (game_id,) in rows}
+
     async def count(self, label: str) -> int:
         """The length of a list. Its cost grows with that length."""
         [(count,)] = await self._database.execute(

@@ -370,6 +370,7 @@ class Client:
                 if response.HasField("entry"):
                     entry = response.entry
                     request.after_position, request.after_game_id = entry.position, entry.game.id
+                    request.after_time.CopyFrom(entry.time)
                     request.from_end = False
                     yield entry
                 elif request.from_end and response.HasField("heartbeat"):
@@ -387,12 +388,12 @@ class Client:
         async with aclosing(self._server.stream(lambda c: Feeds(c).WatchPlayer, request)) as stream:
             async for news in stream:
                 for update in news.updates:
-                    known[update.game_id] = update.revision
+                    known[update.game_id].CopyFrom(_known(update))
                 for own in news.games:
-                    known.setdefault(own.game.id, 0)
+                    known.get_or_create(own.game.id)
                 ended = [own.game.id for own in news.games if own.game.end_reason]
                 for game_id in *ended, *news.gone_game_ids:
-                    known.pop(game_id, 0)
+                    known.pop(game_id, None)
                 yield news
 
     # Games that have been played

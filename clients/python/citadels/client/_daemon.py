@@ -23,8 +23,8 @@ from citadels.v1.table_pb2 import Game, Update
 
 log = logging.getLogger("citadels.client")
 
-# A slow strategy has missed its move, or lost its seat, and neither ends its game.
-_TOO_LATE = "PROMPT_CLOSED", "SEAT_HELD", "GAME_ENDED"
+# The move came too late, or the server was restored. The stream says how the game goes on.
+_TOO_LATE = "PROMPT_CLOSED", "SEAT_HELD", "GAME_ENDED", "HISTORY_LOST"
 _RETRY_SECONDS = 1
 
 
@@ -46,6 +46,7 @@ class _Seat:
         self.own = PlayerGame()
         self.updates: deque[Update] = deque()
         self.changed = asyncio.Event()
+        self.answered = 0  # the revision of the last update whose prompt was answered
         self.gone = False
         self.failed = False
 
@@ -116,6 +117,9 @@ class Daemon:
             self._seats[game_id].changed.set()
             return self._seats[game_id]
 
+        if news.whole:  # a server that was restored may have lost an answer, and a repeat is safe
+            for seat in self._seats.values():
+                seat.answered = 0
         for update in news.updates:
             if not (seat := stirred(update.game_id)).failed:
                 seat.updates.append(update)
@@ -168,13 +172,13 @@ class Daemon:
             self.ended(seat.own)
 
     async def _play(self, game_id: str, seat: _Seat) -> None:
-        strategy, latest, answered, reclaimed = self._strategy(), Update(), 0, 0
+        strategy, latest, reclaimed = self._strategy(), Update(), 0
         while await seat.changed.wait() and not seat.gone:
             seat.changed.clear()
             while seat.updates:
                 update = seat.updates.popleft()
                 if update.revision <= latest.revision:  # the server was restored from a backup
-                    strategy, answered = self._strategy(), 0
+                    strategy, seat.answered = self._strategy(), 0
                 if self._observes:
                     await strategy.observe(update)
                 latest = update
@@ -185,13 +189,14 @@ class Daemon:
                 if _is_held(own) and own.revision != reclaimed:
                     reclaimed = own.revision
                     await _persist(partial(self.client.join_game, game_id))
-                elif prompt.offers and latest.revision >= max(own.revision, answered + 1):
-                    answered = latest.revision
+                elif prompt.offers and latest.revision >= max(own.revision, seat.answered + 1):
                     move = await strategy.choose(latest)
                     await _persist(partial(self.client.make_move, latest, move))
+                    seat.answered = latest.revision
             except CitadelsError as error:
                 if error.reason not in _TOO_LATE:
                     raise
+                seat.answered = latest.revision
 
 
 def _is_held(own: PlayerGame) -> bool:

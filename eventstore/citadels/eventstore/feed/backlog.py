@@ -48,6 +48,13 @@ class Backlog:
             await self._enter(game_id, on_fault)
         return bool(waiting)
 
+    async def drain(self, on_fault: OnFault) -> None:
+        """Returns once every game has entered, here or on a node, except those that fail."""
+        claimed = select(games.c.game_id).where(games.c.enter_ms <= _NOW + _CLAIM_MS).limit(1)
+        while await self._database.execute(claimed):
+            if not await self.enter_batch(on_fault):
+                await asyncio.sleep(POLL_SECONDS / 10)
+
     async def run(self, on_fault: OnFault) -> None:
         """Enters games until cancelled, and rests between batches for as long as each took."""
 

@@ -5,9 +5,10 @@ from contextlib import aclosing
 from dataclasses import dataclass
 
 from citadels.engine.text import find_language
+from citadels.services.api.requests import read_known, read_time
 from citadels.services.api.service import Service
 from citadels.services.feed.player_stream import Carrying, PlayerStreams
-from citadels.services.feed.public import PublicFeed
+from citadels.services.feed.public import Cursor, PublicFeed
 from citadels.services.players.caller import Caller
 from citadels.services.presenting.feed import FeedMessages
 from citadels.tables.refusal import Refusal
@@ -32,8 +33,12 @@ class FeedService(Service):
     async def watch_feed(
         self, request: pb.WatchFeedRequest, caller: Caller
     ) -> AsyncIterator[bytes]:
-        after = None if request.from_end else request.after_position
-        items = self.feed.follow(caller, after, request.after_game_id, live=not request.no_follow)
+        cursor = Cursor(
+            request.after_position, request.after_game_id, read_time(request.after_time)
+        )
+        items = self.feed.follow(
+            caller, None if request.from_end else cursor, live=not request.no_follow
+        )
         async with aclosing(items):
             async for item in items:
                 if isinstance(item, int):
@@ -48,7 +53,8 @@ class FeedService(Service):
         if request.updates not in _CARRYING:
             raise Refusal("BAD_REQUEST", "unknown_updates", number=request.updates)
         language = find_language(request.language)
-        stream = self.players.follow(caller, _CARRYING[request.updates], request.known_games)
+        known = {game_id: read_known(last) for game_id, last in request.known_games.items()}
+        stream = self.players.follow(caller, _CARRYING[request.updates], known)
         async with aclosing(stream):
             async for news in stream:
                 yield await self.messages.news(news, caller.player, language)

@@ -6,13 +6,12 @@ from dataclasses import dataclass
 
 from citadels import engine
 from citadels.engine.text import find_language
-from citadels.services.api.requests import read_perspective
+from citadels.services.api.requests import read_known, read_perspective
 from citadels.services.api.service import Lane, Service, Token, lane, token
 from citadels.services.games.access import Access, eyes, require_revision
 from citadels.services.games.history import HistoryReader
 from citadels.services.games.live import GameRevision, LiveGame, Notice
 from citadels.services.games.moves import Moves
-from citadels.services.games.rewinds import Known
 from citadels.services.games.streams import Streams
 from citadels.services.games.watching import Watching
 from citadels.services.lobby.rematches import Rematches
@@ -55,7 +54,7 @@ class GameService(Service):
     async def make_move(self, request: pb.MakeMoveRequest, caller: Caller) -> bytes:
         player, move = caller.require_player(), _read_move(request)
         revision = await self.moves.make(
-            request.game_id, player, request.prompt_revision, move, _read_known(request)
+            request.game_id, player, request.prompt_revision, move, read_known(request.known)
         )
         seat = revision.table.outline.seat_of(player)
         return await self.updates.update(revision, seat, find_language(request.language))
@@ -69,7 +68,7 @@ class GameService(Service):
             language = find_language(request.language)
             resumes = request.HasField("after_revision")
             after = request.after_revision if resumes else game.table.revision - 1
-            if known := _read_known(request):
+            if known := read_known(request.known):
                 await self.history.require_known(game, known)
             require_revision(game.table, after)
             if request.frequent_heartbeats:
@@ -88,11 +87,6 @@ class GameService(Service):
             case Notice.RENAMED:
                 renamed = await self.messages.game(game.id, game.table.outline)
                 return pb.WatchGameResponse(game=renamed)
-
-
-def _read_known(request: pb.MakeMoveRequest | pb.WatchGameRequest) -> Known | None:
-    revision, time = request.known.revision, request.known.time
-    return Known(revision, time.seconds * 1000 + time.nanos // 1_000_000) if revision > 0 else None
 
 
 def _read_move(request: pb.MakeMoveRequest) -> engine.Move:

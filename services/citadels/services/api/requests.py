@@ -1,6 +1,7 @@
 """Reads the parts of a request that several calls share."""
 
 from google.protobuf.duration_pb2 import Duration
+from google.protobuf.timestamp_pb2 import Timestamp
 from msgspec.structs import replace
 
 from citadels import bots
@@ -8,11 +9,13 @@ from citadels.engine.text import Sentence
 from citadels.services.games.access import Perspective
 from citadels.services.games.creation import seeded
 from citadels.services.games.registry import Command
+from citadels.services.games.rewinds import Known
 from citadels.tables import seating
 from citadels.tables.change import Change
 from citadels.tables.events import Created, Options
 from citadels.tables.refusal import Refusal
 from citadels.v1 import table_pb2 as pb
+from citadels.v1.game_pb2 import KnownUpdate
 
 _ENTROPY_BYTES = 64
 _STATES = {
@@ -79,3 +82,11 @@ def _within(duration: Duration, least: int, most: int, rule: Sentence) -> int:
     if not least * 1000 <= milliseconds <= most * 1000:
         raise Refusal("BAD_REQUEST", rule)
     return milliseconds
+
+
+def read_time(time: Timestamp) -> int:
+    return time.seconds * 1000 + time.nanos // 1_000_000
+
+
+def read_known(known: KnownUpdate) -> Known | None:
+    return Known(known.revision, read_time(known.time)) if known.revision > 0 else None

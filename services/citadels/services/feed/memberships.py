@@ -1,6 +1,6 @@
 """Tells a player's streams which games are the player's, whichever node changed that."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 
 from citadels.eventstore import EventStore
@@ -43,6 +43,11 @@ class Memberships:
     async def games_of(self, player: str) -> set[str]:
         """The unfinished games that the player hosts, has a seat in or is invited to."""
         return await self._lookups.get(player) or set()
+
+    async def among(self, player: str, game_ids: Iterable[str]) -> set[str]:
+        """Those of a caller's ids that name the player's games, ended ones too."""
+        possible = [one for one in game_ids if one.isascii() and one.isalnum()]
+        return await self._store.listed_among(lists.of_player(player, ""), possible)
 
     async def sweep(self) -> None:
         await self._refresh(list(self._listeners))

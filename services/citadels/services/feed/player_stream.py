@@ -2,7 +2,6 @@
 
 import asyncio
 from collections.abc import AsyncGenerator, AsyncIterator, Callable, Mapping
-from contextlib import suppress
 from dataclasses import dataclass, field
 from enum import Enum, auto
 
@@ -11,14 +10,14 @@ from citadels.services.games.folding import Unreadable
 from citadels.services.games.history import HistoryReader
 from citadels.services.games.live import GameRevision, LiveGame, Watcher
 from citadels.services.games.registry import Games
-from citadels.services.games.rewinds import went_back
+from citadels.services.games.rewinds import Known, went_back
 from citadels.services.games.streams import Streams
 from citadels.services.players.caller import Caller
 from citadels.tables.refusal import Refusal
 
 _MOST_KNOWN = 1000
 _MOST_REVISIONS = 64  # in one message
-_LOADS_AT_ONCE = 4  # half of the database's connections
+_LOADS_AT_ONCE = 3  # which leaves connections to the database for others
 _MANY_GAMES, _PAUSE = 10, 0.005  # with so many, a pause after each message fills the next one
 
 
@@ -70,7 +69,7 @@ class PlayerStreams:
         self._streams = streams
 
     async def follow(
-        self, caller: Caller, carrying: Carrying, known: Mapping[str, int]
+        self, caller: Caller, carrying: Carrying, known: Mapping[str, Known | None]
     ) -> AsyncGenerator[News, None]:
         """The player's present games, and then what changes, for ever."""
         player = caller.require_player()
@@ -80,7 +79,8 @@ class PlayerStreams:
             own = _OwnGames(self._games, self._history, player, carrying, known, watcher)
             try:
                 with self._memberships.listening(player, own.expect):
-                    own.expect(await self._memberships.games_of(player) | known.keys())
+                    own.expect(await self._memberships.games_of(player))
+                    own.expect(await self._memberships.among(player, known))
                     await own.load()
                     yield own.present()
                     while True:
@@ -112,7 +112,7 @@ class _OwnGames:
         history: HistoryReader,
         player: str,
         carrying: Carrying,
-        known: Mapping[str, int],
+        known: Mapping[str, Known | None],
         watcher: Watcher,
     ) -> None:
         self._games = games
@@ -121,7 +121,6 @@ class _OwnGames:
         self._carrying = carrying
         self._known = dict(known)
         self._watcher = watcher
-        self._gone: list[str] = []
         self._unreadable: set[str] = set()
         self.expected: set[str] = set()
         self.followed: dict[str, _Followed] = {}
@@ -143,7 +142,9 @@ class _OwnGames:
                 self._follow(game_id, game)
 
     def present(self) -> News:
-        news = News(gone=self._gone, whole=True)
+        """The first message, once the games are loaded."""
+        news = News(gone=sorted(self._known.keys() - self.followed.keys()), whole=True)
+        self._known.clear()
         for one in self.followed.values():
             table = one.game.table
             if not table.ended and self._player in table.outline.concerned:
@@ -186,22 +187,28 @@ class _OwnGames:
             one.game.watchers.discard(one)
 
     async def _find(self, game_id: str) -> LiveGame | None:
-        with suppress(Unreadable):
-            return await self._games.find(game_id)
-        self._unreadable.add(game_id)  # one bad game must not cost the player the others
-        return None
+        try:
+            game = await self._games.find(game_id)
+        except Unreadable:  # one bad game must not cost the player the others
+            self._unreadable.add(game_id)
+            return None
+        if game and (known := self._known.get(game_id)):
+            try:
+                await self._history.require_known(game, known)
+            except Refusal:
+                self._known[game_id] = None
+        return game
 
     def _follow(self, game_id: str, game: LiveGame | None) -> None:
-        sent = self._known.pop(game_id, None)
-        if game_id in self.followed:
+        if game is None or game_id in self.followed:
             return
-        if game is None or self._player not in game.table.outline.concerned:
-            if sent is not None:
-                self._gone.append(game_id)
+        if self._player not in game.table.outline.concerned:
             return
-        if sent is None and game.table.ended:  # from a list that was read just before its end
+        if game.table.ended and game_id not in self._known:  # its list was read just before that
             return
-        if not sent or not 0 < sent <= game.table.revision:
+        if known := self._known.get(game_id):
+            sent = known.revision
+        else:
             sent = 0 if self._carrying is Carrying.FROM_START else game.table.revision - 1
         one = self.followed[game_id] = _Followed(game, sent, self._stir)
         one.backlog.append(game.latest)

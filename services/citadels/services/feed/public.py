@@ -1,7 +1,8 @@
 """The feed as anyone may read it: the milestones of public games."""
 
 import asyncio
-from collections.abc import AsyncGenerator
+from collections.abc import AsyncGenerator, AsyncIterator, Iterator
+from contextlib import contextmanager
 from typing import NamedTuple, NoReturn
 
 from citadels.eventstore import Feed
@@ -14,6 +15,19 @@ from citadels.services.runtime.pacing import paced
 from citadels.tables.refusal import Refusal
 
 _PAGE = 200
+
+
+class Cursor(NamedTuple):
+    """The last entry that a reader has. It need not give the game or the time."""
+
+    position: int
+    game_id: str = ""
+    at: int = 0
+
+    def fits(self, entry: Milestone | None) -> bool:
+        if entry is None or not lists.is_public(entry.outline):
+            return not (self.game_id or self.at)
+        return self.game_id in ("", entry.game_id) and self.at in (0, entry.at)
 
 
 class _Page(NamedTuple):
@@ -38,49 +52,60 @@ class PublicFeed:
                 watcher.wake()
 
     async def follow(
-        self, caller: Caller, after: int | None, game_id: str, *, live: bool
+        self, caller: Caller, cursor: Cursor | None, *, live: bool
     ) -> AsyncGenerator[list[Milestone] | int, None]:
-        """The entries past a position, or past the end, and in a pause the position reached."""
-        with self._streams.open(caller) as watcher:
+        """The entries past a cursor, or past the end, and in a pause the position reached."""
+        with self._streams.open(caller) as watcher, self._waking(watcher):
             if not live:
                 await self._feed.publish()  # so that it has every game that the caller saw end
             end = await self._feed.end()
-            after = end if after is None else after
+            cursor = cursor or Cursor(end)
+            after = cursor.position
             if not 0 <= after <= end:
                 raise Refusal("UNKNOWN_POSITION", "unknown_position", position=after, end=end)
             page = await self._page(after)
-            had = page.last_had
-            if game_id and not (had and lists.is_public(had.outline) and had.game_id == game_id):
+            if not cursor.fits(had := page.last_had):
                 raise _rewritten(after)
             caught_up = False
-            self._watchers.add(watcher)
-            try:
-                while True:
-                    await self._streams.confirm(caller)
-                    if shown := [one for one in page.entries if lists.is_public(one.outline)]:
-                        watcher.quiet_ticks = 0
-                        yield shown
-                    if page.entries:
-                        had, after = page.entries[-1], page.entries[-1].position
-                    if after >= end and not caught_up:
-                        if not live:
-                            return
-                        caught_up = True
-                        watcher.notify(Notice.QUIET)
-                    while True:
-                        await self._streams.confirm(caller)
-                        if watcher.notices:
-                            watcher.notices.clear()
-                            yield after
-                        elif len(page.entries) == _PAGE or page.outdated.is_set() or after < end:
-                            break
-                        else:
-                            await watcher.wait()
-                    page = await self._page(after)
-                    if page.last_had != had:
-                        raise _rewritten(after)
-            finally:
-                self._watchers.discard(watcher)
+            while True:
+                await self._streams.confirm(caller)
+                if page.entries:
+                    had, after = page.entries[-1], page.entries[-1].position
+                if shown := [one for one in page.entries if lists.is_public(one.outline)]:
+                    watcher.quiet_ticks = 0
+                    yield shown
+                if after >= end and not caught_up:
+                    if not live:
+                        return
+                    caught_up = True
+                    watcher.notify(Notice.QUIET)
+                async for _ in self._pauses(caller, watcher, page, behind=after < end):
+                    yield after
+                page = await self._page(after)
+                if page.last_had != had:
+                    raise _rewritten(after)
+
+    @contextmanager
+    def _waking(self, watcher: Watcher) -> Iterator[None]:
+        self._watchers.add(watcher)
+        try:
+            yield
+        finally:
+            self._watchers.discard(watcher)
+
+    async def _pauses(
+        self, caller: Caller, watcher: Watcher, page: _Page, *, behind: bool
+    ) -> AsyncIterator[None]:
+        """Yields whenever a heartbeat is due, until there may be entries past the page."""
+        while True:
+            await self._streams.confirm(caller)
+            if watcher.notices:
+                watcher.notices.clear()
+                yield
+            elif behind or len(page.entries) == _PAGE or page.outdated.is_set():
+                return
+            else:
+                await watcher.wait()
 
     async def _page(self, after: int) -> _Page:
         def finished(task: asyncio.Task[_Page]) -> None:

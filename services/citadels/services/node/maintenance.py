@@ -117,5 +117,4 @@ class Maintenance:
         """Gives the feed every result that only a game's events hold so far."""
         at_once = Timing(0, 0, 0)  # the nodes, which know their settings, put due times right
         backlog = backlog_of(self._database, self._store, at_once)
-        while await backlog.enter_batch(partial(log_fault, "game cannot enter the feed")):
-            pass
+        await backlog.drain(partial(log_fault, "game cannot enter the feed"))
