@@ -56,7 +56,9 @@ class Tables:
         return self.lobby.CreatePlayer(lobby_pb2.CreatePlayerRequest(name=name)).token
 
     def create(self, names, options=None, **origin):
-        tokens = [self.player(name) for name in names]
+        return self.create_as([self.player(name) for name in names], options, **origin)
+
+    def create_as(self, tokens, options=None, **origin):
         options = {"start_when_full": True} | (options or {})
         request = lobby_pb2.CreateGameRequest(options=options, seed="web", **origin)
         made = self.lobby.CreateGame(request, metadata=_as(tokens[0]))

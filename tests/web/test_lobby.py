@@ -15,7 +15,7 @@ def test_a_name_and_a_click_start_a_game_against_bots(visit):
     expect(page).to_have_title(re.compile("Your move"))
     game = page.url
     page.get_by_role("link", name="Citadels").click()
-    expect(page).to_have_title("Citadels")
+    expect(page).to_have_title("(1) Citadels")
     page.get_by_role("region", name="My games").get_by_role("link").click()
     expect(page).to_have_url(game)
 

@@ -35,11 +35,19 @@ async function listPages(filter: Filter, pages: number, signal: AbortSignal) {
 
 export function GameList({
   title,
-  state,
-  mine,
-  imported,
   children,
+  ...filter
 }: Filter & { title: string; children?: ComponentChildren }) {
+  return (
+    <section class="panel stack" aria-label={title}>
+      <h2>{title}</h2>
+      <ListedGames {...filter} />
+      {children}
+    </section>
+  );
+}
+
+export function ListedGames({ state, mine, imported }: Filter) {
   const [pages, setPages] = useState(1);
   const [list, setList] = useState<{ games: Game[]; more: boolean }>();
   useEffect(() => {
@@ -56,8 +64,7 @@ export function GameList({
     return () => abort.abort();
   }, [state, mine, imported, pages, visible.value, token.value]);
   return (
-    <section class={mine ? "panel stack mine" : "panel stack"} aria-label={title}>
-      <h2>{title}</h2>
+    <>
       {list?.games.length ? (
         <ul class="games">
           {list.games.map((game) => (
@@ -74,8 +81,7 @@ export function GameList({
           {t("lobby.more")}
         </button>
       )}
-      {children}
-    </section>
+    </>
   );
 }
 
@@ -85,7 +91,7 @@ function statusOf(game: Game) {
   return t("lobby.free", { count: game.seats.filter((seat) => isFree(game, seat)).length });
 }
 
-function GameRow({ game }: { game: Game }) {
+export function GameRow({ game, status }: { game: Game; status?: ComponentChildren }) {
   const taken = game.seats.filter((seat) => !isFree(game, seat));
   const time = game.createTime ? [ago(timestampDate(game.createTime))] : [];
   return (
@@ -95,8 +101,8 @@ function GameRow({ game }: { game: Game }) {
           <Shield key={seat.seat} seat={seat.seat} free={isFree(game, seat)} />
         ))}
       </span>
-      <span class={game.state === GameState.RUNNING ? "status live" : "status"}>
-        {statusOf(game)}
+      <span class={game.state === GameState.RUNNING && !status ? "status live" : "status"}>
+        {status ?? statusOf(game)}
       </span>
       <strong>{taken.map(({ seat }) => seatName(game, seat)).join(", ")}</strong>
       <small>{[...traitsOf(game), ...time].join(" · ")}</small>

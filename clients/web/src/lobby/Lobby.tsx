@@ -3,6 +3,7 @@ import { useState } from "preact/hooks";
 import { lobbyService, randomText, token } from "../api";
 import { Skyline } from "../art/Art";
 import { GameState } from "../gen/citadels/v1/table_pb";
+import { MyGames } from "../mine/MyGames";
 import { link } from "../route";
 import { t } from "../text";
 import { useAction } from "../ui/notice";
@@ -40,7 +41,7 @@ export function Lobby() {
       </section>
       <div class="page">
         <div class="lists">
-          {token.value && <GameList key={token.value} title={t("lobby.mine")} mine />}
+          {token.value && <MyGames key={token.value} />}
           <GameList title={t("lobby.open")} state={GameState.OPEN}>
             <InviteForm />
           </GameList>

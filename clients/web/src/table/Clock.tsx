@@ -9,11 +9,11 @@ import { duration, t } from "../text";
 export const TIME_OUTS = 3;
 const URGENT_SECONDS = 10;
 
-/** How far the server's clock is ahead of this device's, in milliseconds, once it is known. */
+/** How far the server's clock is ahead of this page's own, in milliseconds, once it is known. */
 const skew = signal<number | undefined>(undefined);
 
 export function setServerTime(time: Timestamp | undefined) {
-  if (time) skew.value = timestampMs(time) - Date.now();
+  if (time) skew.value = timestampMs(time) - performance.now();
 }
 
 const digits = (seconds: number) =>
@@ -24,7 +24,10 @@ const digits = (seconds: number) =>
 /** The time left. With `warns`, its last seconds say what happens then. */
 export function Clock({ deadline, warns }: { deadline: Timestamp; warns?: boolean }) {
   const secondsLeft = () =>
-    Math.max(0, Math.round((timestampMs(deadline) - Date.now() - (skew.peek() ?? 0)) / 1000));
+    Math.max(
+      0,
+      Math.round((timestampMs(deadline) - performance.now() - (skew.peek() ?? 0)) / 1000),
+    );
   const [, redraw] = useState(0);
   useEffect(() => {
     const timer = setInterval(() => redraw(secondsLeft()), 250);

@@ -2,7 +2,7 @@ import { useEffect, useMemo } from "preact/hooks";
 import { token } from "../api";
 import { type Game, GameState } from "../gen/citadels/v1/table_pb";
 import { Tip } from "../guide/Tip";
-import { language, t } from "../text";
+import { language } from "../text";
 import { Problem } from "../ui/Problem";
 import { visible } from "../ui/visible";
 import { Board } from "./Board";
@@ -14,21 +14,6 @@ import { Playing } from "./Playing";
 import { mySeat } from "./seats";
 import { TableMenu, TakeSeatBack } from "./TableMenu";
 import { WaitingRoom } from "./WaitingRoom";
-
-/** Says in the tab's title and icon that the table waits for me. */
-function useTabSignal(myMove: boolean) {
-  const title = `● ${t("your_move")} · Citadels`;
-  useEffect(() => {
-    if (!myMove) return;
-    const icon = document.querySelector("link[rel=icon]");
-    document.title = title;
-    icon?.setAttribute("href", "icon-move.svg");
-    return () => {
-      document.title = "Citadels";
-      icon?.setAttribute("href", "icon.svg");
-    };
-  }, [myMove, title]);
-}
 
 const botHoldsMySeat = (game: Game | undefined) => !!game && !!mySeat(game)?.bot;
 
@@ -46,7 +31,6 @@ export function GamePage({ address }: { address: Address }) {
   const ended = update?.game?.state === GameState.ENDED;
   const prompt = ended || held ? undefined : update?.view?.prompt;
   const myPrompt = prompt?.offers.length ? prompt : undefined;
-  useTabSignal(!!myPrompt);
 
   if (!update?.game || live.refusal.value) return <Problem error={live.refusal.value} />;
   const { game, view } = update;

@@ -1,0 +1,84 @@
+import { timestampMs } from "@bufbuild/protobuf/wkt";
+import { RotateCw } from "lucide-preact";
+import { useState } from "preact/hooks";
+import { lobbyService, randomText } from "../api";
+import type { PlayerGame } from "../gen/citadels/v1/feed_pb";
+import { type Game, GameState } from "../gen/citadels/v1/table_pb";
+import { GameRow, ListedGames } from "../lobby/GameList";
+import { openTable } from "../route";
+import { Clock } from "../table/Clock";
+import { seatName } from "../table/seats";
+import { t } from "../text";
+import { Check } from "../ui/controls";
+import { explain, useAction } from "../ui/notice";
+import { notifications, offerText, setNotifications, setSound, sound } from "./alerts";
+import { myGames, myGamesRefusal } from "./myGames";
+import "./mine.css";
+
+const NEVER = Number.MAX_SAFE_INTEGER;
+const rank = (own: PlayerGame) => (own.myMove ? 0 : own.invited ? 1 : 2);
+const deadlineOf = (own: PlayerGame) => (own.deadline ? timestampMs(own.deadline) : NEVER);
+const createdAt = ({ game }: PlayerGame) => (game?.createTime ? timestampMs(game.createTime) : 0);
+
+/** My moves, with the least time left first; then offers; then the rest, newest first. */
+const byUrgency = (one: PlayerGame, other: PlayerGame) =>
+  rank(one) - rank(other) ||
+  deadlineOf(one) - deadlineOf(other) ||
+  createdAt(other) - createdAt(one);
+
+function statusOf({ myMove, deadline, invited }: PlayerGame, game: Game) {
+  if (invited) return offerText(game);
+  if (myMove) {
+    return (
+      <>
+        {t("your_move")} {deadline && <Clock deadline={deadline} />}
+      </>
+    );
+  }
+  if (!game.waitingSeat) return undefined;
+  return t("mine.waiting_for", { name: seatName(game, game.waitingSeat) });
+}
+
+function OwnGame({ own, game }: { own: PlayerGame; game: Game }) {
+  const act = useAction();
+  const rematch = async () =>
+    openTable(await lobbyService.rematchGame({ gameId: game.rematchOf, entropy: randomText() }));
+  return (
+    <li class={own.myMove || own.invited ? "calling" : undefined}>
+      <GameRow game={game} status={statusOf(own, game)} />
+      {own.invited && game.rematchOf && (
+        <button type="button" class="button primary" onClick={act(rematch)}>
+          <RotateCw />
+          {t("rematch.join")}
+        </button>
+      )}
+    </li>
+  );
+}
+
+export function MyGames() {
+  const [showsEnded, setShowsEnded] = useState(false);
+  const games = myGames.value?.toSorted(byUrgency);
+  const missing = myGamesRefusal.value ? explain(myGamesRefusal.value) : t("loading");
+  return (
+    <section class="panel stack mine" aria-label={t("lobby.mine")}>
+      <h2>{t("lobby.mine")}</h2>
+      {games?.length ? (
+        <ul class="games">
+          {games.map((own) => own.game && <OwnGame key={own.game.id} own={own} game={own.game} />)}
+        </ul>
+      ) : (
+        <p class="empty">{games ? t("mine.none") : missing}</p>
+      )}
+      <details onToggle={(event) => setShowsEnded(event.currentTarget.open)}>
+        <summary>{t("mine.ended")}</summary>
+        {showsEnded && <ListedGames key={games?.length} mine state={GameState.ENDED} />}
+      </details>
+      <details>
+        <summary>{t("mine.alerts")}</summary>
+        <Check label={t("mine.sound")} value={!!sound.value} onChange={setSound} />
+        <Check label={t("mine.notify")} value={!!notifications.value} onChange={setNotifications} />
+      </details>
+    </section>
+  );
+}

@@ -1,0 +1,118 @@
+/**
+ * The player's unfinished games and invitations, kept current by `WatchPlayer`. Read `myGames` to
+ * subscribe. A browser allows few connections to a server, so its tabs share one stream: the tab
+ * that was shown last holds it, and passes on what it hears.
+ */
+import type { Timestamp } from "@bufbuild/protobuf/wkt";
+import { createClient } from "@connectrpc/connect";
+import { effect, signal } from "@preact/signals";
+import { pause, reasonOf, token, transport } from "../api";
+import { FeedService, type PlayerGame } from "../gen/citadels/v1/feed_pb";
+import { checkToken } from "../player";
+import { setServerTime } from "../table/Clock";
+import { visible } from "../ui/visible";
+
+/** A tab takes the stream over after so many milliseconds without a word, heartbeats included. */
+const SILENCE = 30_000;
+const LONGEST_PAUSE = 5_000;
+
+export const feedService = createClient(FeedService, transport);
+
+/** Undefined until they are known, and without a player. */
+export const myGames = signal<PlayerGame[] | undefined>(undefined);
+/** Why the server refuses the stream, while it does. */
+export const myGamesRefusal = signal<unknown>(undefined);
+/** Whether this tab holds the stream. What must happen once for all tabs happens in that one. */
+export const holdsStream = signal(false);
+
+/** What tabs tell each other. The highest `claim` holds the stream, and 0 gives it up. */
+interface Word {
+  claim: number;
+  games?: PlayerGame[];
+  time?: Timestamp;
+}
+
+/** Reads the stream until `signal` aborts, through outages. */
+async function read(tell: (games: PlayerGame[], time?: Timestamp) => void, signal: AbortSignal) {
+  const games = new Map<string, PlayerGame>();
+  for (let failures = 0; !signal.aborted; failures++) {
+    try {
+      for await (const news of feedService.watchPlayer({}, { signal })) {
+        failures = 0;
+        if (news.whole) games.clear();
+        for (const own of news.games) {
+          if (own.game?.endReason) games.delete(own.game.id);
+          else games.set(own.game?.id ?? "", own);
+        }
+        for (const id of news.goneGameIds) games.delete(id);
+        if (!signal.aborted) tell([...games.values()], news.heartbeat?.time);
+      }
+    } catch (error) {
+      if (reasonOf(error) === "TOKEN_INVALID") await checkToken();
+      else if (reasonOf(error) && !signal.aborted) myGamesRefusal.value = error;
+    }
+    await pause(Math.min(250 * 2 ** failures, LONGEST_PAUSE) * (0.5 + Math.random()), signal);
+  }
+}
+
+/** Follows the games of this token's player, until the function that it returns is called. */
+function follow(key: string) {
+  const tabs = new BroadcastChannel(`citadels.games.${key}`);
+  let reading = new AbortController();
+  let watchdog: ReturnType<typeof setTimeout> | undefined;
+  let highest = 0;
+
+  function take({ games, time }: Word) {
+    setServerTime(time);
+    if (!games) return;
+    myGames.value = games;
+    myGamesRefusal.value = undefined;
+  }
+  function letGo() {
+    clearTimeout(watchdog);
+    reading.abort();
+    holdsStream.value = false;
+  }
+  function hold() {
+    if (holdsStream.peek()) return;
+    clearTimeout(watchdog);
+    const claim = Math.max(highest + 1, Date.now()) + Math.random();
+    highest = claim;
+    holdsStream.value = true;
+    reading = new AbortController();
+    tabs.postMessage({ claim });
+    read((games, time) => {
+      take({ claim, games, time });
+      tabs.postMessage({ claim, games, time });
+    }, reading.signal);
+  }
+  function leave() {
+    if (holdsStream.peek()) tabs.postMessage({ claim: 0 });
+    letGo();
+  }
+
+  tabs.onmessage = ({ data: word }: MessageEvent<Word>) => {
+    if (!word.claim) return hold();
+    if (word.claim < highest && holdsStream.peek()) return;
+    highest = word.claim;
+    letGo();
+    watchdog = setTimeout(hold, SILENCE);
+    take(word);
+  };
+  addEventListener("pagehide", leave);
+  addEventListener("pageshow", hold);
+  hold();
+  const stopWatching = visible.subscribe((shown) => shown && hold());
+  return () => {
+    stopWatching();
+    removeEventListener("pagehide", leave);
+    removeEventListener("pageshow", hold);
+    letGo();
+    tabs.close();
+  };
+}
+
+effect(() => {
+  myGames.value = undefined;
+  return token.value ? follow(token.value) : undefined;
+});

@@ -1,0 +1,48 @@
+import { translated } from "./languages";
+
+export default translated({
+  en: {
+    "mine.none": "You are in no game just now.",
+    "mine.waiting_for": "Waiting for {name}",
+    "mine.rematch": "Rematch offered",
+    "mine.invited": "You are invited",
+    "mine.ended": "Games that have ended",
+    "mine.alerts": "When it is my move",
+    "mine.sound": "Play a sound",
+    "mine.notify": "Show a notification",
+    "mine.no_notifications": "This browser does not let this site show notifications.",
+  },
+  fr: {
+    "mine.none": "Vous n’avez aucune partie en cours.",
+    "mine.waiting_for": "{name} doit jouer",
+    "mine.rematch": "Revanche proposée",
+    "mine.invited": "Invitation reçue",
+    "mine.ended": "Mes parties terminées",
+    "mine.alerts": "Quand c’est à moi",
+    "mine.sound": "Jouer un son",
+    "mine.notify": "Afficher une notification",
+    "mine.no_notifications": "Ce navigateur n’autorise pas les notifications de ce site.",
+  },
+  "zh-Hant": {
+    "mine.none": "你目前沒有進行中的對局。",
+    "mine.waiting_for": "等待 {name}",
+    "mine.rematch": "邀你再來一局",
+    "mine.invited": "你收到邀請",
+    "mine.ended": "我已結束的對局",
+    "mine.alerts": "輪到我時",
+    "mine.sound": "播放提示音",
+    "mine.notify": "顯示通知",
+    "mine.no_notifications": "此瀏覽器不允許本站顯示通知。",
+  },
+  "zh-Hans": {
+    "mine.none": "你目前没有进行中的对局。",
+    "mine.waiting_for": "等待 {name}",
+    "mine.rematch": "邀你再来一局",
+    "mine.invited": "你收到邀请",
+    "mine.ended": "我已结束的对局",
+    "mine.alerts": "轮到我时",
+    "mine.sound": "播放提示音",
+    "mine.notify": "显示通知",
+    "mine.no_notifications": "此浏览器不允许本站显示通知。",
+  },
+});
