@@ -1,5 +1,7 @@
 """Every call, by every kind of caller, in a public and a private game, on both ports."""
 
+from contextlib import aclosing
+
 import pytest
 
 from tests.services.callers import METHODS, Refused, WebCaller
@@ -30,6 +32,8 @@ OTHER_CALLS = {
     "GetCatalog": [OK, OK, OK],
     "PreviewSetup": [OK, OK, OK],
     "ListGames": [OK, "TOKEN_INVALID", OK],
+    "WatchFeed": [OK, "TOKEN_INVALID", OK],
+    "WatchPlayer": [NO_TOKEN, "TOKEN_INVALID", OK],
     "GetPlayer": [NO_TOKEN, "TOKEN_INVALID", OK],
     "RenamePlayer": [NO_TOKEN, "TOKEN_INVALID", OK],
     "ReplaceToken": [NO_TOKEN, "TOKEN_INVALID", OK],
@@ -47,6 +51,10 @@ def port(request, anyone):
 async def outcome(caller, name, /, **fields):
     try:
         result = getattr(caller, name)(**fields)
+        if name in ("WatchFeed", "WatchPlayer"):  # which never end
+            async with aclosing(result):
+                await anext(result)
+            return (OK,)
         _ = [one async for one in result] if METHODS[name].server_streaming else await result
     except Refused as refusal:
         return refusal.reason, refusal.code, refusal.sentence

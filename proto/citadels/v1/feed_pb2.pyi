@@ -128,6 +128,7 @@ class WatchFeedRequest(_message.Message):
 
     AFTER_POSITION_FIELD_NUMBER: _builtins.int
     AFTER_GAME_ID_FIELD_NUMBER: _builtins.int
+    AFTER_TIME_FIELD_NUMBER: _builtins.int
     FROM_END_FIELD_NUMBER: _builtins.int
     NO_FOLLOW_FIELD_NUMBER: _builtins.int
     after_position: _builtins.int
@@ -138,17 +139,22 @@ class WatchFeedRequest(_message.Message):
     """Starts at the feed's present end, in place of `after_position`."""
     no_follow: _builtins.bool
     """Ends with OK on reaching what was the feed's end at the call."""
+    @_builtins.property
+    def after_time(self) -> _timestamp_pb2.Timestamp:
+        """That entry's time, which is checked likewise."""
+
     def __init__(
         self,
         *,
         after_position: _builtins.int = ...,
         after_game_id: _builtins.str = ...,
+        after_time: _timestamp_pb2.Timestamp | None = ...,
         from_end: _builtins.bool = ...,
         no_follow: _builtins.bool = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["after_time", b"after_time"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["after_game_id", b"after_game_id", "after_position", b"after_position", "from_end", b"from_end", "no_follow", b"no_follow"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["after_game_id", b"after_game_id", "after_position", b"after_position", "after_time", b"after_time", "from_end", b"from_end", "no_follow", b"no_follow"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -203,14 +209,15 @@ class WatchPlayerRequest(_message.Message):
         KEY_FIELD_NUMBER: _builtins.int
         VALUE_FIELD_NUMBER: _builtins.int
         key: _builtins.str
-        value: _builtins.int
+        @_builtins.property
+        def value(self) -> _game_pb2.KnownUpdate: ...
         def __init__(
             self,
             *,
             key: _builtins.str = ...,
-            value: _builtins.int = ...,
+            value: _game_pb2.KnownUpdate | None = ...,
         ) -> None: ...
-        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        _HasFieldArgType: _TypeAlias = _typing.Literal["value", b"value"]  # noqa: Y015
         def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
         _ClearFieldArgType: _TypeAlias = _typing.Literal["key", b"key", "value", b"value"]  # noqa: Y015
         def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
@@ -224,10 +231,10 @@ class WatchPlayerRequest(_message.Message):
     language: _builtins.str
     """The language of sentences and labels, such as "fr-CA" or "zh-TW". The fallback is English."""
     @_builtins.property
-    def known_games(self) -> _containers.ScalarMap[_builtins.str, _builtins.int]:
-        """For a caller that resumes: the last revision that it has of each game, or 0. Updates go on
-        from there, and such a game is reported even if it ended or went meanwhile. For a revision that
-        the game has not reached, they begin again as if it were not known.
+    def known_games(self) -> _containers.MessageMap[_builtins.str, _game_pb2.KnownUpdate]:
+        """For a caller that resumes: the last update that it has of each game, or an empty value. Updates
+        go on from there, and such a game is reported even if it ended or went meanwhile. If the server
+        has lost that update, as in a restore, they begin again as if the game were not known.
         """
 
     def __init__(
@@ -235,7 +242,7 @@ class WatchPlayerRequest(_message.Message):
         *,
         updates: Global___PlayerUpdates.ValueType = ...,
         language: _builtins.str = ...,
-        known_games: _abc.Mapping[_builtins.str, _builtins.int] | None = ...,
+        known_games: _abc.Mapping[_builtins.str, _game_pb2.KnownUpdate] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...

@@ -35,7 +35,7 @@ class FeedServiceServicer(object):
         """Sends every public game's milestones after a position, in order, and then each new one. None is
         missed or repeated. If it fails, call it again with the last entry that you got.
 
-        OUT_OF_RANGE: the position is beyond the feed's end, or holds another game than the one named.
+        OUT_OF_RANGE: the position is beyond the feed's end, or holds another entry than the caller's.
         That happens when the server's database was restored from a backup, also to an open stream.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)

@@ -37,7 +37,7 @@ class FeedServiceStub:
     """Sends every public game's milestones after a position, in order, and then each new one. None is
     missed or repeated. If it fails, call it again with the last entry that you got.
 
-    OUT_OF_RANGE: the position is beyond the feed's end, or holds another game than the one named.
+    OUT_OF_RANGE: the position is beyond the feed's end, or holds another entry than the caller's.
     That happens when the server's database was restored from a backup, also to an open stream.
     """
     WatchPlayer: _grpc.UnaryStreamMultiCallable[_feed_pb2.WatchPlayerRequest, _feed_pb2.WatchPlayerResponse]
@@ -57,7 +57,7 @@ class FeedServiceAsyncStub(FeedServiceStub):
     """Sends every public game's milestones after a position, in order, and then each new one. None is
     missed or repeated. If it fails, call it again with the last entry that you got.
 
-    OUT_OF_RANGE: the position is beyond the feed's end, or holds another game than the one named.
+    OUT_OF_RANGE: the position is beyond the feed's end, or holds another entry than the caller's.
     That happens when the server's database was restored from a backup, also to an open stream.
     """
     WatchPlayer: _aio.UnaryStreamMultiCallable[_feed_pb2.WatchPlayerRequest, _feed_pb2.WatchPlayerResponse]  # type: ignore[assignment]
@@ -80,7 +80,7 @@ class FeedServiceServicer(metaclass=_abc_1.ABCMeta):
         """Sends every public game's milestones after a position, in order, and then each new one. None is
         missed or repeated. If it fails, call it again with the last entry that you got.
 
-        OUT_OF_RANGE: the position is beyond the feed's end, or holds another game than the one named.
+        OUT_OF_RANGE: the position is beyond the feed's end, or holds another entry than the caller's.
         That happens when the server's database was restored from a backup, also to an open stream.
         """
 

@@ -52,7 +52,7 @@ class _Seat:
 
 
 class Daemon:
-    """Plays every game of the client's player, and accepts rematches.
+    """Plays every game of the client's player, and accepts invitations and rematches.
 
     It waits out any outage. A strategy that raises, or makes an illegal move, leaves that one game
     to the server's bot. When the daemon stops it keeps its seats, for the next one to take up.
@@ -87,7 +87,10 @@ class Daemon:
 
     async def accept(self, game: Game) -> None:
         """Answers an offer. Override it to choose among them."""
-        await self.client.rematch_game(game.rematch_of)
+        if game.rematch_of:
+            await self.client.rematch_game(game.rematch_of)
+        else:
+            await self.client.join_game(game.id)
 
     def ended(self, own: PlayerGame) -> None:
         """Is called once for each game that ends. It does nothing unless overridden."""
