@@ -21,7 +21,10 @@ The package is `citadels.v1`, and its files are in [proto/citadels/v1](../proto/
 [Writing a client](clients.md) shows how the calls fit together. In JSON, field names are in
 lowerCamelCase and a field that has its default value is left out.
 """
-ORDER = "lobby", "game", "replay", "feed", "catalog", "table", "setup", "board", "errors"
+ORDER = (
+    *("lobby", "game", "replay", "feed", "account", "admin"),
+    *("catalog", "table", "setup", "board", "errors"),
+)
 SYNTAX, MESSAGE, ENUM, SERVICE, MEMBER = 12, 4, 5, 6, 2  # field numbers in descriptor.proto
 
 

@@ -27,11 +27,13 @@ class _ErrorReasonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_ErrorReas
     ERROR_REASON_TOKEN_MISSING: _ErrorReason.ValueType  # 1
     """UNAUTHENTICATED: the call needs a token and has none."""
     ERROR_REASON_TOKEN_INVALID: _ErrorReason.ValueType  # 2
-    """UNAUTHENTICATED: the token is unknown, replaced or erased."""
+    """UNAUTHENTICATED: the token is unknown, replaced, signed out or erased."""
     ERROR_REASON_BAD_REQUEST: _ErrorReason.ValueType  # 3
     """INVALID_ARGUMENT: a field is missing, too long or out of range. The message names it."""
     ERROR_REASON_BAD_NAME: _ErrorReason.ValueType  # 4
-    """INVALID_ARGUMENT: the name shows as nothing, is too long, or has control characters."""
+    """INVALID_ARGUMENT: the name shows as nothing, is too long, or has control characters; or the
+    username breaks a rule.
+    """
     ERROR_REASON_ILLEGAL_SETUP: _ErrorReason.ValueType  # 5
     """INVALID_ARGUMENT: the set-up or position breaks a rule."""
     ERROR_REASON_UNKNOWN_BOT: _ErrorReason.ValueType  # 6
@@ -112,6 +114,28 @@ class _ErrorReasonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_ErrorReas
     """PERMISSION_DENIED: the host has barred the player from this table."""
     ERROR_REASON_TOO_MANY_INVITATIONS: _ErrorReason.ValueType  # 43
     """RESOURCE_EXHAUSTED: the player has too many invitations, or has declined too many of the host's."""
+    ERROR_REASON_BAD_PASSWORD: _ErrorReason.ValueType  # 44
+    """INVALID_ARGUMENT: the new password is too short, too long, or the username."""
+    ERROR_REASON_USERNAME_TAKEN: _ErrorReason.ValueType  # 45
+    """ALREADY_EXISTS: another player has the username, or one that looks like it."""
+    ERROR_REASON_WRONG_PASSWORD: _ErrorReason.ValueType  # 46
+    """UNAUTHENTICATED: the username is unknown, or the password is wrong."""
+    ERROR_REASON_ALREADY_REGISTERED: _ErrorReason.ValueType  # 47
+    """FAILED_PRECONDITION: the player has another username or password already."""
+    ERROR_REASON_NOT_REGISTERED: _ErrorReason.ValueType  # 48
+    """FAILED_PRECONDITION: the player is a guest, with no username or password."""
+    ERROR_REASON_PLAYER_NOT_FOUND: _ErrorReason.ValueType  # 49
+    """NOT_FOUND: there is no such player."""
+    ERROR_REASON_NOT_MODERATOR: _ErrorReason.ValueType  # 50
+    """PERMISSION_DENIED: only a moderator may do that."""
+    ERROR_REASON_PLAYER_IS_MODERATOR: _ErrorReason.ValueType  # 51
+    """FAILED_PRECONDITION: a moderator cannot be renamed, muted or banned."""
+    ERROR_REASON_BANNED: _ErrorReason.ValueType  # 52
+    """PERMISSION_DENIED: a moderator has banned the caller. Almost any call can end so."""
+    ERROR_REASON_MUTED: _ErrorReason.ValueType  # 53
+    """PERMISSION_DENIED: a moderator has muted the caller."""
+    ERROR_REASON_NAME_LOCKED: _ErrorReason.ValueType  # 54
+    """PERMISSION_DENIED: a moderator has chosen the caller's name."""
 
 class ErrorReason(_ErrorReason, metaclass=_ErrorReasonEnumTypeWrapper):
     """The stable reason of a refusal. Each comment starts with the status code that comes with it.
@@ -132,11 +156,13 @@ ERROR_REASON_UNSPECIFIED: ErrorReason.ValueType  # 0
 ERROR_REASON_TOKEN_MISSING: ErrorReason.ValueType  # 1
 """UNAUTHENTICATED: the call needs a token and has none."""
 ERROR_REASON_TOKEN_INVALID: ErrorReason.ValueType  # 2
-"""UNAUTHENTICATED: the token is unknown, replaced or erased."""
+"""UNAUTHENTICATED: the token is unknown, replaced, signed out or erased."""
 ERROR_REASON_BAD_REQUEST: ErrorReason.ValueType  # 3
 """INVALID_ARGUMENT: a field is missing, too long or out of range. The message names it."""
 ERROR_REASON_BAD_NAME: ErrorReason.ValueType  # 4
-"""INVALID_ARGUMENT: the name shows as nothing, is too long, or has control characters."""
+"""INVALID_ARGUMENT: the name shows as nothing, is too long, or has control characters; or the
+username breaks a rule.
+"""
 ERROR_REASON_ILLEGAL_SETUP: ErrorReason.ValueType  # 5
 """INVALID_ARGUMENT: the set-up or position breaks a rule."""
 ERROR_REASON_UNKNOWN_BOT: ErrorReason.ValueType  # 6
@@ -217,4 +243,26 @@ ERROR_REASON_BARRED: ErrorReason.ValueType  # 42
 """PERMISSION_DENIED: the host has barred the player from this table."""
 ERROR_REASON_TOO_MANY_INVITATIONS: ErrorReason.ValueType  # 43
 """RESOURCE_EXHAUSTED: the player has too many invitations, or has declined too many of the host's."""
+ERROR_REASON_BAD_PASSWORD: ErrorReason.ValueType  # 44
+"""INVALID_ARGUMENT: the new password is too short, too long, or the username."""
+ERROR_REASON_USERNAME_TAKEN: ErrorReason.ValueType  # 45
+"""ALREADY_EXISTS: another player has the username, or one that looks like it."""
+ERROR_REASON_WRONG_PASSWORD: ErrorReason.ValueType  # 46
+"""UNAUTHENTICATED: the username is unknown, or the password is wrong."""
+ERROR_REASON_ALREADY_REGISTERED: ErrorReason.ValueType  # 47
+"""FAILED_PRECONDITION: the player has another username or password already."""
+ERROR_REASON_NOT_REGISTERED: ErrorReason.ValueType  # 48
+"""FAILED_PRECONDITION: the player is a guest, with no username or password."""
+ERROR_REASON_PLAYER_NOT_FOUND: ErrorReason.ValueType  # 49
+"""NOT_FOUND: there is no such player."""
+ERROR_REASON_NOT_MODERATOR: ErrorReason.ValueType  # 50
+"""PERMISSION_DENIED: only a moderator may do that."""
+ERROR_REASON_PLAYER_IS_MODERATOR: ErrorReason.ValueType  # 51
+"""FAILED_PRECONDITION: a moderator cannot be renamed, muted or banned."""
+ERROR_REASON_BANNED: ErrorReason.ValueType  # 52
+"""PERMISSION_DENIED: a moderator has banned the caller. Almost any call can end so."""
+ERROR_REASON_MUTED: ErrorReason.ValueType  # 53
+"""PERMISSION_DENIED: a moderator has muted the caller."""
+ERROR_REASON_NAME_LOCKED: ErrorReason.ValueType  # 54
+"""PERMISSION_DENIED: a moderator has chosen the caller's name."""
 Global___ErrorReason: _TypeAlias = ErrorReason  # noqa: Y015

@@ -28,19 +28,45 @@ class Player(_message.Message):
 
     ID_FIELD_NUMBER: _builtins.int
     NAME_FIELD_NUMBER: _builtins.int
+    PROGRAM_FIELD_NUMBER: _builtins.int
+    USERNAME_FIELD_NUMBER: _builtins.int
+    MODERATOR_FIELD_NUMBER: _builtins.int
+    MUTED_FIELD_NUMBER: _builtins.int
+    BANNED_FIELD_NUMBER: _builtins.int
+    NAME_LOCKED_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     """The player's id. It is public."""
     name: _builtins.str
     """The name that others see. It need not be unique."""
+    program: _builtins.bool
+    """It has declared that a program makes its moves."""
+    username: _builtins.str
+    """What it signs in with. Empty for a guest. This field and those below are sent only to the player
+    itself and to moderators.
+    """
+    moderator: _builtins.bool
+    """It may call `AdminService`."""
+    muted: _builtins.bool
+    """A moderator has stopped it from chatting."""
+    banned: _builtins.bool
+    """A moderator has banned it."""
+    name_locked: _builtins.bool
+    """A moderator has chosen its name, and it cannot change that."""
     def __init__(
         self,
         *,
         id: _builtins.str = ...,
         name: _builtins.str = ...,
+        program: _builtins.bool = ...,
+        username: _builtins.str = ...,
+        moderator: _builtins.bool = ...,
+        muted: _builtins.bool = ...,
+        banned: _builtins.bool = ...,
+        name_locked: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["id", b"id", "name", b"name"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["banned", b"banned", "id", b"id", "moderator", b"moderator", "muted", b"muted", "name", b"name", "name_locked", b"name_locked", "program", b"program", "username", b"username"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -53,16 +79,20 @@ class CreatePlayerRequest(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     NAME_FIELD_NUMBER: _builtins.int
+    PROGRAM_FIELD_NUMBER: _builtins.int
     name: _builtins.str
     """The name that others will see."""
+    program: _builtins.bool
+    """Declares that a program makes this player's moves. This cannot be undone."""
     def __init__(
         self,
         *,
         name: _builtins.str = ...,
+        program: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["name", b"name"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["name", b"name", "program", b"program"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -121,6 +121,8 @@ class LobbyServiceServicer(object):
 
     def RenamePlayer(self, request, context):
         """Changes the caller's name, in every game, past ones too. Safe to retry.
+
+        PERMISSION_DENIED: a moderator has chosen the name.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -135,8 +137,8 @@ class LobbyServiceServicer(object):
         raise NotImplementedError('Method not implemented!')
 
     def ErasePlayer(self, request, context):
-        """Erases the caller's name from every game, leaves those that have not ended, and ends its token.
-        This cannot be undone.
+        """Erases the caller's name from every game, leaves those that have not ended, and ends its tokens.
+        Its username is free again. This cannot be undone.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

@@ -43,14 +43,17 @@ class LobbyServiceStub:
     GetPlayer: _grpc.UnaryUnaryMultiCallable[_lobby_pb2.GetPlayerRequest, _lobby_pb2.GetPlayerResponse]
     """Returns the player that the caller's token belongs to."""
     RenamePlayer: _grpc.UnaryUnaryMultiCallable[_lobby_pb2.RenamePlayerRequest, _lobby_pb2.RenamePlayerResponse]
-    """Changes the caller's name, in every game, past ones too. Safe to retry."""
+    """Changes the caller's name, in every game, past ones too. Safe to retry.
+
+    PERMISSION_DENIED: a moderator has chosen the name.
+    """
     ReplaceToken: _grpc.UnaryUnaryMultiCallable[_lobby_pb2.ReplaceTokenRequest, _lobby_pb2.ReplaceTokenResponse]
     """Gives the caller a new token. The old one stops working, and its streams end, on every node
     within 10 seconds. Safe to retry with the old token and the same `request_id`.
     """
     ErasePlayer: _grpc.UnaryUnaryMultiCallable[_lobby_pb2.ErasePlayerRequest, _lobby_pb2.ErasePlayerResponse]
-    """Erases the caller's name from every game, leaves those that have not ended, and ends its token.
-    This cannot be undone.
+    """Erases the caller's name from every game, leaves those that have not ended, and ends its tokens.
+    Its username is free again. This cannot be undone.
     """
     CreateGame: _grpc.UnaryUnaryMultiCallable[_lobby_pb2.CreateGameRequest, _lobby_pb2.CreateGameResponse]
     """Makes a table with the caller as its host. Safe to retry with the same `request_id`.
@@ -125,14 +128,17 @@ class LobbyServiceAsyncStub(LobbyServiceStub):
     GetPlayer: _aio.UnaryUnaryMultiCallable[_lobby_pb2.GetPlayerRequest, _lobby_pb2.GetPlayerResponse]  # type: ignore[assignment]
     """Returns the player that the caller's token belongs to."""
     RenamePlayer: _aio.UnaryUnaryMultiCallable[_lobby_pb2.RenamePlayerRequest, _lobby_pb2.RenamePlayerResponse]  # type: ignore[assignment]
-    """Changes the caller's name, in every game, past ones too. Safe to retry."""
+    """Changes the caller's name, in every game, past ones too. Safe to retry.
+
+    PERMISSION_DENIED: a moderator has chosen the name.
+    """
     ReplaceToken: _aio.UnaryUnaryMultiCallable[_lobby_pb2.ReplaceTokenRequest, _lobby_pb2.ReplaceTokenResponse]  # type: ignore[assignment]
     """Gives the caller a new token. The old one stops working, and its streams end, on every node
     within 10 seconds. Safe to retry with the old token and the same `request_id`.
     """
     ErasePlayer: _aio.UnaryUnaryMultiCallable[_lobby_pb2.ErasePlayerRequest, _lobby_pb2.ErasePlayerResponse]  # type: ignore[assignment]
-    """Erases the caller's name from every game, leaves those that have not ended, and ends its token.
-    This cannot be undone.
+    """Erases the caller's name from every game, leaves those that have not ended, and ends its tokens.
+    Its username is free again. This cannot be undone.
     """
     CreateGame: _aio.UnaryUnaryMultiCallable[_lobby_pb2.CreateGameRequest, _lobby_pb2.CreateGameResponse]  # type: ignore[assignment]
     """Makes a table with the caller as its host. Safe to retry with the same `request_id`.
@@ -222,7 +228,10 @@ class LobbyServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _lobby_pb2.RenamePlayerRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_lobby_pb2.RenamePlayerResponse, _abc.Awaitable[_lobby_pb2.RenamePlayerResponse]]:
-        """Changes the caller's name, in every game, past ones too. Safe to retry."""
+        """Changes the caller's name, in every game, past ones too. Safe to retry.
+
+        PERMISSION_DENIED: a moderator has chosen the name.
+        """
 
     @_abc_1.abstractmethod
     def ReplaceToken(
@@ -240,8 +249,8 @@ class LobbyServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _lobby_pb2.ErasePlayerRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_lobby_pb2.ErasePlayerResponse, _abc.Awaitable[_lobby_pb2.ErasePlayerResponse]]:
-        """Erases the caller's name from every game, leaves those that have not ended, and ends its token.
-        This cannot be undone.
+        """Erases the caller's name from every game, leaves those that have not ended, and ends its tokens.
+        Its username is free again. This cannot be undone.
         """
 
     @_abc_1.abstractmethod

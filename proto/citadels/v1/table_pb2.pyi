@@ -210,6 +210,7 @@ class Seat(_message.Message):
     NAME_FIELD_NUMBER: _builtins.int
     BOT_FIELD_NUMBER: _builtins.int
     LABEL_FIELD_NUMBER: _builtins.int
+    PROGRAM_FIELD_NUMBER: _builtins.int
     seat: _builtins.int
     """The seat's number, from 1."""
     player_id: _builtins.str
@@ -226,6 +227,8 @@ class Seat(_message.Message):
     """What to call the seat, as sentences and offers do: its `name`, with its number added if that
     looks like another seat's, as in "Sam (2)". Empty when the `name` is.
     """
+    program: _builtins.bool
+    """Its player has declared that a program makes its moves. A server's own bot has `bot` instead."""
     def __init__(
         self,
         *,
@@ -234,10 +237,11 @@ class Seat(_message.Message):
         name: _builtins.str = ...,
         bot: _builtins.str = ...,
         label: _builtins.str = ...,
+        program: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["bot", b"bot", "label", b"label", "name", b"name", "player_id", b"player_id", "seat", b"seat"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["bot", b"bot", "label", b"label", "name", b"name", "player_id", b"player_id", "program", b"program", "seat", b"seat"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -22,6 +22,7 @@ from citadels.services.players.caller import Caller
 from citadels.services.players.players import Players
 from citadels.services.players.tokens import Tokens
 from citadels.services.presenting.game import GameMessages
+from citadels.services.presenting.players import whole_player
 from citadels.services.presenting.structs import to_struct
 from citadels.services.runtime.rates import Rate
 from citadels.tables import seating
@@ -48,22 +49,24 @@ class LobbyService(Service):
         self, request: pb.CreatePlayerRequest, caller: Caller
     ) -> pb.CreatePlayerResponse:
         self.creations.spend(caller.address)
-        new = await self.players.create(request.name)
-        return pb.CreatePlayerResponse(player=pb.Player(id=new.id, name=new.name), token=new.token)
+        new = await self.players.create(request.name, program=request.program)
+        player = pb.Player(id=new.id, name=new.name, program=request.program)
+        return pb.CreatePlayerResponse(player=player, token=new.token)
 
+    @token(Token.EVEN_BANNED)
     async def get_player(
         self, request: pb.GetPlayerRequest, caller: Caller
     ) -> pb.GetPlayerResponse:
         identity = await self.players.read(caller.require_player())
-        return pb.GetPlayerResponse(player=pb.Player(id=identity.id, name=identity.row.name))
+        return pb.GetPlayerResponse(player=whole_player(identity))
 
     async def rename_player(
         self, request: pb.RenamePlayerRequest, caller: Caller
     ) -> pb.RenamePlayerResponse:
         player = caller.require_player()
         self.creations.spend(caller.address)
-        name = await self.players.rename(player, request.name)
-        return pb.RenamePlayerResponse(player=pb.Player(id=player, name=name))
+        await self.players.rename(player, request.name)
+        return pb.RenamePlayerResponse(player=whole_player(await self.players.read(player)))
 
     @token(Token.UNCHECKED)  # a retry comes with the token that the first attempt ended
     async def replace_token(
@@ -73,6 +76,7 @@ class LobbyService(Service):
         self.creations.spend(caller.address)
         return pb.ReplaceTokenResponse(token=await self.tokens.replace(old, request.request_id))
 
+    @token(Token.EVEN_BANNED)
     async def erase_player(
         self, request: pb.ErasePlayerRequest, caller: Caller
     ) -> pb.ErasePlayerResponse:

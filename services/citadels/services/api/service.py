@@ -30,6 +30,7 @@ class Token(Enum):
 
     FRESH = auto()  # in the database. This is the default
     CACHED = auto()  # in this node's memory, which spares a query and may be seconds behind
+    EVEN_BANNED = auto()  # as FRESH, but a banned player is let in
     UNCHECKED = auto()  # not at all, so that an old token is no obstacle: there is no player
 
 
@@ -38,6 +39,7 @@ class Lane(Enum):
 
     ORDINARY = auto()  # the default
     MOVE = auto()
+    PASSWORD = auto()  # it hashes one, which is slow
     UPLOAD = auto()  # it may be as large as a record, and is read only for a player
 
 

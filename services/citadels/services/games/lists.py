@@ -18,6 +18,18 @@ def public(state: str) -> str:
     return f"public:{state}"
 
 
+def unlisted(state: str) -> str:
+    """The open or running games that are not public."""
+    return f"unlisted:{state}"
+
+
+def of_everyone(state: str) -> list[str]:
+    """The lists that together hold every game in a state, or in any if it is empty."""
+    unfinished = [one for one in ("open", "running") if state in ("", one)]
+    labels = [*map(public, unfinished), *map(unlisted, unfinished)]
+    return [*labels, ENDED] if state in ("", "ended") else labels
+
+
 def of_player(player: str, state: str) -> str:
     return f"player:{player}:{state}"
 
@@ -62,6 +74,8 @@ def listing(table: Table) -> Listing:
         labels += map(public, states)
         if table.ended and outline.started:
             labels += map(public_past_of, sorted(outline.members))
+    elif not table.ended:
+        labels.append(unlisted(outline.state))
     if table.ended:
         labels.append(ENDED)
     elif outline.host:

@@ -1,4 +1,4 @@
-"""Tells the watchers of a player's games that its name has changed."""
+"""Tells the watchers of a player's games that its name, or its mark as a program, has changed."""
 
 from citadels.eventstore import EventStore
 from citadels.services.games import lists
@@ -12,7 +12,8 @@ def announce_renames(
     directory: Directory, games: Games, store: EventStore, background: Background
 ) -> None:
     async def announce(old: Identity) -> None:
-        if (await directory.get(old.id)).row.name != old.row.name:
+        new = (await directory.get(old.id)).row
+        if (new.name, new.program) != (old.row.name, old.row.program):
             for game_id in await lists.unfinished_games(store, old.id):
                 if game := games.live.get(game_id):
                     game.notify(Notice.RENAMED)

@@ -59,9 +59,10 @@ class Streams:
                 del self._by_address[address]
 
     async def confirm(self, caller: Caller) -> None:
-        """Ends a stream whose token or node is ending. Call it before each message and wait."""
+        """Ends a stream at a ban or its token's or node's end. Call it before each send or wait."""
         if caller.outdated:
             await self._tokens.confirm(caller)
+            caller.refuse_banned()
         if self.closing:
             raise Refusal("SHUTTING_DOWN", "shutting_down")
         if caller.rewinds not in (None, self._rewinds):

@@ -29,12 +29,18 @@ class GamePages:
 
     async def read(self, label: str, size: int, token: str) -> Page:
         """A page of one of the `lists`."""
-        size = self._size(size)
+        size = self.size(size)
         return _page(await self._store.listed(label, _read_token(token), size + 1), size)
+
+    async def merged(self, labels: list[str], size: int, token: str) -> Page:
+        """A page of several of the `lists` as one."""
+        size, before = self.size(size), _read_token(token)
+        rows = [row for one in labels for row in await self._store.listed(one, before, size + 1)]
+        return _page(_below(rows, before), size)
 
     async def public_of(self, player: str, state: str, size: int, token: str) -> Page:
         """A page of a player's games, without those that strangers may not know of."""
-        size, before = self._size(size), _read_token(token)
+        size, before = self.size(size), _read_token(token)
         if not _PLAYER_ID.fullmatch(player):
             return Page({}, "")
         labels = [lists.of_player(player, one) for one in ("open", "running") if state in ("", one)]
@@ -46,7 +52,7 @@ class GamePages:
 
     async def waiting_for(self, player: str, state: str, size: int, token: str) -> Page:
         """A page of the games in which it is the player's move."""
-        size, before = self._size(size), _read_token(token)
+        size, before = self.size(size), _read_token(token)
         labels = [lists.of_player(player, "running")] if state in ("", "running") else []
         rows = await lists.whole(self._store, *labels)
         outlines = {row.game_id: lists.outline_from(row.summary) for row in rows}
@@ -54,7 +60,8 @@ class GamePages:
         due = {one for one, seat in seats.items() if outlines[one].player_at(seat) == player}
         return _page(_below([row for row in rows if row.game_id in due], before), size)
 
-    def _size(self, size: int) -> int:
+    def size(self, size: int) -> int:
+        """The size of page that a caller gets for asking this one."""
         if size < 0:
             raise Refusal("BAD_REQUEST", "negative_page_size")
         return min(size or _USUAL_SIZE, self._largest)

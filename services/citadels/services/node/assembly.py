@@ -5,6 +5,8 @@ from functools import partial
 
 from citadels.engine.text import Sentence
 from citadels.eventstore import Database, EventStore, Hints, Projection
+from citadels.services.api.account import AccountService
+from citadels.services.api.admin import AdminService
 from citadels.services.api.catalog import CatalogService
 from citadels.services.api.feed import FeedService
 from citadels.services.api.game import GameService
@@ -35,6 +37,11 @@ from citadels.services.lobby.tables import Tables
 from citadels.services.node.projections import run_feed
 from citadels.services.node.settings import Settings
 from citadels.services.players import directory as player_directory
+from citadels.services.players import guesses
+from citadels.services.players import moderation as player_moderation
+from citadels.services.players.account_rows import AccountRows
+from citadels.services.players.accounts import Accounts
+from citadels.services.players.acts import Acts
 from citadels.services.players.players import Players
 from citadels.services.players.rows import PlayerRows
 from citadels.services.players.tokens import Tokens
@@ -117,8 +124,19 @@ async def assemble(
     backlog = backlog_of(database, store, settings.timing)
     run_feed(database, store.feed, backlog, reacting, background)
 
+    # Accounts and moderation. What takes a player out of a feature goes in one of these lists.
+    acts = Acts(database)
+    leavers = [tables.leave_all]  # at a ban and at an erasure
+    erasers = [*leavers, acts.erase]
+    players = Players(player_rows, directory, erasers, limits.name_length)
+    moderation = player_moderation.Moderation(database, directory, leavers, limits.name_length)
+    wrong_passwords = guesses.PasswordGuesses(database, key, limits.guesses_per_minute)
+    asking = Rate(limits.guesses_per_minute, Sentence("rate_of_usernames"))
+    accounts = Accounts(AccountRows(database), player_rows, directory, wrong_passwords, asking)
+    background.every(player_moderation.SETTLE_SECONDS, moderation.settle_bans)
+    background.every(guesses.FORGET_SECONDS, wrong_passwords.forget_old)
+
     # The API
-    players = Players(player_rows, directory, [tables.leave_all], limits.name_length)
     updates, messages = Updates(directory), GameMessages(directory, access, waiting)
     moves = Moves(games, history)
     services: list[Service] = [
@@ -127,6 +145,8 @@ async def assemble(
             access, moves, history, open_streams, watching, rematches, updates, messages, now
         ),
         ReplayService(access, records, open_streams, watching, updates, messages),
+        AccountService(accounts, players, creations),
+        AdminService(moderation, acts, directory, games, pages, messages),
         CatalogService(limits.record_bytes),
         FeedService(public_feed, player_streams, FeedMessages(directory, updates, now)),
     ]

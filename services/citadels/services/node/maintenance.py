@@ -15,6 +15,7 @@ from citadels.services.games.invite_codes import linked_game, read_code
 from citadels.services.games.registry import Games
 from citadels.services.migrations import SERVICE_TABLES
 from citadels.services.node import projections
+from citadels.services.players.acts import OPERATOR, Act, Acts
 from citadels.services.runtime.logs import log_fault
 from citadels.tables import events, seating
 from citadels.tables.clock import Timing
@@ -74,6 +75,7 @@ class Maintenance:
         if await games.find(game_id) is None:
             raise Refusal("GAME_NOT_FOUND", "no_game_of_id", typed=id_or_code)
         await games.change(game_id, seating.abort)
+        await Acts(self._database).do(Act(OPERATOR, "abort", game_id=game_id), lambda _: True)
         return True
 
     async def _discard_unreadable(self, game_id: str) -> bool:

@@ -7,7 +7,10 @@ from functools import lru_cache
 from ipaddress import IPv4Address, IPv4Network, IPv6Address, IPv6Network, ip_address
 
 from citadels.services.players.directory import Identity
+from citadels.services.players.rows import PlayerRow
 from citadels.tables.refusal import Refusal
+
+_NOBODY = PlayerRow()
 
 
 @dataclass(slots=True, repr=False)
@@ -37,6 +40,24 @@ class Caller:
     def require_player(self) -> str:
         self.require_token()
         return self.player
+
+    def require_moderator(self) -> str:
+        self.require_token()
+        if not self._row.moderator:
+            raise Refusal("NOT_MODERATOR", "not_moderator")
+        return self.player
+
+    def refuse_banned(self) -> None:
+        if self._row.banned:
+            raise Refusal("BANNED", "you_are_banned")
+
+    def refuse_muted(self) -> None:
+        if self._row.muted:
+            raise Refusal("MUTED", "you_are_muted")
+
+    @property
+    def _row(self) -> PlayerRow:
+        return self.identity.row if self.identity else _NOBODY
 
     @property
     def address(self) -> str:

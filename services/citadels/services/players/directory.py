@@ -28,6 +28,14 @@ class Identity:
         self.stale = False
 
 
+class PlayerNames(dict[str, str]):
+    """Players' names by id, and which of those players are programs."""
+
+    def __init__(self, players: Collection[Identity] = ()) -> None:
+        super().__init__((player.id, player.row.name) for player in players)
+        self.programs = frozenset(player.id for player in players if player.row.program)
+
+
 class Directory:
     """Caches players. A change to one makes only that player's `Identity` stale.
 
@@ -59,9 +67,9 @@ class Directory:
         self._recent.update({one.id: one for one in identities if not one.stale})
         return identities
 
-    async def names(self, players: Collection[str]) -> dict[str, str]:
+    async def names(self, players: Collection[str]) -> PlayerNames:
         """Their names today. An erased one is empty."""
-        return {identity.id: identity.row.name for identity in await self.get_all(players)}
+        return PlayerNames(await self.get_all(players))
 
     @contextmanager
     def changing(self, player: str) -> Iterator[None]:

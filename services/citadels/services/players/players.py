@@ -8,6 +8,7 @@ from citadels.services.players.directory import Directory, Identity
 from citadels.services.players.names import checked_name
 from citadels.services.players.rows import PlayerRows
 from citadels.services.players.tokens import hash_token, invalid_token, new_token
+from citadels.tables.refusal import Refusal
 
 Eraser = Callable[[str], Awaitable[None]]
 
@@ -29,21 +30,30 @@ class Players:
         self._erasers = erasers
         self._name_length = name_length
 
-    async def create(self, name: str) -> NewPlayer:
+    async def create(self, name: str, *, program: bool = False) -> NewPlayer:
         new = NewPlayer(secrets.token_hex(8), checked_name(name, self._name_length), new_token())
-        await self._rows.create(new.id, new.name, hash_token(new.token))
+        await self._rows.create(new.id, new.name, hash_token(new.token), program=program)
         return new
 
     async def read(self, player: str) -> Identity:
         return await self._directory.get(player)
 
-    async def rename(self, player: str, name: str) -> str:
-        """Returns the name as it is stored."""
+    async def read_afresh(self, player: str) -> Identity:
+        """With what another node has only just changed."""
+        self._directory.forget(player)
+        return await self._directory.get(player)
+
+    async def declare_program(self, player: str) -> Identity:
+        with self._directory.changing(player):
+            await self._rows.mark_program(player)
+        return await self._directory.get(player)
+
+    async def rename(self, player: str, name: str) -> None:
         name = checked_name(name, self._name_length)
         with self._directory.changing(player):
             if not await self._rows.rename(player, name):
-                raise invalid_token()
-        return name
+                locked = await self._rows.read([player])
+                raise Refusal("NAME_LOCKED", "name_locked") if locked else invalid_token()
 
     async def erase(self, player: str) -> None:
         for erase in self._erasers:

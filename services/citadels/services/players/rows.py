@@ -1,5 +1,6 @@
-"""The tables of players: names, the hashes of tokens, and recent changes to either."""
+"""The rows of players: names, marks, the hashes of tokens, and recent changes to them."""
 
+import re
 from collections.abc import Collection
 from typing import NamedTuple
 
@@ -9,28 +10,37 @@ from sqlalchemy import (
     Text,
     any_,
     bindparam,
-    column,
     delete,
+    func,
     insert,
     select,
-    table,
+    union_all,
     update,
 )
 
 from citadels.eventstore import Database
+from citadels.services.players.schema import MARKS, changes, devices, players
+from citadels.services.players.usernames import username_key
 
-_players = table(
-    "players", column("id", Text), column("name", Text), column("token_hash", LargeBinary)
-)
-_changes = table("player_changes", column("id", Text), column("player_id", Text))
-
+_ID = re.compile("[a-z0-9_]{1,64}")
 _IDS = any_(bindparam("ids", type_=ARRAY(Text)))
-_CREATE = insert(_players)
-_BY_IDS = select(_players).where(_players.c.id == _IDS)
-_OWNERS = select(_players.c.token_hash, _players.c.id).where(
-    _players.c.token_hash == any_(bindparam("hashes", type_=ARRAY(LargeBinary)))
+_HASHES = any_(bindparam("hashes", type_=ARRAY(LargeBinary)))
+_CREATE = insert(players)
+_BY_IDS = select(
+    players.c.id,
+    players.c.name,
+    players.c.token_hash,
+    select(func.array_agg(devices.c.token_hash))
+    .where(devices.c.player_id == players.c.id)
+    .scalar_subquery(),
+    players.c.username,
+    *(players.c[mark] for mark in MARKS),
+).where(players.c.id == _IDS)
+_OWNERS = union_all(
+    select(players.c.token_hash, players.c.id).where(players.c.token_hash == _HASHES),
+    select(devices.c.token_hash, devices.c.player_id).where(devices.c.token_hash == _HASHES),
 )
-_CHANGES = select(_changes)
+_CHANGES = select(changes)
 
 
 class PlayerRow(NamedTuple):
@@ -38,41 +48,67 @@ class PlayerRow(NamedTuple):
 
     name: str = ""
     token_hashes: frozenset[bytes] = frozenset()
+    username: str = ""  # a guest has none. It is not for other players' eyes
+    program: bool = False
+    moderator: bool = False
+    muted: bool = False
+    banned: bool = False
+    name_locked: bool = False  # a moderator chose the name
 
 
 class PlayerRows:
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    async def create(self, player: str, name: str, token_hash: bytes) -> None:
+    async def create(
+        self, player: str, name: str, token_hash: bytes, *, program: bool = False
+    ) -> None:
         """Adds a player. Raises `Rejected` if the id or the hash is taken."""
         await self._database.execute(
-            _CREATE, {"id": player, "name": name, "token_hash": token_hash}
+            _CREATE, {"id": player, "name": name, "token_hash": token_hash, "program": program}
         )
 
-    async def read(self, players: Collection[str]) -> dict[str, PlayerRow]:
+    async def read(self, ids: Collection[str]) -> dict[str, PlayerRow]:
         """These players, by id. An erased or unknown one is left out."""
-        rows = await self._database.execute(_BY_IDS, {"ids": list(players)})
-        return {row.id: PlayerRow(row.name, frozenset([row.token_hash])) for row in rows}
+        rows = await self._database.execute(_BY_IDS, {"ids": list(ids)})
+        return {
+            player: PlayerRow(name, frozenset([first, *(later or ())]), *rest)
+            for player, name, first, later, *rest in rows
+        }
 
     async def owners(self, token_hashes: Collection[bytes]) -> dict[bytes, str]:
         """The player that each of these tokens belongs to. One that does not work is left out."""
         return dict(await self._database.execute(_OWNERS, {"hashes": list(token_hashes)}))
 
+    async def find(self, typed: str) -> str | None:
+        """The id of the player that has this id, or else this username."""
+        typed = typed.strip()
+        if _ID.fullmatch(typed) and await self.read([typed]):
+            return typed
+        found = select(players.c.id).where(players.c.username_key == username_key(typed))
+        return next((row.id for row in await self._database.execute(found)), None)
+
     async def rename(self, player: str, name: str) -> bool:
-        """Changes a name, and says whether the player exists."""
-        change = update(_players).where(_players.c.id == player).values(name=name)
-        return bool(await self._database.execute(change.returning(_players.c.id)))
+        """Changes a name. False if the player does not exist, or is held to another name."""
+        allowed = ~players.c.name_locked | (players.c.name == name)
+        change = update(players).where(players.c.id == player, allowed).values(name=name)
+        return bool(await self._database.execute(change.returning(players.c.id)))
+
+    async def mark_program(self, player: str) -> None:
+        await self._database.execute(
+            update(players).where(players.c.id == player).values(program=True)
+        )
 
     async def replace_token(self, old_hash: bytes, new_hash: bytes) -> None:
         """Ends a token in favour of another. It changes nothing if the old one has ended."""
-        await self._database.execute(
-            update(_players).where(_players.c.token_hash == old_hash).values(token_hash=new_hash)
-        )
+        for table in players, devices:
+            await self._database.execute(
+                update(table).where(table.c.token_hash == old_hash).values(token_hash=new_hash)
+            )
 
     async def erase(self, player: str) -> None:
-        """Deletes a player's name and token. Its id stays in events, and means nothing."""
-        await self._database.execute(delete(_players).where(_players.c.id == player))
+        """Deletes a player's names, password and tokens. Its id in events then means nothing."""
+        await self._database.execute(delete(players).where(players.c.id == player))
 
     async def changes(self) -> dict[str, str]:
         """The player of each recent change, by the change's id. A trigger records them."""
@@ -80,5 +116,5 @@ class PlayerRows:
 
     async def drop_changes(self, ids: Collection[str]) -> None:
         await self._database.execute(
-            delete(_changes).where(_changes.c.id == _IDS), {"ids": list(ids)}
+            delete(changes).where(changes.c.id == _IDS), {"ids": list(ids)}
         )

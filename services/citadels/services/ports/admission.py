@@ -19,6 +19,7 @@ class Admission:
         self.lanes = {
             Lane.MOVE: FairQueue(each=64),
             Lane.ORDINARY: FairQueue(each=8, address=32, total=128),
+            Lane.PASSWORD: FairQueue(each=2, address=2, total=4),
             Lane.UPLOAD: FairQueue(each=1, address=2, total=4),
         }
         # gRPC tells a request's size only once all of it is in memory.

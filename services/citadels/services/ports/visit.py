@@ -83,6 +83,7 @@ class Visit:
         try:
             if self._caller.outdated:  # the token may have ended while the call waited
                 await self._call.tokens.confirm(self._caller)
+                self._refuse_banned()
             response = await self._call.handler(self._request, self._caller)
         finally:
             self._call.seconds.observe(time.perf_counter() - began)
@@ -140,3 +141,8 @@ class Visit:
         if caller.token:
             cached = check is Token.CACHED
             caller.identity = await self._call.tokens.owner(caller.token, cached=cached)
+            self._refuse_banned()
+
+    def _refuse_banned(self) -> None:
+        if self._call.token_check is not Token.EVEN_BANNED:
+            self._caller.refuse_banned()

@@ -1,6 +1,6 @@
 """The messages of `WatchFeed` and `WatchPlayer`."""
 
-from collections.abc import AsyncIterator, Callable, Mapping
+from collections.abc import AsyncIterator, Callable
 
 from cachetools import LRUCache
 
@@ -9,7 +9,7 @@ from citadels.services.feed.player_stream import News
 from citadels.services.games.access import eyes
 from citadels.services.games.live import GameRevision
 from citadels.services.games.milestones import Milestone
-from citadels.services.players.directory import Directory
+from citadels.services.players.directory import Directory, PlayerNames
 from citadels.services.presenting.game import timestamp, to_game
 from citadels.services.presenting.updates import Updates
 from citadels.services.runtime.pacing import paced
@@ -28,7 +28,8 @@ class FeedMessages:
         """A `WatchFeedResponse` for each. All readers share the bytes."""
         names = await self._directory.names({one for m in milestones for one in m.outline.members})
         async for milestone in paced(milestones):
-            named = (names.get(seat.player) for seat in milestone.outline.seats)
+            seated = (seat.player for seat in milestone.outline.seats)
+            named = ((names.get(player), player in names.programs) for player in seated)
             key = (milestone.position, milestone.game_id, milestone.kind, milestone.at, *named)
             if key not in self._entries:
                 self._entries[key] = _entry(milestone, names).SerializeToString()
@@ -55,7 +56,7 @@ class FeedMessages:
         return b"".join(parts)
 
 
-def _entry(milestone: Milestone, names: Mapping[str, str]) -> pb.WatchFeedResponse:
+def _entry(milestone: Milestone, names: PlayerNames) -> pb.WatchFeedResponse:
     entry = pb.FeedEntry(
         position=milestone.position,
         kind=pb.FeedKind.Value(f"FEED_KIND_{milestone.kind.upper()}"),
@@ -65,7 +66,7 @@ def _entry(milestone: Milestone, names: Mapping[str, str]) -> pb.WatchFeedRespon
     return pb.WatchFeedResponse(entry=entry)
 
 
-def _own(latest: GameRevision, player: str, names: Mapping[str, str]) -> pb.PlayerGame:
+def _own(latest: GameRevision, player: str, names: PlayerNames) -> pb.PlayerGame:
     table, outline = latest.table, latest.table.outline
     mine = outline.player_at(table.waiting_on) == player
     return pb.PlayerGame(

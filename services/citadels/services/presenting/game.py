@@ -9,7 +9,7 @@ from google.protobuf.timestamp_pb2 import Timestamp
 from citadels.services.games.access import Access
 from citadels.services.games.live import LiveGame
 from citadels.services.games.waiting import WaitingSeats
-from citadels.services.players.directory import Directory
+from citadels.services.players.directory import Directory, PlayerNames
 from citadels.services.presenting.seat_names import labels_of, name_of
 from citadels.tables.table import Outline
 from citadels.v1 import table_pb2 as pb
@@ -23,7 +23,7 @@ def timestamp(milliseconds: int) -> Timestamp:
     return Timestamp(seconds=milliseconds // 1000, nanos=milliseconds % 1000 * 1_000_000)
 
 
-def to_game(game_id: str, outline: Outline, names: Mapping[str, str], waiting: int = 0) -> pb.Game:
+def to_game(game_id: str, outline: Outline, names: PlayerNames, waiting: int = 0) -> pb.Game:
     local = outline.imported_at is None
     game = pb.Game(
         id=game_id,
@@ -56,6 +56,7 @@ def to_game(game_id: str, outline: Outline, names: Mapping[str, str], waiting: i
             name=name,
             label=labels[number - 1],
             bot=seat.bot,
+            program=local and seat.player in names.programs,
         )
     for number, (score, place) in enumerate(outline.standings, 1):
         held = outline.seats[number - 1].held

@@ -13,7 +13,7 @@ from citadels.engine import OPEN, SPECTATOR
 from citadels.engine.serving import insiders, secrets
 from citadels.engine.text import Language
 from citadels.services.games.live import GameRevision, Lineage
-from citadels.services.players.directory import Directory, Identity
+from citadels.services.players.directory import Directory, Identity, PlayerNames
 from citadels.services.presenting.actions import describe_action
 from citadels.services.presenting.game import to_game
 from citadels.services.presenting.seat_names import labels_of
@@ -106,8 +106,7 @@ class Updates:
         game_id, outline, event = revision.game_id, revision.table.outline, revision.table.event
         gone = {event.player} if isinstance(event, Unseated) and event.player else set()
         players = await self._directory.get_all(outline.members | gone)
-        names = {player.id: player.row.name for player in players}
-        return _roster(game_id, outline, players, names)
+        return _roster(game_id, outline, players, PlayerNames(players))
 
 
 def record_updates(
@@ -118,15 +117,14 @@ def record_updates(
     language: Language,
 ) -> Iterator[bytes]:
     """The same responses for a game that no server holds."""
-    boards = Boards()
+    boards, named = Boards(), PlayerNames()
+    named.update(names)
     for table in history:
-        builder = _Builder(table, _roster(game_id, table.outline, [], names), boards)
+        builder = _Builder(table, _roster(game_id, table.outline, [], named), boards)
         yield builder.update(viewer(table), language)
 
 
-def _roster(
-    game_id: str, outline: Outline, players: list[Identity], names: dict[str, str]
-) -> _Roster:
+def _roster(game_id: str, outline: Outline, players: list[Identity], names: PlayerNames) -> _Roster:
     named = field(Update.GAME_ID_FIELD_NUMBER, game_id.encode())
     game = to_game(game_id, outline, names).SerializeToString()
     return _Roster(outline, players, names, labels_of(outline.seats, names), named, game)

@@ -1,0 +1,107 @@
+"""`AdminService`."""
+
+from dataclasses import dataclass
+from typing import Protocol
+
+from citadels.services.api.requests import read_state
+from citadels.services.api.service import Service
+from citadels.services.games import lists
+from citadels.services.games.aborts import abort_game
+from citadels.services.games.registry import Games
+from citadels.services.lobby.pages import GamePages
+from citadels.services.players.acts import Act, Acts
+from citadels.services.players.caller import Caller
+from citadels.services.players.directory import Directory
+from citadels.services.players.moderation import Moderation
+from citadels.services.presenting.game import GameMessages
+from citadels.services.presenting.players import to_act, whole_player
+from citadels.v1 import admin_pb2 as pb
+from citadels.v1.lobby_pb2 import Player
+
+
+class _AboutPlayer(Protocol):
+    player: str
+    reason: str
+
+
+@dataclass(frozen=True)
+class AdminService(Service):
+    DESCRIPTOR = pb.DESCRIPTOR.services_by_name["AdminService"]
+
+    moderation: Moderation
+    acts: Acts
+    directory: Directory
+    games: Games
+    pages: GamePages
+    messages: GameMessages
+
+    async def list_all_games(
+        self, request: pb.ListAllGamesRequest, caller: Caller
+    ) -> pb.ListAllGamesResponse:
+        caller.require_moderator()
+        state, player = read_state(request.state), await self._filter(request.player)
+        labels = [lists.of_player(player, state)] if player else lists.of_everyone(state)
+        page = await self.pages.merged(labels, request.page_size, request.page_token)
+        return pb.ListAllGamesResponse(
+            games=await self.messages.games(page.outlines), next_page_token=page.next_token
+        )
+
+    async def abort_game(
+        self, request: pb.AbortGameRequest, caller: Caller
+    ) -> pb.AbortGameResponse:
+        author = caller.require_moderator()
+        act = Act(author, "abort", game_id=request.game_id, reason=request.reason)
+        outline = await abort_game(self.games, self.acts, act)
+        return pb.AbortGameResponse(game=await self.messages.game(request.game_id, outline))
+
+    async def inspect_player(
+        self, request: pb.InspectPlayerRequest, caller: Caller
+    ) -> pb.InspectPlayerResponse:
+        caller.require_moderator()
+        player = await self.moderation.find(request.player)
+        return pb.InspectPlayerResponse(player=await self._player(player))
+
+    async def impose_name(
+        self, request: pb.ImposeNameRequest, caller: Caller
+    ) -> pb.ImposeNameResponse:
+        act = await self._act("impose_name", request, caller)
+        await self.moderation.impose_name(act, request.name)
+        return pb.ImposeNameResponse(player=await self._player(act.player_id))
+
+    async def free_name(self, request: pb.FreeNameRequest, caller: Caller) -> pb.FreeNameResponse:
+        return pb.FreeNameResponse(player=await self._mark("free_name", request, caller))
+
+    async def set_muted(self, request: pb.SetMutedRequest, caller: Caller) -> pb.SetMutedResponse:
+        kind = "mute" if request.muted else "unmute"
+        return pb.SetMutedResponse(player=await self._mark(kind, request, caller))
+
+    async def set_banned(
+        self, request: pb.SetBannedRequest, caller: Caller
+    ) -> pb.SetBannedResponse:
+        kind = "ban" if request.banned else "unban"
+        return pb.SetBannedResponse(player=await self._mark(kind, request, caller))
+
+    async def list_acts(self, request: pb.ListActsRequest, caller: Caller) -> pb.ListActsResponse:
+        caller.require_moderator()
+        player, size = await self._filter(request.player), self.pages.size(request.page_size)
+        page, next_token = await self.acts.page(player, size, request.page_token)
+        named = {one for _, _, act in page for one in (act.author_id, act.player_id) if one}
+        names = await self.directory.names(named)
+        return pb.ListActsResponse(
+            acts=[to_act(recorded, names) for recorded in page], next_page_token=next_token
+        )
+
+    async def _act(self, kind: str, request: _AboutPlayer, caller: Caller) -> Act:
+        author = caller.require_moderator()
+        return Act(author, kind, await self.moderation.find(request.player), reason=request.reason)
+
+    async def _mark(self, kind: str, request: _AboutPlayer, caller: Caller) -> Player:
+        act = await self._act(kind, request, caller)
+        await self.moderation.mark(act)
+        return await self._player(act.player_id)
+
+    async def _filter(self, typed: str) -> str:
+        return await self.moderation.find(typed) if typed else ""
+
+    async def _player(self, player: str) -> Player:
+        return whole_player(await self.directory.get(player))

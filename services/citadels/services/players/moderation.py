@@ -1,0 +1,148 @@
+"""What a moderator or the operator decides about a player. Each act is safe to repeat."""
+
+import secrets
+from collections.abc import Awaitable, Callable, Sequence
+from datetime import timedelta
+
+from sqlalchemy import Connection, delete, func, insert, select, update
+
+from citadels.eventstore import Database
+from citadels.services.players.account_rows import set_password
+from citadels.services.players.acts import OPERATOR, Act, Acts
+from citadels.services.players.directory import Directory
+from citadels.services.players.names import checked_name
+from citadels.services.players.passwords import hash_password
+from citadels.services.players.rows import PlayerRows
+from citadels.services.players.schema import fresh_bans, players
+from citadels.tables.refusal import Refusal
+
+SETTLE_SECONDS = 5
+# By then every node has heard of a ban, and the calls that it let in before that are over.
+_FRESH = timedelta(seconds=30)
+
+BanStep = Callable[[str], Awaitable[None]]
+
+_MARKS = {
+    "mute": ("muted", True),
+    "unmute": ("muted", False),
+    "ban": ("banned", True),
+    "unban": ("banned", False),
+    "free_name": ("name_locked", False),
+    "appoint": ("moderator", True),
+    "dismiss": ("moderator", False),
+}
+
+
+class Moderation:
+    """Each of the `ban_steps` takes a banned player out of one feature, and is safe to repeat."""
+
+    def __init__(
+        self,
+        database: Database,
+        directory: Directory,
+        ban_steps: Sequence[BanStep],
+        name_length: int,
+    ) -> None:
+        self._database = database
+        self._acts = Acts(database)
+        self._rows = PlayerRows(database)
+        self._directory = directory
+        self._ban_steps = ban_steps
+        self._name_length = name_length
+
+    async def find(self, typed: str) -> str:
+        return await _find(self._rows, typed)
+
+    async def mark(self, act: Act) -> None:
+        """Mutes or bans a player, lifts either, or frees its name, as the act's kind says."""
+        if act.kind in ("mute", "ban"):
+            await self._refuse_moderator(act.player_id)
+        with self._directory.changing(act.player_id):
+            await self._acts.do(act, lambda connection: _mark(connection, act))
+        if act.kind == "ban":
+            await self._remove(act.player_id)
+
+    async def impose_name(self, act: Act, name: str) -> None:
+        """Renames a player, who cannot change that until the name is freed."""
+        name, player = checked_name(name, self._name_length), players.c.id == act.player_id
+
+        def impose(connection: Connection) -> Act | bool:
+            found = select(players.c.name, players.c.name_locked).where(player).with_for_update()
+            old = connection.execute(found).first()
+            if old is None or tuple(old) == (name, True):
+                return False
+            connection.execute(update(players).where(player).values(name=name, name_locked=True))
+            return act._replace(detail=f"{old.name} → {name}")
+
+        await self._refuse_moderator(act.player_id)
+        with self._directory.changing(act.player_id):
+            await self._acts.do(act, impose)
+
+    async def settle_bans(self) -> None:
+        """Repeats the steps of recent bans.
+
+        A node may have died halfway, or another may have seated the player before it heard.
+        """
+        old = fresh_bans.c.at < func.now() - _FRESH
+        for player, at, settled in await self._database.execute(select(fresh_bans, old)):
+            await self._remove(player)
+            if settled:
+                this = fresh_bans.c.player_id == player, fresh_bans.c.at == at
+                await self._database.execute(delete(fresh_bans).where(*this))
+
+    async def _remove(self, player: str) -> None:
+        for step in self._ban_steps:
+            await step(player)
+
+    async def _refuse_moderator(self, player: str) -> None:
+        if any(row.moderator for row in (await self._rows.read([player])).values()):
+            raise Refusal("PLAYER_IS_MODERATOR", "player_is_moderator")
+
+
+class OperatorActs:
+    """What only the operator does. Nodes hear of it from the database, within 10 seconds."""
+
+    def __init__(self, database: Database) -> None:
+        self._database = database
+        self._acts = Acts(database)
+        self._rows = PlayerRows(database)
+
+    async def set_moderator(self, typed: str, *, moderator: bool) -> str:
+        """Returns the player's name and id."""
+        act = Act(OPERATOR, "appoint" if moderator else "dismiss", await _find(self._rows, typed))
+        await self._acts.do(act, lambda connection: _mark(connection, act))
+        [row] = (await self._rows.read([act.player_id])).values()
+        return f"{row.name} ({act.player_id})"
+
+    async def moderators(self) -> list[tuple[str, str, str]]:
+        """The id, username and name of each."""
+        found = select(players.c.id, players.c.username, players.c.name).where(players.c.moderator)
+        rows = await self._database.execute(found.order_by(players.c.name))
+        return [(row.id, row.username, row.name) for row in rows]
+
+    async def reset_password(self, typed: str) -> str:
+        """Signs every device out, and returns the account's new, random password."""
+        player = await _find(self._rows, typed)
+        password = "-".join(secrets.token_hex(2) for _ in range(4))
+        password_hash, act = await hash_password(password), Act(OPERATOR, "reset_password", player)
+        if not await self._acts.do(act, lambda c: set_password(c, player, password_hash)):
+            raise Refusal("NOT_REGISTERED", "guest_has_no_password")
+        return password
+
+
+async def _find(rows: PlayerRows, typed: str) -> str:
+    player = await rows.find(typed)
+    if player is None:
+        raise Refusal("PLAYER_NOT_FOUND", "no_such_player", typed=typed)
+    return player
+
+
+def _mark(connection: Connection, act: Act) -> bool:
+    mark, value = _MARKS[act.kind]
+    change = update(players).where(players.c.id == act.player_id, players.c[mark] != value)
+    changed = connection.execute(change.values({mark: value})).rowcount > 0
+    if changed and act.kind == "ban":
+        connection.execute(insert(fresh_bans).values(player_id=act.player_id))
+    elif act.kind == "unban":
+        connection.execute(delete(fresh_bans).where(fresh_bans.c.player_id == act.player_id))
+    return changed

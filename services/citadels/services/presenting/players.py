@@ -1,0 +1,38 @@
+"""The API's `Player` and `Act` messages."""
+
+from collections.abc import Mapping
+
+from citadels.services.players.acts import Recorded
+from citadels.services.players.directory import Identity
+from citadels.services.presenting.game import timestamp
+from citadels.v1 import admin_pb2
+from citadels.v1.lobby_pb2 import Player
+
+
+def public_player(identity: Identity) -> Player:
+    """What anyone may know of a player."""
+    return Player(id=identity.id, name=identity.row.name, program=identity.row.program)
+
+
+def whole_player(identity: Identity) -> Player:
+    """What the player itself and moderators may know."""
+    row, player = identity.row, public_player(identity)
+    player.username, player.moderator = row.username, row.moderator
+    player.muted, player.banned, player.name_locked = row.muted, row.banned, row.name_locked
+    return player
+
+
+def to_act(recorded: Recorded, names: Mapping[str, str]) -> admin_pb2.Act:
+    act = recorded.act
+    return admin_pb2.Act(
+        time=timestamp(round(recorded.at.timestamp() * 1000)),
+        # A later release may have recorded a kind that this one lacks.
+        kind=getattr(admin_pb2, f"ACT_KIND_{act.kind.upper()}", admin_pb2.ACT_KIND_UNSPECIFIED),
+        author_id=act.author_id,
+        author_name=names.get(act.author_id, ""),
+        player_id=act.player_id,
+        player_name=names.get(act.player_id, ""),
+        game_id=act.game_id,
+        detail=act.detail,
+        reason=act.reason,
+    )
