@@ -1,0 +1,1 @@
+"""The arithmetic of playing for a result, with no I/O."""
