@@ -18,8 +18,14 @@ def load(file: Path, url: str, binaries: Path) -> None:
     with file.open("rb") as backup:
         tools = find_tools(_READ_FROM.get(backup.read(7), 0), binaries)
     options = "--single-transaction", "--no-owner", "--no-privileges", "--file=-"
-    write = [tools / "pg_restore", *options, file.absolute()]
-    run = [tools / "psql", "--no-psqlrc", "--quiet", "--set=ON_ERROR_STOP=1", f"--dbname={url}"]
+    write: list[str | Path] = [tools / "pg_restore", *options, file.absolute()]
+    run: list[str | Path] = [
+        tools / "psql",
+        "--no-psqlrc",
+        "--quiet",
+        "--set=ON_ERROR_STOP=1",
+        f"--dbname={url}",
+    ]
     with tempfile.TemporaryFile() as output:
         # The script ends with its COMMIT, so one that is cut short stores nothing.
         pipe, env = subprocess.PIPE, environment()
