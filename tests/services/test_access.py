@@ -22,6 +22,10 @@ GAME_CALLS = {
     "SetCrown": ("open", [NO_TOKEN, "NOT_HOST", "NOT_HOST", OK]),
     "AddBot": ("open", [NO_TOKEN, "NOT_HOST", "NOT_HOST", OK]),
     "ClearSeat": ("open", [NO_TOKEN, "NOT_HOST", "NOT_HOST", OK]),
+    "InvitePlayer": ("open", [NO_TOKEN, "NOT_HOST", "NOT_HOST", OK]),
+    "DeclineInvitation": ("open", [NO_TOKEN, "NOT_INVITED", "NOT_INVITED", "NOT_INVITED"]),
+    "BarPlayer": ("open", [NO_TOKEN, "NOT_HOST", "NOT_HOST", OK]),
+    "ReplaceWithBot": ("running", [NO_TOKEN, "NOT_HOST", "NOT_HOST", "NOT_IDLE"]),
     "StartGame": ("open", [NO_TOKEN, "NOT_HOST", "NOT_HOST", OK]),
     "CancelGame": ("open", [NO_TOKEN, "NOT_HOST", "NOT_HOST", OK]),
     "RematchGame": ("ended", [NO_TOKEN, "NOT_SEATED", OK, OK]),
@@ -39,6 +43,7 @@ OTHER_CALLS = {
     "ReplaceToken": [NO_TOKEN, "TOKEN_INVALID", OK],
     "ErasePlayer": [NO_TOKEN, "TOKEN_INVALID", OK],
     "CreateGame": [NO_TOKEN, "TOKEN_INVALID", OK],
+    "FindGame": [NO_TOKEN, "TOKEN_INVALID", OK],
     "ImportGame": [NO_TOKEN, "TOKEN_INVALID", OK],
 }
 
@@ -74,8 +79,12 @@ async def request_for(name, stage, host, player, private):
         "ForkGame": {"revision": 4},
         "ChangeSeat": {"seat": 3},
         "ClearSeat": {"seat": 2},
+        "BarPlayer": {"player_id": player.id},
+        "ReplaceWithBot": {"seat": 2},
         "StartGame": {"fill_with_bots": True},
     }.get(name, {})
+    if name == "InvitePlayer":
+        fields = {"player_id": (await host.player("Cy")).id}
     if name == "MakeMove":
         fields = {"prompt_revision": 4, "move": first_move(await host.now(game_id))}
     return {"game_id": game_id, **fields}

@@ -2,19 +2,23 @@
 
 import asyncio
 import contextlib
+from functools import partial
 from typing import Annotated
 
 import typer
+from google.protobuf.duration_pb2 import Duration
 
 from citadels.bots import Bot, BotError, load
 from citadels.cli.bot_updates import choose_move, show_bot
 from citadels.cli.daemon import run_daemon
 from citadels.cli.errors import CommandError
-from citadels.cli.options import Name, OptionalGameName, number_option
+from citadels.cli.options import Name, OptionalGameName, Players, Rated, number_option, time_option
 from citadels.cli.session import Session, client_command, find_game
 from citadels.cli.terminal.screen import Screen, note
 from citadels.cli.terminal.seat import is_held
 from citadels.client import CitadelsError, Client
+from citadels.client import seek as seek_game
+from citadels.v1.setup_pb2 import Setup
 from citadels.v1.table_pb2 import GAME_STATE_ENDED
 
 # A slow bot has missed its move, or lost its seat, and neither ends its game.
@@ -75,15 +79,36 @@ async def bot(
     max_games: Annotated[
         int, number_option("The most games at once for a daemon to accept.", show_default=True)
     ] = 200,
+    seek: Annotated[
+        bool, typer.Option("--seek", help="Have a daemon look for games too, as play --find does.")
+    ] = False,
+    players: Players = 0,
+    time_limit: Annotated[
+        Duration | None, time_option("For each decision.", rich_help_panel="New game")
+    ] = None,
+    rated: Rated = False,
 ) -> None:
     """Seat a bot in a live game, as an ordinary client.
 
     It is a new player each time. With `--token-file` it is remembered, and can rejoin. A daemon
     is always remembered.
     """
+    if seek and not daemon:
+        raise CommandError("--seek needs --daemon.")
+    if (players or time_limit or rated) and not seek:
+        raise CommandError("--players, --time-limit and --rated say what to --seek.")
+    seeking = partial(
+        seek_game,
+        setup=Setup(seats=players),
+        time_limit=time_limit and time_limit.ToTimedelta(),
+        rated=rated,
+        allow_bots=True,  # or it would keep them from the people at its table
+    )
     try:
         if daemon:
-            await run_daemon(session, bot_name, name, game, seat, max_games)
+            await run_daemon(
+                session, bot_name, name, game, seat, max_games, seeking if seek else None
+            )
             return
         if game is None:
             raise typer.BadParameter("Name a GAME, or give --daemon.")

@@ -1,18 +1,20 @@
 """`citadels bot --daemon`"""
 
 import asyncio
+from collections.abc import Awaitable, Callable
 from concurrent.futures import Executor, ThreadPoolExecutor
 from dataclasses import replace
+from functools import partial
 from urllib.parse import quote
 
 from citadels.bots import Bot, load
 from citadels.cli.bot_updates import choose_move, show_bot
 from citadels.cli.session import Session, find_game
 from citadels.cli.terminal.screen import note, say
-from citadels.client import Daemon, Strategy
+from citadels.client import Client, Daemon, Strategy
 from citadels.v1.board_pb2 import Move
 from citadels.v1.feed_pb2 import PlayerGame
-from citadels.v1.table_pb2 import EndReason, Update
+from citadels.v1.table_pb2 import EndReason, Game, Update
 
 # More would take turns with the stream for Python's lock, and one would let a slow game stop all.
 _THREADS = 4
@@ -55,7 +57,13 @@ class _Reporting(Daemon):
 
 
 async def run_daemon(
-    session: Session, bot_name: str, name: str | None, game: str | None, seat: int, max_games: int
+    session: Session,
+    bot_name: str,
+    name: str | None,
+    game: str | None,
+    seat: int,
+    max_games: int,
+    seek: Callable[[Client], Awaitable[Game]] | None,
 ) -> None:
     observes = load(bot_name).observes
     if not session.token_file:  # never the user's own player, whose games it would play
@@ -74,7 +82,11 @@ async def run_daemon(
             player = await client.get_player()
             note(f"Playing as {player.name}, whose id is {player.id}. Ctrl-C stops it.")
             daemon = _Reporting(
-                client, lambda: _InThread(bot_name, threads), observes=observes, max_games=max_games
+                client,
+                lambda: _InThread(bot_name, threads),
+                observes=observes,
+                max_games=max_games,
+                seek=partial(seek, client) if seek else None,
             )
             await daemon.run()
     finally:

@@ -18,6 +18,7 @@ from citadels.v1.table_pb2 import GAME_STATE_ENDED, GAME_STATE_OPEN, EndReason, 
 _COLUMNS = "Created", "Edition", "State", "Seats"
 _MARKS = {
     "private": "private",
+    "rated": "rated",
     "imported": "imported",
     "chosen_seed": "chosen seed",
     "from_position": "from a position",
@@ -78,7 +79,8 @@ def state_of(game: Game) -> str:
 def seats_of(game: Game) -> str:
     nameless = "(free)" if game.state == GAME_STATE_OPEN else "?"
     return ", ".join(
-        (each.label or each.name or nameless) + "★" * (each.seat in game.winners)
+        (each.label or each.name or (each.invited_id and f"(for {each.invited_name})") or nameless)
+        + "★" * (each.seat in game.winners)
         for each in game.seats
     )
 

@@ -1,6 +1,7 @@
 """`citadels play`"""
 
 import secrets
+from functools import partial
 from typing import Annotated
 
 import typer
@@ -13,13 +14,14 @@ from citadels.cli.options import number_option, setup_option, time_option
 from citadels.cli.session import Session, client_command, find_game
 from citadels.cli.terminal.screen import Screen, say, suggest
 from citadels.cli.terminal.seat import Seat
-from citadels.client import Client
+from citadels.client import Client, seek
 from citadels.v1.game_pb2 import GetGameResponse
 from citadels.v1.setup_pb2 import Position, Setup
 from citadels.v1.table_pb2 import (
     GAME_STATE_ENDED,
     GAME_STATE_OPEN,
     GAME_STATE_RUNNING,
+    Game,
     TableOptions,
 )
 
@@ -35,10 +37,20 @@ async def play(
     name: options.Name = None,
     seat: Annotated[int, number_option("The seat to take.")] = 0,
     rematch: Annotated[bool, typer.Option("--rematch", help="Play the rematch of GAME.")] = False,
+    decline: Annotated[bool, typer.Option("--decline", help="Decline GAME's invitation.")] = False,
+    find: Annotated[
+        bool, typer.Option("--find", help="Find others who want the same game.")
+    ] = False,
+    or_bots: Annotated[
+        bool, typer.Option("--or-bots", help="With --find, let bots fill up after 30 seconds.")
+    ] = False,
     fork: Annotated[int, number_option("Play on from this revision of GAME.")] = 0,
     new: Annotated[bool, setup_option("Make a game even if you have one going.", "--new")] = False,
     players: options.Players = 0,
     friends: Annotated[int, number_option("Seats to keep for people.", **_NEW)] = 0,
+    invite: Annotated[
+        list[str] | None, setup_option("Reserve one more seat, for this player.", metavar="ID")
+    ] = None,
     bot: Annotated[str, setup_option("The bot for the other seats.", show_default="greedy")] = "",
     edition: options.Edition = "",
     preset: options.Preset = "",
@@ -53,6 +65,7 @@ async def play(
     ] = None,
     seed: options.Seed = "",
     private: Annotated[bool, setup_option("Only for those with its code.", "--private")] = False,
+    rated: options.Rated = False,
     time_limit: Annotated[Duration | None, time_option("For each decision.", **_NEW)] = None,
     pace: Annotated[Duration | None, time_option("A bot's wait for each move.", **_NEW)] = None,
 ) -> None:
@@ -72,7 +85,15 @@ async def play(
         crown=crown,
     )
     dealt = setup != Setup()
-    hosting = new or private or friends or bot or time_limit or pace
+    invited = list(dict.fromkeys(invite or ()))
+    for_a_host = private or friends or invited or bot or pace
+    hosting = new or for_a_host or time_limit or rated
+    if find and (game or position or seed or seat or for_a_host):
+        raise CommandError("--find takes only the cards, --players, --time-limit and --rated.")
+    if or_bots and not find:
+        raise CommandError("--or-bots needs --find.")
+    if decline and (game is None or rematch or fork):
+        raise CommandError("--decline needs the GAME that you are invited to, and nothing else.")
     if game is None and (rematch or fork):
         raise CommandError("--rematch and --fork need the GAME that ended.")
     if game is not None and (dealt or position or seed or (hosting and not fork)):
@@ -86,13 +107,15 @@ async def play(
     entropy = "" if seed else secrets.token_hex(16)
 
     def table(seats: int) -> TableOptions:
-        if friends >= seats:
+        if friends + len(invited) >= seats:
             raise CommandError(f"{seats} seats leave room for {seats - 1} friends at most.")
         return TableOptions(
             private=private,
             time_limit=time_limit,
             seat=seat,
-            bots=[bot or "greedy"] * (min(seats, 9) - 1 - friends),
+            bots=[bot or "greedy"] * (min(seats, 9) - 1 - friends - len(invited)),
+            invited=invited,
+            rated=rated,
             start_when_full=True,
             entropy=entropy,
             bot_pace=pace,
@@ -102,9 +125,23 @@ async def play(
         screen = Screen(await client.get_catalog())
         found = None if game is None else await find_game(client, game)
         await session.sign_up(client, name)
-        if found is None and not (hosting or dealt or position or seed or seat):
+        if found is not None and decline:
+            await client.decline_invitation(found.update.game_id)
+            say(screen.words["declined"])
+            return
+        if found is None and not (find or hosting or dealt or position or seed or seat):
             found = await _unfinished(client)
-        if found is None:
+        if find:
+            started = await seek(
+                client,
+                setup,
+                time_limit=time_limit and time_limit.ToTimedelta(),
+                rated=rated,
+                allow_bots=or_bots,
+                on_wait=partial(_show_waiting, screen),
+            )
+            game_id = started.id
+        elif found is None:
             seats = len(origin.seats) if isinstance(origin, Position) else players or 4
             game_id = (await client.create_game(origin, table(seats), seed=seed)).game.id
         elif fork:
@@ -123,6 +160,11 @@ async def play(
                 game_id, invite_code=found.invite_code, seat=seat, entropy=entropy
             )
         await _sit(session, client, screen, game_id)
+
+
+def _show_waiting(screen: Screen, game: Game) -> None:
+    taken = sum(bool(seat.player_id) for seat in game.seats)
+    say(screen.words["seeking"].format(taken, len(game.seats)))
 
 
 async def _sit(session: Session, client: Client, screen: Screen, game_id: str) -> None:

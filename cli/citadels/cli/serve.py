@@ -117,6 +117,12 @@ def serve(
         int, _limit("New players, names, tokens and games, from one address.")
     ] = Limits.creations_per_minute,
     imports_per_minute: Annotated[int, _limit("From one address.")] = Limits.imports_per_minute,
+    invitations_per_player: Annotated[
+        int, _limit("Invitations that wait for one player's answer.")
+    ] = Limits.invitations_per_player,
+    invitations_per_minute: Annotated[
+        int, _limit("From one address.")
+    ] = Limits.invitations_per_minute,
     guesses_per_minute: Annotated[
         int, _limit("Wrong invite codes, from one address.")
     ] = Limits.guesses_per_minute,

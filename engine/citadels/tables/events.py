@@ -65,7 +65,6 @@ class Created(Stored, frozen=True, tag="created"):
     rematch_of: Id = ""
     imported_at: Millis | None = None
     importer: Id = ""
-    invited: tuple[Id, ...] = ()  # the players who are asked to join
     simulated: bool = False  # played in the engine alone, so its key mixes in no seat's entropy
     rated: bool = False
     origin: Literal["matched", "tournament"] | None = None  # otherwise `host` tells
@@ -90,6 +89,27 @@ class Unseated(Stored, frozen=True, tag="unseated"):
     bot: Id = ""
 
 
+class Invited(Stored, frozen=True, tag="invited"):
+    """A free seat was reserved for a player."""
+
+    seat: Number
+    player: Id
+
+
+class Uninvited(Stored, frozen=True, tag="uninvited"):
+    """A reserved seat was freed: by the host, or by its player who declined."""
+
+    seat: Number
+    player: Id
+    declined: bool = False
+
+
+class Barred(Stored, frozen=True, tag="barred"):
+    """The host shut a player out. From here on, a private game has another invite code."""
+
+    player: Id
+
+
 class CrownSet(Stored, frozen=True, tag="crown_set"):
     """The host named the seat that starts with the crown, or with seat 0 took that back."""
 
@@ -112,6 +132,7 @@ class Left(Stored, frozen=True, tag="left"):
     seat: Number
     bot: Id
     timed_out: bool = False
+    replaced: bool = False  # on the host's word, since the player was idle
 
 
 class Returned(Stored, frozen=True, tag="returned"):
@@ -128,16 +149,17 @@ class Stopped(Stored, frozen=True, tag="stopped"):
     reason: StopReason
 
 
-Event = (
-    Created | Seated | Unseated | CrownSet | Started | Moved | Left | Returned | Extended | Stopped
-)
+Arranged = Seated | Unseated | Invited | Uninvited | Barred | CrownSet  # only before the start
+Event = Created | Arranged | Started | Moved | Left | Returned | Extended | Stopped
 
 # The format that brought each field that format 1 lacks. For a new kind of event, list "type".
 ADDED_IN: dict[type[Stored], dict[str, int]] = {
     CrownSet: {"type": 2},
-    Created: dict.fromkeys(
-        ("importer", "invited", "simulated", "rated", "origin", "tournament"), 2
-    ),
+    Invited: {"type": 2},
+    Uninvited: {"type": 2},
+    Barred: {"type": 2},
+    Left: {"replaced": 2},
+    Created: dict.fromkeys(("importer", "simulated", "rated", "origin", "tournament"), 2),
 }
 
 encode = msgspec.json.Encoder().encode

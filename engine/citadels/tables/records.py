@@ -12,10 +12,13 @@ from msgspec.structs import replace
 from citadels.engine.text import Sentence
 from citadels.tables.events import (
     FORMAT,
+    Barred,
     Created,
     Event,
+    Invited,
     Seated,
     Stored,
+    Uninvited,
     Unseated,
     encode,
     format_of,
@@ -136,11 +139,10 @@ def _detached(event: Event, alias: _Aliases) -> Event:
                 rematch_of="",
                 imported_at=None,
                 importer="",
-                invited=(),
                 rated=False,
                 tournament="",
             )
-        case Seated():
+        case Seated() | Invited() | Uninvited() | Barred():
             return replace(event, player=alias(event.player))
         case Unseated():
             return replace(event, player=alias(event.player), host=alias(event.host))

@@ -1,14 +1,25 @@
 """Who sits at a table. Each command adds nothing if it has been done already."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from citadels.tables.change import Change
-from citadels.tables.events import CrownSet, Left, Returned, Seated, Stopped, Unseated
+from citadels.tables.events import (
+    Barred,
+    CrownSet,
+    Invited,
+    Left,
+    Returned,
+    Seated,
+    Stopped,
+    Uninvited,
+    Unseated,
+)
 from citadels.tables.play import begin
 from citadels.tables.refusal import Refusal
-from citadels.tables.table import FREE, Outline, Seat
+from citadels.tables.table import FREE, Outline, Seat, Table
 
 STAND_IN = "greedy"  # the bot that plays for whoever is absent
+IDLE_LIMIT = 300_000  # how long a game with no clock waits before its host may replace a player
 MAX_SEATINGS = 1000  # so that coming and going cannot grow a game without bound
 
 
@@ -18,7 +29,8 @@ def join(change: Change, player: str, seat: int = 0, entropy: str = "") -> None:
     own = table.outline.seat_of(player)
     if not own:
         change.require_open()
-        _sit(change, Seated(_free_seat(change, seat), player=player, entropy=entropy))
+        require_not_barred(table, player)
+        _sit(change, Seated(_seat_for(change, seat, player), player=player, entropy=entropy))
         return
     change.require_not_ended()
     if table.outline.seats[own - 1].bot:
@@ -36,7 +48,7 @@ def change_seat(change: Change, player: str, seat: int) -> None:
     if outline.occupant(seat).player == player:
         return
     change.require_open()
-    _free_seat(change, seat)
+    _seat_for(change, seat, player)
     change.add(Unseated(own, outline.host, player))
     _sit(change, Seated(seat, player=player, entropy=table.entropies[own - 1]))
 
@@ -46,7 +58,7 @@ def add_bot(change: Change, host: str, bot: str, seat: int = 0) -> None:
     if seat and change.table.outline.occupant(seat) == Seat(bot=bot):
         return
     change.require_open()
-    _sit(change, Seated(_free_seat(change, seat), bot=bot))
+    _sit(change, Seated(_seat_for(change, seat), bot=bot))
 
 
 def add_bots(change: Change, host: str, bots: list[str]) -> None:
@@ -58,6 +70,47 @@ def add_bots(change: Change, host: str, bots: list[str]) -> None:
         add_bot(change, host, bot, seat)
 
 
+def invite(change: Change, host: str, player: str, seat: int = 0) -> None:
+    """Reserves a seat for a player who has none."""
+    change.require_host(host)
+    outline = change.table.outline
+    if outline.seat_of(player) or (player in outline.invited and outline.state == "open"):
+        return
+    change.require_open()
+    if player == host:
+        raise Refusal("BAD_REQUEST", "inviting_oneself")
+    if player in change.table.barred:
+        raise Refusal("BARRED", "invitee_barred")
+    _sit(change, Invited(_seat_for(change, seat, player), player))
+
+
+def decline(change: Change, player: str) -> None:
+    outline = change.table.outline
+    if player not in change.table.asked or outline.seat_of(player):
+        raise Refusal("NOT_INVITED", "not_invited")
+    if outline.state == "open" and player in outline.invited:
+        change.add(Uninvited(outline.invited[player], player, declined=True))
+
+
+def lay_rematch(change: Change, old: Outline, invited: Collection[str], entropy: str) -> None:
+    """Gives the host, the bots and these players the seats that they had in the old game."""
+    host = change.table.outline.host
+    if own := old.seat_of(host):
+        join(change, host, own, entropy)
+    for number, seat in enumerate(old.seats, 1):
+        if seat.player in invited:
+            invite(change, host, seat.player, number)
+        elif seat.bot and not seat.player:
+            add_bot(change, host, seat.bot, number)
+
+
+def rejoin(change: Change, old: Outline, player: str, entropy: str) -> None:
+    """Seats a player of the old game in its rematch, in the same seat if it may have that."""
+    seat = old.seat_of(player)
+    if seat and not change.table.outline.seat_of(player):
+        join(change, player, seat if seat in free_seats(change) else 0, entropy)
+
+
 def start_with(change: Change, seats: Sequence[Seat]) -> None:
     """Fills a new table with these players and bots, from seat 1 on, and starts its game."""
     for number, seat in enumerate(seats, 1):
@@ -65,26 +118,49 @@ def start_with(change: Change, seats: Sequence[Seat]) -> None:
     start(change, change.table.outline.host)
 
 
-def rejoin(change: Change, old: Outline, player: str, entropy: str) -> None:
-    """Seats a player of the old game in its rematch, in the same seat if that is free."""
-    seat = old.seat_of(player)
-    if seat and not change.table.outline.seat_of(player):
-        join(change, player, seat if seat in free_seats(change) else 0, entropy)
-
-
-def seat_old_bots(change: Change, old: Outline) -> None:
-    for number, seat in enumerate(old.seats, 1):
-        if seat.bot and not seat.player:
-            _sit(change, Seated(number, bot=seat.bot))
-
-
 def clear(change: Change, host: str, seat: int, only: str | None = None) -> None:
-    """Frees a seat: with `only`, just of that player, or of a bot if it is empty."""
+    """Frees a seat: with `only`, just of that player, seated or invited, or if empty of a bot."""
     change.require_host(host)
     change.require_open()
     occupant = change.table.outline.occupant(seat)
-    if occupant != FREE and only in (None, occupant.player):
+    if occupant.taken and only in (None, occupant.player):
         change.add(Unseated(seat, host, occupant.player, occupant.bot))
+    elif occupant.invited and only in (None, occupant.invited):
+        change.add(Uninvited(seat, occupant.invited))
+
+
+def bar(change: Change, host: str, player: str) -> None:
+    """Removes a player for good, wherever it sits by now, and even if it has just left."""
+    change.require_host(host)
+    table = change.table
+    if player in table.barred:
+        return
+    change.require_open()
+    seat = table.outline.seat_of(player) or table.outline.invited.get(player)
+    if player in ("", host) or not (seat or player in table.departed):
+        raise Refusal("BAD_REQUEST", "nobody_to_bar")
+    if seat:
+        clear(change, host, seat)
+    change.add(Barred(player))
+
+
+def replace_with_bot(change: Change, host: str, seat: int) -> None:
+    """Has a bot hold the seat of an idle player, who can take it back."""
+    change.require_host(host)
+    table = change.table
+    if table.outline.occupant(seat).bot and table.state is not None:
+        return
+    change.require_not_ended()
+    if table.state is None:
+        raise Refusal("GAME_NOT_STARTED", "game_not_started")
+    if table.outline.rated:
+        raise Refusal("RATED_GAME", "rated_not_replaced")
+    if table.timed:
+        if not table.time_outs[seat - 1]:
+            raise Refusal("NOT_IDLE", "not_timed_out", seat=seat)
+    elif seat != table.waiting_on or change.at < table.at + IDLE_LIMIT:
+        raise Refusal("NOT_IDLE", "not_idle", seat=seat, minutes=IDLE_LIMIT // 60_000)
+    change.add(Left(seat, STAND_IN, replaced=True))
 
 
 def set_crown(change: Change, host: str, seat: int) -> None:
@@ -102,7 +178,7 @@ def start(change: Change, host: str, *, fill_with_bots: bool = False, crown: int
         return
     change.require_open()
     _check_crown(change.table.outline, crown)
-    free = free_seats(change)
+    free = [number for number, seat in enumerate(change.table.outline.seats, 1) if not seat.taken]
     if free and not fill_with_bots:
         raise Refusal("SEATS_FREE", "seats_free", seats=tuple(free))
     for seat in free:
@@ -120,6 +196,8 @@ def leave(change: Change, player: str) -> None:
             change.add(Left(seat, STAND_IN))
     elif player != outline.host:
         change.add(Unseated(seat, outline.host, player))
+        if not change.table.outline.members:
+            change.add(Stopped("cancelled"))
     elif heirs := [other.player for other in outline.seats if other.player not in ("", player)]:
         change.add(Unseated(seat, heirs[0], player))
     else:
@@ -147,7 +225,13 @@ def abort(change: Change) -> None:
     change.add(Stopped("aborted"))
 
 
+def require_not_barred(table: Table, player: str) -> None:
+    if player in table.barred:
+        raise Refusal("BARRED", "barred")
+
+
 def free_seats(change: Change) -> list[int]:
+    """The seats that are neither taken nor reserved."""
     return [number for number, seat in enumerate(change.table.outline.seats, 1) if seat == FREE]
 
 
@@ -158,20 +242,29 @@ def _check_crown(outline: Outline, seat: int) -> None:
             raise Refusal("BAD_REQUEST", "crown_already_set")
 
 
-def _sit(change: Change, event: Seated | Returned | CrownSet) -> None:
+def _sit(change: Change, event: Seated | Invited | Returned | CrownSet) -> None:
     if change.table.seatings >= MAX_SEATINGS:
         raise Refusal("TOO_LARGE", "too_many_seatings", limit=MAX_SEATINGS)
     change.add(event)
     outline = change.table.outline
-    if outline.state == "open" and outline.options.start_when_full and not free_seats(change):
+    full = all(seat.taken for seat in outline.seats)
+    if outline.state == "open" and outline.options.start_when_full and full:
         begin(change)
 
 
-def _free_seat(change: Change, wanted: int) -> int:
-    taken = wanted and change.table.outline.occupant(wanted) != FREE
-    free = free_seats(change)
-    if not free:
-        raise Refusal("GAME_FULL", "game_full")
-    if taken:
-        raise Refusal("SEAT_TAKEN", "seat_taken", seat=wanted, free=free[0])
-    return wanted or free[0]
+def _seat_for(change: Change, wanted: int, player: str = "") -> int:
+    """The seat that a player may take, or with none a bot. Bots take reserved ones last."""
+    outline = change.table.outline
+    occupant = outline.occupant(wanted) if wanted else FREE
+    free, invited = free_seats(change), outline.invited
+    if player:
+        allowed = [invited[player], *free] if player in invited else free
+    else:
+        allowed = [*free, *invited.values()]
+    if not allowed:
+        raise Refusal("GAME_FULL", "seats_reserved" if invited else "game_full")
+    if wanted and wanted not in allowed:
+        if occupant.invited:
+            raise Refusal("SEAT_TAKEN", "seat_reserved", seat=wanted, free=allowed[0])
+        raise Refusal("SEAT_TAKEN", "seat_taken", seat=wanted, free=allowed[0])
+    return wanted or allowed[0]

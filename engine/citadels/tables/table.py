@@ -8,11 +8,14 @@ from msgspec.structs import replace
 from citadels import engine
 from citadels.engine.serving import places
 from citadels.tables.events import (
+    Arranged,
+    Barred,
     Created,
     CrownSet,
     Event,
     Extended,
     Fork,
+    Invited,
     Left,
     Moved,
     Options,
@@ -22,6 +25,7 @@ from citadels.tables.events import (
     Started,
     Stopped,
     StopReason,
+    Uninvited,
     Unseated,
 )
 from citadels.tables.refusal import Refusal
@@ -34,6 +38,11 @@ class Seat(Struct, frozen=True, omit_defaults=True):
 
     player: str = ""
     bot: str = ""
+    invited: str = ""  # the player for whom it is reserved, while nobody sits in it
+
+    @property
+    def taken(self) -> bool:
+        return bool(self.player or self.bot)
 
     @property
     def held(self) -> bool:
@@ -73,7 +82,6 @@ class Outline(Struct, frozen=True, omit_defaults=True):
     end_reason: StopReason | Literal["finished"] | None = None
     seed: str = ""
     winners: tuple[int, ...] = ()
-    invited: tuple[str, ...] = ()  # the players who are asked to join, and have not yet
     standings: tuple[Standing, ...] = ()  # each seat's, if the game was played to its end
     rated: bool = False  # never in an imported game
     laid_for: Literal["matched", "tournament"] | None = None  # see `origin`
@@ -122,9 +130,19 @@ class Outline(Struct, frozen=True, omit_defaults=True):
         return {self.host, *(seat.player for seat in self.seats)} - {""}
 
     @property
+    def invited(self) -> dict[str, int]:
+        """The players who have not yet answered an invitation, with their reserved seats."""
+        return {seat.invited: number for number, seat in enumerate(self.seats, 1) if seat.invited}
+
+    @property
+    def named(self) -> set[str]:
+        """The players whose names are shown with the game."""
+        return self.members.union(self.invited if self.imported_at is None else ())
+
+    @property
     def concerned(self) -> set[str]:
         """The members, and until the start those who are invited."""
-        return self.members.union(self.invited) if self.state == "open" else self.members
+        return self.named if self.state == "open" else self.members
 
 
 class Table(Struct, frozen=True):
@@ -144,8 +162,11 @@ class Table(Struct, frozen=True):
     deadline: int | None = None
     extended_at: int = 0
     crown: int = 0  # the seat that the host has named for it
-    seatings: int = 0  # how often a seat was taken, taken back or named for the crown
+    seatings: int = 0  # how often a seat was taken, reserved or named for the crown, or taken back
     departed: frozenset[str] = frozenset()  # the players who were unseated
+    asked: frozenset[str] = frozenset()  # the players who were ever invited
+    declined: frozenset[tuple[str, str]] = frozenset()  # each player who did, and the host then
+    barred: frozenset[str] = frozenset()
     characters: tuple[tuple[str, ...], ...] = ()  # each seat's, in all the rounds that are over
 
     @property
@@ -250,7 +271,6 @@ def _created(event: Created, at: int) -> Table:
         rematch_of=event.rematch_of,
         imported_at=event.imported_at,
         importer=event.importer,
-        invited=event.invited,
         rated=event.rated and event.imported_at is None,
         laid_for=event.origin,
         tournament=event.tournament,
@@ -258,14 +278,14 @@ def _created(event: Created, at: int) -> Table:
     return Table(1, at, event, event, outline, ("",) * origin.seats, (0,) * origin.seats)
 
 
-def _rearranged(
-    table: Table, event: Seated | Unseated | CrownSet | Left | Returned | Extended | Stopped
-) -> Table:
+def _rearranged(table: Table, event: Arranged | Left | Returned | Extended | Stopped) -> Table:
     seats = table.outline.seats
     match event:
         case Seated(seat, player, bot, entropy):
             entropies = _with(table.entropies, seat, entropy)
             table = replace(table, entropies=entropies, seatings=table.seatings + 1)
+            if reserved := table.outline.invited.get(player):
+                table = _seat(table, reserved, FREE)
             return _seat(table, seat, Seat(player, bot))
         case Unseated(seat, host, player):
             outline = replace(table.outline, host=host)
@@ -273,6 +293,15 @@ def _rearranged(
             if not seat:
                 return table
             return _seat(replace(table, entropies=_with(table.entropies, seat, "")), seat, FREE)
+        case Invited(seat, player):
+            table = replace(table, asked=table.asked | {player}, seatings=table.seatings + 1)
+            return _seat(table, seat, Seat(invited=player))
+        case Uninvited(seat, player, declined):
+            if declined:
+                table = replace(table, declined=table.declined | {(player, table.outline.host)})
+            return _seat(table, seat, FREE)
+        case Barred(player):
+            return replace(table, barred=table.barred | {player})
         case CrownSet(seat):
             setup = replace(table.outline.setup, crown=origin_of(table.created, seat).crown)
             outline = replace(table.outline, setup=setup)
@@ -310,8 +339,7 @@ def _with_round(
 
 def _seat(table: Table, number: int, seat: Seat) -> Table:
     seats = _with(table.outline.seats, number, seat)
-    invited = tuple(player for player in table.outline.invited if player != seat.player)
-    return replace(table, outline=replace(table.outline, seats=seats, invited=invited))
+    return replace(table, outline=replace(table.outline, seats=seats))
 
 
 def _with(values: tuple[T, ...], seat: int, value: T) -> tuple[T, ...]:

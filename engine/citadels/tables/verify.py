@@ -6,21 +6,24 @@ from citadels import engine
 from citadels.engine.serving import check_chance, scores_hold
 from citadels.engine.text import Sentence
 from citadels.tables.events import (
+    Barred,
     Created,
     CrownSet,
     Event,
     Extended,
+    Invited,
     Left,
     Moved,
     Returned,
     Seated,
     Started,
     Stopped,
+    Uninvited,
     Unseated,
 )
 from citadels.tables.records import BadRecord, Entry, read
 from citadels.tables.seating import MAX_SEATINGS
-from citadels.tables.table import FREE, Table, chance_of, evolve, key_of, origin_of
+from citadels.tables.table import FREE, Seat, Table, chance_of, evolve, key_of, origin_of
 
 _LAST_TIME = 2**45
 _MOST_OTHER_EVENTS = 5 * MAX_SEATINGS
@@ -139,16 +142,26 @@ def _fits(table: Table, event: Event) -> bool:
             return False
         case Seated(number, player, bot):
             own = outline.seat_of(player)
-            room = number == own if own else seats.get(number) == FREE
-            return not started and room and bool(player) != bool(bot)
+            # A bot may take a reserved seat.
+            vacant = number in seats and not seats[number].taken
+            room = (
+                number == own if own else vacant and (bot or seats[number].invited in ("", player))
+            )
+            return not started and bool(room) and bool(player) != bool(bot)
+        case Invited(number, player):
+            new = player not in ("", *outline.invited) and not outline.seat_of(player)
+            return not started and new and seats.get(number) == FREE
+        case Uninvited(number, player):
+            return not started and bool(player) and seats.get(number) == Seat(invited=player)
+        case Barred(player):
+            return not started and bool(player) and not outline.seat_of(player)
         case Unseated(number):
-            return not started and (number == 0 or seats.get(number, FREE) != FREE)
+            return not started and (number == 0 or seats.get(number, FREE).taken)
         case CrownSet(number):
             return not started and not outline.from_position and number <= len(seats)
         case Started(crown=crown):
-            return (
-                not started and FREE not in outline.seats and not (crown and outline.from_position)
-            )
+            full = all(seat.taken for seat in outline.seats)
+            return not started and full and not (crown and outline.from_position)
         case Moved(mover=mover):
             return started and (mover == "bot") == bool(seats[table.waiting_on].bot)
         case Left(number, bot):

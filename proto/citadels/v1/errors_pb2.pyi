@@ -136,6 +136,8 @@ class _ErrorReasonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_ErrorReas
     """PERMISSION_DENIED: a moderator has muted the caller."""
     ERROR_REASON_NAME_LOCKED: _ErrorReason.ValueType  # 54
     """PERMISSION_DENIED: a moderator has chosen the caller's name."""
+    ERROR_REASON_NOT_INVITED: _ErrorReason.ValueType  # 55
+    """PERMISSION_DENIED: the caller was not invited to the table, or has accepted."""
 
 class ErrorReason(_ErrorReason, metaclass=_ErrorReasonEnumTypeWrapper):
     """The stable reason of a refusal. Each comment starts with the status code that comes with it.
@@ -265,4 +267,6 @@ ERROR_REASON_MUTED: ErrorReason.ValueType  # 53
 """PERMISSION_DENIED: a moderator has muted the caller."""
 ERROR_REASON_NAME_LOCKED: ErrorReason.ValueType  # 54
 """PERMISSION_DENIED: a moderator has chosen the caller's name."""
+ERROR_REASON_NOT_INVITED: ErrorReason.ValueType  # 55
+"""PERMISSION_DENIED: the caller was not invited to the table, or has accepted."""
 Global___ErrorReason: _TypeAlias = ErrorReason  # noqa: Y015

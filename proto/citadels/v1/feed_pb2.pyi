@@ -269,8 +269,8 @@ class PlayerGame(_message.Message):
     my_move: _builtins.bool
     """Whether the game waits for the player's own move."""
     invited: _builtins.bool
-    """Whether the player is only asked to join. If the game has a `rematch_of`, this is a rematch on
-    offer, which `RematchGame` of that older game accepts.
+    """Whether the player is only asked to join. `JoinGame` accepts, and `DeclineInvitation` declines.
+    If the game has a `rematch_of`, this is a rematch on offer.
     """
     revision: _builtins.int
     """The game's revision when this was sent. A prompt in an earlier update may be closed."""

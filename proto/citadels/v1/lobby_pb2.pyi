@@ -7,6 +7,7 @@ from citadels.v1 import setup_pb2 as _setup_pb2
 from citadels.v1 import table_pb2 as _table_pb2
 from collections import abc as _abc
 from google.protobuf import descriptor as _descriptor
+from google.protobuf import duration_pb2 as _duration_pb2
 from google.protobuf import message as _message
 from google.protobuf.internal import containers as _containers
 import builtins as _builtins
@@ -377,6 +378,286 @@ class CreateGameResponse(_message.Message):
 Global___CreateGameResponse: _TypeAlias = CreateGameResponse  # noqa: Y015
 
 @_typing.final
+class FindGameRequest(_message.Message):
+    """The request of `FindGame`. Seekers meet if `setup`, `time_limit` and `rated` are the same."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SETUP_FIELD_NUMBER: _builtins.int
+    TIME_LIMIT_FIELD_NUMBER: _builtins.int
+    RATED_FIELD_NUMBER: _builtins.int
+    ALLOW_BOTS_FIELD_NUMBER: _builtins.int
+    REQUEST_ID_FIELD_NUMBER: _builtins.int
+    ENTROPY_FIELD_NUMBER: _builtins.int
+    IGNORE_STREAMS_FIELD_NUMBER: _builtins.int
+    rated: _builtins.bool
+    """Whether the game is to be rated."""
+    allow_bots: _builtins.bool
+    """Lets bots take the free seats once the table has waited 30 seconds, if all at it allow that."""
+    request_id: _builtins.str
+    """Any text that is new for this player. While it is the latest for this kind of table, the same
+    one again returns the same game, even after its end. If it is empty, the call returns the
+    caller's last such game for as long as the caller is playing it.
+    """
+    entropy: _builtins.str
+    """Any text of up to 64 bytes, mixed into the shuffles."""
+    ignore_streams: _builtins.bool
+    """Makes only calls keep the seat, not open streams. Set it if you call again as described: a
+    server can take minutes to notice that a stream's network has gone.
+    """
+    @_builtins.property
+    def setup(self) -> _setup_pb2.Setup:
+        """What to play. The default is the default `Setup`."""
+
+    @_builtins.property
+    def time_limit(self) -> _duration_pb2.Duration:
+        """The time for each decision, from 1 second to 30 days. The default is 1 minute."""
+
+    def __init__(
+        self,
+        *,
+        setup: _setup_pb2.Setup | None = ...,
+        time_limit: _duration_pb2.Duration | None = ...,
+        rated: _builtins.bool = ...,
+        allow_bots: _builtins.bool = ...,
+        request_id: _builtins.str = ...,
+        entropy: _builtins.str = ...,
+        ignore_streams: _builtins.bool = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["setup", b"setup", "time_limit", b"time_limit"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["allow_bots", b"allow_bots", "entropy", b"entropy", "ignore_streams", b"ignore_streams", "rated", b"rated", "request_id", b"request_id", "setup", b"setup", "time_limit", b"time_limit"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___FindGameRequest: _TypeAlias = FindGameRequest  # noqa: Y015
+
+@_typing.final
+class FindGameResponse(_message.Message):
+    """The response of `FindGame`."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    GAME_FIELD_NUMBER: _builtins.int
+    SEAT_FIELD_NUMBER: _builtins.int
+    seat: _builtins.int
+    """The caller's seat."""
+    @_builtins.property
+    def game(self) -> _table_pb2.Game:
+        """The table, which may have started."""
+
+    def __init__(
+        self,
+        *,
+        game: _table_pb2.Game | None = ...,
+        seat: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["game", b"game"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["game", b"game", "seat", b"seat"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___FindGameResponse: _TypeAlias = FindGameResponse  # noqa: Y015
+
+@_typing.final
+class InvitePlayerRequest(_message.Message):
+    """The request of `InvitePlayer`."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    GAME_ID_FIELD_NUMBER: _builtins.int
+    PLAYER_ID_FIELD_NUMBER: _builtins.int
+    SEAT_FIELD_NUMBER: _builtins.int
+    game_id: _builtins.str
+    """The game."""
+    player_id: _builtins.str
+    """The player to invite."""
+    seat: _builtins.int
+    """The seat to reserve. The default is the first free one."""
+    def __init__(
+        self,
+        *,
+        game_id: _builtins.str = ...,
+        player_id: _builtins.str = ...,
+        seat: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["game_id", b"game_id", "player_id", b"player_id", "seat", b"seat"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___InvitePlayerRequest: _TypeAlias = InvitePlayerRequest  # noqa: Y015
+
+@_typing.final
+class InvitePlayerResponse(_message.Message):
+    """The response of `InvitePlayer`."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    GAME_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def game(self) -> _table_pb2.Game:
+        """The game."""
+
+    def __init__(
+        self,
+        *,
+        game: _table_pb2.Game | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["game", b"game"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["game", b"game"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___InvitePlayerResponse: _TypeAlias = InvitePlayerResponse  # noqa: Y015
+
+@_typing.final
+class DeclineInvitationRequest(_message.Message):
+    """The request of `DeclineInvitation`."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    GAME_ID_FIELD_NUMBER: _builtins.int
+    game_id: _builtins.str
+    """The game."""
+    def __init__(
+        self,
+        *,
+        game_id: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["game_id", b"game_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___DeclineInvitationRequest: _TypeAlias = DeclineInvitationRequest  # noqa: Y015
+
+@_typing.final
+class DeclineInvitationResponse(_message.Message):
+    """The response of `DeclineInvitation`."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    def __init__(
+        self,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___DeclineInvitationResponse: _TypeAlias = DeclineInvitationResponse  # noqa: Y015
+
+@_typing.final
+class BarPlayerRequest(_message.Message):
+    """The request of `BarPlayer`."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    GAME_ID_FIELD_NUMBER: _builtins.int
+    PLAYER_ID_FIELD_NUMBER: _builtins.int
+    game_id: _builtins.str
+    """The game."""
+    player_id: _builtins.str
+    """The player to bar."""
+    def __init__(
+        self,
+        *,
+        game_id: _builtins.str = ...,
+        player_id: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["game_id", b"game_id", "player_id", b"player_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___BarPlayerRequest: _TypeAlias = BarPlayerRequest  # noqa: Y015
+
+@_typing.final
+class BarPlayerResponse(_message.Message):
+    """The response of `BarPlayer`."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    GAME_FIELD_NUMBER: _builtins.int
+    INVITE_CODE_FIELD_NUMBER: _builtins.int
+    invite_code: _builtins.str
+    """Its new code, if it is private."""
+    @_builtins.property
+    def game(self) -> _table_pb2.Game:
+        """The game."""
+
+    def __init__(
+        self,
+        *,
+        game: _table_pb2.Game | None = ...,
+        invite_code: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["game", b"game"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["game", b"game", "invite_code", b"invite_code"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___BarPlayerResponse: _TypeAlias = BarPlayerResponse  # noqa: Y015
+
+@_typing.final
+class ReplaceWithBotRequest(_message.Message):
+    """The request of `ReplaceWithBot`."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    GAME_ID_FIELD_NUMBER: _builtins.int
+    SEAT_FIELD_NUMBER: _builtins.int
+    game_id: _builtins.str
+    """The game."""
+    seat: _builtins.int
+    """The idle player's seat."""
+    def __init__(
+        self,
+        *,
+        game_id: _builtins.str = ...,
+        seat: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["game_id", b"game_id", "seat", b"seat"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ReplaceWithBotRequest: _TypeAlias = ReplaceWithBotRequest  # noqa: Y015
+
+@_typing.final
+class ReplaceWithBotResponse(_message.Message):
+    """The response of `ReplaceWithBot`."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    GAME_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def game(self) -> _table_pb2.Game:
+        """The game."""
+
+    def __init__(
+        self,
+        *,
+        game: _table_pb2.Game | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["game", b"game"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["game", b"game"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ReplaceWithBotResponse: _TypeAlias = ReplaceWithBotResponse  # noqa: Y015
+
+@_typing.final
 class JoinGameRequest(_message.Message):
     """The request of `JoinGame`."""
 
@@ -502,7 +783,9 @@ class AddBotRequest(_message.Message):
     bot: _builtins.str
     """The bot's id in the catalogue. The default is "greedy"."""
     seat: _builtins.int
-    """The seat to give it. The default is the first free one."""
+    """The seat to give it, which may be reserved. The default is the first free one, or else the first
+    reserved one.
+    """
     def __init__(
         self,
         *,
@@ -556,8 +839,8 @@ class ClearSeatRequest(_message.Message):
     seat: _builtins.int
     """The seat to free."""
     player_id: _builtins.str
-    """The `player_id` that the seat has, empty for a bot. If it is present and someone else sits there
-    by now, nothing is done.
+    """The seat's `player_id` or `invited_id`, empty for a bot. If it is present and someone else has
+    the seat by now, nothing is done.
     """
     def __init__(
         self,
@@ -662,7 +945,7 @@ class StartGameRequest(_message.Message):
     game_id: _builtins.str
     """The game."""
     fill_with_bots: _builtins.bool
-    """Gives every free seat to a "greedy" bot first."""
+    """Gives every free or reserved seat to a "greedy" bot first."""
     crown: _builtins.int
     """The seat that starts with the crown, in place of the set-up's. Not for a position or a fork."""
     def __init__(

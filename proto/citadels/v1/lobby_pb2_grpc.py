@@ -46,6 +46,21 @@ class LobbyServiceStub(object):
                 request_serializer=citadels_dot_v1_dot_lobby__pb2.CreateGameRequest.SerializeToString,
                 response_deserializer=citadels_dot_v1_dot_lobby__pb2.CreateGameResponse.FromString,
                 )
+        self.FindGame = channel.unary_unary(
+                '/citadels.v1.LobbyService/FindGame',
+                request_serializer=citadels_dot_v1_dot_lobby__pb2.FindGameRequest.SerializeToString,
+                response_deserializer=citadels_dot_v1_dot_lobby__pb2.FindGameResponse.FromString,
+                )
+        self.InvitePlayer = channel.unary_unary(
+                '/citadels.v1.LobbyService/InvitePlayer',
+                request_serializer=citadels_dot_v1_dot_lobby__pb2.InvitePlayerRequest.SerializeToString,
+                response_deserializer=citadels_dot_v1_dot_lobby__pb2.InvitePlayerResponse.FromString,
+                )
+        self.DeclineInvitation = channel.unary_unary(
+                '/citadels.v1.LobbyService/DeclineInvitation',
+                request_serializer=citadels_dot_v1_dot_lobby__pb2.DeclineInvitationRequest.SerializeToString,
+                response_deserializer=citadels_dot_v1_dot_lobby__pb2.DeclineInvitationResponse.FromString,
+                )
         self.JoinGame = channel.unary_unary(
                 '/citadels.v1.LobbyService/JoinGame',
                 request_serializer=citadels_dot_v1_dot_lobby__pb2.JoinGameRequest.SerializeToString,
@@ -65,6 +80,16 @@ class LobbyServiceStub(object):
                 '/citadels.v1.LobbyService/ClearSeat',
                 request_serializer=citadels_dot_v1_dot_lobby__pb2.ClearSeatRequest.SerializeToString,
                 response_deserializer=citadels_dot_v1_dot_lobby__pb2.ClearSeatResponse.FromString,
+                )
+        self.BarPlayer = channel.unary_unary(
+                '/citadels.v1.LobbyService/BarPlayer',
+                request_serializer=citadels_dot_v1_dot_lobby__pb2.BarPlayerRequest.SerializeToString,
+                response_deserializer=citadels_dot_v1_dot_lobby__pb2.BarPlayerResponse.FromString,
+                )
+        self.ReplaceWithBot = channel.unary_unary(
+                '/citadels.v1.LobbyService/ReplaceWithBot',
+                request_serializer=citadels_dot_v1_dot_lobby__pb2.ReplaceWithBotRequest.SerializeToString,
+                response_deserializer=citadels_dot_v1_dot_lobby__pb2.ReplaceWithBotResponse.FromString,
                 )
         self.SetCrown = channel.unary_unary(
                 '/citadels.v1.LobbyService/SetCrown',
@@ -153,11 +178,50 @@ class LobbyServiceServicer(object):
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
-    def JoinGame(self, request, context):
-        """Takes a seat in an open game, or takes the caller's seat back from a bot. Safe to retry: a
-        player who has a seat keeps it.
+    def FindGame(self, request, context):
+        """Seats the caller with others who want the same kind of table, preferring close ratings, and
+        returns at once. The table has no host, and starts when it is full. Safe to retry.
 
+        Until it starts, call again every 15 seconds: a seeker who has neither called nor had a stream
+        open for 45 seconds loses the seat. The answer can name another table, when two have been
+        merged, so also call again on seeing the table end. `LeaveGame` stops looking.
+
+        INVALID_ARGUMENT: the set-up breaks a rule.
+        RESOURCE_EXHAUSTED: the caller is already looking for 5 kinds of table.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def InvitePlayer(self, request, context):
+        """Reserves a seat of an open game for a player, who hears of it on `WatchPlayer`, may see the
+        table without its code, and accepts with `JoinGame`. For the host. `ClearSeat` withdraws it, as
+        does giving the seat to a bot. Safe to retry.
+
+        NOT_FOUND: there is no such player.
         FAILED_PRECONDITION: the game is full, started or ended, or that seat is taken.
+        RESOURCE_EXHAUSTED: the player has too many invitations, or has declined 3 of the host's in a day.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def DeclineInvitation(self, request, context):
+        """Frees the seat that is reserved for the caller. The third refusal of one host within a day also
+        declines that host's other invitations. Safe to retry.
+
+        PERMISSION_DENIED: the caller was not invited, or has taken the seat.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def JoinGame(self, request, context):
+        """Takes a seat in an open game, by default the one reserved for the caller, or takes the caller's
+        seat back from a bot. Safe to retry: a player who has a seat keeps it.
+
+        FAILED_PRECONDITION: the game is full, started or ended, or that seat is taken or reserved.
+        PERMISSION_DENIED: the host has barred the caller.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -183,8 +247,30 @@ class LobbyServiceServicer(object):
         raise NotImplementedError('Method not implemented!')
 
     def ClearSeat(self, request, context):
-        """Removes the bot or player from a seat of an open game. For the host. Safe to retry if it
-        names the `player_id`.
+        """Removes the bot, player or invitation from a seat of an open game. For the host. Safe to retry
+        if it names the `player_id`.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def BarPlayer(self, request, context):
+        """Removes a player from an open game for good, even if it has just left. A private game gets a new
+        invite code, and whoever has only the old one can no longer join or watch. For the host. Safe
+        to retry.
+
+        INVALID_ARGUMENT: the player is the host, or was never at the table.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ReplaceWithBot(self, request, context):
+        """Has a bot hold the seat of an idle player, until that player calls `JoinGame`. For the host. A
+        player is idle once the game has waited `Game.idle_limit` for it or, with a clock, if it ran
+        out of time on its last move. Safe to retry.
+
+        FAILED_PRECONDITION: the player is not idle, or the game is rated or not running.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -230,8 +316,8 @@ class LobbyServiceServicer(object):
     def RematchGame(self, request, context):
         """Seats the caller in the rematch of an ended game that it played or hosted: the same game for
         whoever asks, with the same set-up, options and bots and a new seed. The first to ask is its
-        host. It starts once every seat is taken. If it ends without starting, the next call makes
-        another. Safe to retry.
+        host, and the other players are invited to their seats. It starts once every seat is taken. If
+        it ends without starting, the next call makes another. Safe to retry.
 
         FAILED_PRECONDITION: the game has not ended, or its rematch has started without the caller.
         """
@@ -279,6 +365,21 @@ def add_LobbyServiceServicer_to_server(servicer, server):
                     request_deserializer=citadels_dot_v1_dot_lobby__pb2.CreateGameRequest.FromString,
                     response_serializer=citadels_dot_v1_dot_lobby__pb2.CreateGameResponse.SerializeToString,
             ),
+            'FindGame': grpc.unary_unary_rpc_method_handler(
+                    servicer.FindGame,
+                    request_deserializer=citadels_dot_v1_dot_lobby__pb2.FindGameRequest.FromString,
+                    response_serializer=citadels_dot_v1_dot_lobby__pb2.FindGameResponse.SerializeToString,
+            ),
+            'InvitePlayer': grpc.unary_unary_rpc_method_handler(
+                    servicer.InvitePlayer,
+                    request_deserializer=citadels_dot_v1_dot_lobby__pb2.InvitePlayerRequest.FromString,
+                    response_serializer=citadels_dot_v1_dot_lobby__pb2.InvitePlayerResponse.SerializeToString,
+            ),
+            'DeclineInvitation': grpc.unary_unary_rpc_method_handler(
+                    servicer.DeclineInvitation,
+                    request_deserializer=citadels_dot_v1_dot_lobby__pb2.DeclineInvitationRequest.FromString,
+                    response_serializer=citadels_dot_v1_dot_lobby__pb2.DeclineInvitationResponse.SerializeToString,
+            ),
             'JoinGame': grpc.unary_unary_rpc_method_handler(
                     servicer.JoinGame,
                     request_deserializer=citadels_dot_v1_dot_lobby__pb2.JoinGameRequest.FromString,
@@ -298,6 +399,16 @@ def add_LobbyServiceServicer_to_server(servicer, server):
                     servicer.ClearSeat,
                     request_deserializer=citadels_dot_v1_dot_lobby__pb2.ClearSeatRequest.FromString,
                     response_serializer=citadels_dot_v1_dot_lobby__pb2.ClearSeatResponse.SerializeToString,
+            ),
+            'BarPlayer': grpc.unary_unary_rpc_method_handler(
+                    servicer.BarPlayer,
+                    request_deserializer=citadels_dot_v1_dot_lobby__pb2.BarPlayerRequest.FromString,
+                    response_serializer=citadels_dot_v1_dot_lobby__pb2.BarPlayerResponse.SerializeToString,
+            ),
+            'ReplaceWithBot': grpc.unary_unary_rpc_method_handler(
+                    servicer.ReplaceWithBot,
+                    request_deserializer=citadels_dot_v1_dot_lobby__pb2.ReplaceWithBotRequest.FromString,
+                    response_serializer=citadels_dot_v1_dot_lobby__pb2.ReplaceWithBotResponse.SerializeToString,
             ),
             'SetCrown': grpc.unary_unary_rpc_method_handler(
                     servicer.SetCrown,
@@ -444,6 +555,57 @@ class LobbyService(object):
             insecure, call_credentials, compression, wait_for_ready, timeout, metadata)
 
     @staticmethod
+    def FindGame(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(request, target, '/citadels.v1.LobbyService/FindGame',
+            citadels_dot_v1_dot_lobby__pb2.FindGameRequest.SerializeToString,
+            citadels_dot_v1_dot_lobby__pb2.FindGameResponse.FromString,
+            options, channel_credentials,
+            insecure, call_credentials, compression, wait_for_ready, timeout, metadata)
+
+    @staticmethod
+    def InvitePlayer(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(request, target, '/citadels.v1.LobbyService/InvitePlayer',
+            citadels_dot_v1_dot_lobby__pb2.InvitePlayerRequest.SerializeToString,
+            citadels_dot_v1_dot_lobby__pb2.InvitePlayerResponse.FromString,
+            options, channel_credentials,
+            insecure, call_credentials, compression, wait_for_ready, timeout, metadata)
+
+    @staticmethod
+    def DeclineInvitation(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(request, target, '/citadels.v1.LobbyService/DeclineInvitation',
+            citadels_dot_v1_dot_lobby__pb2.DeclineInvitationRequest.SerializeToString,
+            citadels_dot_v1_dot_lobby__pb2.DeclineInvitationResponse.FromString,
+            options, channel_credentials,
+            insecure, call_credentials, compression, wait_for_ready, timeout, metadata)
+
+    @staticmethod
     def JoinGame(request,
             target,
             options=(),
@@ -508,6 +670,40 @@ class LobbyService(object):
         return grpc.experimental.unary_unary(request, target, '/citadels.v1.LobbyService/ClearSeat',
             citadels_dot_v1_dot_lobby__pb2.ClearSeatRequest.SerializeToString,
             citadels_dot_v1_dot_lobby__pb2.ClearSeatResponse.FromString,
+            options, channel_credentials,
+            insecure, call_credentials, compression, wait_for_ready, timeout, metadata)
+
+    @staticmethod
+    def BarPlayer(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(request, target, '/citadels.v1.LobbyService/BarPlayer',
+            citadels_dot_v1_dot_lobby__pb2.BarPlayerRequest.SerializeToString,
+            citadels_dot_v1_dot_lobby__pb2.BarPlayerResponse.FromString,
+            options, channel_credentials,
+            insecure, call_credentials, compression, wait_for_ready, timeout, metadata)
+
+    @staticmethod
+    def ReplaceWithBot(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(request, target, '/citadels.v1.LobbyService/ReplaceWithBot',
+            citadels_dot_v1_dot_lobby__pb2.ReplaceWithBotRequest.SerializeToString,
+            citadels_dot_v1_dot_lobby__pb2.ReplaceWithBotResponse.FromString,
             options, channel_credentials,
             insecure, call_credentials, compression, wait_for_ready, timeout, metadata)
 

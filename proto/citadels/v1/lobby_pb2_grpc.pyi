@@ -60,11 +60,38 @@ class LobbyServiceStub:
 
     INVALID_ARGUMENT: the set-up or position breaks a rule. The message names it.
     """
-    JoinGame: _grpc.UnaryUnaryMultiCallable[_lobby_pb2.JoinGameRequest, _lobby_pb2.JoinGameResponse]
-    """Takes a seat in an open game, or takes the caller's seat back from a bot. Safe to retry: a
-    player who has a seat keeps it.
+    FindGame: _grpc.UnaryUnaryMultiCallable[_lobby_pb2.FindGameRequest, _lobby_pb2.FindGameResponse]
+    """Seats the caller with others who want the same kind of table, preferring close ratings, and
+    returns at once. The table has no host, and starts when it is full. Safe to retry.
 
+    Until it starts, call again every 15 seconds: a seeker who has neither called nor had a stream
+    open for 45 seconds loses the seat. The answer can name another table, when two have been
+    merged, so also call again on seeing the table end. `LeaveGame` stops looking.
+
+    INVALID_ARGUMENT: the set-up breaks a rule.
+    RESOURCE_EXHAUSTED: the caller is already looking for 5 kinds of table.
+    """
+    InvitePlayer: _grpc.UnaryUnaryMultiCallable[_lobby_pb2.InvitePlayerRequest, _lobby_pb2.InvitePlayerResponse]
+    """Reserves a seat of an open game for a player, who hears of it on `WatchPlayer`, may see the
+    table without its code, and accepts with `JoinGame`. For the host. `ClearSeat` withdraws it, as
+    does giving the seat to a bot. Safe to retry.
+
+    NOT_FOUND: there is no such player.
     FAILED_PRECONDITION: the game is full, started or ended, or that seat is taken.
+    RESOURCE_EXHAUSTED: the player has too many invitations, or has declined 3 of the host's in a day.
+    """
+    DeclineInvitation: _grpc.UnaryUnaryMultiCallable[_lobby_pb2.DeclineInvitationRequest, _lobby_pb2.DeclineInvitationResponse]
+    """Frees the seat that is reserved for the caller. The third refusal of one host within a day also
+    declines that host's other invitations. Safe to retry.
+
+    PERMISSION_DENIED: the caller was not invited, or has taken the seat.
+    """
+    JoinGame: _grpc.UnaryUnaryMultiCallable[_lobby_pb2.JoinGameRequest, _lobby_pb2.JoinGameResponse]
+    """Takes a seat in an open game, by default the one reserved for the caller, or takes the caller's
+    seat back from a bot. Safe to retry: a player who has a seat keeps it.
+
+    FAILED_PRECONDITION: the game is full, started or ended, or that seat is taken or reserved.
+    PERMISSION_DENIED: the host has barred the caller.
     """
     ChangeSeat: _grpc.UnaryUnaryMultiCallable[_lobby_pb2.ChangeSeatRequest, _lobby_pb2.ChangeSeatResponse]
     """Moves the caller from its seat to a free one, before the start. Watchers see the one seat given
@@ -78,8 +105,22 @@ class LobbyServiceStub:
     FAILED_PRECONDITION: the game is full, started or ended, or that seat is taken.
     """
     ClearSeat: _grpc.UnaryUnaryMultiCallable[_lobby_pb2.ClearSeatRequest, _lobby_pb2.ClearSeatResponse]
-    """Removes the bot or player from a seat of an open game. For the host. Safe to retry if it
-    names the `player_id`.
+    """Removes the bot, player or invitation from a seat of an open game. For the host. Safe to retry
+    if it names the `player_id`.
+    """
+    BarPlayer: _grpc.UnaryUnaryMultiCallable[_lobby_pb2.BarPlayerRequest, _lobby_pb2.BarPlayerResponse]
+    """Removes a player from an open game for good, even if it has just left. A private game gets a new
+    invite code, and whoever has only the old one can no longer join or watch. For the host. Safe
+    to retry.
+
+    INVALID_ARGUMENT: the player is the host, or was never at the table.
+    """
+    ReplaceWithBot: _grpc.UnaryUnaryMultiCallable[_lobby_pb2.ReplaceWithBotRequest, _lobby_pb2.ReplaceWithBotResponse]
+    """Has a bot hold the seat of an idle player, until that player calls `JoinGame`. For the host. A
+    player is idle once the game has waited `Game.idle_limit` for it or, with a clock, if it ran
+    out of time on its last move. Safe to retry.
+
+    FAILED_PRECONDITION: the player is not idle, or the game is rated or not running.
     """
     SetCrown: _grpc.UnaryUnaryMultiCallable[_lobby_pb2.SetCrownRequest, _lobby_pb2.SetCrownResponse]
     """Names the seat that starts with the crown, for a game that will start by itself. For the host.
@@ -105,8 +146,8 @@ class LobbyServiceStub:
     RematchGame: _grpc.UnaryUnaryMultiCallable[_lobby_pb2.RematchGameRequest, _lobby_pb2.RematchGameResponse]
     """Seats the caller in the rematch of an ended game that it played or hosted: the same game for
     whoever asks, with the same set-up, options and bots and a new seed. The first to ask is its
-    host. It starts once every seat is taken. If it ends without starting, the next call makes
-    another. Safe to retry.
+    host, and the other players are invited to their seats. It starts once every seat is taken. If
+    it ends without starting, the next call makes another. Safe to retry.
 
     FAILED_PRECONDITION: the game has not ended, or its rematch has started without the caller.
     """
@@ -145,11 +186,38 @@ class LobbyServiceAsyncStub(LobbyServiceStub):
 
     INVALID_ARGUMENT: the set-up or position breaks a rule. The message names it.
     """
-    JoinGame: _aio.UnaryUnaryMultiCallable[_lobby_pb2.JoinGameRequest, _lobby_pb2.JoinGameResponse]  # type: ignore[assignment]
-    """Takes a seat in an open game, or takes the caller's seat back from a bot. Safe to retry: a
-    player who has a seat keeps it.
+    FindGame: _aio.UnaryUnaryMultiCallable[_lobby_pb2.FindGameRequest, _lobby_pb2.FindGameResponse]  # type: ignore[assignment]
+    """Seats the caller with others who want the same kind of table, preferring close ratings, and
+    returns at once. The table has no host, and starts when it is full. Safe to retry.
 
+    Until it starts, call again every 15 seconds: a seeker who has neither called nor had a stream
+    open for 45 seconds loses the seat. The answer can name another table, when two have been
+    merged, so also call again on seeing the table end. `LeaveGame` stops looking.
+
+    INVALID_ARGUMENT: the set-up breaks a rule.
+    RESOURCE_EXHAUSTED: the caller is already looking for 5 kinds of table.
+    """
+    InvitePlayer: _aio.UnaryUnaryMultiCallable[_lobby_pb2.InvitePlayerRequest, _lobby_pb2.InvitePlayerResponse]  # type: ignore[assignment]
+    """Reserves a seat of an open game for a player, who hears of it on `WatchPlayer`, may see the
+    table without its code, and accepts with `JoinGame`. For the host. `ClearSeat` withdraws it, as
+    does giving the seat to a bot. Safe to retry.
+
+    NOT_FOUND: there is no such player.
     FAILED_PRECONDITION: the game is full, started or ended, or that seat is taken.
+    RESOURCE_EXHAUSTED: the player has too many invitations, or has declined 3 of the host's in a day.
+    """
+    DeclineInvitation: _aio.UnaryUnaryMultiCallable[_lobby_pb2.DeclineInvitationRequest, _lobby_pb2.DeclineInvitationResponse]  # type: ignore[assignment]
+    """Frees the seat that is reserved for the caller. The third refusal of one host within a day also
+    declines that host's other invitations. Safe to retry.
+
+    PERMISSION_DENIED: the caller was not invited, or has taken the seat.
+    """
+    JoinGame: _aio.UnaryUnaryMultiCallable[_lobby_pb2.JoinGameRequest, _lobby_pb2.JoinGameResponse]  # type: ignore[assignment]
+    """Takes a seat in an open game, by default the one reserved for the caller, or takes the caller's
+    seat back from a bot. Safe to retry: a player who has a seat keeps it.
+
+    FAILED_PRECONDITION: the game is full, started or ended, or that seat is taken or reserved.
+    PERMISSION_DENIED: the host has barred the caller.
     """
     ChangeSeat: _aio.UnaryUnaryMultiCallable[_lobby_pb2.ChangeSeatRequest, _lobby_pb2.ChangeSeatResponse]  # type: ignore[assignment]
     """Moves the caller from its seat to a free one, before the start. Watchers see the one seat given
@@ -163,8 +231,22 @@ class LobbyServiceAsyncStub(LobbyServiceStub):
     FAILED_PRECONDITION: the game is full, started or ended, or that seat is taken.
     """
     ClearSeat: _aio.UnaryUnaryMultiCallable[_lobby_pb2.ClearSeatRequest, _lobby_pb2.ClearSeatResponse]  # type: ignore[assignment]
-    """Removes the bot or player from a seat of an open game. For the host. Safe to retry if it
-    names the `player_id`.
+    """Removes the bot, player or invitation from a seat of an open game. For the host. Safe to retry
+    if it names the `player_id`.
+    """
+    BarPlayer: _aio.UnaryUnaryMultiCallable[_lobby_pb2.BarPlayerRequest, _lobby_pb2.BarPlayerResponse]  # type: ignore[assignment]
+    """Removes a player from an open game for good, even if it has just left. A private game gets a new
+    invite code, and whoever has only the old one can no longer join or watch. For the host. Safe
+    to retry.
+
+    INVALID_ARGUMENT: the player is the host, or was never at the table.
+    """
+    ReplaceWithBot: _aio.UnaryUnaryMultiCallable[_lobby_pb2.ReplaceWithBotRequest, _lobby_pb2.ReplaceWithBotResponse]  # type: ignore[assignment]
+    """Has a bot hold the seat of an idle player, until that player calls `JoinGame`. For the host. A
+    player is idle once the game has waited `Game.idle_limit` for it or, with a clock, if it ran
+    out of time on its last move. Safe to retry.
+
+    FAILED_PRECONDITION: the player is not idle, or the game is rated or not running.
     """
     SetCrown: _aio.UnaryUnaryMultiCallable[_lobby_pb2.SetCrownRequest, _lobby_pb2.SetCrownResponse]  # type: ignore[assignment]
     """Names the seat that starts with the crown, for a game that will start by itself. For the host.
@@ -190,8 +272,8 @@ class LobbyServiceAsyncStub(LobbyServiceStub):
     RematchGame: _aio.UnaryUnaryMultiCallable[_lobby_pb2.RematchGameRequest, _lobby_pb2.RematchGameResponse]  # type: ignore[assignment]
     """Seats the caller in the rematch of an ended game that it played or hosted: the same game for
     whoever asks, with the same set-up, options and bots and a new seed. The first to ask is its
-    host. It starts once every seat is taken. If it ends without starting, the next call makes
-    another. Safe to retry.
+    host, and the other players are invited to their seats. It starts once every seat is taken. If
+    it ends without starting, the next call makes another. Safe to retry.
 
     FAILED_PRECONDITION: the game has not ended, or its rematch has started without the caller.
     """
@@ -265,15 +347,60 @@ class LobbyServiceServicer(metaclass=_abc_1.ABCMeta):
         """
 
     @_abc_1.abstractmethod
+    def FindGame(
+        self,
+        request: _lobby_pb2.FindGameRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_lobby_pb2.FindGameResponse, _abc.Awaitable[_lobby_pb2.FindGameResponse]]:
+        """Seats the caller with others who want the same kind of table, preferring close ratings, and
+        returns at once. The table has no host, and starts when it is full. Safe to retry.
+
+        Until it starts, call again every 15 seconds: a seeker who has neither called nor had a stream
+        open for 45 seconds loses the seat. The answer can name another table, when two have been
+        merged, so also call again on seeing the table end. `LeaveGame` stops looking.
+
+        INVALID_ARGUMENT: the set-up breaks a rule.
+        RESOURCE_EXHAUSTED: the caller is already looking for 5 kinds of table.
+        """
+
+    @_abc_1.abstractmethod
+    def InvitePlayer(
+        self,
+        request: _lobby_pb2.InvitePlayerRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_lobby_pb2.InvitePlayerResponse, _abc.Awaitable[_lobby_pb2.InvitePlayerResponse]]:
+        """Reserves a seat of an open game for a player, who hears of it on `WatchPlayer`, may see the
+        table without its code, and accepts with `JoinGame`. For the host. `ClearSeat` withdraws it, as
+        does giving the seat to a bot. Safe to retry.
+
+        NOT_FOUND: there is no such player.
+        FAILED_PRECONDITION: the game is full, started or ended, or that seat is taken.
+        RESOURCE_EXHAUSTED: the player has too many invitations, or has declined 3 of the host's in a day.
+        """
+
+    @_abc_1.abstractmethod
+    def DeclineInvitation(
+        self,
+        request: _lobby_pb2.DeclineInvitationRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_lobby_pb2.DeclineInvitationResponse, _abc.Awaitable[_lobby_pb2.DeclineInvitationResponse]]:
+        """Frees the seat that is reserved for the caller. The third refusal of one host within a day also
+        declines that host's other invitations. Safe to retry.
+
+        PERMISSION_DENIED: the caller was not invited, or has taken the seat.
+        """
+
+    @_abc_1.abstractmethod
     def JoinGame(
         self,
         request: _lobby_pb2.JoinGameRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_lobby_pb2.JoinGameResponse, _abc.Awaitable[_lobby_pb2.JoinGameResponse]]:
-        """Takes a seat in an open game, or takes the caller's seat back from a bot. Safe to retry: a
-        player who has a seat keeps it.
+        """Takes a seat in an open game, by default the one reserved for the caller, or takes the caller's
+        seat back from a bot. Safe to retry: a player who has a seat keeps it.
 
-        FAILED_PRECONDITION: the game is full, started or ended, or that seat is taken.
+        FAILED_PRECONDITION: the game is full, started or ended, or that seat is taken or reserved.
+        PERMISSION_DENIED: the host has barred the caller.
         """
 
     @_abc_1.abstractmethod
@@ -305,8 +432,34 @@ class LobbyServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _lobby_pb2.ClearSeatRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_lobby_pb2.ClearSeatResponse, _abc.Awaitable[_lobby_pb2.ClearSeatResponse]]:
-        """Removes the bot or player from a seat of an open game. For the host. Safe to retry if it
-        names the `player_id`.
+        """Removes the bot, player or invitation from a seat of an open game. For the host. Safe to retry
+        if it names the `player_id`.
+        """
+
+    @_abc_1.abstractmethod
+    def BarPlayer(
+        self,
+        request: _lobby_pb2.BarPlayerRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_lobby_pb2.BarPlayerResponse, _abc.Awaitable[_lobby_pb2.BarPlayerResponse]]:
+        """Removes a player from an open game for good, even if it has just left. A private game gets a new
+        invite code, and whoever has only the old one can no longer join or watch. For the host. Safe
+        to retry.
+
+        INVALID_ARGUMENT: the player is the host, or was never at the table.
+        """
+
+    @_abc_1.abstractmethod
+    def ReplaceWithBot(
+        self,
+        request: _lobby_pb2.ReplaceWithBotRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_lobby_pb2.ReplaceWithBotResponse, _abc.Awaitable[_lobby_pb2.ReplaceWithBotResponse]]:
+        """Has a bot hold the seat of an idle player, until that player calls `JoinGame`. For the host. A
+        player is idle once the game has waited `Game.idle_limit` for it or, with a clock, if it ran
+        out of time on its last move. Safe to retry.
+
+        FAILED_PRECONDITION: the player is not idle, or the game is rated or not running.
         """
 
     @_abc_1.abstractmethod
@@ -362,8 +515,8 @@ class LobbyServiceServicer(metaclass=_abc_1.ABCMeta):
     ) -> _typing.Union[_lobby_pb2.RematchGameResponse, _abc.Awaitable[_lobby_pb2.RematchGameResponse]]:
         """Seats the caller in the rematch of an ended game that it played or hosted: the same game for
         whoever asks, with the same set-up, options and bots and a new seed. The first to ask is its
-        host. It starts once every seat is taken. If it ends without starting, the next call makes
-        another. Safe to retry.
+        host, and the other players are invited to their seats. It starts once every seat is taken. If
+        it ends without starting, the next call makes another. Safe to retry.
 
         FAILED_PRECONDITION: the game has not ended, or its rematch has started without the caller.
         """

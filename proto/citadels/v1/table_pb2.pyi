@@ -64,7 +64,7 @@ class _EndReasonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_EndReason.V
     END_REASON_ABANDONED: _EndReason.ValueType  # 2
     """Nobody acted for too long."""
     END_REASON_CANCELLED: _EndReason.ValueType  # 3
-    """Its host called it off."""
+    """Its host called it off, or a matched table was closed before its start."""
     END_REASON_ABORTED: _EndReason.ValueType  # 4
     """The server's operator stopped it."""
 
@@ -78,7 +78,7 @@ END_REASON_FINISHED: EndReason.ValueType  # 1
 END_REASON_ABANDONED: EndReason.ValueType  # 2
 """Nobody acted for too long."""
 END_REASON_CANCELLED: EndReason.ValueType  # 3
-"""Its host called it off."""
+"""Its host called it off, or a matched table was closed before its start."""
 END_REASON_ABORTED: EndReason.ValueType  # 4
 """The server's operator stopped it."""
 Global___EndReason: _TypeAlias = EndReason  # noqa: Y015
@@ -134,7 +134,7 @@ class _ActionKindEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_ActionKind
     ACTION_KIND_MOVED: _ActionKind.ValueType  # 5
     """A seat made a move."""
     ACTION_KIND_LEFT: _ActionKind.ValueType  # 6
-    """A bot took over a seat, as its player left or kept running out of time."""
+    """A bot took over a seat, as its player left, kept running out of time or was idle."""
     ACTION_KIND_RETURNED: _ActionKind.ValueType  # 7
     """A player took a seat back from a bot."""
     ACTION_KIND_EXTENDED: _ActionKind.ValueType  # 8
@@ -143,6 +143,12 @@ class _ActionKindEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_ActionKind
     """The game was stopped before its end."""
     ACTION_KIND_CROWN_SET: _ActionKind.ValueType  # 10
     """The host named the seat that starts with the crown, or took that back."""
+    ACTION_KIND_INVITED: _ActionKind.ValueType  # 11
+    """A seat was reserved for a player."""
+    ACTION_KIND_UNINVITED: _ActionKind.ValueType  # 12
+    """An invitation was declined or withdrawn."""
+    ACTION_KIND_BARRED: _ActionKind.ValueType  # 13
+    """The host barred a player, which gives a private game a new invite code."""
 
 class ActionKind(_ActionKind, metaclass=_ActionKindEnumTypeWrapper):
     """What an event is."""
@@ -160,7 +166,7 @@ ACTION_KIND_STARTED: ActionKind.ValueType  # 4
 ACTION_KIND_MOVED: ActionKind.ValueType  # 5
 """A seat made a move."""
 ACTION_KIND_LEFT: ActionKind.ValueType  # 6
-"""A bot took over a seat, as its player left or kept running out of time."""
+"""A bot took over a seat, as its player left, kept running out of time or was idle."""
 ACTION_KIND_RETURNED: ActionKind.ValueType  # 7
 """A player took a seat back from a bot."""
 ACTION_KIND_EXTENDED: ActionKind.ValueType  # 8
@@ -169,6 +175,12 @@ ACTION_KIND_STOPPED: ActionKind.ValueType  # 9
 """The game was stopped before its end."""
 ACTION_KIND_CROWN_SET: ActionKind.ValueType  # 10
 """The host named the seat that starts with the crown, or took that back."""
+ACTION_KIND_INVITED: ActionKind.ValueType  # 11
+"""A seat was reserved for a player."""
+ACTION_KIND_UNINVITED: ActionKind.ValueType  # 12
+"""An invitation was declined or withdrawn."""
+ACTION_KIND_BARRED: ActionKind.ValueType  # 13
+"""The host barred a player, which gives a private game a new invite code."""
 Global___ActionKind: _TypeAlias = ActionKind  # noqa: Y015
 
 class _Mover:
@@ -201,7 +213,7 @@ Global___Mover: _TypeAlias = Mover  # noqa: Y015
 
 @_typing.final
 class Seat(_message.Message):
-    """Who sits in a seat. It is free if it has neither `player_id` nor `bot` and the game is open."""
+    """Who sits in a seat. It is free if it has no `player_id`, `bot` or `invited_id` and the game is open."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -211,6 +223,8 @@ class Seat(_message.Message):
     BOT_FIELD_NUMBER: _builtins.int
     LABEL_FIELD_NUMBER: _builtins.int
     PROGRAM_FIELD_NUMBER: _builtins.int
+    INVITED_ID_FIELD_NUMBER: _builtins.int
+    INVITED_NAME_FIELD_NUMBER: _builtins.int
     seat: _builtins.int
     """The seat's number, from 1."""
     player_id: _builtins.str
@@ -229,6 +243,10 @@ class Seat(_message.Message):
     """
     program: _builtins.bool
     """Its player has declared that a program makes its moves. A server's own bot has `bot` instead."""
+    invited_id: _builtins.str
+    """The player for whom the seat is reserved. Nobody sits in it yet, and no other player can."""
+    invited_name: _builtins.str
+    """That player's name today. Show it as plain text."""
     def __init__(
         self,
         *,
@@ -238,10 +256,12 @@ class Seat(_message.Message):
         bot: _builtins.str = ...,
         label: _builtins.str = ...,
         program: _builtins.bool = ...,
+        invited_id: _builtins.str = ...,
+        invited_name: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["bot", b"bot", "label", b"label", "name", b"name", "player_id", b"player_id", "program", b"program", "seat", b"seat"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["bot", b"bot", "invited_id", b"invited_id", "invited_name", b"invited_name", "label", b"label", "name", b"name", "player_id", b"player_id", "program", b"program", "seat", b"seat"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -338,6 +358,7 @@ class Game(_message.Message):
     RATED_FIELD_NUMBER: _builtins.int
     ORIGIN_FIELD_NUMBER: _builtins.int
     TOURNAMENT_ID_FIELD_NUMBER: _builtins.int
+    IDLE_LIMIT_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     """The game's id."""
     state: Global___GameState.ValueType
@@ -404,6 +425,12 @@ class Game(_message.Message):
     def end_time(self) -> _timestamp_pb2.Timestamp:
         """When it ended."""
 
+    @_builtins.property
+    def idle_limit(self) -> _duration_pb2.Duration:
+        """In a running game with a host and no clock: for how long after the last event a seat must keep
+        the game waiting before the host may call `ReplaceWithBot`.
+        """
+
     def __init__(
         self,
         *,
@@ -432,10 +459,11 @@ class Game(_message.Message):
         rated: _builtins.bool = ...,
         origin: Global___GameOrigin.ValueType = ...,
         tournament_id: _builtins.str = ...,
+        idle_limit: _duration_pb2.Duration | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["create_time", b"create_time", "end_time", b"end_time", "forked_from", b"forked_from", "setup", b"setup", "time_limit", b"time_limit"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["create_time", b"create_time", "end_time", b"end_time", "forked_from", b"forked_from", "idle_limit", b"idle_limit", "setup", b"setup", "time_limit", b"time_limit"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["cancellable", b"cancellable", "chosen_seed", b"chosen_seed", "create_time", b"create_time", "end_reason", b"end_reason", "end_time", b"end_time", "forked_from", b"forked_from", "from_position", b"from_position", "host_id", b"host_id", "id", b"id", "imported", b"imported", "origin", b"origin", "private", b"private", "rated", b"rated", "rematch_of", b"rematch_of", "results", b"results", "seats", b"seats", "seed", b"seed", "seed_hash", b"seed_hash", "setup", b"setup", "start_when_full", b"start_when_full", "state", b"state", "time_limit", b"time_limit", "tournament_id", b"tournament_id", "waiting_seat", b"waiting_seat", "winners", b"winners"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["cancellable", b"cancellable", "chosen_seed", b"chosen_seed", "create_time", b"create_time", "end_reason", b"end_reason", "end_time", b"end_time", "forked_from", b"forked_from", "from_position", b"from_position", "host_id", b"host_id", "id", b"id", "idle_limit", b"idle_limit", "imported", b"imported", "origin", b"origin", "private", b"private", "rated", b"rated", "rematch_of", b"rematch_of", "results", b"results", "seats", b"seats", "seed", b"seed", "seed_hash", b"seed_hash", "setup", b"setup", "start_when_full", b"start_when_full", "state", b"state", "time_limit", b"time_limit", "tournament_id", b"tournament_id", "waiting_seat", b"waiting_seat", "winners", b"winners"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -456,6 +484,7 @@ class TableOptions(_message.Message):
     ENTROPY_FIELD_NUMBER: _builtins.int
     BOT_PACE_FIELD_NUMBER: _builtins.int
     RATED_FIELD_NUMBER: _builtins.int
+    INVITED_FIELD_NUMBER: _builtins.int
     private: _builtins.bool
     """Hides the game from everyone who has neither a seat nor its invite code."""
     seat: _builtins.int
@@ -486,6 +515,10 @@ class TableOptions(_message.Message):
         is the server's, which suits people.
         """
 
+    @_builtins.property
+    def invited(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The ids of players to reserve the first free seats for, as `InvitePlayer` does."""
+
     def __init__(
         self,
         *,
@@ -498,10 +531,11 @@ class TableOptions(_message.Message):
         entropy: _builtins.str = ...,
         bot_pace: _duration_pb2.Duration | None = ...,
         rated: _builtins.bool = ...,
+        invited: _abc.Iterable[_builtins.str] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["bot_pace", b"bot_pace", "time_limit", b"time_limit"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["bot_pace", b"bot_pace", "bots", b"bots", "entropy", b"entropy", "host_only", b"host_only", "private", b"private", "rated", b"rated", "seat", b"seat", "start_when_full", b"start_when_full", "time_limit", b"time_limit"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["bot_pace", b"bot_pace", "bots", b"bots", "entropy", b"entropy", "host_only", b"host_only", "invited", b"invited", "private", b"private", "rated", b"rated", "seat", b"seat", "start_when_full", b"start_when_full", "time_limit", b"time_limit"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -68,8 +68,12 @@ class Board:
 
     def seats(self) -> Text:
         """Who sits where, before there is a board."""
-        seats = self._update.game.seats
-        return Text("\n").join(Text.assemble("  ", self._name(each.seat)) for each in seats)
+        lines = []
+        for each in self._update.game.seats:
+            lines.append(Text.assemble("  ", self._name(each.seat)))
+            if each.invited_id:
+                lines[-1].append(" " + self._words["reserved"].format(each.invited_name))
+        return Text("\n").join(lines)
 
     def purse(self) -> RenderableType:
         """The viewer's gold and secrets, as a reminder between the moves of a turn."""

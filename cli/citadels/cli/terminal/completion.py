@@ -6,7 +6,10 @@ from collections.abc import Iterator
 from citadels.cli.terminal.cards import Cards
 from citadels.cli.terminal.menu import Menu
 
-COMMANDS = "board", "rules", "log", "help", "quit", "leave", "back", "start", "kick", "cancel"
+COMMANDS = (
+    *("board", "rules", "log", "help", "quit", "leave", "back"),
+    *("start", "invite", "kick", "bar", "replace", "cancel"),
+)
 
 
 def complete(before: list[str], start: str, menu: Menu | None, cards: Cards) -> list[str]:

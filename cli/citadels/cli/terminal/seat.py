@@ -12,7 +12,10 @@ from citadels.cli.terminal.screen import Screen, draw, say
 from citadels.client import CitadelsError, Client
 from citadels.v1.table_pb2 import GAME_STATE_ENDED, GAME_STATE_RUNNING, Update
 
-_USAGES = "board", "rules [CARD]", "log [N]", "quit", "leave", "back", "start", "kick N", "cancel"
+_USAGES = (
+    *("board", "rules [CARD]", "log [N]", "quit", "leave", "back"),
+    *("start", "invite ID", "kick N", "bar N", "replace N", "cancel"),
+)
 
 
 def is_held(update: Update) -> bool:
@@ -128,6 +131,12 @@ class Seat:
                 await client.start_game(update.game_id, fill_with_bots=True)
             case ["kick", seat] if seat.isdecimal() and len(seat) < 5:
                 await client.clear_seat(update.game_id, int(seat))
+            case ["invite", player]:
+                await client.invite_player(update.game_id, player)
+            case ["bar", seat] if seat.isdecimal() and len(seat) < 5:
+                await self._bar(int(seat))
+            case ["replace", seat] if seat.isdecimal() and len(seat) < 5:
+                await client.replace_with_bot(update.game_id, int(seat))
             case ["cancel"]:
                 await client.cancel_game(update.game_id)
             case _ if self._menu:
@@ -136,6 +145,12 @@ class Seat:
                     self._answered, self._menu = made.revision - 1, None
             case [_, *_]:
                 say(self._screen.words["not_your_move"], "red")
+
+    async def _bar(self, seat: int) -> None:
+        players = {each.seat: each.player_id or each.invited_id for each in self._update.game.seats}
+        barred = await self._client.bar_player(self._game_id, players.get(seat, ""))
+        if barred.invite_code:
+            say(self._screen.words["new_code"].format(barred.invite_code))
 
     def _ask_again(self) -> None:
         if self._menu:

@@ -3,6 +3,7 @@
 from citadels.client._client import Client
 from citadels.client._daemon import Daemon, Strategy
 from citadels.client._error import CitadelsError
+from citadels.client._seek import seek
 from citadels.client._updates import own_secrets
 
-__all__ = ["CitadelsError", "Client", "Daemon", "Strategy", "own_secrets"]
+__all__ = ["CitadelsError", "Client", "Daemon", "Strategy", "own_secrets", "seek"]

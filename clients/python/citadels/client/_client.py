@@ -4,6 +4,7 @@ import os
 import uuid
 from collections.abc import AsyncGenerator, Callable, Iterable, Iterator
 from contextlib import ExitStack, aclosing, contextmanager
+from datetime import timedelta
 from pathlib import Path
 from typing import Literal, Self, TypeAlias
 
@@ -157,6 +158,40 @@ class Client:
             request.setup.CopyFrom(origin)
         return await self._server.call(lambda c: Lobby(c).CreateGame, request)
 
+    async def find_game(
+        self,
+        setup: Setup | None = None,
+        *,
+        time_limit: timedelta | None = None,
+        rated: bool = False,
+        allow_bots: bool = False,
+        entropy: str = "",
+        request_id: str = "",
+        ignore_streams: bool = False,
+    ) -> lobby_pb2.FindGameResponse:
+        """Takes a seat with others who want the same table. `citadels.client.seek` also waits."""
+        request = lobby_pb2.FindGameRequest(
+            setup=setup,
+            rated=rated,
+            allow_bots=allow_bots,
+            entropy=entropy,
+            request_id=request_id,
+            ignore_streams=ignore_streams,
+        )
+        if time_limit is not None:
+            request.time_limit.FromTimedelta(time_limit)
+        return await self._server.call(lambda c: Lobby(c).FindGame, request)
+
+    async def invite_player(self, game_id: str, player_id: str, *, seat: int = 0) -> Game:
+        """Reserves a seat for a player, who accepts with `join_game`."""
+        request = lobby_pb2.InvitePlayerRequest(game_id=game_id, player_id=player_id, seat=seat)
+        return (await self._server.call(lambda c: Lobby(c).InvitePlayer, request)).game
+
+    async def decline_invitation(self, game_id: str) -> None:
+        """Frees the seat that is reserved for the player."""
+        request = lobby_pb2.DeclineInvitationRequest(game_id=game_id)
+        await self._server.call(lambda c: Lobby(c).DeclineInvitation, request)
+
     async def join_game(
         self, game_id: str = "", *, invite_code: str = "", seat: int = 0, entropy: str = ""
     ) -> lobby_pb2.JoinGameResponse:
@@ -184,6 +219,16 @@ class Client:
         return (
             await self._server.call(lambda c: Lobby(c).ClearSeat, request, repeatable=named)
         ).game
+
+    async def bar_player(self, game_id: str, player_id: str) -> lobby_pb2.BarPlayerResponse:
+        """Removes a player for good, before the start. A private game gets a new invite code."""
+        request = lobby_pb2.BarPlayerRequest(game_id=game_id, player_id=player_id)
+        return await self._server.call(lambda c: Lobby(c).BarPlayer, request)
+
+    async def replace_with_bot(self, game_id: str, seat: int) -> Game:
+        """Has a bot hold the seat of an idle player, in a game that the player hosts."""
+        request = lobby_pb2.ReplaceWithBotRequest(game_id=game_id, seat=seat)
+        return (await self._server.call(lambda c: Lobby(c).ReplaceWithBot, request)).game
 
     async def set_crown(self, game_id: str, seat: int) -> Game:
         """Names the seat that starts with the crown, for a game that will start by itself."""

@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import secrets
 from abc import ABC, abstractmethod
 from collections import deque
 from collections.abc import Awaitable, Callable
@@ -62,6 +63,8 @@ class Daemon:
         strategy: Makes a new `Strategy` for each game. Its class will do.
         observes: Whether strategies are shown every update, which costs more than only their own.
         max_games: With this many unfinished games, offers wait.
+        seek: Looks for one game and returns it once it has started, such as
+            `partial(citadels.client.seek, client)`. It is called whenever there is room for one.
     """
 
     def __init__(
@@ -71,11 +74,13 @@ class Daemon:
         *,
         observes: bool = False,
         max_games: int = 200,
+        seek: Callable[[], Awaitable[Game]] | None = None,
     ) -> None:
         self.client = client
         self._strategy = strategy
         self._observes = observes
         self._max_games = max_games
+        self._seek = seek
         self._seats: dict[str, _Seat] = {}
         self._offers: dict[str, Game] = {}
         self._changed = asyncio.Event()
@@ -86,11 +91,8 @@ class Daemon:
         await _persist(self._follow)
 
     async def accept(self, game: Game) -> None:
-        """Answers an offer. Override it to choose among them."""
-        if game.rematch_of:
-            await self.client.rematch_game(game.rematch_of)
-        else:
-            await self.client.join_game(game.id)
+        """Answers an offer. Override it to choose among them, and `decline_invitation` the rest."""
+        await self.client.join_game(game.id, entropy=secrets.token_hex(16))
 
     def ended(self, own: PlayerGame) -> None:
         """Is called once for each game that ends. It does nothing unless overridden."""
@@ -106,6 +108,8 @@ class Daemon:
         try:
             async with asyncio.TaskGroup() as tasks:
                 tasks.create_task(self._accept_offers())
+                if self._seek:
+                    tasks.create_task(self._seek_games(self._seek))
                 async with aclosing(self.client.watch_player(updates)) as stream:
                     async for news in stream:
                         self._hand_out(news, tasks)
@@ -151,6 +155,17 @@ class Daemon:
                 except CitadelsError as error:
                     log.warning("Could not join the game %s. %s", game.id, error.message)
                 await self._counted(game.id)
+
+    async def _seek_games(self, seek: Callable[[], Awaitable[Game]]) -> None:
+        while True:
+            # The pause lets the stream show the games that it has, so that they count.
+            await asyncio.sleep(_RETRY_SECONDS)
+            if len(self._seats) < self._max_games:
+                try:
+                    await _persist(seek)
+                except CitadelsError as error:
+                    if error.reason != "TOO_MANY_GAMES":
+                        raise
 
     async def _counted(self, game_id: str) -> None:
         """Gives the stream a moment to show a game just joined, so that it counts as one."""

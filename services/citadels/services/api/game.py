@@ -8,7 +8,7 @@ from citadels import engine
 from citadels.engine.text import find_language
 from citadels.services.api.requests import read_known, read_perspective
 from citadels.services.api.service import Lane, Service, Token, lane, token
-from citadels.services.games.access import Access, eyes, require_revision
+from citadels.services.games.access import Access, eyes, require_revision, require_still_admitted
 from citadels.services.games.history import HistoryReader
 from citadels.services.games.live import GameRevision, LiveGame, Notice
 from citadels.services.games.moves import Moves
@@ -44,7 +44,7 @@ class GameService(Service):
         language = find_language(request.language)
         update = await self.updates.update(revision, viewer(revision.table), language)
         rest = pb.GetGameResponse(
-            invite_code=await self.access.invite_code(game),
+            invite_code=await self.access.invite_code(game, caller.player),
             rematch_game_id=await self.rematches.shown_to(game, caller.player),
         )
         return update + rest.SerializeToString()
@@ -64,6 +64,7 @@ class GameService(Service):
     ) -> AsyncIterator[bytes]:
         with self.streams.open(caller, frequent_heartbeats=request.frequent_heartbeats) as watcher:
             game = await self.access.game(request, caller)
+            admitted = game.table
             viewer = eyes(read_perspective(request.perspective), game.table, caller.player)
             language = find_language(request.language)
             resumes = request.HasField("after_revision")
@@ -75,6 +76,7 @@ class GameService(Service):
                 yield (await self._notice(Notice.QUIET, game)).SerializeToString()
             async with aclosing(self.watching.follow(game, after, watcher, caller)) as items:
                 async for item in items:
+                    require_still_admitted(admitted, game.table, caller.player)
                     if isinstance(item, GameRevision):
                         yield await self.updates.update(item, viewer(item.table), language)
                     else:

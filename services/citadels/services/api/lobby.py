@@ -10,11 +10,14 @@ from citadels.services.api.requests import (
     read_options,
     read_seating,
     read_state,
+    read_time_limit,
 )
 from citadels.services.api.service import Service, Token, token
 from citadels.services.games import lists
 from citadels.services.games.access import Access
 from citadels.services.games.registry import Command
+from citadels.services.lobby.invitations import Invitations
+from citadels.services.lobby.matchmaking import Matchmaking, matched
 from citadels.services.lobby.pages import GamePages
 from citadels.services.lobby.rematches import Rematches
 from citadels.services.lobby.tables import Tables
@@ -40,6 +43,8 @@ class LobbyService(Service):
     creations: Rate
     access: Access
     tables: Tables
+    invitations: Invitations
+    matchmaking: Matchmaking
     rematches: Rematches
     pages: GamePages
     messages: GameMessages
@@ -94,12 +99,45 @@ class LobbyService(Service):
             if request.HasField("position")
             else to_struct(request.setup, engine.Setup)
         )
-        game = await self.tables.create(caller, request.request_id, origin, blank, seat)
+        game = await self.tables.create(
+            caller, request.request_id, origin, blank, seat, request.options.invited
+        )
         return await self.messages.new_table(pb.CreateGameResponse, game, player)
+
+    async def find_game(self, request: pb.FindGameRequest, caller: Caller) -> pb.FindGameResponse:
+        player, setup = caller.require_player(), to_struct(request.setup, engine.Setup)
+        game = await self.matchmaking.find(
+            player,
+            matched(setup, read_time_limit(request), rated=request.rated),
+            read_entropy(request.entropy),
+            address=caller.address,
+            request_id=request.request_id,
+            allow_bots=request.allow_bots,
+            ignore_streams=request.ignore_streams,
+        )
+        outline = game.table.outline
+        return pb.FindGameResponse(
+            game=await self.messages.game(game.id, outline), seat=outline.seat_of(player)
+        )
+
+    async def invite_player(
+        self, request: pb.InvitePlayerRequest, caller: Caller
+    ) -> pb.InvitePlayerResponse:
+        caller.require_player()
+        game_id = request.game_id
+        outline = await self.invitations.invite(game_id, caller, request.player_id, request.seat)
+        return pb.InvitePlayerResponse(game=await self.messages.game(game_id, outline))
+
+    async def decline_invitation(
+        self, request: pb.DeclineInvitationRequest, caller: Caller
+    ) -> pb.DeclineInvitationResponse:
+        await self.invitations.decline(request.game_id, caller.require_player())
+        return pb.DeclineInvitationResponse()
 
     async def join_game(self, request: pb.JoinGameRequest, caller: Caller) -> pb.JoinGameResponse:
         player, entropy = caller.require_player(), read_entropy(request.entropy)
         game = await self.access.game(request, caller)
+        await self.matchmaking.note_joining(game, player)
         outline = await self.tables.join(game, player, request.seat, entropy)
         return pb.JoinGameResponse(
             game=await self.messages.game(game.id, outline), seat=outline.seat_of(player)
@@ -124,6 +162,22 @@ class LobbyService(Service):
         whom = request.player_id if request.HasField("player_id") else None
         command = partial(seating.clear, host=host, seat=request.seat, only=whom)
         return pb.ClearSeatResponse(game=await self._run(request.game_id, host, command))
+
+    async def bar_player(
+        self, request: pb.BarPlayerRequest, caller: Caller
+    ) -> pb.BarPlayerResponse:
+        host = caller.require_player()
+        command = partial(seating.bar, host=host, player=request.player_id)
+        game = await self._run(request.game_id, host, command)
+        code = await self.access.invite_code(await self.tables.get(game.id), host)
+        return pb.BarPlayerResponse(game=game, invite_code=code)
+
+    async def replace_with_bot(
+        self, request: pb.ReplaceWithBotRequest, caller: Caller
+    ) -> pb.ReplaceWithBotResponse:
+        host = caller.require_player()
+        command = partial(seating.replace_with_bot, host=host, seat=request.seat)
+        return pb.ReplaceWithBotResponse(game=await self._run(request.game_id, host, command))
 
     async def set_crown(self, request: pb.SetCrownRequest, caller: Caller) -> pb.SetCrownResponse:
         host = caller.require_player()

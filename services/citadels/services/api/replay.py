@@ -51,7 +51,7 @@ class ReplayService(Service):
         game = await self.records.import_(caller, request.record, private=request.private)
         return pb.ImportGameResponse(
             game=await self.messages.game(game.id, game.table.outline),
-            invite_code=await self.access.invite_code(game),
+            invite_code=await self.access.invite_code(game, caller.player),
         )
 
     async def fork_game(self, request: pb.ForkGameRequest, caller: Caller) -> pb.ForkGameResponse:
@@ -59,6 +59,12 @@ class ReplayService(Service):
         parent = await self.access.game(request, caller)
         blank, seat = read_options(request.options), read_seating(request.options, player)
         game = await self.records.fork(
-            caller, request.request_id, parent, request.revision, blank, seat
+            caller,
+            request.request_id,
+            parent,
+            request.revision,
+            blank,
+            seat,
+            request.options.invited,
         )
         return await self.messages.new_table(pb.ForkGameResponse, game, player)

@@ -16,6 +16,7 @@ from citadels.tables.events import Created, Options
 from citadels.tables.refusal import Refusal
 from citadels.v1 import table_pb2 as pb
 from citadels.v1.game_pb2 import KnownUpdate
+from citadels.v1.lobby_pb2 import FindGameRequest
 
 _ENTROPY_BYTES = 64
 _STATES = {
@@ -41,17 +42,21 @@ def read_perspective(perspective: pb.Perspective) -> Perspective:
 
 def read_options(options: pb.TableOptions, seed: str = "") -> Created:
     """A new table's first event, with its seed and how it is run, but not yet what is played."""
-    limit = pace = None
-    if options.HasField("time_limit"):
-        limit = _within(options.time_limit, 1, 30 * 86_400, Sentence("bad_time_limit"))
+    limit, pace = read_time_limit(options), None
     if options.HasField("bot_pace"):
         pace = _within(options.bot_pace, 0, 60, Sentence("bad_bot_pace"))
     run = Options(options.private, options.start_when_full, limit, pace)
     return replace(seeded(seed), options=run, rated=options.rated)
 
 
+def read_time_limit(request: pb.TableOptions | FindGameRequest) -> int | None:
+    if not request.HasField("time_limit"):
+        return None
+    return _within(request.time_limit, 1, 30 * 86_400, Sentence("bad_time_limit"))
+
+
 def read_seating(options: pb.TableOptions, host: str) -> Command:
-    """The command that seats a new table's host and bots."""
+    """The command that seats a new table's host and bots, and reserves seats."""
     entropy, wanted = read_entropy(options.entropy), [read_bot(bot) for bot in options.bots]
     if options.host_only and (options.seat or entropy):
         raise Refusal("BAD_REQUEST", "host_only_with_seat")
@@ -59,6 +64,8 @@ def read_seating(options: pb.TableOptions, host: str) -> Command:
     def seat(change: Change) -> None:
         if not options.host_only:
             seating.join(change, host, options.seat, entropy)
+        for player in options.invited:
+            seating.invite(change, host, player)
         seating.add_bots(change, host, wanted)
 
     return seat

@@ -11,6 +11,7 @@ from citadels.services.games.live import LiveGame
 from citadels.services.games.registry import Games
 from citadels.services.players.caller import Caller
 from citadels.tables.refusal import Refusal
+from citadels.tables.seating import require_not_barred
 from citadels.tables.table import Table
 
 Perspective = int | Literal["own", "spectator", "open"]  # a number is a seat
@@ -35,16 +36,28 @@ class Access:
         game = await self._games.find(request.game_id or linked_game(request.invite_code))
         if game is not None and await self._admits(game.table, caller.player):
             return game
+        if game is not None:
+            require_not_barred(game.table, caller.player)
         if request.invite_code:
-            invited = await self._codes.game_of(request.invite_code, caller.address)
-            if invited is not None and request.game_id in ("", invited):
-                return game if game and game.id == invited else await self._games.get(invited)
+            code = await self._codes.look_up(request.invite_code, caller.address)
+            if code is not None and request.game_id in ("", code.game_id):
+                if game is None or game.id != code.game_id:
+                    game = await self._games.get(code.game_id)
+                require_not_barred(game.table, caller.player)
+                if code.bars >= len(game.table.barred) or _visible(game.table, caller.player):
+                    return game
             # A private game and no game get the same answer here too.
             raise Refusal("GAME_NOT_FOUND", "wrong_invite_code")
         raise game_not_found()
 
-    async def invite_code(self, game: LiveGame) -> str:
-        return await self._codes.code_of(game.id) if game.table.outline.options.private else ""
+    async def invite_code(self, game: LiveGame, player: str) -> str:
+        """A private game's code. One that has replaced another is only for the game's members."""
+        table = game.table
+        if not table.outline.options.private or (
+            table.barred and player not in table.outline.members
+        ):
+            return ""
+        return await self._codes.code_of(game.id, len(table.barred))
 
     async def _admits(self, table: Table, player: str) -> bool:
         """Whether the player needs no code. A rematch admits the members of the game before it."""
@@ -52,13 +65,20 @@ class Access:
             return True
         before = table.outline.rematch_of
         old = await self._games.find(before) if before and player else None
-        return old is not None and player in old.table.outline.members
+        return old is not None and player in old.table.outline.members - table.barred
 
 
 def require_visible(table: Table, player: str) -> None:
     """For the calls that take no invite code."""
     if not _visible(table, player):
         raise game_not_found()
+
+
+def require_still_admitted(then: Table, now: Table, player: str) -> None:
+    """Refuses a caller who came in by an invite code that a bar has ended since."""
+    if len(now.barred) > len(then.barred) and not _visible(now, player):
+        require_not_barred(now, player)
+        raise Refusal("GAME_NOT_FOUND", "wrong_invite_code")
 
 
 def eyes(perspective: Perspective, now: Table, player: str) -> Callable[[Table], int]:
@@ -101,7 +121,7 @@ def require_ended(table: Table, otherwise: Sentence) -> None:
 def _visible(table: Table, player: str) -> bool:
     outline = table.outline
     imported_it = bool(player) and player == outline.importer
-    return not outline.options.private or player in outline.members or imported_it
+    return not outline.options.private or player in outline.named or imported_it
 
 
 def _still_secret() -> Refusal:

@@ -50,6 +50,15 @@ class Creation:
         store = partial(self.store, game_id, tables)
         return await self._quotas.enter(game_id, caller.player, store, address)
 
+    async def open(
+        self, game_id: str, player: str, address: str, created: Created, seat: Command
+    ) -> LiveGame:
+        """Makes a table with no host for a player. `address` is empty if no call asked for it."""
+        tables = self.lay(created, seat)
+        if address:
+            self._rate.spend(address)
+        return await self._quotas.enter(game_id, player, partial(self.store, game_id, tables))
+
     async def seat(self, game: LiveGame, player: str, command: Command) -> Outline:
         """Runs a command that may seat the player, if it has room for another game."""
         change = partial(self._games.change, game.id, command)

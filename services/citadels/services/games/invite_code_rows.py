@@ -1,13 +1,31 @@
 """The invite codes of private games."""
 
 from collections.abc import Iterable
+from typing import NamedTuple
 
-from sqlalchemy import ARRAY, Text, any_, column, delete, literal, select, table
+from sqlalchemy import (
+    ARRAY,
+    Integer,
+    Text,
+    any_,
+    column,
+    delete,
+    exists,
+    literal,
+    select,
+    table,
+    update,
+)
 from sqlalchemy.dialects.postgresql import insert
 
 from citadels.eventstore import Database
 
-_invites = table("invites", column("game_id", Text), column("code", Text))
+_invites = table("invites", column("game_id", Text), column("code", Text), column("bars", Integer))
+
+
+class Code(NamedTuple):
+    game_id: str
+    bars: int  # how many players the game had barred when it got this code
 
 
 class InviteCodeRows:
@@ -26,12 +44,28 @@ class InviteCodeRows:
         )
         return await self.code_of(game_id)
 
-    async def game_of(self, code: str) -> str | None:
-        """The game that a code opens."""
-        rows = await self._database.execute(
-            select(_invites.c.game_id).where(_invites.c.code == code)
+    async def replace(self, game_id: str, code: str, bars: int) -> bool:
+        """Gives a game this code if its own is from before that many bars.
+
+        Returns False if it still needs one, as this is another game's: try a different code.
+        """
+        outdated = (_invites.c.game_id == game_id) & (_invites.c.bars < bars)
+        taken = exists().where(_invites.alias().c.code == code)
+        await self._database.execute(
+            update(_invites).where(outdated, ~taken).values(code=code, bars=bars)
         )
-        return rows[0].game_id if rows else None
+        return not await self._database.execute(select(_invites.c.code).where(outdated))
+
+    async def look_up(self, code: str) -> Code | None:
+        rows = await self._database.execute(
+            select(_invites.c.game_id, _invites.c.bars).where(_invites.c.code == code)
+        )
+        return Code(*rows[0]) if rows else None
+
+    async def game_of(self, code: str) -> str | None:
+        """The game that has a code."""
+        found = await self.look_up(code)
+        return found.game_id if found else None
 
     async def code_of(self, game_id: str) -> str | None:
         """A game's code."""

@@ -6,7 +6,7 @@ import unicodedata
 from urllib.parse import unquote
 
 from citadels.engine.text import Sentence
-from citadels.services.games.invite_code_rows import InviteCodeRows
+from citadels.services.games.invite_code_rows import Code, InviteCodeRows
 from citadels.services.runtime.rates import Rate
 
 _SYMBOLS = "23456789BCDFGHJKMNPQRSTVWXYZ"  # no look-alikes, and no vowels to spell words with
@@ -39,19 +39,26 @@ class InviteCodes:
 
     async def issue(self, game_id: str) -> None:
         """Gives the game a code, unless it has one."""
-        while not await self._rows.add(game_id, "".join(map(secrets.choice, [_SYMBOLS] * _LENGTH))):
+        while not await self._rows.add(game_id, _new_code()):
             pass
 
-    async def code_of(self, game_id: str) -> str:
+    async def code_of(self, game_id: str, bars: int) -> str:
+        """The code of a game that has barred so many players. Each bar brings a new one."""
+        while bars and not await self._rows.replace(game_id, _new_code(), bars):
+            pass
         code = await self._rows.code_of(game_id)
         return f"{code[:4]}-{code[4:]}" if code else ""
 
-    async def game_of(self, typed: str, address: str) -> str | None:
+    async def look_up(self, typed: str, address: str) -> Code | None:
         code = read_code(typed)
         self._guesses.check(address)
-        game_id = await self._rows.game_of(code) if _CODE.fullmatch(code) else None
+        found = await self._rows.look_up(code) if _CODE.fullmatch(code) else None
         # Again, or guesses sent all at once would all be answered.
         self._guesses.check(address)
-        if game_id is None:
+        if found is None:
             self._guesses.spend(address)
-        return game_id
+        return found
+
+
+def _new_code() -> str:
+    return "".join(map(secrets.choice, [_SYMBOLS] * _LENGTH))

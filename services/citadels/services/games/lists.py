@@ -1,5 +1,7 @@
 """The lists that a game is on. They are a projection: its events alone decide them."""
 
+import hashlib
+
 import msgspec
 
 from citadels.eventstore import EventStore, Listed, Listing
@@ -8,6 +10,7 @@ from citadels.tables.table import Outline, Table
 ENDED = "ended"
 EXHIBITION = "exhibition"  # the one that has not ended
 PAST_EXHIBITIONS = "exhibition:ended"
+SEEKING = "seeking"  # the matched tables that are open
 
 _EVERY = 2**31 - 1  # a page size that no list reaches
 
@@ -43,6 +46,22 @@ def invited(player: str) -> str:
     return f"invited:{player}"
 
 
+def declined(player: str, host: str) -> str:
+    """The tables at which the player declined that host's invitation."""
+    return f"declined:{player}:{host}"
+
+
+def pool_of(outline: Outline) -> str:
+    """What is the same for all who want this kind of table."""
+    kind = outline.setup, outline.options.time_limit, outline.rated
+    return hashlib.sha256(msgspec.json.encode(kind)).hexdigest()[:20]
+
+
+def matched(pool: str, state: str = "") -> str:
+    """All the matched tables of a pool, or with "open" only those."""
+    return f"matched:{pool}:{state}"
+
+
 def public_past_of(player: str) -> str:
     """The player's public games that have ended."""
     return f"public:player:{player}"
@@ -70,6 +89,12 @@ def listing(table: Table) -> Listing:
     if outline.importer:
         labels.append(imported_by(outline.importer))
     labels += map(invited, sorted(outline.concerned - outline.members))
+    if not outline.imported_at:
+        labels += [declined(*pair) for pair in sorted(table.declined)]
+        if outline.origin == "matched":
+            labels.append(matched(pool_of(outline)))
+            if outline.state == "open":
+                labels += [SEEKING, matched(pool_of(outline), "open")]
     if is_public(outline):
         labels += map(public, states)
         if table.ended and outline.started:

@@ -31,6 +31,10 @@ class Streams:
     def __len__(self) -> int:
         return self._by_address.total()
 
+    def has(self, player: str) -> bool:
+        """Whether the player has a stream open on this node."""
+        return player in self._by_player
+
     @contextmanager
     def open(self, caller: Caller, *, frequent_heartbeats: bool = False) -> Iterator[Watcher]:
         """Counts one of the caller's streams against the limits.

@@ -10,7 +10,7 @@ from citadels.tables.refusal import Refusal
 from citadels.tables.table import Outline
 
 _USUAL_SIZE = 20
-_PLAYER_ID = re.compile("[a-z0-9_]{1,64}")
+PLAYER_ID = re.compile("[a-z0-9_]{1,64}")
 _TOKEN = re.compile(r"([0-9]{1,15})-([a-z0-9]{1,32})")
 
 
@@ -41,7 +41,7 @@ class GamePages:
     async def public_of(self, player: str, state: str, size: int, token: str) -> Page:
         """A page of a player's games, without those that strangers may not know of."""
         size, before = self.size(size), _read_token(token)
-        if not _PLAYER_ID.fullmatch(player):
+        if not PLAYER_ID.fullmatch(player):
             return Page({}, "")
         labels = [lists.of_player(player, one) for one in ("open", "running") if state in ("", one)]
         unfinished = await lists.whole(self._store, *labels)

@@ -1,7 +1,7 @@
 """What can be made of an ended game: its record, a copy from a record, and a fork."""
 
 import hashlib
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from msgspec.structs import replace
 
@@ -11,6 +11,7 @@ from citadels.services.games.creation import Creation
 from citadels.services.games.history import HistoryReader
 from citadels.services.games.live import LiveGame
 from citadels.services.games.registry import Command
+from citadels.services.lobby.invitations import Invitations
 from citadels.services.players.caller import Caller
 from citadels.services.players.directory import Directory
 from citadels.services.runtime.limits import Limits
@@ -29,12 +30,14 @@ class Records:
         self,
         history: HistoryReader,
         creation: Creation,
+        invitations: Invitations,
         directory: Directory,
         now: Callable[[], int],
         limits: Limits,
     ) -> None:
         self._history = history
         self._creation = creation
+        self._invitations = invitations
         self._directory = directory
         self._now = now
         self._imports = Rate(limits.imports_per_minute, Sentence("rate_of_imports"))
@@ -75,6 +78,7 @@ class Records:
         revision: int,
         blank: Created,
         seat: Command,
+        invited: Sequence[str],
     ) -> LiveGame:
         """Makes the caller a table that goes on from a revision of an ended game."""
         require_ended(parent.table, Sentence("fork_before_end"))
@@ -86,4 +90,5 @@ class Records:
         if len(events.encode(created)) > (most := self._fork_bytes):
             raise Refusal("TOO_LARGE", "fork_too_large", limit=most)
         game_id = self._creation.requested_id(caller.player, request_id, "fork", parent.id)
+        await self._invitations.allow(game_id, caller, invited)
         return await self._creation.host(game_id, caller, created, seat)

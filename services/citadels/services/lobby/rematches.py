@@ -9,18 +9,19 @@ from citadels.services.games.access import require_ended, require_visible
 from citadels.services.games.creation import Creation, seeded
 from citadels.services.games.live import LiveGame
 from citadels.services.games.registry import Games
+from citadels.services.lobby.invitations import Invitations
 from citadels.services.players.caller import Caller
 from citadels.tables import seating
-from citadels.tables.change import Change
 from citadels.tables.refusal import Refusal
 
 _ATTEMPTS = 10  # a rematch that ends unstarted makes way for another, so many times
 
 
 class Rematches:
-    def __init__(self, games: Games, creation: Creation) -> None:
+    def __init__(self, games: Games, creation: Creation, invitations: Invitations) -> None:
         self._games = games
         self._creation = creation
+        self._invitations = invitations
 
     async def ask(self, game_id: str, caller: Caller, entropy: str) -> LiveGame:
         """Seats the caller in a game's rematch, which it makes if nobody has."""
@@ -39,19 +40,15 @@ class Rematches:
             rematch_of=game_id,
             origin=None,
             tournament="",
-            invited=tuple(
-                one.player for one in old.outline.seats if one.player not in ("", player)
-            ),
             options=replace(old.created.options, start_when_full=True),
         )
-        seat = partial(seating.rejoin, old=old.outline, player=player, entropy=entropy)
-
-        def seat_with_bots(change: Change) -> None:
-            seat(change)
-            seating.seat_old_bots(change, old.outline)
-
         rematch_id, rematch = await self._find(game_id)
-        rematch = rematch or await self._creation.host(rematch_id, caller, created, seat_with_bots)
+        if rematch is None:
+            others = {seat.player for seat in old.outline.seats} - {"", player}
+            invited = await self._invitations.willing(player, others)
+            lay = partial(seating.lay_rematch, old=old.outline, invited=invited, entropy=entropy)
+            rematch = await self._creation.host(rematch_id, caller, created, lay)
+        seat = partial(seating.rejoin, old=old.outline, player=player, entropy=entropy)
         await self._creation.seat(rematch, player, seat)
         return rematch
 

@@ -1,5 +1,6 @@
 """Making a table, and who comes and goes at it."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 from functools import partial
 
@@ -8,11 +9,12 @@ from msgspec.structs import replace
 from citadels import engine
 from citadels.eventstore import EventStore
 from citadels.services.games import lists
-from citadels.services.games.access import require_visible
+from citadels.services.games.access import require_still_admitted, require_visible
 from citadels.services.games.creation import Creation
 from citadels.services.games.folding import Unreadable
 from citadels.services.games.live import LiveGame
 from citadels.services.games.registry import Command, Games
+from citadels.services.lobby.invitations import Invitations
 from citadels.services.players.caller import Caller
 from citadels.tables import seating
 from citadels.tables.change import Change
@@ -21,10 +23,13 @@ from citadels.tables.table import Outline
 
 
 class Tables:
-    def __init__(self, games: Games, creation: Creation, store: EventStore) -> None:
+    def __init__(
+        self, games: Games, creation: Creation, store: EventStore, invitations: Invitations
+    ) -> None:
         self._games = games
         self._creation = creation
         self._store = store
+        self._invitations = invitations
 
     async def create(
         self,
@@ -33,6 +38,7 @@ class Tables:
         origin: engine.Setup | engine.Position,
         blank: Created,
         seat: Command,
+        invited: Sequence[str],
     ) -> LiveGame:
         """Makes the caller's table. The same `request_id` again returns the same one."""
         if isinstance(origin, engine.Position):
@@ -40,10 +46,19 @@ class Tables:
         else:
             created = replace(blank, setup=engine.check(origin))
         game_id = self._creation.requested_id(caller.player, request_id)
+        await self._invitations.allow(game_id, caller, invited)
         return await self._creation.host(game_id, caller, created, seat)
 
+    async def get(self, game_id: str) -> LiveGame:
+        return await self._games.get(game_id)
+
     async def join(self, game: LiveGame, player: str, seat: int, entropy: str) -> Outline:
-        join = partial(seating.join, player=player, seat=seat, entropy=entropy)
+        admitted = game.table
+
+        def join(change: Change) -> None:
+            require_still_admitted(admitted, change.table, player)
+            seating.join(change, player, seat, entropy)
+
         return await self._creation.seat(game, player, join)
 
     async def run(self, game_id: str, player: str, command: Command) -> Outline:

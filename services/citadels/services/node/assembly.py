@@ -1,5 +1,6 @@
 """Builds a node's parts from the bottom up, and hands each only what it needs."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from functools import partial
 
@@ -29,10 +30,13 @@ from citadels.services.games.registry import Games
 from citadels.services.games.renames import announce_renames
 from citadels.services.games.waiting import WaitingSeats
 from citadels.services.games.watching import Watching
-from citadels.services.lobby import exhibition
+from citadels.services.lobby import exhibition, seeking_tables
+from citadels.services.lobby.invitations import Invitations
+from citadels.services.lobby.matchmaking import Matchmaking
 from citadels.services.lobby.pages import GamePages
 from citadels.services.lobby.records import Records
 from citadels.services.lobby.rematches import Rematches
+from citadels.services.lobby.seeks import Seeks
 from citadels.services.lobby.tables import Tables
 from citadels.services.node.projections import run_feed
 from citadels.services.node.settings import Settings
@@ -63,6 +67,11 @@ class Assembled:
     services: list[Service]
     tokens: Tokens
     streams: streams.Streams
+
+
+async def ratings_of(players: Collection[str]) -> dict[str, float]:
+    """Nobody is rated, so matchmaking takes all players for equals."""
+    return dict.fromkeys(players, 0)
 
 
 async def assemble(
@@ -107,8 +116,17 @@ async def assemble(
     metrics.CACHED_GAMES.set_function(games.live.__len__)
 
     # The lobby
-    tables, rematches = Tables(games, creation, store), Rematches(games, creation)
-    records = Records(history, creation, directory, now, limits)
+    invitations = Invitations(games, store, directory, limits)
+    tables = Tables(games, creation, store, invitations)
+    rematches = Rematches(games, creation, invitations)
+    seeks = Seeks(database)
+    matchmaking = Matchmaking(games, creation, store, seeks, ratings_of)
+    seeking = seeking_tables.SeekingTables(
+        games, store, seeks, matchmaking, ratings_of, open_streams.has, heartbeat
+    )
+    background.every(seeking_tables.SWEEP_SECONDS, seeking.sweep)
+    background.every(seeking_tables.FORGET_SECONDS, seeking.forget)
+    records = Records(history, creation, invitations, directory, now, limits)
     pages = GamePages(store, waiting, limits.page_size)
     if settings.exhibition:
         keep = partial(exhibition.keep_exhibition, store, creation)
@@ -126,8 +144,8 @@ async def assemble(
 
     # Accounts and moderation. What takes a player out of a feature goes in one of these lists.
     acts = Acts(database)
-    leavers = [tables.leave_all]  # at a ban and at an erasure
-    erasers = [*leavers, acts.erase]
+    leavers = [invitations.decline_all, tables.leave_all]  # at a ban and at an erasure
+    erasers = [*leavers, seeks.erase, acts.erase]
     players = Players(player_rows, directory, erasers, limits.name_length)
     moderation = player_moderation.Moderation(database, directory, leavers, limits.name_length)
     wrong_passwords = guesses.PasswordGuesses(database, key, limits.guesses_per_minute)
@@ -140,7 +158,18 @@ async def assemble(
     updates, messages = Updates(directory), GameMessages(directory, access, waiting)
     moves = Moves(games, history)
     services: list[Service] = [
-        LobbyService(players, tokens, creations, access, tables, rematches, pages, messages),
+        LobbyService(
+            players,
+            tokens,
+            creations,
+            access,
+            tables,
+            invitations,
+            matchmaking,
+            rematches,
+            pages,
+            messages,
+        ),
         GameService(
             access, moves, history, open_streams, watching, rematches, updates, messages, now
         ),

@@ -6,15 +6,18 @@ from functools import cache
 from citadels.engine.text import Language
 from citadels.services.presenting.seat_names import labels_of
 from citadels.tables.events import (
+    Barred,
     Created,
     CrownSet,
     Extended,
+    Invited,
     Left,
     Moved,
     Returned,
     Seated,
     Started,
     Stopped,
+    Uninvited,
     Unseated,
 )
 from citadels.tables.table import Seat, Table
@@ -24,6 +27,9 @@ _KINDS = {
     Created: pb.ACTION_KIND_CREATED,
     Seated: pb.ACTION_KIND_SEATED,
     Unseated: pb.ACTION_KIND_UNSEATED,
+    Invited: pb.ACTION_KIND_INVITED,
+    Uninvited: pb.ACTION_KIND_UNINVITED,
+    Barred: pb.ACTION_KIND_BARRED,
     CrownSet: pb.ACTION_KIND_CROWN_SET,
     Started: pb.ACTION_KIND_STARTED,
     Moved: pb.ACTION_KIND_MOVED,
@@ -49,8 +55,16 @@ def describe_action(table: Table, names: Mapping[str, str], language: Language) 
             sentence, seat = "seated", event.seat
         case Unseated():
             sentence, seat = "unseated" if event.seat else "host_left", event.seat
+        case Invited():
+            sentence, seat = "invited", event.seat
+        case Uninvited():
+            sentence, seat = "declined" if event.declined else "uninvited", event.seat
+        case Barred():
+            sentence = "barred"
         case CrownSet():
             sentence, seat = "crown_set" if event.seat else "crown_unset", event.seat
+        case Left(replaced=True):
+            sentence, seat = "replaced", event.seat
         case Left():
             sentence, seat = "held" if event.timed_out else "left", event.seat
         case Returned():
@@ -59,12 +73,16 @@ def describe_action(table: Table, names: Mapping[str, str], language: Language) 
             sentence = "started"
         case Extended():
             sentence = "extended"
+        case Stopped(reason="cancelled") if not table.outline.host:
+            sentence = "closed"
         case Stopped():
             sentence = event.reason
     if seat:
         seats = list(table.outline.seats)
         if isinstance(event, Unseated):
             seats[seat - 1] = Seat(event.player, event.bot)
+        elif isinstance(event, Invited | Uninvited):
+            seats[seat - 1] = Seat(event.player)
         name = labels_of(seats, names)[seat - 1] or language.seat(seat)
     text = language.action(sentence, name)
     return pb.Action(

@@ -26,9 +26,9 @@ class FeedMessages:
 
     async def entries(self, milestones: list[Milestone]) -> AsyncIterator[bytes]:
         """A `WatchFeedResponse` for each. All readers share the bytes."""
-        names = await self._directory.names({one for m in milestones for one in m.outline.members})
+        names = await self._directory.names({one for m in milestones for one in m.outline.named})
         async for milestone in paced(milestones):
-            seated = (seat.player for seat in milestone.outline.seats)
+            seated = (seat.player or seat.invited for seat in milestone.outline.seats)
             named = ((names.get(player), player in names.programs) for player in seated)
             key = (milestone.position, milestone.game_id, milestone.kind, milestone.at, *named)
             if key not in self._entries:
@@ -47,7 +47,7 @@ class FeedMessages:
             parts.append(await self._updates.update(revision, viewer, language))
         if news.games or news.gone or not parts:
             rest = pb.WatchPlayerResponse(gone_game_ids=news.gone, whole=news.whole)
-            members = {one for latest in news.games for one in latest.table.outline.members}
+            members = {one for latest in news.games for one in latest.table.outline.named}
             names = await self._directory.names(members)
             rest.games.extend([_own(one, player, names) async for one in paced(news.games)])
             if news.whole or not news:

@@ -11,6 +11,7 @@ from citadels.services.games.live import LiveGame
 from citadels.services.games.waiting import WaitingSeats
 from citadels.services.players.directory import Directory, PlayerNames
 from citadels.services.presenting.seat_names import labels_of, name_of
+from citadels.tables.seating import IDLE_LIMIT
 from citadels.tables.table import Outline
 from citadels.v1 import table_pb2 as pb
 from citadels.v1.lobby_pb2 import CreateGameResponse, RematchGameResponse
@@ -57,6 +58,8 @@ def to_game(game_id: str, outline: Outline, names: PlayerNames, waiting: int = 0
             label=labels[number - 1],
             bot=seat.bot,
             program=local and seat.player in names.programs,
+            invited_id=seat.invited if local else "",
+            invited_name=names.get(seat.invited, ""),
         )
     for number, (score, place) in enumerate(outline.standings, 1):
         held = outline.seats[number - 1].held
@@ -65,6 +68,8 @@ def to_game(game_id: str, outline: Outline, names: PlayerNames, waiting: int = 0
         game.end_time.CopyFrom(timestamp(outline.ended_at))
     if outline.options.time_limit is not None:
         game.time_limit.FromMilliseconds(outline.options.time_limit)
+    elif outline.host and outline.state == "running":
+        game.idle_limit.FromMilliseconds(IDLE_LIMIT)
     if outline.forked_from is not None:
         game.forked_from.game_id, game.forked_from.revision = outline.forked_from
     return game
@@ -81,10 +86,10 @@ class GameMessages:
     async def game(self, game_id: str, outline: Outline) -> pb.Game:
         """A game that this node has just read or changed."""
         waiting = self._waiting.in_memory(game_id)
-        return to_game(game_id, outline, await self._directory.names(outline.members), waiting)
+        return to_game(game_id, outline, await self._directory.names(outline.named), waiting)
 
     async def games(self, outlines: Mapping[str, Outline]) -> list[pb.Game]:
-        names = await self._directory.names({one for o in outlines.values() for one in o.members})
+        names = await self._directory.names({one for o in outlines.values() for one in o.named})
         seats = await self._waiting.of(outlines)
         return [
             to_game(one, outline, names, seats.get(one, 0)) for one, outline in outlines.items()
@@ -96,5 +101,5 @@ class GameMessages:
         return kind(
             game=await self.game(game.id, outline),
             seat=outline.seat_of(player),
-            invite_code=await self._access.invite_code(game),
+            invite_code=await self._access.invite_code(game, player),
         )

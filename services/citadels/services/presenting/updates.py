@@ -25,7 +25,7 @@ from citadels.services.presenting.update_parts import (
 )
 from citadels.services.presenting.wire_format import field, number, time
 from citadels.tables.clock import bot_to_move
-from citadels.tables.events import Moved, Started, Unseated
+from citadels.tables.events import Moved, Started, Uninvited, Unseated
 from citadels.tables.table import Outline, Table
 from citadels.v1.board_pb2 import Prompt, View
 from citadels.v1.table_pb2 import Action, Game, Update
@@ -104,8 +104,8 @@ class Updates:
 
     async def _load_names(self, revision: GameRevision) -> _Roster:
         game_id, outline, event = revision.game_id, revision.table.outline, revision.table.event
-        gone = {event.player} if isinstance(event, Unseated) and event.player else set()
-        players = await self._directory.get_all(outline.members | gone)
+        gone = {event.player} if isinstance(event, Unseated | Uninvited) and event.player else set()
+        players = await self._directory.get_all(outline.named | gone)
         return _roster(game_id, outline, players, PlayerNames(players))
 
 

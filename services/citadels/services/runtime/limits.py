@@ -17,6 +17,8 @@ class Limits:
     streams_per_address: int = 10_000
     creations_per_minute: int = 1200
     imports_per_minute: int = 60
+    invitations_per_player: int = 500
+    invitations_per_minute: int = 600
     guesses_per_minute: int = 30
     cached_games: int = 12_000
     cached_players: int = 100_000
