@@ -29,7 +29,7 @@ async def test_an_impostor_is_shut_out_under_any_name_on_any_node(node, anyone, 
             await (await other.player("Eve")).JoinGame(**old)
     with refused("BARRED"):
         await ann.InvitePlayer(**game, player_id=eve.id)
-    assert (await ben.GetGame(**old)).invite_code == barred.invite_code != made.invite_code
+    assert (await ben.GetGame(**game, **old)).invite_code == barred.invite_code != made.invite_code
     assert (await (await anyone.player("Cy")).JoinGame(**new)).seat == 3
 
 
