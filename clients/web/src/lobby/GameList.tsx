@@ -4,7 +4,7 @@ import { useEffect, useState } from "preact/hooks";
 import { lobbyService, pause, token } from "../api";
 import { type Game, GameState } from "../gen/citadels/v1/table_pb";
 import { gameLink, link } from "../route";
-import { isFree, Shield, seatName } from "../table/seats";
+import { isFree, isOpen, Shield, seatName } from "../table/seats";
 import { outcomeOf, traitsOf } from "../table/summary";
 import { ago, t } from "../text";
 import { report } from "../ui/notice";
@@ -88,7 +88,7 @@ export function ListedGames({ state, mine, imported }: Filter) {
 function statusOf(game: Game) {
   if (game.state === GameState.RUNNING) return t("lobby.running");
   if (game.state === GameState.ENDED) return outcomeOf(game);
-  return t("lobby.free", { count: game.seats.filter((seat) => isFree(game, seat)).length });
+  return t("lobby.free", { count: game.seats.filter((seat) => isOpen(game, seat)).length });
 }
 
 export function GameRow({ game, status }: { game: Game; status?: ComponentChildren }) {

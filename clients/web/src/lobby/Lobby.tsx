@@ -1,8 +1,9 @@
-import { Plus, Swords, Upload } from "lucide-preact";
+import { Plus, Swords, Upload, Users } from "lucide-preact";
 import { useState } from "preact/hooks";
 import { lobbyService, randomText, token } from "../api";
 import { Skyline } from "../art/Art";
 import { GameState } from "../gen/citadels/v1/table_pb";
+import { FindGame } from "../meeting/FindGame";
 import { MyGames } from "../mine/MyGames";
 import { link } from "../route";
 import { t } from "../text";
@@ -20,6 +21,7 @@ function playBots() {
 
 export function Lobby() {
   const [creating, setCreating] = useState(false);
+  const [finding, setFinding] = useState(false);
   const act = useAction();
   return (
     <main class="lobby">
@@ -31,6 +33,10 @@ export function Lobby() {
           <button type="submit" class="button primary">
             <Swords />
             {t("lobby.play_bots")}
+          </button>
+          <button type="button" class="button" onClick={() => setFinding(true)}>
+            <Users />
+            {t("find")}
           </button>
           <button type="button" class="button" onClick={() => setCreating(true)}>
             <Plus />
@@ -58,6 +64,7 @@ export function Lobby() {
           <p>{t("lobby.credit")}</p>
         </footer>
       </div>
+      {finding && <FindGame onClose={() => setFinding(false)} />}
       {creating && <NewTable onClose={() => setCreating(false)} />}
     </main>
   );

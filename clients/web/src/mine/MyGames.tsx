@@ -1,16 +1,14 @@
 import { timestampMs } from "@bufbuild/protobuf/wkt";
-import { RotateCw } from "lucide-preact";
 import { useState } from "preact/hooks";
-import { lobbyService, randomText } from "../api";
 import type { PlayerGame } from "../gen/citadels/v1/feed_pb";
 import { type Game, GameState } from "../gen/citadels/v1/table_pb";
 import { GameRow, ListedGames } from "../lobby/GameList";
-import { openTable } from "../route";
+import { Answers } from "../meeting/Answers";
 import { Clock } from "../table/Clock";
 import { seatName } from "../table/seats";
 import { t } from "../text";
 import { Check } from "../ui/controls";
-import { explain, useAction } from "../ui/notice";
+import { explain } from "../ui/notice";
 import { notifications, offerText, setNotifications, setSound, sound } from "./alerts";
 import { myGames, myGamesRefusal } from "./myGames";
 import "./mine.css";
@@ -40,18 +38,10 @@ function statusOf({ myMove, deadline, invited }: PlayerGame, game: Game) {
 }
 
 function OwnGame({ own, game }: { own: PlayerGame; game: Game }) {
-  const act = useAction();
-  const rematch = async () =>
-    openTable(await lobbyService.rematchGame({ gameId: game.rematchOf, entropy: randomText() }));
   return (
     <li class={own.myMove || own.invited ? "calling" : undefined}>
       <GameRow game={game} status={statusOf(own, game)} />
-      {own.invited && game.rematchOf && (
-        <button type="button" class="button primary" onClick={act(rematch)}>
-          <RotateCw />
-          {t("rematch.join")}
-        </button>
-      )}
+      {own.invited && <Answers game={game} />}
     </li>
   );
 }

@@ -16,6 +16,9 @@ export function setServerTime(time: Timestamp | undefined) {
   if (time) skew.value = timestampMs(time) - performance.now();
 }
 
+/** The server's time now, in milliseconds. It is 0 until that is known. */
+export const serverTime = () => (skew.value === undefined ? 0 : performance.now() + skew.value);
+
 const digits = (seconds: number) =>
   seconds >= 3600
     ? duration(seconds)

@@ -2,6 +2,7 @@ import { useEffect, useMemo } from "preact/hooks";
 import { token } from "../api";
 import { type Game, GameState } from "../gen/citadels/v1/table_pb";
 import { Tip } from "../guide/Tip";
+import { IdleSeat } from "../meeting/IdleSeat";
 import { language } from "../text";
 import { Problem } from "../ui/Problem";
 import { visible } from "../ui/visible";
@@ -54,6 +55,7 @@ export function GamePage({ address }: { address: Address }) {
         {!ended && (
           <>
             <News updates={live.updates.value} />
+            <IdleSeat game={game} updates={live.updates.value} />
             <Tip />
             <Dock update={update} live>
               {held && <TakeSeatBack game={game} />}

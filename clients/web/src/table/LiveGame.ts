@@ -1,7 +1,7 @@
 /** Keeps a game up to date through outages, and sends its moves. */
 import { batch, signal } from "@preact/signals";
 import { gameService, isOutage, pause, persist, reasonOf } from "../api";
-import { type Game, GameState, type Update } from "../gen/citadels/v1/table_pb";
+import { ActionKind, type Game, GameState, type Update } from "../gen/citadels/v1/table_pb";
 import { retryDelay } from "../network";
 import { checkToken } from "../player";
 import { language } from "../text";
@@ -55,7 +55,7 @@ export class LiveGame {
         if (reasonOf(error) === "TOKEN_INVALID") await checkToken();
         else this.refusal.value = error;
         // Asking again would count as guessing at invite codes.
-        if (reasonOf(error) === "GAME_NOT_FOUND") return;
+        if (reasonOf(error) === "GAME_NOT_FOUND" || reasonOf(error) === "BARRED") return;
         await pause(Math.max(POLL, retryDelay(error) ?? 0), signal);
       }
     }
@@ -130,9 +130,11 @@ export class LiveGame {
         if (kind.case !== "update") continue;
         if (this.renames(kind.value.game)) return this.forget();
         this.receive(kind.value, shown);
+        // A bar changes the invite code, which the next fetch brings.
+        if (kind.value.action?.kind === ActionKind.BARRED && kind.value.revision > shown) return;
       }
     } catch (error) {
-      if (isOutage(error)) throw error;
+      if (isOutage(error) || reasonOf(error) === "BARRED") throw error;
       if (reasonOf(error) === "HISTORY_LOST") return this.forget();
       // The next fetch finds out whether the server refuses this caller, or only a stream.
       await pause(Math.max(POLL, retryDelay(error) ?? 0), signal);

@@ -1,9 +1,10 @@
 import { Bot, X } from "lucide-preact";
+import { useState } from "preact/hooks";
 import { lobbyService } from "../api";
 import type { Game, Seat } from "../gen/citadels/v1/table_pb";
 import { t } from "../text";
 import { Confirm } from "../ui/Confirm";
-import { IconButton } from "../ui/controls";
+import { Check, IconButton } from "../ui/controls";
 import { useAction } from "../ui/notice";
 import { isFree, isHost, mySeat, Shield, seatName } from "./seats";
 
@@ -12,7 +13,9 @@ export function Sitters({ game, bot }: { game: Game; bot: string }) {
   return (
     <ol class={isHost(game) ? "sitters hosted" : "sitters"} aria-label={t("new.seats")}>
       {game.seats.map((sitter) =>
-        isFree(game, sitter) ? (
+        sitter.invitedId ? (
+          <ReservedSeat key={`${sitter.seat} ${sitter.invitedId}`} game={game} sitter={sitter} />
+        ) : isFree(game, sitter) ? (
           <FreeSeat key={sitter.seat} game={game} seat={sitter.seat} bot={bot} />
         ) : (
           <TakenSeat key={`${sitter.seat} ${sitter.playerId}`} game={game} sitter={sitter} />
@@ -52,13 +55,35 @@ function FreeSeat({ game, seat, bot }: { game: Game; seat: number; bot: string }
   );
 }
 
+function ReservedSeat({ game, sitter }: { game: Game; sitter: Seat }) {
+  const act = useAction();
+  const { seat, invitedId: playerId, invitedName: name } = sitter;
+  return (
+    <li class="reserved">
+      <Shield seat={seat} free />
+      <strong>{name}</strong>
+      <span class="tag">{t("invite.pending")}</span>
+      {isHost(game) && (
+        <IconButton
+          icon={X}
+          label={t("invite.withdraw", { name })}
+          onClick={act(() => lobbyService.clearSeat({ gameId: game.id, seat, playerId }))}
+        />
+      )}
+    </li>
+  );
+}
+
 function TakenSeat({ game, sitter }: { game: Game; sitter: Seat }) {
   const act = useAction();
   const { seat, playerId } = sitter;
   const name = seatName(game, seat);
   const mine = sitter === mySeat(game);
   const label = t("room.remove", { name });
-  const remove = () => lobbyService.clearSeat({ gameId: game.id, seat, playerId });
+  const [barring, setBarring] = useState(false);
+  const whom = { gameId: game.id, playerId };
+  const remove = () =>
+    barring ? lobbyService.barPlayer(whom) : lobbyService.clearSeat({ ...whom, seat });
   return (
     <li>
       <Shield seat={seat} />
@@ -74,7 +99,10 @@ function TakenSeat({ game, sitter }: { game: Game; sitter: Seat }) {
             label={label}
             warning={t("room.remove.warning", { name })}
             action={remove}
-          />
+          >
+            <Check label={t("bar")} value={barring} onChange={setBarring} />
+            {barring && <p class="hint">{game.private ? t("bar.code") : t("bar.public")}</p>}
+          </Confirm>
         ) : (
           <IconButton icon={X} label={label} onClick={act(remove)} />
         ))}

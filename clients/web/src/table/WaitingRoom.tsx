@@ -7,24 +7,29 @@ import { type Game, GameState } from "../gen/citadels/v1/table_pb";
 import { NameField } from "../lobby/NameField";
 import { DEFAULT_BOT } from "../lobby/newGame";
 import { SetupPreview, usePreview } from "../lobby/SetupPreview";
-import { ensurePlayer } from "../player";
+import { Answers } from "../meeting/Answers";
+import { AllowBots } from "../meeting/FindGame";
+import { Invite } from "../meeting/Invite";
+import { isMatched, useSeeking } from "../meeting/seek";
+import { ensurePlayer, player } from "../player";
 import { link } from "../route";
-import { t } from "../text";
+import { listed, t } from "../text";
 import { Confirm } from "../ui/Confirm";
 import { Select } from "../ui/controls";
 import { report, useAction } from "../ui/notice";
 import { Sitters } from "./Sitters";
-import { isFree, isHost, mySeat, seatName } from "./seats";
+import { isFree, isHost, isOpen, mySeat, seatName } from "./seats";
 import { outcomeOf } from "./summary";
 import { CancelGame, type Invitation, Share } from "./TableMenu";
 
 export function WaitingRoom({ game, inviteCode }: Invitation) {
   const open = game.state === GameState.OPEN;
+  useSeeking(game);
   return (
     <main class="page narrow">
       <section class="panel stack waiting">
         <div class="banner">
-          <h1>{open ? t("room.title") : outcomeOf(game)}</h1>
+          <h1>{open ? t(isMatched(game) ? "find.title" : "room.title") : outcomeOf(game)}</h1>
           <Skyline />
         </div>
         {open ? (
@@ -57,6 +62,10 @@ function Gathering({ game, inviteCode }: Invitation) {
   const host = isHost(game);
   const mine = mySeat(game);
   const full = !game.seats.some((seat) => isFree(game, seat));
+  const room = game.seats.some((seat) => isOpen(game, seat));
+  const awaited = game.seats.filter((seat) => seat.invitedId);
+  const invited = awaited.some((seat) => seat.invitedId === player.value?.id);
+  const matched = isMatched(game);
   const company = game.seats.some((seat) => seat.playerId && seat !== mine);
   const sat = useRef(false);
   useEffect(() => {
@@ -83,10 +92,11 @@ function Gathering({ game, inviteCode }: Invitation) {
     <>
       {!mine && sat.current && (
         <p class="fault" role="alert">
-          {t("room.removed")}
+          {matched ? t("find.lapsed") : t("room.removed")}
         </p>
       )}
-      {!mine && !full && (
+      {invited && <Answers game={game} />}
+      {!mine && !invited && room && (
         <form class="inline" onSubmit={act(join)}>
           <NameField />
           <button type="submit" class="button primary">
@@ -95,6 +105,13 @@ function Gathering({ game, inviteCode }: Invitation) {
         </form>
       )}
       <Sitters game={game} bot={bot} />
+      {host && room && <Invite game={game} />}
+      {matched && mine && (
+        <>
+          <AllowBots />
+          <p class="hint">{t("find.stay")}</p>
+        </>
+      )}
       <Share game={game} inviteCode={inviteCode} />
       {host ? (
         <div class="fields">
@@ -120,7 +137,16 @@ function Gathering({ game, inviteCode }: Invitation) {
         <p class="hint">{game.startWhenFull ? t("room.wait_full") : t("room.wait_host")}</p>
       )}
       <div class="buttons">
-        {host && (
+        {host && awaited.length > 0 && (
+          <Confirm
+            label={t("invite.start_without")}
+            warning={t("invite.start_warning", {
+              names: listed(awaited.map((seat) => seat.invitedName)),
+            })}
+            action={start}
+          />
+        )}
+        {host && !awaited.length && (
           <button type="button" class="button primary" onClick={act(start)}>
             {full ? t("room.start") : t("room.start_bots")}
           </button>
@@ -131,7 +157,7 @@ function Gathering({ game, inviteCode }: Invitation) {
         )}
         {mine && !host && (
           <button type="button" class="button" onClick={act(leave)}>
-            {t("table.leave")}
+            {matched ? t("find.stop") : t("table.leave")}
           </button>
         )}
         <CancelGame game={game} />

@@ -5,6 +5,9 @@ import { t } from "../text";
 export const isFree = (game: Game, seat: Seat) =>
   game.state === GameState.OPEN && !seat.playerId && !seat.bot;
 
+/** Free, and not reserved for an invited player. */
+export const isOpen = (game: Game, seat: Seat) => isFree(game, seat) && !seat.invitedId;
+
 export const mySeat = (game: Game) => game.seats.find((seat) => seat.playerId === player.value?.id);
 
 export const isHost = (game: Game) => game.hostId === player.value?.id;

@@ -31,7 +31,7 @@ export function outcomeOf(game: Game): string {
     case EndReason.ABANDONED:
       return t("end.abandoned");
     case EndReason.CANCELLED:
-      return t("end.cancelled");
+      return game.hostId || game.seed ? t("end.cancelled") : t("find.closed");
     default:
       return t("end.aborted");
   }

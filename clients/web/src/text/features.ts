@@ -4,6 +4,7 @@ export { default as common } from "./common";
 export { default as errors } from "./errors";
 export { default as guide } from "./guide";
 export { default as lobby } from "./lobby";
+export { default as meeting } from "./meeting";
 export { default as mine } from "./mine";
 export { default as moves } from "./moves";
 export { default as newTable } from "./newTable";

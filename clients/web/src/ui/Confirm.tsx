@@ -1,5 +1,6 @@
 import { useSignal } from "@preact/signals";
 import type { LucideIcon } from "lucide-preact";
+import type { ComponentChildren } from "preact";
 import { t } from "../text";
 import { IconButton } from "./controls";
 import { Dialog } from "./Dialog";
@@ -11,6 +12,8 @@ interface Props {
   action: () => Promise<unknown>;
   /** Shown in place of the label. */
   icon?: LucideIcon;
+  /** Further choices, below the warning. */
+  children?: ComponentChildren;
 }
 
 /** A button for something that cannot be undone, which asks first. */
@@ -35,6 +38,7 @@ export function Confirm(props: Props) {
       {asking.value && (
         <Dialog title={props.label} onClose={close}>
           <p>{props.warning}</p>
+          {props.children}
           <div class="buttons">
             <button type="button" class="button" onClick={close}>
               {t("back")}

@@ -1,0 +1,79 @@
+import { signal } from "@preact/signals";
+import { useEffect, useMemo } from "preact/hooks";
+import { lobbyService, randomText } from "../api";
+import { editionOf } from "../catalog";
+import { NameField } from "../lobby/NameField";
+import { makeTable } from "../lobby/newGame";
+import { duration, t } from "../text";
+import { Check, numbers, Select } from "../ui/controls";
+import { Dialog } from "../ui/Dialog";
+import { useAction } from "../ui/notice";
+import { asSeeker, refusesBots } from "./seek";
+
+/** Few, since only those who choose alike meet. */
+const TIME_LIMITS = [60, 86400];
+
+/** They start as the API's defaults, so that people and programs meet. */
+const choices = signal({ seats: 4, seconds: 60, rated: false });
+
+function set(change: Partial<typeof choices.value>) {
+  choices.value = { ...choices.value, ...change };
+}
+
+export function AllowBots() {
+  return (
+    <Check
+      label={t("find.bots")}
+      value={!refusesBots.value}
+      onChange={(allowed) => {
+        refusesBots.value = allowed ? "" : "yes";
+      }}
+    />
+  );
+}
+
+export function FindGame({ onClose }: { onClose: () => void }) {
+  const { seats, seconds, rated } = choices.value;
+  const { minSeats, maxSeats } = editionOf("");
+  const act = useAction();
+  const closing = useMemo(() => new AbortController(), []);
+  useEffect(() => () => closing.abort(), []);
+
+  function find() {
+    const wish = { setup: { seats }, timeLimit: { seconds: BigInt(seconds) }, rated };
+    return makeTable(["find", choices.value], async (requestId) => {
+      const request = { ...wish, ...asSeeker(), requestId, entropy: randomText() };
+      return { game: (await lobbyService.findGame(request, closing)).game, inviteCode: "" };
+    });
+  }
+
+  return (
+    <Dialog title={t("find")} onClose={onClose}>
+      <form class="stack" onSubmit={act(find)}>
+        <p>{t("find.about")}</p>
+        <NameField />
+        <div class="fields">
+          <Select
+            label={t("new.seats")}
+            value={seats}
+            onChange={(seats) => set({ seats })}
+            options={numbers(minSeats, maxSeats).map((count) => [count, `${count}`])}
+          />
+          <Select
+            label={t("new.clock")}
+            value={seconds}
+            onChange={(seconds) => set({ seconds })}
+            options={TIME_LIMITS.map((limit) => [limit, duration(limit)])}
+          />
+        </div>
+        <Check label={t("trait.rated")} value={rated} onChange={(rated) => set({ rated })} />
+        <AllowBots />
+        <div class="buttons">
+          <button type="submit" class="button primary">
+            {t("find")}
+          </button>
+        </div>
+      </form>
+    </Dialog>
+  );
+}
