@@ -34,7 +34,7 @@ class Target(NamedTuple):
 
     def call(self, path: str, body: bytes, token: str = "", *, zipped: bool = False) -> Work:
         compression = grpc.Compression.Gzip if zipped else None
-        send = self.channel.unary_unary(path)
+        send: grpc.aio.UnaryUnaryMultiCallable[bytes, bytes] = self.channel.unary_unary(path)
         return partial(send, body, metadata=bearer(token), compression=compression)
 
     async def send(self, request: bytes) -> None:

@@ -47,6 +47,7 @@ async def test_a_bad_token_is_refused(server, token):
 
 
 async def test_a_request_that_grpc_itself_refuses_is_too_large(client):
+    await client.create_player("Ada")
     with pytest.raises(CitadelsError) as refused:
         await client.import_game(bytes(20 << 20))
     assert (refused.value.code, refused.value.reason) == (

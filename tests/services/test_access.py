@@ -13,6 +13,8 @@ GAME_CALLS = {
     "GetGame": ("running", [OK, OK, OK, OK]),
     "WatchGame": ("ended", [OK, OK, OK, OK]),
     "ReplayGame": ("running", [OK, OK, OK, OK]),
+    "ListMessages": ("running", [OK, OK, OK, OK]),
+    "Say": ("running", [NO_TOKEN, OK, OK, OK]),
     "ExportGame": ("ended", [OK, OK, OK, OK]),
     "ForkGame": ("ended", [NO_TOKEN, OK, OK, OK]),
     "MakeMove": ("running", [NO_TOKEN, "NOT_SEATED", "NOT_YOUR_MOVE", OK]),
@@ -42,6 +44,7 @@ OTHER_CALLS = {
     "RenamePlayer": [NO_TOKEN, "TOKEN_INVALID", OK],
     "ReplaceToken": [NO_TOKEN, "TOKEN_INVALID", OK],
     "ErasePlayer": [NO_TOKEN, "TOKEN_INVALID", OK],
+    "MutePlayer": [NO_TOKEN, "TOKEN_INVALID", OK],
     "CreateGame": [NO_TOKEN, "TOKEN_INVALID", OK],
     "FindGame": [NO_TOKEN, "TOKEN_INVALID", OK],
     "ImportGame": [NO_TOKEN, "TOKEN_INVALID", OK],
@@ -77,6 +80,7 @@ async def request_for(name, stage, host, player, private):
         )
     fields = {
         "ForkGame": {"revision": 4},
+        "Say": {"text": "Hello"},
         "ChangeSeat": {"seat": 3},
         "ClearSeat": {"seat": 2},
         "BarPlayer": {"player_id": player.id},

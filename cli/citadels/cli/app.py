@@ -21,6 +21,7 @@ COMMANDS = {
     "games": "games:games",
     "feed": "feed:feed",
     "watch": "watch:watch",
+    "chat": "chat:chat",
     "replay": "replay:replay",
     "player": "player:app",
     "bot": "bot:bot",

@@ -126,6 +126,8 @@ def serve(
     guesses_per_minute: Annotated[
         int, _limit("Wrong invite codes, from one address.")
     ] = Limits.guesses_per_minute,
+    chat_length: Annotated[int, _limit("Characters in a chat message.")] = Limits.chat_length,
+    chats_per_minute: Annotated[int, _limit("From one player.")] = Limits.chats_per_minute,
     cached_games: Annotated[int, _limit("Unwatched games in memory.")] = Limits.cached_games,
     cached_players: Annotated[int, _limit("Players in memory.")] = Limits.cached_players,
 ) -> None:

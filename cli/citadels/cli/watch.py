@@ -7,6 +7,8 @@ import typer
 from citadels.cli.options import GameName, Json, number_option
 from citadels.cli.session import Session, client_command, find_game
 from citadels.cli.terminal.screen import Screen
+from citadels.cli.terminal.talk import show_message
+from citadels.v1.chat_pb2 import ChatMessage
 
 
 @client_command
@@ -25,10 +27,15 @@ async def watch(
     async with session.visit() as client:
         found = await find_game(client, game)
         screen = Screen(await client.get_catalog(), as_json=json)
+
+        async def hear(message: ChatMessage) -> None:
+            show_message(message, found.update.game, screen)
+
         async for update in client.watch_game(
             found.update.game_id,
             invite_code=found.invite_code,
             after_revision=start - 1 if start else None,
             perspective="spectator" if spectator else None,
+            on_chat=None if json else hear,
         ):
             screen.show(update)

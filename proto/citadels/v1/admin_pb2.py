@@ -12,12 +12,13 @@ from google.protobuf.internal import builder as _builder
 _sym_db = _symbol_database.Default()
 
 
+from citadels.v1 import chat_pb2 as citadels_dot_v1_dot_chat__pb2
 from citadels.v1 import lobby_pb2 as citadels_dot_v1_dot_lobby__pb2
 from citadels.v1 import table_pb2 as citadels_dot_v1_dot_table__pb2
 from google.protobuf import timestamp_pb2 as google_dot_protobuf_dot_timestamp__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x17\x63itadels/v1/admin.proto\x12\x0b\x63itadels.v1\x1a\x17\x63itadels/v1/lobby.proto\x1a\x17\x63itadels/v1/table.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\xd4\x01\n\x03\x41\x63t\x12(\n\x04time\x18\x01 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\"\n\x04kind\x18\x02 \x01(\x0e\x32\x14.citadels.v1.ActKind\x12\x11\n\tauthor_id\x18\x03 \x01(\t\x12\x13\n\x0b\x61uthor_name\x18\x04 \x01(\t\x12\x11\n\tplayer_id\x18\x05 \x01(\t\x12\x13\n\x0bplayer_name\x18\x06 \x01(\t\x12\x0f\n\x07game_id\x18\x07 \x01(\t\x12\x0e\n\x06\x64\x65tail\x18\x08 \x01(\t\x12\x0e\n\x06reason\x18\t \x01(\t\"s\n\x13ListAllGamesRequest\x12%\n\x05state\x18\x01 \x01(\x0e\x32\x16.citadels.v1.GameState\x12\x0e\n\x06player\x18\x02 \x01(\t\x12\x11\n\tpage_size\x18\x03 \x01(\x05\x12\x12\n\npage_token\x18\x04 \x01(\t\"Q\n\x14ListAllGamesResponse\x12 \n\x05games\x18\x01 \x03(\x0b\x32\x11.citadels.v1.Game\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"3\n\x10\x41\x62ortGameRequest\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12\x0e\n\x06reason\x18\x02 \x01(\t\"4\n\x11\x41\x62ortGameResponse\x12\x1f\n\x04game\x18\x01 \x01(\x0b\x32\x11.citadels.v1.Game\"&\n\x14InspectPlayerRequest\x12\x0e\n\x06player\x18\x01 \x01(\t\"<\n\x15InspectPlayerResponse\x12#\n\x06player\x18\x01 \x01(\x0b\x32\x13.citadels.v1.Player\"A\n\x11ImposeNameRequest\x12\x0e\n\x06player\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x0e\n\x06reason\x18\x03 \x01(\t\"9\n\x12ImposeNameResponse\x12#\n\x06player\x18\x01 \x01(\x0b\x32\x13.citadels.v1.Player\"1\n\x0f\x46reeNameRequest\x12\x0e\n\x06player\x18\x01 \x01(\t\x12\x0e\n\x06reason\x18\x02 \x01(\t\"7\n\x10\x46reeNameResponse\x12#\n\x06player\x18\x01 \x01(\x0b\x32\x13.citadels.v1.Player\"@\n\x0fSetMutedRequest\x12\x0e\n\x06player\x18\x01 \x01(\t\x12\r\n\x05muted\x18\x02 \x01(\x08\x12\x0e\n\x06reason\x18\x03 \x01(\t\"7\n\x10SetMutedResponse\x12#\n\x06player\x18\x01 \x01(\x0b\x32\x13.citadels.v1.Player\"B\n\x10SetBannedRequest\x12\x0e\n\x06player\x18\x01 \x01(\t\x12\x0e\n\x06\x62\x61nned\x18\x02 \x01(\x08\x12\x0e\n\x06reason\x18\x03 \x01(\t\"8\n\x11SetBannedResponse\x12#\n\x06player\x18\x01 \x01(\x0b\x32\x13.citadels.v1.Player\"H\n\x0fListActsRequest\x12\x0e\n\x06player\x18\x01 \x01(\t\x12\x11\n\tpage_size\x18\x02 \x01(\x05\x12\x12\n\npage_token\x18\x03 \x01(\t\"K\n\x10ListActsResponse\x12\x1e\n\x04\x61\x63ts\x18\x01 \x03(\x0b\x32\x10.citadels.v1.Act\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t*\x9d\x02\n\x07\x41\x63tKind\x12\x18\n\x14\x41\x43T_KIND_UNSPECIFIED\x10\x00\x12\x12\n\x0e\x41\x43T_KIND_ABORT\x10\x01\x12\x18\n\x14\x41\x43T_KIND_IMPOSE_NAME\x10\x02\x12\x16\n\x12\x41\x43T_KIND_FREE_NAME\x10\x03\x12\x11\n\rACT_KIND_MUTE\x10\x04\x12\x13\n\x0f\x41\x43T_KIND_UNMUTE\x10\x05\x12\x10\n\x0c\x41\x43T_KIND_BAN\x10\x06\x12\x12\n\x0e\x41\x43T_KIND_UNBAN\x10\x07\x12\x14\n\x10\x41\x43T_KIND_APPOINT\x10\x08\x12\x14\n\x10\x41\x43T_KIND_DISMISS\x10\t\x12\x1b\n\x17\x41\x43T_KIND_RESET_PASSWORD\x10\n\x12\x1b\n\x17\x41\x43T_KIND_DELETE_MESSAGE\x10\x0b\x32\xfd\x04\n\x0c\x41\x64minService\x12S\n\x0cListAllGames\x12 .citadels.v1.ListAllGamesRequest\x1a!.citadels.v1.ListAllGamesResponse\x12J\n\tAbortGame\x12\x1d.citadels.v1.AbortGameRequest\x1a\x1e.citadels.v1.AbortGameResponse\x12V\n\rInspectPlayer\x12!.citadels.v1.InspectPlayerRequest\x1a\".citadels.v1.InspectPlayerResponse\x12M\n\nImposeName\x12\x1e.citadels.v1.ImposeNameRequest\x1a\x1f.citadels.v1.ImposeNameResponse\x12G\n\x08\x46reeName\x12\x1c.citadels.v1.FreeNameRequest\x1a\x1d.citadels.v1.FreeNameResponse\x12G\n\x08SetMuted\x12\x1c.citadels.v1.SetMutedRequest\x1a\x1d.citadels.v1.SetMutedResponse\x12J\n\tSetBanned\x12\x1d.citadels.v1.SetBannedRequest\x1a\x1e.citadels.v1.SetBannedResponse\x12G\n\x08ListActs\x12\x1c.citadels.v1.ListActsRequest\x1a\x1d.citadels.v1.ListActsResponseB&B\nAdminProtoP\x01Z\x16\x63itadels/v1;citadelsv1b\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x17\x63itadels/v1/admin.proto\x12\x0b\x63itadels.v1\x1a\x16\x63itadels/v1/chat.proto\x1a\x17\x63itadels/v1/lobby.proto\x1a\x17\x63itadels/v1/table.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\xd4\x01\n\x03\x41\x63t\x12(\n\x04time\x18\x01 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\"\n\x04kind\x18\x02 \x01(\x0e\x32\x14.citadels.v1.ActKind\x12\x11\n\tauthor_id\x18\x03 \x01(\t\x12\x13\n\x0b\x61uthor_name\x18\x04 \x01(\t\x12\x11\n\tplayer_id\x18\x05 \x01(\t\x12\x13\n\x0bplayer_name\x18\x06 \x01(\t\x12\x0f\n\x07game_id\x18\x07 \x01(\t\x12\x0e\n\x06\x64\x65tail\x18\x08 \x01(\t\x12\x0e\n\x06reason\x18\t \x01(\t\"s\n\x13ListAllGamesRequest\x12%\n\x05state\x18\x01 \x01(\x0e\x32\x16.citadels.v1.GameState\x12\x0e\n\x06player\x18\x02 \x01(\t\x12\x11\n\tpage_size\x18\x03 \x01(\x05\x12\x12\n\npage_token\x18\x04 \x01(\t\"Q\n\x14ListAllGamesResponse\x12 \n\x05games\x18\x01 \x03(\x0b\x32\x11.citadels.v1.Game\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"3\n\x10\x41\x62ortGameRequest\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12\x0e\n\x06reason\x18\x02 \x01(\t\"4\n\x11\x41\x62ortGameResponse\x12\x1f\n\x04game\x18\x01 \x01(\x0b\x32\x11.citadels.v1.Game\"&\n\x14InspectPlayerRequest\x12\x0e\n\x06player\x18\x01 \x01(\t\"<\n\x15InspectPlayerResponse\x12#\n\x06player\x18\x01 \x01(\x0b\x32\x13.citadels.v1.Player\"A\n\x11ImposeNameRequest\x12\x0e\n\x06player\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x0e\n\x06reason\x18\x03 \x01(\t\"9\n\x12ImposeNameResponse\x12#\n\x06player\x18\x01 \x01(\x0b\x32\x13.citadels.v1.Player\"1\n\x0f\x46reeNameRequest\x12\x0e\n\x06player\x18\x01 \x01(\t\x12\x0e\n\x06reason\x18\x02 \x01(\t\"7\n\x10\x46reeNameResponse\x12#\n\x06player\x18\x01 \x01(\x0b\x32\x13.citadels.v1.Player\"@\n\x0fSetMutedRequest\x12\x0e\n\x06player\x18\x01 \x01(\t\x12\r\n\x05muted\x18\x02 \x01(\x08\x12\x0e\n\x06reason\x18\x03 \x01(\t\"7\n\x10SetMutedResponse\x12#\n\x06player\x18\x01 \x01(\x0b\x32\x13.citadels.v1.Player\"B\n\x10SetBannedRequest\x12\x0e\n\x06player\x18\x01 \x01(\t\x12\x0e\n\x06\x62\x61nned\x18\x02 \x01(\x08\x12\x0e\n\x06reason\x18\x03 \x01(\t\"8\n\x11SetBannedResponse\x12#\n\x06player\x18\x01 \x01(\x0b\x32\x13.citadels.v1.Player\"H\n\x0fListActsRequest\x12\x0e\n\x06player\x18\x01 \x01(\t\x12\x11\n\tpage_size\x18\x02 \x01(\x05\x12\x12\n\npage_token\x18\x03 \x01(\t\"K\n\x10ListActsResponse\x12\x1e\n\x04\x61\x63ts\x18\x01 \x03(\x0b\x32\x10.citadels.v1.Act\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"%\n\x12InspectChatRequest\x12\x0f\n\x07game_id\x18\x01 \x01(\t\"A\n\x13InspectChatResponse\x12*\n\x08messages\x18\x01 \x03(\x0b\x32\x18.citadels.v1.ChatMessage\":\n\x14\x44\x65leteMessageRequest\x12\x12\n\nmessage_id\x18\x01 \x01(\t\x12\x0e\n\x06reason\x18\x02 \x01(\t\"\x17\n\x15\x44\x65leteMessageResponse*\x9d\x02\n\x07\x41\x63tKind\x12\x18\n\x14\x41\x43T_KIND_UNSPECIFIED\x10\x00\x12\x12\n\x0e\x41\x43T_KIND_ABORT\x10\x01\x12\x18\n\x14\x41\x43T_KIND_IMPOSE_NAME\x10\x02\x12\x16\n\x12\x41\x43T_KIND_FREE_NAME\x10\x03\x12\x11\n\rACT_KIND_MUTE\x10\x04\x12\x13\n\x0f\x41\x43T_KIND_UNMUTE\x10\x05\x12\x10\n\x0c\x41\x43T_KIND_BAN\x10\x06\x12\x12\n\x0e\x41\x43T_KIND_UNBAN\x10\x07\x12\x14\n\x10\x41\x43T_KIND_APPOINT\x10\x08\x12\x14\n\x10\x41\x43T_KIND_DISMISS\x10\t\x12\x1b\n\x17\x41\x43T_KIND_RESET_PASSWORD\x10\n\x12\x1b\n\x17\x41\x43T_KIND_DELETE_MESSAGE\x10\x0b\x32\xa7\x06\n\x0c\x41\x64minService\x12S\n\x0cListAllGames\x12 .citadels.v1.ListAllGamesRequest\x1a!.citadels.v1.ListAllGamesResponse\x12J\n\tAbortGame\x12\x1d.citadels.v1.AbortGameRequest\x1a\x1e.citadels.v1.AbortGameResponse\x12V\n\rInspectPlayer\x12!.citadels.v1.InspectPlayerRequest\x1a\".citadels.v1.InspectPlayerResponse\x12M\n\nImposeName\x12\x1e.citadels.v1.ImposeNameRequest\x1a\x1f.citadels.v1.ImposeNameResponse\x12G\n\x08\x46reeName\x12\x1c.citadels.v1.FreeNameRequest\x1a\x1d.citadels.v1.FreeNameResponse\x12G\n\x08SetMuted\x12\x1c.citadels.v1.SetMutedRequest\x1a\x1d.citadels.v1.SetMutedResponse\x12J\n\tSetBanned\x12\x1d.citadels.v1.SetBannedRequest\x1a\x1e.citadels.v1.SetBannedResponse\x12P\n\x0bInspectChat\x12\x1f.citadels.v1.InspectChatRequest\x1a .citadels.v1.InspectChatResponse\x12V\n\rDeleteMessage\x12!.citadels.v1.DeleteMessageRequest\x1a\".citadels.v1.DeleteMessageResponse\x12G\n\x08ListActs\x12\x1c.citadels.v1.ListActsRequest\x1a\x1d.citadels.v1.ListActsResponseB&B\nAdminProtoP\x01Z\x16\x63itadels/v1;citadelsv1b\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -25,42 +26,50 @@ _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'citadels.v1.admin_pb2', _gl
 if _descriptor._USE_C_DESCRIPTORS == False:
   _globals['DESCRIPTOR']._options = None
   _globals['DESCRIPTOR']._serialized_options = b'B\nAdminProtoP\001Z\026citadels/v1;citadelsv1'
-  _globals['_ACTKIND']._serialized_start=1382
-  _globals['_ACTKIND']._serialized_end=1667
-  _globals['_ACT']._serialized_start=124
-  _globals['_ACT']._serialized_end=336
-  _globals['_LISTALLGAMESREQUEST']._serialized_start=338
-  _globals['_LISTALLGAMESREQUEST']._serialized_end=453
-  _globals['_LISTALLGAMESRESPONSE']._serialized_start=455
-  _globals['_LISTALLGAMESRESPONSE']._serialized_end=536
-  _globals['_ABORTGAMEREQUEST']._serialized_start=538
-  _globals['_ABORTGAMEREQUEST']._serialized_end=589
-  _globals['_ABORTGAMERESPONSE']._serialized_start=591
-  _globals['_ABORTGAMERESPONSE']._serialized_end=643
-  _globals['_INSPECTPLAYERREQUEST']._serialized_start=645
-  _globals['_INSPECTPLAYERREQUEST']._serialized_end=683
-  _globals['_INSPECTPLAYERRESPONSE']._serialized_start=685
-  _globals['_INSPECTPLAYERRESPONSE']._serialized_end=745
-  _globals['_IMPOSENAMEREQUEST']._serialized_start=747
-  _globals['_IMPOSENAMEREQUEST']._serialized_end=812
-  _globals['_IMPOSENAMERESPONSE']._serialized_start=814
-  _globals['_IMPOSENAMERESPONSE']._serialized_end=871
-  _globals['_FREENAMEREQUEST']._serialized_start=873
-  _globals['_FREENAMEREQUEST']._serialized_end=922
-  _globals['_FREENAMERESPONSE']._serialized_start=924
-  _globals['_FREENAMERESPONSE']._serialized_end=979
-  _globals['_SETMUTEDREQUEST']._serialized_start=981
-  _globals['_SETMUTEDREQUEST']._serialized_end=1045
-  _globals['_SETMUTEDRESPONSE']._serialized_start=1047
-  _globals['_SETMUTEDRESPONSE']._serialized_end=1102
-  _globals['_SETBANNEDREQUEST']._serialized_start=1104
-  _globals['_SETBANNEDREQUEST']._serialized_end=1170
-  _globals['_SETBANNEDRESPONSE']._serialized_start=1172
-  _globals['_SETBANNEDRESPONSE']._serialized_end=1228
-  _globals['_LISTACTSREQUEST']._serialized_start=1230
-  _globals['_LISTACTSREQUEST']._serialized_end=1302
-  _globals['_LISTACTSRESPONSE']._serialized_start=1304
-  _globals['_LISTACTSRESPONSE']._serialized_end=1379
-  _globals['_ADMINSERVICE']._serialized_start=1670
-  _globals['_ADMINSERVICE']._serialized_end=2307
+  _globals['_ACTKIND']._serialized_start=1597
+  _globals['_ACTKIND']._serialized_end=1882
+  _globals['_ACT']._serialized_start=148
+  _globals['_ACT']._serialized_end=360
+  _globals['_LISTALLGAMESREQUEST']._serialized_start=362
+  _globals['_LISTALLGAMESREQUEST']._serialized_end=477
+  _globals['_LISTALLGAMESRESPONSE']._serialized_start=479
+  _globals['_LISTALLGAMESRESPONSE']._serialized_end=560
+  _globals['_ABORTGAMEREQUEST']._serialized_start=562
+  _globals['_ABORTGAMEREQUEST']._serialized_end=613
+  _globals['_ABORTGAMERESPONSE']._serialized_start=615
+  _globals['_ABORTGAMERESPONSE']._serialized_end=667
+  _globals['_INSPECTPLAYERREQUEST']._serialized_start=669
+  _globals['_INSPECTPLAYERREQUEST']._serialized_end=707
+  _globals['_INSPECTPLAYERRESPONSE']._serialized_start=709
+  _globals['_INSPECTPLAYERRESPONSE']._serialized_end=769
+  _globals['_IMPOSENAMEREQUEST']._serialized_start=771
+  _globals['_IMPOSENAMEREQUEST']._serialized_end=836
+  _globals['_IMPOSENAMERESPONSE']._serialized_start=838
+  _globals['_IMPOSENAMERESPONSE']._serialized_end=895
+  _globals['_FREENAMEREQUEST']._serialized_start=897
+  _globals['_FREENAMEREQUEST']._serialized_end=946
+  _globals['_FREENAMERESPONSE']._serialized_start=948
+  _globals['_FREENAMERESPONSE']._serialized_end=1003
+  _globals['_SETMUTEDREQUEST']._serialized_start=1005
+  _globals['_SETMUTEDREQUEST']._serialized_end=1069
+  _globals['_SETMUTEDRESPONSE']._serialized_start=1071
+  _globals['_SETMUTEDRESPONSE']._serialized_end=1126
+  _globals['_SETBANNEDREQUEST']._serialized_start=1128
+  _globals['_SETBANNEDREQUEST']._serialized_end=1194
+  _globals['_SETBANNEDRESPONSE']._serialized_start=1196
+  _globals['_SETBANNEDRESPONSE']._serialized_end=1252
+  _globals['_LISTACTSREQUEST']._serialized_start=1254
+  _globals['_LISTACTSREQUEST']._serialized_end=1326
+  _globals['_LISTACTSRESPONSE']._serialized_start=1328
+  _globals['_LISTACTSRESPONSE']._serialized_end=1403
+  _globals['_INSPECTCHATREQUEST']._serialized_start=1405
+  _globals['_INSPECTCHATREQUEST']._serialized_end=1442
+  _globals['_INSPECTCHATRESPONSE']._serialized_start=1444
+  _globals['_INSPECTCHATRESPONSE']._serialized_end=1509
+  _globals['_DELETEMESSAGEREQUEST']._serialized_start=1511
+  _globals['_DELETEMESSAGEREQUEST']._serialized_end=1569
+  _globals['_DELETEMESSAGERESPONSE']._serialized_start=1571
+  _globals['_DELETEMESSAGERESPONSE']._serialized_end=1594
+  _globals['_ADMINSERVICE']._serialized_start=1885
+  _globals['_ADMINSERVICE']._serialized_end=2692
 # @@protoc_insertion_point(module_scope)

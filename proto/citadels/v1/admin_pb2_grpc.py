@@ -55,6 +55,16 @@ class AdminServiceStub(object):
                 request_serializer=citadels_dot_v1_dot_admin__pb2.SetBannedRequest.SerializeToString,
                 response_deserializer=citadels_dot_v1_dot_admin__pb2.SetBannedResponse.FromString,
                 )
+        self.InspectChat = channel.unary_unary(
+                '/citadels.v1.AdminService/InspectChat',
+                request_serializer=citadels_dot_v1_dot_admin__pb2.InspectChatRequest.SerializeToString,
+                response_deserializer=citadels_dot_v1_dot_admin__pb2.InspectChatResponse.FromString,
+                )
+        self.DeleteMessage = channel.unary_unary(
+                '/citadels.v1.AdminService/DeleteMessage',
+                request_serializer=citadels_dot_v1_dot_admin__pb2.DeleteMessageRequest.SerializeToString,
+                response_deserializer=citadels_dot_v1_dot_admin__pb2.DeleteMessageResponse.FromString,
+                )
         self.ListActs = channel.unary_unary(
                 '/citadels.v1.AdminService/ListActs',
                 request_serializer=citadels_dot_v1_dot_admin__pb2.ListActsRequest.SerializeToString,
@@ -124,6 +134,21 @@ class AdminServiceServicer(object):
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def InspectChat(self, request, context):
+        """Returns a game's chat, of a private game too, with the messages of players whom the caller has
+        muted. In a game that the caller plays, it leaves out the spectators' room until the end.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def DeleteMessage(self, request, context):
+        """Deletes a chat message for everyone. The record keeps its text until its speaker is erased.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def ListActs(self, request, context):
         """Lists what moderators and the operator have done, newest first.
         """
@@ -168,6 +193,16 @@ def add_AdminServiceServicer_to_server(servicer, server):
                     servicer.SetBanned,
                     request_deserializer=citadels_dot_v1_dot_admin__pb2.SetBannedRequest.FromString,
                     response_serializer=citadels_dot_v1_dot_admin__pb2.SetBannedResponse.SerializeToString,
+            ),
+            'InspectChat': grpc.unary_unary_rpc_method_handler(
+                    servicer.InspectChat,
+                    request_deserializer=citadels_dot_v1_dot_admin__pb2.InspectChatRequest.FromString,
+                    response_serializer=citadels_dot_v1_dot_admin__pb2.InspectChatResponse.SerializeToString,
+            ),
+            'DeleteMessage': grpc.unary_unary_rpc_method_handler(
+                    servicer.DeleteMessage,
+                    request_deserializer=citadels_dot_v1_dot_admin__pb2.DeleteMessageRequest.FromString,
+                    response_serializer=citadels_dot_v1_dot_admin__pb2.DeleteMessageResponse.SerializeToString,
             ),
             'ListActs': grpc.unary_unary_rpc_method_handler(
                     servicer.ListActs,
@@ -306,6 +341,40 @@ class AdminService(object):
         return grpc.experimental.unary_unary(request, target, '/citadels.v1.AdminService/SetBanned',
             citadels_dot_v1_dot_admin__pb2.SetBannedRequest.SerializeToString,
             citadels_dot_v1_dot_admin__pb2.SetBannedResponse.FromString,
+            options, channel_credentials,
+            insecure, call_credentials, compression, wait_for_ready, timeout, metadata)
+
+    @staticmethod
+    def InspectChat(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(request, target, '/citadels.v1.AdminService/InspectChat',
+            citadels_dot_v1_dot_admin__pb2.InspectChatRequest.SerializeToString,
+            citadels_dot_v1_dot_admin__pb2.InspectChatResponse.FromString,
+            options, channel_credentials,
+            insecure, call_credentials, compression, wait_for_ready, timeout, metadata)
+
+    @staticmethod
+    def DeleteMessage(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(request, target, '/citadels.v1.AdminService/DeleteMessage',
+            citadels_dot_v1_dot_admin__pb2.DeleteMessageRequest.SerializeToString,
+            citadels_dot_v1_dot_admin__pb2.DeleteMessageResponse.FromString,
             options, channel_credentials,
             insecure, call_credentials, compression, wait_for_ready, timeout, metadata)
 

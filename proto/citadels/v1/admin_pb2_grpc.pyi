@@ -59,6 +59,12 @@ class AdminServiceStub:
     game, as `LeaveGame` does. Its token is then refused with BANNED, except by `GetPlayer`,
     `ErasePlayer`, `ReplaceToken`, `SignOut` and the calls that take no token.
     """
+    InspectChat: _grpc.UnaryUnaryMultiCallable[_admin_pb2.InspectChatRequest, _admin_pb2.InspectChatResponse]
+    """Returns a game's chat, of a private game too, with the messages of players whom the caller has
+    muted. In a game that the caller plays, it leaves out the spectators' room until the end.
+    """
+    DeleteMessage: _grpc.UnaryUnaryMultiCallable[_admin_pb2.DeleteMessageRequest, _admin_pb2.DeleteMessageResponse]
+    """Deletes a chat message for everyone. The record keeps its text until its speaker is erased."""
     ListActs: _grpc.UnaryUnaryMultiCallable[_admin_pb2.ListActsRequest, _admin_pb2.ListActsResponse]
     """Lists what moderators and the operator have done, newest first."""
 
@@ -93,6 +99,12 @@ class AdminServiceAsyncStub(AdminServiceStub):
     game, as `LeaveGame` does. Its token is then refused with BANNED, except by `GetPlayer`,
     `ErasePlayer`, `ReplaceToken`, `SignOut` and the calls that take no token.
     """
+    InspectChat: _aio.UnaryUnaryMultiCallable[_admin_pb2.InspectChatRequest, _admin_pb2.InspectChatResponse]  # type: ignore[assignment]
+    """Returns a game's chat, of a private game too, with the messages of players whom the caller has
+    muted. In a game that the caller plays, it leaves out the spectators' room until the end.
+    """
+    DeleteMessage: _aio.UnaryUnaryMultiCallable[_admin_pb2.DeleteMessageRequest, _admin_pb2.DeleteMessageResponse]  # type: ignore[assignment]
+    """Deletes a chat message for everyone. The record keeps its text until its speaker is erased."""
     ListActs: _aio.UnaryUnaryMultiCallable[_admin_pb2.ListActsRequest, _admin_pb2.ListActsResponse]  # type: ignore[assignment]
     """Lists what moderators and the operator have done, newest first."""
 
@@ -166,6 +178,24 @@ class AdminServiceServicer(metaclass=_abc_1.ABCMeta):
         game, as `LeaveGame` does. Its token is then refused with BANNED, except by `GetPlayer`,
         `ErasePlayer`, `ReplaceToken`, `SignOut` and the calls that take no token.
         """
+
+    @_abc_1.abstractmethod
+    def InspectChat(
+        self,
+        request: _admin_pb2.InspectChatRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_admin_pb2.InspectChatResponse, _abc.Awaitable[_admin_pb2.InspectChatResponse]]:
+        """Returns a game's chat, of a private game too, with the messages of players whom the caller has
+        muted. In a game that the caller plays, it leaves out the spectators' room until the end.
+        """
+
+    @_abc_1.abstractmethod
+    def DeleteMessage(
+        self,
+        request: _admin_pb2.DeleteMessageRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_admin_pb2.DeleteMessageResponse, _abc.Awaitable[_admin_pb2.DeleteMessageResponse]]:
+        """Deletes a chat message for everyone. The record keeps its text until its speaker is erased."""
 
     @_abc_1.abstractmethod
     def ListActs(

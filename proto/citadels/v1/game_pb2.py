@@ -13,11 +13,12 @@ _sym_db = _symbol_database.Default()
 
 
 from citadels.v1 import board_pb2 as citadels_dot_v1_dot_board__pb2
+from citadels.v1 import chat_pb2 as citadels_dot_v1_dot_chat__pb2
 from citadels.v1 import table_pb2 as citadels_dot_v1_dot_table__pb2
 from google.protobuf import timestamp_pb2 as google_dot_protobuf_dot_timestamp__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x16\x63itadels/v1/game.proto\x12\x0b\x63itadels.v1\x1a\x17\x63itadels/v1/board.proto\x1a\x17\x63itadels/v1/table.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\x89\x01\n\x0eGetGameRequest\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12\x13\n\x0binvite_code\x18\x02 \x01(\t\x12\x10\n\x08revision\x18\x03 \x01(\x05\x12-\n\x0bperspective\x18\x04 \x01(\x0b\x32\x18.citadels.v1.Perspective\x12\x10\n\x08language\x18\x05 \x01(\t\"d\n\x0fGetGameResponse\x12#\n\x06update\x18\x01 \x01(\x0b\x32\x13.citadels.v1.Update\x12\x13\n\x0binvite_code\x18\x02 \x01(\t\x12\x17\n\x0frematch_game_id\x18\x03 \x01(\t\"I\n\x0bKnownUpdate\x12\x10\n\x08revision\x18\x01 \x01(\x05\x12(\n\x04time\x18\x02 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\"\xb7\x01\n\x0fMakeMoveRequest\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12\x17\n\x0fprompt_revision\x18\x02 \x01(\x05\x12!\n\x04move\x18\x03 \x01(\x0b\x32\x11.citadels.v1.MoveH\x00\x12\x12\n\x08notation\x18\x04 \x01(\tH\x00\x12\x10\n\x08language\x18\x05 \x01(\t\x12\'\n\x05known\x18\x06 \x01(\x0b\x32\x18.citadels.v1.KnownUpdateB\x08\n\x06\x61nswer\"7\n\x10MakeMoveResponse\x12#\n\x06update\x18\x01 \x01(\x0b\x32\x13.citadels.v1.Update\"\xef\x01\n\x10WatchGameRequest\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12\x13\n\x0binvite_code\x18\x02 \x01(\t\x12\x1b\n\x0e\x61\x66ter_revision\x18\x03 \x01(\x05H\x00\x88\x01\x01\x12-\n\x0bperspective\x18\x04 \x01(\x0b\x32\x18.citadels.v1.Perspective\x12\x10\n\x08language\x18\x05 \x01(\t\x12\x1b\n\x13\x66requent_heartbeats\x18\x06 \x01(\x08\x12\'\n\x05known\x18\x07 \x01(\x0b\x32\x18.citadels.v1.KnownUpdateB\x11\n\x0f_after_revision\"5\n\tHeartbeat\x12(\n\x04time\x18\x01 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\"\x92\x01\n\x11WatchGameResponse\x12%\n\x06update\x18\x01 \x01(\x0b\x32\x13.citadels.v1.UpdateH\x00\x12+\n\theartbeat\x18\x02 \x01(\x0b\x32\x16.citadels.v1.HeartbeatH\x00\x12!\n\x04game\x18\x03 \x01(\x0b\x32\x11.citadels.v1.GameH\x00\x42\x06\n\x04kind2\xea\x01\n\x0bGameService\x12\x44\n\x07GetGame\x12\x1b.citadels.v1.GetGameRequest\x1a\x1c.citadels.v1.GetGameResponse\x12G\n\x08MakeMove\x12\x1c.citadels.v1.MakeMoveRequest\x1a\x1d.citadels.v1.MakeMoveResponse\x12L\n\tWatchGame\x12\x1d.citadels.v1.WatchGameRequest\x1a\x1e.citadels.v1.WatchGameResponse0\x01\x42%B\tGameProtoP\x01Z\x16\x63itadels/v1;citadelsv1b\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x16\x63itadels/v1/game.proto\x12\x0b\x63itadels.v1\x1a\x17\x63itadels/v1/board.proto\x1a\x16\x63itadels/v1/chat.proto\x1a\x17\x63itadels/v1/table.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\x89\x01\n\x0eGetGameRequest\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12\x13\n\x0binvite_code\x18\x02 \x01(\t\x12\x10\n\x08revision\x18\x03 \x01(\x05\x12-\n\x0bperspective\x18\x04 \x01(\x0b\x32\x18.citadels.v1.Perspective\x12\x10\n\x08language\x18\x05 \x01(\t\"d\n\x0fGetGameResponse\x12#\n\x06update\x18\x01 \x01(\x0b\x32\x13.citadels.v1.Update\x12\x13\n\x0binvite_code\x18\x02 \x01(\t\x12\x17\n\x0frematch_game_id\x18\x03 \x01(\t\"I\n\x0bKnownUpdate\x12\x10\n\x08revision\x18\x01 \x01(\x05\x12(\n\x04time\x18\x02 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\"\xb7\x01\n\x0fMakeMoveRequest\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12\x17\n\x0fprompt_revision\x18\x02 \x01(\x05\x12!\n\x04move\x18\x03 \x01(\x0b\x32\x11.citadels.v1.MoveH\x00\x12\x12\n\x08notation\x18\x04 \x01(\tH\x00\x12\x10\n\x08language\x18\x05 \x01(\t\x12\'\n\x05known\x18\x06 \x01(\x0b\x32\x18.citadels.v1.KnownUpdateB\x08\n\x06\x61nswer\"7\n\x10MakeMoveResponse\x12#\n\x06update\x18\x01 \x01(\x0b\x32\x13.citadels.v1.Update\"\xef\x01\n\x10WatchGameRequest\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12\x13\n\x0binvite_code\x18\x02 \x01(\t\x12\x1b\n\x0e\x61\x66ter_revision\x18\x03 \x01(\x05H\x00\x88\x01\x01\x12-\n\x0bperspective\x18\x04 \x01(\x0b\x32\x18.citadels.v1.Perspective\x12\x10\n\x08language\x18\x05 \x01(\t\x12\x1b\n\x13\x66requent_heartbeats\x18\x06 \x01(\x08\x12\'\n\x05known\x18\x07 \x01(\x0b\x32\x18.citadels.v1.KnownUpdateB\x11\n\x0f_after_revision\"5\n\tHeartbeat\x12(\n\x04time\x18\x01 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\"\xbb\x01\n\x11WatchGameResponse\x12%\n\x06update\x18\x01 \x01(\x0b\x32\x13.citadels.v1.UpdateH\x00\x12+\n\theartbeat\x18\x02 \x01(\x0b\x32\x16.citadels.v1.HeartbeatH\x00\x12!\n\x04game\x18\x03 \x01(\x0b\x32\x11.citadels.v1.GameH\x00\x12\'\n\x04\x63hat\x18\x04 \x01(\x0b\x32\x17.citadels.v1.ChatChangeH\x00\x42\x06\n\x04kind2\xea\x01\n\x0bGameService\x12\x44\n\x07GetGame\x12\x1b.citadels.v1.GetGameRequest\x1a\x1c.citadels.v1.GetGameResponse\x12G\n\x08MakeMove\x12\x1c.citadels.v1.MakeMoveRequest\x1a\x1d.citadels.v1.MakeMoveResponse\x12L\n\tWatchGame\x12\x1d.citadels.v1.WatchGameRequest\x1a\x1e.citadels.v1.WatchGameResponse0\x01\x42%B\tGameProtoP\x01Z\x16\x63itadels/v1;citadelsv1b\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -25,22 +26,22 @@ _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'citadels.v1.game_pb2', _glo
 if _descriptor._USE_C_DESCRIPTORS == False:
   _globals['DESCRIPTOR']._options = None
   _globals['DESCRIPTOR']._serialized_options = b'B\tGameProtoP\001Z\026citadels/v1;citadelsv1'
-  _globals['_GETGAMEREQUEST']._serialized_start=123
-  _globals['_GETGAMEREQUEST']._serialized_end=260
-  _globals['_GETGAMERESPONSE']._serialized_start=262
-  _globals['_GETGAMERESPONSE']._serialized_end=362
-  _globals['_KNOWNUPDATE']._serialized_start=364
-  _globals['_KNOWNUPDATE']._serialized_end=437
-  _globals['_MAKEMOVEREQUEST']._serialized_start=440
-  _globals['_MAKEMOVEREQUEST']._serialized_end=623
-  _globals['_MAKEMOVERESPONSE']._serialized_start=625
-  _globals['_MAKEMOVERESPONSE']._serialized_end=680
-  _globals['_WATCHGAMEREQUEST']._serialized_start=683
-  _globals['_WATCHGAMEREQUEST']._serialized_end=922
-  _globals['_HEARTBEAT']._serialized_start=924
-  _globals['_HEARTBEAT']._serialized_end=977
-  _globals['_WATCHGAMERESPONSE']._serialized_start=980
-  _globals['_WATCHGAMERESPONSE']._serialized_end=1126
-  _globals['_GAMESERVICE']._serialized_start=1129
-  _globals['_GAMESERVICE']._serialized_end=1363
+  _globals['_GETGAMEREQUEST']._serialized_start=147
+  _globals['_GETGAMEREQUEST']._serialized_end=284
+  _globals['_GETGAMERESPONSE']._serialized_start=286
+  _globals['_GETGAMERESPONSE']._serialized_end=386
+  _globals['_KNOWNUPDATE']._serialized_start=388
+  _globals['_KNOWNUPDATE']._serialized_end=461
+  _globals['_MAKEMOVEREQUEST']._serialized_start=464
+  _globals['_MAKEMOVEREQUEST']._serialized_end=647
+  _globals['_MAKEMOVERESPONSE']._serialized_start=649
+  _globals['_MAKEMOVERESPONSE']._serialized_end=704
+  _globals['_WATCHGAMEREQUEST']._serialized_start=707
+  _globals['_WATCHGAMEREQUEST']._serialized_end=946
+  _globals['_HEARTBEAT']._serialized_start=948
+  _globals['_HEARTBEAT']._serialized_end=1001
+  _globals['_WATCHGAMERESPONSE']._serialized_start=1004
+  _globals['_WATCHGAMERESPONSE']._serialized_end=1191
+  _globals['_GAMESERVICE']._serialized_start=1194
+  _globals['_GAMESERVICE']._serialized_end=1428
 # @@protoc_insertion_point(module_scope)

@@ -4,6 +4,7 @@ isort:skip_file
 Playing and watching."""
 
 from citadels.v1 import board_pb2 as _board_pb2
+from citadels.v1 import chat_pb2 as _chat_pb2
 from citadels.v1 import table_pb2 as _table_pb2
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
@@ -290,6 +291,7 @@ class WatchGameResponse(_message.Message):
     UPDATE_FIELD_NUMBER: _builtins.int
     HEARTBEAT_FIELD_NUMBER: _builtins.int
     GAME_FIELD_NUMBER: _builtins.int
+    CHAT_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def update(self) -> _table_pb2.Update:
         """The next event."""
@@ -304,18 +306,23 @@ class WatchGameResponse(_message.Message):
         event. For earlier sentences under these names, call `ReplayGame`.
         """
 
+    @_builtins.property
+    def chat(self) -> _chat_pb2.ChatChange:
+        """Something was said, or taken back. It is no event. After the game's end, use `ListMessages`."""
+
     def __init__(
         self,
         *,
         update: _table_pb2.Update | None = ...,
         heartbeat: Global___Heartbeat | None = ...,
         game: _table_pb2.Game | None = ...,
+        chat: _chat_pb2.ChatChange | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["game", b"game", "heartbeat", b"heartbeat", "kind", b"kind", "update", b"update"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["chat", b"chat", "game", b"game", "heartbeat", b"heartbeat", "kind", b"kind", "update", b"update"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["game", b"game", "heartbeat", b"heartbeat", "kind", b"kind", "update", b"update"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["chat", b"chat", "game", b"game", "heartbeat", b"heartbeat", "kind", b"kind", "update", b"update"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["update", "heartbeat", "game"]  # noqa: Y015
+    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["update", "heartbeat", "game", "chat"]  # noqa: Y015
     _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_kind) -> _WhichOneofReturnType_kind | None: ...
 

@@ -7,6 +7,7 @@ from citadels.cli.terminal.cards import Cards
 from citadels.cli.terminal.menu import Menu
 
 COMMANDS = (
+    *("say", "mute", "unmute"),
     *("board", "rules", "log", "help", "quit", "leave", "back"),
     *("start", "invite", "kick", "bar", "replace", "cancel"),
 )

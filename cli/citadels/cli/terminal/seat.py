@@ -9,11 +9,13 @@ from citadels.cli.terminal.completion import complete
 from citadels.cli.terminal.keyboard import Keyboard, is_interactive
 from citadels.cli.terminal.menu import Menu
 from citadels.cli.terminal.screen import Screen, draw, say
+from citadels.cli.terminal.talk import Talk
 from citadels.client import CitadelsError, Client
 from citadels.v1.table_pb2 import GAME_STATE_ENDED, GAME_STATE_RUNNING, Update
 
 _USAGES = (
-    *("board", "rules [CARD]", "log [N]", "quit", "leave", "back"),
+    *("board", "rules [CARD]", "log [N]", "say TEXT", "mute N", "unmute N"),
+    *("quit", "leave", "back"),
     *("start", "invite ID", "kick N", "bar N", "replace N", "cancel"),
 )
 
@@ -32,6 +34,7 @@ class Seat:
         self._invite_code = invite_code
         self._screen = screen
         self._keyboard = Keyboard(self._complete)
+        self._talk = Talk(client, screen, self._keyboard)
         self._update = Update()
         self._menu: Menu | None = None
         self._asked = 0
@@ -41,7 +44,10 @@ class Seat:
     async def play(self) -> Update:
         """Goes on until the game ends or the person goes, and returns the last update seen."""
         updates = self._client.watch_game(
-            self._game_id, invite_code=self._invite_code, on_restart=self._restart
+            self._game_id,
+            invite_code=self._invite_code,
+            on_restart=self._restart,
+            on_chat=lambda message: self._talk.hear(message, self._update.game),
         )
         async with aclosing(updates), aclosing(self._keyboard):
             while self._sitting and self._update.game.state != GAME_STATE_ENDED:
@@ -125,6 +131,10 @@ class Seat:
                 await self._log(None)
             case ["log", number] if number.isdecimal() and len(number) < 5:
                 await self._log(int(number))
+            case ["say", _, *_]:
+                await client.say(update.game_id, line.split(maxsplit=1)[1])
+            case ["mute" | "unmute" as verb, seat] if seat.isdecimal() and len(seat) < 5:
+                await self._talk.mute(update.game, int(seat), unmute=verb == "unmute")
             case ["back"]:
                 await client.join_game(update.game_id)
             case ["start"]:

@@ -2,7 +2,7 @@
 
 import os
 import uuid
-from collections.abc import AsyncGenerator, Callable, Iterable, Iterator
+from collections.abc import AsyncGenerator, Awaitable, Callable, Iterable, Iterator
 from contextlib import ExitStack, aclosing, contextmanager
 from datetime import timedelta
 from pathlib import Path
@@ -12,9 +12,10 @@ import grpc
 
 from citadels.client._connection import Connection, log
 from citadels.client._error import CitadelsError
-from citadels.v1 import catalog_pb2, feed_pb2, game_pb2, lobby_pb2, replay_pb2
+from citadels.v1 import catalog_pb2, chat_pb2, feed_pb2, game_pb2, lobby_pb2, replay_pb2
 from citadels.v1.board_pb2 import Move
 from citadels.v1.catalog_pb2_grpc import CatalogServiceStub as Catalog
+from citadels.v1.chat_pb2_grpc import ChatServiceStub as Chat
 from citadels.v1.feed_pb2_grpc import FeedServiceStub as Feeds
 from citadels.v1.game_pb2_grpc import GameServiceStub as Games
 from citadels.v1.lobby_pb2_grpc import LobbyServiceStub as Lobby
@@ -343,11 +344,13 @@ class Client:
         after_revision: int | None = None,
         perspective: Eyes = None,
         on_restart: Callable[[], None] | None = None,
+        on_chat: Callable[[chat_pb2.ChatMessage], Awaitable[None]] | None = None,
     ) -> AsyncGenerator[Update, None]:
         """Yields the present update, or all after a revision, then each new one until the end.
 
         If the server loses updates that this client has seen, as in a restore, it calls
         `on_restart` and starts again from the present, so revisions may then repeat.
+        `on_chat` is awaited once for each message that the player may read, earlier ones first.
         """
         request = game_pb2.WatchGameRequest(
             game_id=game_id,
@@ -357,12 +360,17 @@ class Client:
             language=self._language,
         )
         with ExitStack() as stack:
-            noted = False
+            noted, heard = False, set[str]()
             while True:
                 responses = self._server.stream(lambda c: Games(c).WatchGame, request)
                 try:
                     async with aclosing(responses):
                         async for response in responses:
+                            heard.difference_update(response.chat.removed_ids)
+                            for message in response.chat.messages:
+                                if on_chat and message.id not in heard:
+                                    heard.add(message.id)
+                                    await on_chat(message)
                             if response.HasField("update"):
                                 update = response.update
                                 if not noted:
@@ -440,6 +448,32 @@ class Client:
                 for game_id in *ended, *news.gone_game_ids:
                     known.pop(game_id, None)
                 yield news
+
+    # Table talk
+
+    async def say(
+        self, game_id: str, text: str, *, invite_code: str = "", request_id: str = ""
+    ) -> chat_pb2.ChatMessage:
+        """Says something at the table or, without a seat, among the spectators."""
+        request = chat_pb2.SayRequest(
+            game_id=game_id,
+            invite_code=invite_code,
+            text=text,
+            request_id=request_id or str(uuid.uuid4()),
+        )
+        return (await self._server.call(lambda c: Chat(c).Say, request)).message
+
+    async def list_messages(
+        self, game_id: str = "", *, invite_code: str = ""
+    ) -> chat_pb2.ListMessagesResponse:
+        """What the player may read of a game's chat, oldest first."""
+        request = chat_pb2.ListMessagesRequest(game_id=game_id, invite_code=invite_code)
+        return await self._server.call(lambda c: Chat(c).ListMessages, request)
+
+    async def mute_player(self, player_id: str, *, unmute: bool = False) -> None:
+        """Hides another player's messages from this one, in every game, or shows them again."""
+        request = chat_pb2.MutePlayerRequest(player_id=player_id, unmute=unmute)
+        await self._server.call(lambda c: Chat(c).MutePlayer, request)
 
     # Games that have been played
 

@@ -1,5 +1,6 @@
 import { useEffect, useMemo } from "preact/hooks";
 import { token } from "../api";
+import { Chat, UnreadChat } from "../chat/Chat";
 import { type Game, GameState } from "../gen/citadels/v1/table_pb";
 import { Tip } from "../guide/Tip";
 import { IdleSeat } from "../meeting/IdleSeat";
@@ -37,7 +38,18 @@ export function GamePage({ address }: { address: Address }) {
   const { game, view } = update;
   const queued = live.outbox.queued.value;
   const inviteCode = live.inviteCode.value;
-  if (!view) return <WaitingRoom game={game} inviteCode={inviteCode} />;
+  // Alone among bots, there is nobody to talk to until a spectator speaks.
+  const company =
+    !mySeat(game) ||
+    game.seats.filter((seat) => seat.playerId).length > 1 ||
+    live.talk.messages.value.length > 0;
+  const chat = !game.imported && <Chat talk={live.talk} game={game} />;
+  if (!view)
+    return (
+      <WaitingRoom game={game} inviteCode={inviteCode}>
+        {chat}
+      </WaitingRoom>
+    );
   return (
     <Playing
       game={game}
@@ -49,7 +61,13 @@ export function GamePage({ address }: { address: Address }) {
     >
       <Board
         updates={live.updates.value}
-        menu={<TableMenu game={game} inviteCode={inviteCode} />}
+        menu={
+          <>
+            <UnreadChat talk={live.talk} />
+            <TableMenu game={game} inviteCode={inviteCode} />
+          </>
+        }
+        aside={company && chat}
         above={ended && <Outcome inviteCode={inviteCode} rematchId={live.rematchId.value} />}
       >
         {!ended && (

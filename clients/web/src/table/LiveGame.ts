@@ -1,6 +1,7 @@
 /** Keeps a game up to date through outages, and sends its moves. */
 import { batch, signal } from "@preact/signals";
 import { gameService, isOutage, pause, persist, reasonOf } from "../api";
+import { Talk } from "../chat/Talk";
 import { ActionKind, type Game, GameState, type Update } from "../gen/citadels/v1/table_pb";
 import { retryDelay } from "../network";
 import { checkToken } from "../player";
@@ -25,6 +26,7 @@ export class LiveGame {
   readonly rematchId = signal("");
   readonly refusal = signal<unknown>(undefined);
   readonly outbox: Outbox;
+  readonly talk = new Talk(() => this.request);
   private received: Update[] = [];
   /** The name by which `received` calls each player. */
   private names = new Map<string, string>();
@@ -45,6 +47,7 @@ export class LiveGame {
       try {
         await persist(async () => {
           await this.fetch(signal);
+          if (streaming) await this.talk.refresh(signal);
           if (streaming && !this.complete) await this.stream(signal);
         }, signal);
         if (streaming && !this.complete) await pause(250, signal);
@@ -126,6 +129,7 @@ export class LiveGame {
       for await (const { kind } of gameService.watchGame(request, { signal, timeoutMs: SILENCE })) {
         if (signal.aborted) return;
         if (kind.case === "heartbeat") setServerTime(kind.value.time);
+        if (kind.case === "chat") this.talk.apply(kind.value);
         if (kind.case === "game" && this.renames(kind.value)) return this.forget();
         if (kind.case !== "update") continue;
         if (this.renames(kind.value.game)) return this.forget();

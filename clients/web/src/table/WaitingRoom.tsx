@@ -1,3 +1,4 @@
+import type { RenderableProps } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
 import { lobbyService, randomText } from "../api";
 import { Skyline } from "../art/Art";
@@ -22,7 +23,7 @@ import { isFree, isHost, isOpen, mySeat, seatName } from "./seats";
 import { outcomeOf } from "./summary";
 import { CancelGame, type Invitation, Share } from "./TableMenu";
 
-export function WaitingRoom({ game, inviteCode }: Invitation) {
+export function WaitingRoom({ game, inviteCode, children }: RenderableProps<Invitation>) {
   const open = game.state === GameState.OPEN;
   useSeeking(game);
   return (
@@ -41,6 +42,7 @@ export function WaitingRoom({ game, inviteCode }: Invitation) {
           <a href="#/">{t("to_lobby")}</a>
         )}
       </section>
+      {open && children}
     </main>
   );
 }

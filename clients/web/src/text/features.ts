@@ -1,5 +1,6 @@
 /** Each feature's texts. A key belongs to one feature. */
 export { default as cards } from "./cards";
+export { default as chat } from "./chat";
 export { default as common } from "./common";
 export { default as errors } from "./errors";
 export { default as guide } from "./guide";

@@ -5,6 +5,7 @@ from typing import Protocol
 
 from citadels.services.api.requests import read_state
 from citadels.services.api.service import Service
+from citadels.services.chat.talk import Talk
 from citadels.services.games import lists
 from citadels.services.games.aborts import abort_game
 from citadels.services.games.registry import Games
@@ -13,6 +14,7 @@ from citadels.services.players.acts import Act, Acts
 from citadels.services.players.caller import Caller
 from citadels.services.players.directory import Directory
 from citadels.services.players.moderation import Moderation
+from citadels.services.presenting.chat import ChatMessages
 from citadels.services.presenting.game import GameMessages
 from citadels.services.presenting.players import to_act, whole_player
 from citadels.v1 import admin_pb2 as pb
@@ -34,6 +36,8 @@ class AdminService(Service):
     games: Games
     pages: GamePages
     messages: GameMessages
+    talk: Talk
+    chat: ChatMessages
 
     async def list_all_games(
         self, request: pb.ListAllGamesRequest, caller: Caller
@@ -80,6 +84,18 @@ class AdminService(Service):
     ) -> pb.SetBannedResponse:
         kind = "ban" if request.banned else "unban"
         return pb.SetBannedResponse(player=await self._mark(kind, request, caller))
+
+    async def inspect_chat(
+        self, request: pb.InspectChatRequest, caller: Caller
+    ) -> pb.InspectChatResponse:
+        said = await self.talk.everything(request.game_id, caller.require_moderator())
+        return pb.InspectChatResponse(messages=await self.chat.messages(said))
+
+    async def delete_message(
+        self, request: pb.DeleteMessageRequest, caller: Caller
+    ) -> pb.DeleteMessageResponse:
+        await self.talk.delete(request.message_id, caller.require_moderator(), request.reason)
+        return pb.DeleteMessageResponse()
 
     async def list_acts(self, request: pb.ListActsRequest, caller: Caller) -> pb.ListActsResponse:
         caller.require_moderator()

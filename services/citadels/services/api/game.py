@@ -1,6 +1,6 @@
 """`GameService`."""
 
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import aclosing
 from dataclasses import dataclass
 
@@ -8,14 +8,17 @@ from citadels import engine
 from citadels.engine.text import find_language
 from citadels.services.api.requests import read_known, read_perspective
 from citadels.services.api.service import Lane, Service, Token, lane, token
+from citadels.services.chat.rows import Message
+from citadels.services.chat.talk import Talk
 from citadels.services.games.access import Access, eyes, require_revision, require_still_admitted
 from citadels.services.games.history import HistoryReader
-from citadels.services.games.live import GameRevision, LiveGame, Notice
+from citadels.services.games.live import GameRevision, Notice
 from citadels.services.games.moves import Moves
 from citadels.services.games.streams import Streams
 from citadels.services.games.watching import Watching
 from citadels.services.lobby.rematches import Rematches
 from citadels.services.players.caller import Caller
+from citadels.services.presenting.chat import ChatMessages
 from citadels.services.presenting.game import GameMessages, timestamp
 from citadels.services.presenting.structs import to_struct
 from citadels.services.presenting.updates import Updates
@@ -35,6 +38,8 @@ class GameService(Service):
     rematches: Rematches
     updates: Updates
     messages: GameMessages
+    talk: Talk
+    chat: ChatMessages
     now: Callable[[], int]
 
     async def get_game(self, request: pb.GetGameRequest, caller: Caller) -> bytes:
@@ -73,22 +78,27 @@ class GameService(Service):
                 await self.history.require_known(game, known)
             require_revision(game.table, after)
             if request.frequent_heartbeats:
-                yield (await self._notice(Notice.QUIET, game)).SerializeToString()
+                yield self._heartbeat()
+            said: Sequence[Message] = ()
             async with aclosing(self.watching.follow(game, after, watcher, caller)) as items:
                 async for item in items:
                     require_still_admitted(admitted, game.table, caller.player)
-                    if isinstance(item, GameRevision):
-                        yield await self.updates.update(item, viewer(item.table), language)
-                    else:
-                        yield (await self._notice(item, game)).SerializeToString()
+                    match item:
+                        case GameRevision():
+                            yield await self.updates.update(item, viewer(item.table), language)
+                        case Notice.QUIET:
+                            yield self._heartbeat()
+                        case Notice.RENAMED:
+                            renamed = await self.messages.game(game.id, game.table.outline)
+                            yield pb.WatchGameResponse(game=renamed).SerializeToString()
+                        case Notice.CHAT:
+                            before, said = said, await self.talk.live(game, caller)
+                            if change := await self.chat.change(before, said):
+                                yield pb.WatchGameResponse(chat=change).SerializeToString()
 
-    async def _notice(self, notice: Notice, game: LiveGame) -> pb.WatchGameResponse:
-        match notice:
-            case Notice.QUIET:
-                return pb.WatchGameResponse(heartbeat=pb.Heartbeat(time=timestamp(self.now())))
-            case Notice.RENAMED:
-                renamed = await self.messages.game(game.id, game.table.outline)
-                return pb.WatchGameResponse(game=renamed)
+    def _heartbeat(self) -> bytes:
+        heartbeat = pb.Heartbeat(time=timestamp(self.now()))
+        return pb.WatchGameResponse(heartbeat=heartbeat).SerializeToString()
 
 
 def _read_move(request: pb.MakeMoveRequest) -> engine.Move:

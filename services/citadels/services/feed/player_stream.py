@@ -8,7 +8,7 @@ from enum import Enum, auto
 from citadels.services.feed.memberships import Memberships
 from citadels.services.games.folding import Unreadable
 from citadels.services.games.history import HistoryReader
-from citadels.services.games.live import GameRevision, LiveGame, Watcher
+from citadels.services.games.live import GameRevision, LiveGame, Notice, Watcher
 from citadels.services.games.registry import Games
 from citadels.services.games.rewinds import Known, went_back
 from citadels.services.games.streams import Streams
@@ -173,7 +173,7 @@ class _OwnGames:
                 self._drop(one)
                 news.gone.append(one.game.id)
                 continue
-            if one.notices or one.told != self._to_tell(latest):
+            if Notice.RENAMED in one.notices or one.told != self._to_tell(latest):
                 one.notices.clear()
                 one.told = self._to_tell(latest)
                 news.games.append(latest)

@@ -31,6 +31,7 @@ class Notice(Enum):
 
     QUIET = auto()  # nothing has been sent for a while
     RENAMED = auto()  # one of the game's players has a new name, or was erased
+    CHAT = auto()  # the game's messages may have changed
 
 
 class Watcher:

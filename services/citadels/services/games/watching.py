@@ -23,6 +23,7 @@ class Watching:
         game.watchers.add(watcher)
         if after == game.table.revision:
             watcher.notify(Notice.QUIET)  # tells a client that has resumed that it is connected
+        watcher.notify(Notice.CHAT)
         try:
             while True:
                 await self._streams.confirm(caller)

@@ -9,11 +9,15 @@ from citadels.eventstore import Database, EventStore, Hints, Projection
 from citadels.services.api.account import AccountService
 from citadels.services.api.admin import AdminService
 from citadels.services.api.catalog import CatalogService
+from citadels.services.api.chat import ChatService
 from citadels.services.api.feed import FeedService
 from citadels.services.api.game import GameService
 from citadels.services.api.lobby import LobbyService
 from citadels.services.api.replay import ReplayService
 from citadels.services.api.service import Service
+from citadels.services.chat import rooms
+from citadels.services.chat.rows import MessageRows, MuteRows
+from citadels.services.chat.talk import Talk
 from citadels.services.feed import memberships
 from citadels.services.feed.player_stream import PlayerStreams
 from citadels.services.feed.public import PublicFeed
@@ -49,6 +53,7 @@ from citadels.services.players.acts import Acts
 from citadels.services.players.players import Players
 from citadels.services.players.rows import PlayerRows
 from citadels.services.players.tokens import Tokens
+from citadels.services.presenting.chat import ChatMessages
 from citadels.services.presenting.feed import FeedMessages
 from citadels.services.presenting.game import GameMessages
 from citadels.services.presenting.updates import Updates
@@ -143,9 +148,12 @@ async def assemble(
     run_feed(database, store.feed, backlog, reacting, background)
 
     # Accounts and moderation. What takes a player out of a feature goes in one of these lists.
-    acts = Acts(database)
+    acts, said = Acts(database), MessageRows(database)
+    chat_rooms = rooms.Rooms(said, games, topics.of("chat"))
+    talk = Talk(said, MuteRows(database), chat_rooms, directory, acts, games, limits)
+    background.every(rooms.SWEEP_SECONDS, chat_rooms.sweep)
     leavers = [invitations.decline_all, tables.leave_all]  # at a ban and at an erasure
-    erasers = [*leavers, seeks.erase, acts.erase]
+    erasers = [*leavers, seeks.erase, talk.erase, acts.erase]
     players = Players(player_rows, directory, erasers, limits.name_length)
     moderation = player_moderation.Moderation(database, directory, leavers, limits.name_length)
     wrong_passwords = guesses.PasswordGuesses(database, key, limits.guesses_per_minute)
@@ -156,7 +164,7 @@ async def assemble(
 
     # The API
     updates, messages = Updates(directory), GameMessages(directory, access, waiting)
-    moves = Moves(games, history)
+    moves, chat = Moves(games, history), ChatMessages(directory)
     services: list[Service] = [
         LobbyService(
             players,
@@ -171,11 +179,22 @@ async def assemble(
             messages,
         ),
         GameService(
-            access, moves, history, open_streams, watching, rematches, updates, messages, now
+            access,
+            moves,
+            history,
+            open_streams,
+            watching,
+            rematches,
+            updates,
+            messages,
+            talk,
+            chat,
+            now,
         ),
         ReplayService(access, records, open_streams, watching, updates, messages),
         AccountService(accounts, players, creations),
-        AdminService(moderation, acts, directory, games, pages, messages),
+        AdminService(moderation, acts, directory, games, pages, messages, talk, chat),
+        ChatService(access, talk, chat),
         CatalogService(limits.record_bytes),
         FeedService(public_feed, player_streams, FeedMessages(directory, updates, now)),
     ]

@@ -7,6 +7,7 @@ from typing import Self
 from sqlalchemy import func, select
 
 from citadels.eventstore import Database, EventStore, Projector, Rejected
+from citadels.services.chat.rows import MessageRows
 from citadels.services.games import lists
 from citadels.services.games.backlog import backlog_of
 from citadels.services.games.folding import Unreadable, last_table
@@ -30,6 +31,7 @@ class Maintenance:
         self._database = database
         self._store = EventStore(database)
         self._invites = InviteCodeRows(database)
+        self._messages = MessageRows(database)
         self._now = now
 
     @classmethod
@@ -90,6 +92,7 @@ class Maintenance:
                 raise Rejected("A later release wrote this game: upgrade Citadels.") from None
             if fault.revision == 1:
                 await self._invites.remove([game_id])
+                await self._messages.prune([game_id])
                 await self._store.prune([game_id])
                 return False
             await self._store.cut(game_id, fault.revision - 1)
@@ -110,6 +113,7 @@ class Maintenance:
             ]
             if not dry_run:
                 await self._invites.remove(old)  # first, as no later run finds a pruned game
+                await self._messages.prune(old)
                 await self._store.prune(old)
             pruned += len(old)
             before = page[-1].sort_key, page[-1].game_id

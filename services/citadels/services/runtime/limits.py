@@ -20,5 +20,7 @@ class Limits:
     invitations_per_player: int = 500
     invitations_per_minute: int = 600
     guesses_per_minute: int = 30
+    chat_length: int = 500
+    chats_per_minute: int = 30
     cached_games: int = 12_000
     cached_players: int = 100_000

@@ -1,0 +1,55 @@
+/** The messages of one game that this player may read. */
+import { createClient } from "@connectrpc/connect";
+import { batch, signal } from "@preact/signals";
+import { randomText, transport } from "../api";
+import {
+  type ChatChange,
+  type ChatMessage,
+  ChatService,
+  type MutedPlayer,
+} from "../gen/citadels/v1/chat_pb";
+
+const chatService = createClient(ChatService, transport);
+
+export class Talk {
+  readonly messages = signal<ChatMessage[]>([]);
+  readonly muted = signal<MutedPlayer[]>([]);
+  /** What is being typed. It outlives the waiting room. */
+  readonly draft = signal("");
+  /** The id of the last message that has been in view. */
+  readonly read = signal<string | undefined>(undefined);
+
+  constructor(private readonly game: () => { gameId: string; inviteCode: string }) {}
+
+  async refresh(signal?: AbortSignal) {
+    const { messages, muted } = await chatService.listMessages(this.game(), { signal });
+    batch(() => {
+      this.messages.value = messages;
+      this.muted.value = muted;
+      this.read.value ??= messages.at(-1)?.id ?? "";
+    });
+  }
+
+  apply({ messages, removedIds }: Pick<ChatChange, "messages" | "removedIds">) {
+    const dropped = new Set([...removedIds, ...messages.map(({ id }) => id)]);
+    const moment = ({ time }: ChatMessage) => Number(time?.seconds) + Number(time?.nanos) / 1e9;
+    this.messages.value = [
+      ...this.messages.peek().filter(({ id }) => !dropped.has(id)),
+      ...messages,
+    ].sort((one, other) => moment(one) - moment(other));
+  }
+
+  /** Sends the draft. It stays in its field until the server has it. */
+  async say() {
+    const text = this.draft.peek();
+    const { message } = await chatService.say({ ...this.game(), text, requestId: randomText() });
+    const typed = this.draft.peek();
+    this.draft.value = typed.startsWith(text) ? typed.slice(text.length) : typed;
+    if (message) this.apply({ messages: [message], removedIds: [] });
+  }
+
+  async mute(playerId: string, unmute = false) {
+    await chatService.mutePlayer({ playerId, unmute });
+    await this.refresh();
+  }
+}

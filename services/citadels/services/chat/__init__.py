@@ -1,0 +1,1 @@
+"""Table talk. It is kept apart from the events, because it must be erasable."""
