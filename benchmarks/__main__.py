@@ -27,6 +27,7 @@ from benchmarks.parts import (
     memory,
     moves,
     overload,
+    ratings,
     spectators,
     store,
 )
@@ -49,6 +50,7 @@ PARTS = {
     "overload": overload.measure,
     "length": length.measure,
     "growth": growth.measure,
+    "ratings": ratings.measure,
 }
 
 _PAGE = ROOT / "docs" / "performance.md"

@@ -1,7 +1,7 @@
 """The plans that PostgreSQL really ran, as its `auto_explain` module logs them."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from typing import Any
 
@@ -20,8 +20,8 @@ def prepare(rig: Rig) -> None:
 
 
 @contextmanager
-def scans(rig: Rig) -> Iterator[dict[str, int]]:
-    """Once the block ends: each way that it used the games' tables, and the most pages for one."""
+def scans(rig: Rig, tables: Collection[str] = _GROWING) -> Iterator[dict[str, int]]:
+    """Once the block ends: each way that it used the tables, and the most pages for one."""
     pages: dict[str, int] = {}
     log = rig.cluster.data_dir / "postgres.log"
     logged = log.stat().st_size
@@ -35,7 +35,7 @@ def scans(rig: Rig) -> Iterator[dict[str, int]]:
     for entry in log.read_bytes()[logged:].decode().split("plan:\n")[1:]:
         explained, _ = json.JSONDecoder().raw_decode(entry.lstrip())
         for step in _steps(explained["Plan"]):
-            if step.get("Relation Name") in _GROWING:
+            if step.get("Relation Name") in tables:
                 kind = step.get("Operation", step["Node Type"])
                 name = f"{kind} on `{step.get('Index Name', step['Relation Name'])}`"
                 touched = step["Shared Hit Blocks"] + step["Shared Read Blocks"]

@@ -7,7 +7,7 @@ from contextlib import aclosing
 import pytest
 
 from citadels.services.lobby import matchmaking, seeking_tables
-from citadels.services.node import assembly
+from citadels.services.ratings.rows import RatingRows
 from citadels.v1 import table_pb2 as pb
 from tests.postgres import sql
 from tests.services.callers import refused
@@ -26,10 +26,10 @@ def quick_sweeps(monkeypatch):
 def ratings(monkeypatch):
     known = {}
 
-    async def ratings_of(players):
+    async def ratings_of(rows, players):
         return {player: known.get(player, 0) for player in players}
 
-    monkeypatch.setattr(assembly, "ratings_of", ratings_of)
+    monkeypatch.setattr(RatingRows, "ratings_of", ratings_of)
     return known
 
 

@@ -23,6 +23,8 @@ COMMANDS = {
     "watch": "watch:watch",
     "chat": "chat:chat",
     "replay": "replay:replay",
+    "leaderboard": "leaderboard:leaderboard",
+    "profile": "leaderboard:profile",
     "player": "player:app",
     "bot": "bot:bot",
     "simulate": "simulate:simulate",

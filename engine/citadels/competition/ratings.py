@@ -9,8 +9,6 @@ from typing import NamedTuple
 
 from openskill.models import BradleyTerryFull
 
-PROVISIONAL_ABOVE = 150  # a deviation
-
 _DIGITS = 3  # few enough to pass through a database unchanged, whatever its settings
 
 
@@ -19,11 +17,6 @@ class Rating(NamedTuple):
 
     value: float = 1500.0
     deviation: float = 300.0
-
-    @property
-    def provisional(self) -> bool:
-        """Whether it is still too uncertain to be ranked."""
-        return self.deviation > PROVISIONAL_ABOVE
 
     @property
     def cautious(self) -> float:

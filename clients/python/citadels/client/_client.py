@@ -12,13 +12,14 @@ import grpc
 
 from citadels.client._connection import Connection, log
 from citadels.client._error import CitadelsError
-from citadels.v1 import catalog_pb2, chat_pb2, feed_pb2, game_pb2, lobby_pb2, replay_pb2
+from citadels.v1 import catalog_pb2, chat_pb2, feed_pb2, game_pb2, lobby_pb2, rating_pb2, replay_pb2
 from citadels.v1.board_pb2 import Move
 from citadels.v1.catalog_pb2_grpc import CatalogServiceStub as Catalog
 from citadels.v1.chat_pb2_grpc import ChatServiceStub as Chat
 from citadels.v1.feed_pb2_grpc import FeedServiceStub as Feeds
 from citadels.v1.game_pb2_grpc import GameServiceStub as Games
 from citadels.v1.lobby_pb2_grpc import LobbyServiceStub as Lobby
+from citadels.v1.rating_pb2_grpc import RatingServiceStub as Ratings
 from citadels.v1.replay_pb2_grpc import ReplayServiceStub as Replays
 from citadels.v1.setup_pb2 import Position, Setup
 from citadels.v1.table_pb2 import Game, GameState, Perspective, TableOptions, Update
@@ -282,6 +283,30 @@ class Client:
             if not page.next_page_token:
                 return
             request.page_token = page.next_page_token
+
+    # Ratings
+
+    async def get_profile(self, player_id: str = "", *, bot: str = "") -> rating_pb2.Profile:
+        """The rating and results of a player or of a server's bot. By default, the caller's."""
+        request = rating_pb2.GetProfileRequest(player_id=player_id or None, bot=bot or None)
+        return (await self._server.call(lambda c: Ratings(c).GetProfile, request)).profile
+
+    async def get_leaderboard(self) -> AsyncGenerator[rating_pb2.LeaderboardEntry, None]:
+        """Yields the leaderboard from the top, fetching each page when it is reached."""
+        request = rating_pb2.GetLeaderboardRequest()
+        while True:
+            page = await self._server.call(lambda c: Ratings(c).GetLeaderboard, request)
+            for entry in page.entries:
+                yield entry
+            if not page.next_page_token:
+                return
+            request.page_token = page.next_page_token
+
+    async def get_best_game(self) -> Game | None:
+        """The public game that is most worth watching now, if any is running."""
+        request = rating_pb2.GetBestGameRequest()
+        response = await self._server.call(lambda c: Ratings(c).GetBestGame, request)
+        return response.game if response.HasField("game") else None
 
     # Playing and watching
 

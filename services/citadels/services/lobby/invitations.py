@@ -10,9 +10,9 @@ from citadels.services.games import lists
 from citadels.services.games.access import require_visible
 from citadels.services.games.folding import Unreadable
 from citadels.services.games.registry import Games
-from citadels.services.lobby.pages import PLAYER_ID
 from citadels.services.players.caller import Caller
 from citadels.services.players.directory import Directory
+from citadels.services.players.players import PLAYER_ID
 from citadels.services.runtime.limits import Limits
 from citadels.services.runtime.rates import Rate
 from citadels.tables import seating

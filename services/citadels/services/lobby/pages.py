@@ -6,11 +6,11 @@ from typing import NamedTuple
 from citadels.eventstore import EventStore, Listed
 from citadels.services.games import lists
 from citadels.services.games.waiting import WaitingSeats
+from citadels.services.players.players import PLAYER_ID
+from citadels.services.runtime.paging import page_size
 from citadels.tables.refusal import Refusal
 from citadels.tables.table import Outline
 
-_USUAL_SIZE = 20
-PLAYER_ID = re.compile("[a-z0-9_]{1,64}")
 _TOKEN = re.compile(r"([0-9]{1,15})-([a-z0-9]{1,32})")
 
 
@@ -62,9 +62,7 @@ class GamePages:
 
     def size(self, size: int) -> int:
         """The size of page that a caller gets for asking this one."""
-        if size < 0:
-            raise Refusal("BAD_REQUEST", "negative_page_size")
-        return min(size or _USUAL_SIZE, self._largest)
+        return page_size(size, self._largest)
 
 
 def _page(rows: list[Listed], size: int) -> Page:

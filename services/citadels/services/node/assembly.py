@@ -1,6 +1,5 @@
 """Builds a node's parts from the bottom up, and hands each only what it needs."""
 
-from collections.abc import Collection
 from dataclasses import dataclass
 from functools import partial
 
@@ -13,6 +12,7 @@ from citadels.services.api.chat import ChatService
 from citadels.services.api.feed import FeedService
 from citadels.services.api.game import GameService
 from citadels.services.api.lobby import LobbyService
+from citadels.services.api.rating import RatingService
 from citadels.services.api.replay import ReplayService
 from citadels.services.api.service import Service
 from citadels.services.chat import rooms
@@ -57,6 +57,9 @@ from citadels.services.presenting.chat import ChatMessages
 from citadels.services.presenting.feed import FeedMessages
 from citadels.services.presenting.game import GameMessages
 from citadels.services.presenting.updates import Updates
+from citadels.services.ratings.best_game import BestGame
+from citadels.services.ratings.profiles import Profiles
+from citadels.services.ratings.rows import RatingRows
 from citadels.services.runtime import metrics
 from citadels.services.runtime.background import Background
 from citadels.services.runtime.heartbeat import DatabaseHeartbeat
@@ -72,11 +75,6 @@ class Assembled:
     services: list[Service]
     tokens: Tokens
     streams: streams.Streams
-
-
-async def ratings_of(players: Collection[str]) -> dict[str, float]:
-    """Nobody is rated, so matchmaking takes all players for equals."""
-    return dict.fromkeys(players, 0)
 
 
 async def assemble(
@@ -120,14 +118,18 @@ async def assemble(
     metrics.STREAMS.set_function(open_streams.__len__)
     metrics.CACHED_GAMES.set_function(games.live.__len__)
 
+    # Ratings
+    ratings = RatingRows(database)
+    profiles = Profiles(ratings, directory, limits.page_size)
+
     # The lobby
     invitations = Invitations(games, store, directory, limits)
     tables = Tables(games, creation, store, invitations)
     rematches = Rematches(games, creation, invitations)
     seeks = Seeks(database)
-    matchmaking = Matchmaking(games, creation, store, seeks, ratings_of)
+    matchmaking = Matchmaking(games, creation, store, seeks, ratings.ratings_of)
     seeking = seeking_tables.SeekingTables(
-        games, store, seeks, matchmaking, ratings_of, open_streams.has, heartbeat
+        games, store, seeks, matchmaking, ratings.ratings_of, open_streams.has, heartbeat
     )
     background.every(seeking_tables.SWEEP_SECONDS, seeking.sweep)
     background.every(seeking_tables.FORGET_SECONDS, seeking.forget)
@@ -195,6 +197,7 @@ async def assemble(
         AccountService(accounts, players, creations),
         AdminService(moderation, acts, directory, games, pages, messages, talk, chat),
         ChatService(access, talk, chat),
+        RatingService(profiles, BestGame(store, ratings, now), messages),
         CatalogService(limits.record_bytes),
         FeedService(public_feed, player_streams, FeedMessages(directory, updates, now)),
     ]

@@ -5,12 +5,13 @@ from collections.abc import Sequence
 from functools import partial
 
 from citadels.eventstore import Backlog, Database, Feed, Projection, Projector
+from citadels.services.ratings.projection import RATINGS
 from citadels.services.runtime import metrics
 from citadels.services.runtime.background import Background
 from citadels.services.runtime.logs import log_fault
 
 # The projections that have tables. Every node runs them, and `citadels db rebuild` knows them.
-STORED: list[Projection] = []
+STORED: list[Projection] = [RATINGS]
 
 _MEASURE_SECONDS = 10
 

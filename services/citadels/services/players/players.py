@@ -1,5 +1,6 @@
 """Making, renaming and erasing players."""
 
+import re
 import secrets
 from collections.abc import Awaitable, Callable, Sequence
 from typing import NamedTuple
@@ -9,6 +10,8 @@ from citadels.services.players.names import checked_name
 from citadels.services.players.rows import PlayerRows
 from citadels.services.players.tokens import hash_token, invalid_token, new_token
 from citadels.tables.refusal import Refusal
+
+PLAYER_ID = re.compile("[a-z0-9_]{1,64}")  # anything else is not worth a query
 
 Eraser = Callable[[str], Awaitable[None]]
 

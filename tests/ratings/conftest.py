@@ -1,0 +1,1 @@
+from tests.services.conftest import ann, anyone, ben, eve, node  # noqa: F401
