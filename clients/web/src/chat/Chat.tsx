@@ -97,15 +97,17 @@ export function Chat({ talk, game }: Props) {
       ))}
       <form onSubmit={act(say)}>
         {talk.draft.value && <NameField />}
-        <input
-          aria-label={t("chat.message")}
-          placeholder={atTable ? t("chat.to_table") : t("chat.to_spectators")}
-          enterKeyHint="send"
-          value={talk.draft.value}
-          onInput={({ currentTarget }) => {
-            talk.draft.value = currentTarget.value;
-          }}
-        />
+        <span class="field draft">
+          <input
+            aria-label={t("chat.message")}
+            placeholder={atTable ? t("chat.to_table") : t("chat.to_spectators")}
+            enterKeyHint="send"
+            value={talk.draft.value}
+            onInput={({ currentTarget }) => {
+              talk.draft.value = currentTarget.value;
+            }}
+          />
+        </span>
         <button type="submit" class="button">
           {t("chat.send")}
         </button>

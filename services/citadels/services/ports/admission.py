@@ -23,7 +23,7 @@ class Admission:
             Lane.UPLOAD: FairQueue(each=1, address=2, total=4),
         }
         # gRPC tells a request's size only once all of it is in memory.
-        self.reading = FairQueue(each=4, address=16)
+        self.reading = FairQueue(each=2, address=8)
 
 
 async def wait_for_place(queue: FairQueue, party: Party, patience: float) -> Place:
