@@ -132,6 +132,8 @@ async def test_a_plain_role_works_in_its_own_schema_if_it_has_enough_connections
         await database.migrate()
         with pytest.raises(Unavailable, match="9 connections, and a node needs 10"):
             database.require_connections()
+        with pytest.raises(Unavailable, match="9 connections, and 3 nodes need 30"):
+            database.require_connections(3)
 
 
 async def test_a_connection_that_was_cut_while_idle_costs_no_call(store, database_url):

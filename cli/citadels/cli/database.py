@@ -45,7 +45,7 @@ def stop_signals() -> list[signal.Signals]:
 
 @contextmanager
 def private_database(
-    data_dir: Path | None, *, attach: bool, create: bool
+    data_dir: Path | None, *, attach: bool, create: bool, connections: int = 0
 ) -> Iterator["PrivatePostgres"]:
     if find_spec("fcntl") is None:
         raise CommandError(
@@ -62,7 +62,7 @@ def private_database(
         signal.signal(stop, lambda number, frame: sys.exit(128 + number))
     try:
         with PrivatePostgres(
-            data_dir or default_data_dir(), attach=attach, create=create
+            data_dir or default_data_dir(), attach=attach, create=create, connections=connections
         ) as server:
             yield server
     except PostgresError as error:

@@ -1,19 +1,17 @@
 """`citadels serve`."""
 
 import asyncio
-import gc
 import shlex
 import shutil
-import signal
 import sys
 import tempfile
 from collections.abc import AsyncIterator, Callable
-from contextlib import asynccontextmanager, suppress
+from contextlib import AbstractAsyncContextManager, asynccontextmanager, suppress
 from dataclasses import replace
 from enum import StrEnum
 from ipaddress import ip_network
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import typer
 
@@ -23,19 +21,18 @@ from citadels.cli.database import (
     private_database,
     require_one_database,
     run,
-    stop_signals,
 )
 from citadels.cli.errors import CommandError
+from citadels.cli.node_process import collect_garbage_rarely, stop_request, ticks
+from citadels.services.node.running import Node
 from citadels.services.node.settings import Settings
 from citadels.services.ports import sockets
 from citadels.services.runtime.limits import Limits
 from citadels.tables.clock import Timing
 
-if TYPE_CHECKING:
-    from citadels.services.node.run import Node
-
 _TIMING = Timing()
 _REVIVE_SECONDS = 5
+_WORKER = sys.executable, "-P", "-m", "citadels.cli.worker"  # -P: import nothing from the folder
 
 
 class LogLevel(StrEnum):
@@ -68,6 +65,9 @@ def serve(
     metrics_port: Annotated[
         int | None, _option("Network", "Serve metrics on this port instead.", min=0, max=65535)
     ] = None,
+    workers: Annotated[
+        int, _option("Network", "Nodes behind these ports: one for each core.", min=1, max=256)
+    ] = Settings.workers,
     request_timeout: Annotated[
         float,
         _option(
@@ -145,6 +145,7 @@ def serve(
         port=port,
         http_port=http_port,
         metrics_port=metrics_port,
+        workers=workers,
         request_timeout=request_timeout,
         tls_cert=tls_cert,
         tls_key=tls_key,
@@ -155,19 +156,23 @@ def serve(
         timing=Timing(*(round(1000 * given[name]) for name in Timing._fields)),
         limits=Limits(**{name: given[name] for name in vars(Limits())}),
     )
+    from citadels.eventstore import CONNECTIONS
+    from citadels.services.node import supervisor
     from citadels.services.runtime import logs
 
     logs.configure(log_level)
     _allow_many_sockets()
     try:
+        supervisor.check(workers)
         sockets.check(settings)
         require_one_database(data_dir, database_url)
         if database_url:
-            run(_serve(replace(settings, database_url=database_url)))
+            run(_serve(replace(settings, database_url=database_url), log_level))
         else:
-            with private_database(data_dir, attach=False, create=True) as database:
-                run(_serve(replace(settings, database_url=database.url), database.start))
-    except sockets.CannotListen as error:
+            room = workers * CONNECTIONS
+            with private_database(data_dir, attach=False, create=True, connections=room) as private:
+                run(_serve(replace(settings, database_url=private.url), log_level, private.start))
+    except (sockets.CannotListen, supervisor.CannotStartWorkers) as error:
         raise CommandError(str(error)) from None
 
 
@@ -186,22 +191,27 @@ async def temporary_server() -> AsyncIterator[str]:
             yield node.address
 
 
-async def _serve(settings: Settings, revive: Callable[[], None] | None = None) -> None:
+async def _serve(
+    settings: Settings, log_level: str, revive: Callable[[], None] | None = None
+) -> None:
     """Serves until a signal. `revive` starts a private database again, since nothing else would."""
+    async with _running(settings, log_level) as node:
+        stopping = stop_request()
+        collect_garbage_rarely()
+        print(_welcome(node, tls=settings.tls_cert is not None), flush=True)
+        async for _ in ticks(_REVIVE_SECONDS, until=stopping):
+            if revive and not node.database_is_up():
+                await _revive(revive)
+
+
+def _running(settings: Settings, log_level: str) -> AbstractAsyncContextManager[Node]:
+    if settings.workers > 1:
+        from citadels.services.node.supervisor import run_workers
+
+        return run_workers(settings, _WORKER, log_level)
     from citadels.services.node.run import run_node
 
-    stopping = asyncio.Event()
-    async with run_node(settings) as node:
-        _on_stop_signal(stopping.set)
-        # Cached games are many small objects that form no cycles: looking through them is waste.
-        gc.freeze()
-        gc.set_threshold(20_000, 20, 100)
-        print(_welcome(node, tls=settings.tls_cert is not None), flush=True)
-        while not stopping.is_set():
-            with suppress(TimeoutError):
-                await asyncio.wait_for(stopping.wait(), _REVIVE_SECONDS)
-            if revive and not node.database_is_up() and not stopping.is_set():
-                await _revive(revive)
+    return run_node(settings)
 
 
 async def _revive(start: Callable[[], None]) -> None:
@@ -214,16 +224,7 @@ async def _revive(start: Callable[[], None]) -> None:
         log.error("database cannot be started", cause=str(error))
 
 
-def _on_stop_signal(stop: Callable[[], None]) -> None:
-    loop = asyncio.get_running_loop()
-    for number in signal.SIGINT, *stop_signals():
-        try:
-            loop.add_signal_handler(number, stop)
-        except NotImplementedError:  # on Windows
-            signal.signal(number, lambda *_: loop.call_soon_threadsafe(stop))
-
-
-def _welcome(node: "Node", *, tls: bool) -> str:
+def _welcome(node: Node, *, tls: bool) -> str:
     command = "citadels" if shutil.which("citadels") else shlex.quote(sys.argv[0])
     server = f"--server {node.address}" + (" --tls" if tls else "")
     return f"""\

@@ -1,6 +1,6 @@
 """Streams of events in PostgreSQL, one for each game. It knows nothing of what they mean."""
 
-from citadels.eventstore.database import Database
+from citadels.eventstore.database import CONNECTIONS, Database
 from citadels.eventstore.errors import (
     Conflict,
     InvalidUrl,
@@ -21,6 +21,7 @@ from citadels.eventstore.rows import Entry, Listed, Listing, Milestone, NewEvent
 from citadels.eventstore.store import EventStore
 
 __all__ = [
+    "CONNECTIONS",
     "Backlog",
     "Chain",
     "Conflict",

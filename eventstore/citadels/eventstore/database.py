@@ -76,13 +76,14 @@ class Database:
         self._migrated = True
         self.distributed = await self.run(citus.is_distributed)
 
-    def require_connections(self) -> None:
-        """Refuses a database, once reached, that allows fewer connections than a node opens."""
+    def require_connections(self, nodes: int = 1) -> None:
+        """Refuses a database, once reached, that allows fewer connections than the nodes open."""
         limit = self._session.connection_limit
-        if limit is not None and limit < CONNECTIONS:
+        if limit is not None and limit < nodes * CONNECTIONS:
+            who = "a node needs" if nodes == 1 else f"{nodes} nodes need"
             raise Unavailable(
-                f"The database at {self.address} allows this user {limit} connections, and a node"
-                f" needs {CONNECTIONS}: raise the limit, or connect through PgBouncer."
+                f"The database at {self.address} allows this user {limit} connections, and {who}"
+                f" {nodes * CONNECTIONS}: raise the limit, or connect through PgBouncer."
             )
 
     async def distribute(self) -> None:

@@ -19,6 +19,8 @@ from citadels.cli.postgres.errors import PostgresError, complaint
 
 _PATIENCE = 120.0
 _POLL = 0.02
+_USUAL_CONNECTIONS = 100
+_SPARE_CONNECTIONS = 20  # for `citadels db`, and those of a worker that has just died
 _SOCKET = ".s.PGSQL.5432"
 _LONGEST_SOCKET = 103  # on macOS; Linux takes 107
 _SOCKET_PREFIX = "citadels-socket-"
@@ -36,7 +38,8 @@ log_checkpoints = off
 class Cluster:
     """Creates, starts and stops a server. It listens only on a socket in a folder of its own."""
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, connections: int = 0) -> None:
+        self._connections = connections + _SPARE_CONNECTIONS
         self._folder = folder
         self._log = folder.with_suffix(".log")
         self._account = Account.for_folder(folder)
@@ -117,8 +120,11 @@ class Cluster:
         ):
             self._sockets = Path(tempfile.mkdtemp(prefix=_SOCKET_PREFIX, dir="/tmp"))
             self._account.give(self._sockets)
+        options = ["-k", str(self._sockets)]
+        if self._connections > _USUAL_CONNECTIONS:
+            options += ["-c", f"max_connections={self._connections}"]
         with self._log.open("ab") as log:
-            self._child = self._spawn("postgres", self._folder, ["-k", str(self._sockets)], log)
+            self._child = self._spawn("postgres", self._folder, options, log)
 
     def _spawn(
         self, program: str, folder: Path, options: list[str], output: IO[bytes]

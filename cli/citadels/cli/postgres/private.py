@@ -25,10 +25,19 @@ class PrivatePostgres:
 
     A folder has one service at a time, and any number of commands that `attach`. The first to come
     starts the server, or adopts one that a killed service left, and the last to go stops it.
-    Without `create`, a folder that holds no database is refused.
+    Without `create`, a folder that holds no database is refused. A server that this starts has
+    room for that many `connections`.
     """
 
-    def __init__(self, data_dir: Path | str, *, attach: bool = False, create: bool = True) -> None:
+    def __init__(
+        self,
+        data_dir: Path | str,
+        *,
+        attach: bool = False,
+        create: bool = True,
+        connections: int = 0,
+    ) -> None:
+        self._connections = connections
         self.data_dir = Path(data_dir).expanduser().resolve()
         self._attach = attach
         self._create = create
@@ -48,7 +57,7 @@ class PrivatePostgres:
             if not self._attach:
                 held.enter_context(self._claim())
             with self._turn():
-                self._cluster = Cluster(folder)
+                self._cluster = Cluster(folder, self._connections)
                 held.callback(self._leave)
                 held.enter_context(lock(self.data_dir / "users.lock", shared=True))
                 self._cluster.start()

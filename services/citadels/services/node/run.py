@@ -1,18 +1,19 @@
 """Starts a node, and drains it."""
 
 import asyncio
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import AsyncExitStack, asynccontextmanager
-from dataclasses import dataclass
 
 from citadels.eventstore import Database, Hints, NatsHints, NotifyHints
 from citadels.services.migrations import SERVICE_TABLES
 from citadels.services.node.assembly import assemble
+from citadels.services.node.running import Node
 from citadels.services.node.settings import Settings
 from citadels.services.ports import sockets
 from citadels.services.ports.calls import calls_of
 from citadels.services.ports.grpc_port import GrpcPort
 from citadels.services.ports.http_port import HttpPort
+from citadels.services.runtime import metrics
 from citadels.services.runtime.background import Background
 from citadels.services.runtime.heartbeat import BEAT_SECONDS, DatabaseHeartbeat
 from citadels.services.runtime.logs import log
@@ -20,18 +21,11 @@ from citadels.services.runtime.logs import log
 _DRAIN_SECONDS = 5
 
 
-@dataclass(frozen=True)
-class Node:
-    """A node that is running."""
-
-    address: str
-    http_url: str
-    database_is_up: Callable[[], bool]
-
-
 @asynccontextmanager
-async def run_node(settings: Settings) -> AsyncIterator[Node]:
-    """Serves for the length of the block, and then drains."""
+async def run_node(
+    settings: Settings, report: Callable[[], Awaitable[bytes]] = metrics.report
+) -> AsyncIterator[Node]:
+    """Serves for the length of the block, and then drains. `report` answers at /metrics."""
     async with AsyncExitStack() as stack:
         database = Database(settings.database_url)
         stack.push_async_callback(database.close)
@@ -41,13 +35,13 @@ async def run_node(settings: Settings) -> AsyncIterator[Node]:
             else NotifyHints(database, settings.listen_url)
         )
         await database.migrate(SERVICE_TABLES)
-        database.require_connections()
+        database.require_connections(settings.workers)
         heartbeat, background = DatabaseHeartbeat(database), Background()
         stack.push_async_callback(background.stop)
         await heartbeat.beat()
         parts = await assemble(settings, database, hints, heartbeat, background)
         calls = calls_of(parts.services, parts.tokens, settings)
-        grpc_port, http_port = GrpcPort(calls, settings), HttpPort(calls, settings)
+        grpc_port, http_port = GrpcPort(calls, settings), HttpPort(calls, settings, report)
 
         async def report_health() -> None:
             serving = heartbeat.up and not parts.streams.closing
@@ -59,17 +53,14 @@ async def run_node(settings: Settings) -> AsyncIterator[Node]:
         background.start(hints.run())
 
         listener = stack.enter_context(
-            sockets.listen(settings.host, settings.http_port, "--http-port")
+            sockets.listen(
+                settings.host, settings.http_port, "--http-port", shared=settings.workers > 1
+            )
         )
         port = await grpc_port.start(sockets.address(settings.host, settings.port))
         http_port.start(listener)
         await report_health()
-        http_address = sockets.address(settings.host, listener.getsockname()[1])
-        node = Node(
-            sockets.address(settings.host, port),
-            f"{'https' if settings.tls_cert else 'http'}://{http_address}",
-            lambda: heartbeat.up,
-        )
+        node = Node.at(settings, port, listener.getsockname()[1], lambda: heartbeat.up)
         log.info("serving", grpc=node.address, http=node.http_url)
         try:
             yield node

@@ -28,7 +28,8 @@ class GrpcPort:
         seconds = settings.request_timeout
         self._server = grpc.aio.server(
             options=[
-                ("grpc.so_reuseport", 0),  # or a second server binds a busy port in silence
+                # Only for workers, or a second server would bind a busy port in silence.
+                ("grpc.so_reuseport", int(settings.workers > 1)),
                 ("grpc.max_receive_message_length", transport_limit(settings.limits)),
                 # A request that waits its turn stays with its sender, but for this many bytes.
                 ("grpc.http2.lookahead_bytes", 16_384),
@@ -61,7 +62,7 @@ class GrpcPort:
     async def start(self, address: str) -> int:
         """Listens, and returns the port's number."""
         host, _, wanted = address.rpartition(":")
-        if host == "0.0.0.0":
+        if host == "0.0.0.0" and self._settings.workers == 1:  # a supervisor does so for workers
             with sockets.without_ipv6(int(wanted)) as free:
                 port = self._bind(f"{host}:{free}")
         else:

@@ -5,11 +5,11 @@ Metrics can have a port of their own instead, which need not be public.
 
 import asyncio
 import socket
-from collections.abc import Iterator, Sequence
+from collections.abc import Awaitable, Callable, Iterator, Sequence
 from contextlib import contextmanager
 
 import uvicorn
-from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
+from prometheus_client import CONTENT_TYPE_LATEST
 from starlette.applications import Starlette
 from starlette.middleware import Middleware
 from starlette.middleware.cors import CORSMiddleware
@@ -63,10 +63,13 @@ class _Server(uvicorn.Server):
 
 
 class HttpPort:
-    def __init__(self, calls: Sequence[Call], settings: PortSettings) -> None:
+    def __init__(
+        self, calls: Sequence[Call], settings: PortSettings, report: Callable[[], Awaitable[bytes]]
+    ) -> None:
         self._serving = False
+        self._report = report
         api = ConnectApp(calls, transport_limit(settings.limits))
-        health, metrics = Route("/healthz", self._health), Route("/metrics", _metrics)
+        health, metrics = Route("/healthz", self._health), Route("/metrics", self._metrics)
         routes: list[BaseRoute] = [Route(api.path, GrpcWebText(api)), health]
         if settings.metrics_port is None:
             routes.append(metrics)
@@ -88,7 +91,9 @@ class HttpPort:
     def start(self, listener: socket.socket) -> None:
         host, port = self._settings.host, self._settings.metrics_port
         if port is not None:
-            private = sockets.listen(host, port, "--metrics-port")
+            private = sockets.listen(
+                host, port, "--metrics-port", shared=self._settings.workers > 1
+            )
             self._serve(self._private, private, tls=False)
             address = sockets.address(host, private.getsockname()[1])
             log.info("serving metrics", url=f"http://{address}/metrics")
@@ -112,6 +117,5 @@ class HttpPort:
             return PlainTextResponse("serving\n")
         return PlainTextResponse("not serving\n", 503)
 
-
-async def _metrics(request: Request) -> Response:
-    return Response(generate_latest(), media_type=CONTENT_TYPE_LATEST)
+    async def _metrics(self, request: Request) -> Response:
+        return Response(await self._report(), media_type=CONTENT_TYPE_LATEST)

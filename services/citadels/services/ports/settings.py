@@ -13,6 +13,7 @@ class PortSettings:
     port: int = 50051
     http_port: int = 8080
     metrics_port: int | None = None
+    workers: int = 1  # how many processes listen on these ports
     request_timeout: float = 20
     tls_cert: Path | None = None
     tls_key: Path | None = None

@@ -5,20 +5,26 @@ import socket
 import ssl
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import replace
+from typing import TypeVar
 
 from citadels.services.ports.settings import PortSettings
+
+Shared = TypeVar("Shared", bound=PortSettings)
 
 
 class CannotListen(Exception):
     """One sentence that says why."""
 
 
-def listen(host: str, port: int, flag: str) -> socket.socket:
+def listen(host: str, port: int, flag: str, *, shared: bool = False) -> socket.socket:
     try:
         family = socket.AF_INET6 if ":" in host else socket.AF_INET
         dual = host == "::" and socket.has_dualstack_ipv6()
         socket.getaddrinfo(host, port, family)
-        return socket.create_server((host, port), family=family, dualstack_ipv6=dual)
+        return socket.create_server(
+            (host, port), family=family, dualstack_ipv6=dual, reuse_port=shared
+        )
     except (socket.gaierror, UnicodeError):
         raise CannotListen(f"Cannot listen on {host!r}: there is no such host.") from None
     except OSError as error:
@@ -61,6 +67,33 @@ def without_ipv6(port: int) -> Iterator[int]:
             held.setsockopt(socket.IPPROTO_IPV6, socket.IPV6_V6ONLY, 1)
             held.bind(("::", port))
         yield port
+
+
+@contextmanager
+def reserved(settings: Shared) -> Iterator[Shared]:
+    """Holds the ports for workers to share, and yields the settings with their numbers."""
+    host, port, metrics_port = settings.host, settings.port, settings.metrics_port
+    with ExitStack() as held:
+        if host == "0.0.0.0":
+            port = held.enter_context(without_ipv6(port))
+        port = held.enter_context(_held(host, port, "--port"))
+        http_port = held.enter_context(_held(host, settings.http_port, "--http-port"))
+        if metrics_port is not None:
+            metrics_port = held.enter_context(_held(host, metrics_port, "--metrics-port"))
+        yield replace(settings, port=port, http_port=http_port, metrics_port=metrics_port)
+
+
+@contextmanager
+def _held(host: str, port: int, flag: str) -> Iterator[int]:
+    """Binds a port that nobody else has, and then lets only sockets that share it join."""
+    with listen(host, port, flag) as free:
+        family, place = free.family, free.getsockname()
+    with socket.socket(family) as holder:
+        holder.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)  # past a last run's remains
+        holder.bind(place)
+        holder.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 0)
+        holder.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEPORT, 1)
+        yield place[1]
 
 
 def address(host: str, port: int) -> str:

@@ -10,9 +10,10 @@ import structlog
 log: structlog.stdlib.BoundLogger = structlog.stdlib.get_logger("citadels")
 
 
-def configure(level: str) -> None:
+def configure(level: str, **in_every_entry: object) -> None:
     """Logs for people on a terminal, and one JSON object a line anywhere else."""
     stamps: list[structlog.typing.Processor] = [
+        lambda logger, method, entry: {**in_every_entry, **entry},
         structlog.stdlib.add_log_level,
         structlog.processors.TimeStamper(fmt="iso"),
     ]

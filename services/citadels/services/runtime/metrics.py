@@ -1,6 +1,6 @@
 """What Prometheus can read at /metrics. No label holds anything that a user wrote."""
 
-from prometheus_client import Counter, Gauge, Histogram
+from prometheus_client import Counter, Gauge, Histogram, generate_latest
 
 _SECONDS = (0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 1, 5)
 
@@ -20,7 +20,14 @@ FEED_BACKLOG = Gauge(
 PROJECTION_LAG = Gauge(
     "citadels_projection_lag", "Entries of the feed that are not applied yet", ["projection"]
 )
+WORKERS = Gauge("citadels_workers", "Processes that these metrics add up")
+WORKERS.set(1)
 DATABASE_UP = Gauge("citadels_database_up", "Whether the database answered the last heartbeat")
+
+
+async def report() -> bytes:
+    """This process's metrics, in Prometheus's text format."""
+    return generate_latest()
 
 
 def count_commit(events: int, seconds: float) -> None:
