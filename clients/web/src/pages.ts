@@ -3,5 +3,8 @@ export { Gallery as cards } from "./cards/Gallery";
 export { HowToPlay as guide } from "./guide/HowToPlay";
 export { PlayerPage as player } from "./lobby/PlayerPage";
 export { RecordsPage as records } from "./lobby/RecordsPage";
+export { Leaderboard as leaderboard } from "./ratings/Leaderboard";
+export { ProfilePage as profile } from "./ratings/ProfilePage";
+export { WatchPage as watch } from "./ratings/WatchPage";
 export { ReplayPage as replay } from "./replay/ReplayPage";
 export { GamePage as game } from "./table/GamePage";

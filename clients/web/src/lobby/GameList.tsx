@@ -17,6 +17,7 @@ interface Filter {
   state?: GameState;
   mine?: boolean;
   imported?: boolean;
+  playerId?: string;
 }
 
 async function listPages(filter: Filter, pages: number, signal: AbortSignal) {
@@ -47,7 +48,7 @@ export function GameList({
   );
 }
 
-export function ListedGames({ state, mine, imported }: Filter) {
+export function ListedGames({ state, mine, imported, playerId }: Filter) {
   const [pages, setPages] = useState(1);
   const [list, setList] = useState<{ games: Game[]; more: boolean }>();
   useEffect(() => {
@@ -56,13 +57,13 @@ export function ListedGames({ state, mine, imported }: Filter) {
     const { signal } = abort;
     async function refresh() {
       while (!signal.aborted) {
-        setList(await listPages({ state, mine, imported }, pages, signal));
+        setList(await listPages({ state, mine, imported, playerId }, pages, signal));
         await pause(REFRESH, signal);
       }
     }
     refresh().catch((error) => signal.aborted || report(error));
     return () => abort.abort();
-  }, [state, mine, imported, pages, visible.value, token.value]);
+  }, [state, mine, imported, playerId, pages, visible.value, token.value]);
   return (
     <>
       {list?.games.length ? (

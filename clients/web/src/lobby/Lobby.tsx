@@ -1,4 +1,4 @@
-import { Plus, Swords, Upload, Users } from "lucide-preact";
+import { Eye, Plus, Swords, Trophy, Upload, Users } from "lucide-preact";
 import { useState } from "preact/hooks";
 import { lobbyService, randomText, token } from "../api";
 import { Skyline } from "../art/Art";
@@ -51,8 +51,17 @@ export function Lobby() {
           <GameList title={t("lobby.open")} state={GameState.OPEN}>
             <InviteForm />
           </GameList>
-          <GameList title={t("lobby.live")} state={GameState.RUNNING} />
+          <GameList title={t("lobby.live")} state={GameState.RUNNING}>
+            <a class="button" href={link("watch")}>
+              <Eye />
+              {t("watch.start")}
+            </a>
+          </GameList>
           <GameList title={t("lobby.finished")} state={GameState.ENDED}>
+            <a class="button" href={link("leaderboard")}>
+              <Trophy />
+              {t("ratings.leaderboard")}
+            </a>
             <a class="button" href={link("records")}>
               <Upload />
               {t("records.open")}

@@ -20,7 +20,11 @@ import { WaitingRoom } from "./WaitingRoom";
 const botHoldsMySeat = (game: Game | undefined) => !!game && !!mySeat(game)?.bot;
 
 export function GamePage({ address }: { address: Address }) {
-  const live = useMemo(() => new LiveGame(address), []);
+  return <LiveTable live={useMemo(() => new LiveGame(address), [])} />;
+}
+
+/** Follows a game and shows it. Give it a new key for another game. */
+export function LiveTable({ live }: { live: LiveGame }) {
   useEffect(() => live.forget(), [token.value, language.value]);
   useEffect(() => {
     const abort = new AbortController();

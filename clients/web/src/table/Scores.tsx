@@ -1,8 +1,9 @@
 import { Emblem } from "../art/Emblem";
 import type { Result } from "../gen/citadels/v1/board_pb";
+import { ProfileLink } from "../ratings/ProfileLink";
 import { t } from "../text";
 import { useTable } from "./context";
-import { Shield, seatName } from "./seats";
+import { Shield } from "./seats";
 
 export function Scores({ result }: { result: Result }) {
   const { game } = useTable();
@@ -13,7 +14,9 @@ export function Scores({ result }: { result: Result }) {
       {ranked.map(({ seat, total, lines }) => (
         <li key={seat} class={won(seat) ? "winner" : undefined}>
           <Shield seat={seat} />
-          <strong>{seatName(game, seat)}</strong>
+          <strong>
+            <ProfileLink game={game} seat={seat} />
+          </strong>
           <ul class="tags">
             {lines.map((line) => (
               <li key={line.cause}>

@@ -3,6 +3,7 @@ import { Portrait } from "../art/Art";
 import { Emblem } from "../art/Emblem";
 import { Card, Cards, inspected, keyed, useCard } from "../cards/Card";
 import type { SeatView } from "../gen/citadels/v1/board_pb";
+import { ProfileLink } from "../ratings/ProfileLink";
 import { t } from "../text";
 import { numbers } from "../ui/controls";
 import { useSecrets, useTable } from "./context";
@@ -81,7 +82,9 @@ export function SeatPanel({ seat: shown }: { seat: SeatView }) {
     >
       <div class="seat-head">
         <Shield seat={seat} />
-        <h2>{name}</h2>
+        <h2>
+          <ProfileLink game={game} seat={seat} />
+        </h2>
         {seat === mySeat(game)?.seat && <span class="tag">{t("viewer")}</span>}
         {sitter?.bot && (
           <span {...badge(sitter.playerId ? t("seat.held") : t("bot"))}>

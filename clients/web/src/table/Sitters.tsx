@@ -2,6 +2,7 @@ import { Bot, X } from "lucide-preact";
 import { useState } from "preact/hooks";
 import { lobbyService } from "../api";
 import type { Game, Seat } from "../gen/citadels/v1/table_pb";
+import { ProfileLink } from "../ratings/ProfileLink";
 import { t } from "../text";
 import { Confirm } from "../ui/Confirm";
 import { Check, IconButton } from "../ui/controls";
@@ -87,7 +88,9 @@ function TakenSeat({ game, sitter }: { game: Game; sitter: Seat }) {
   return (
     <li>
       <Shield seat={seat} />
-      <strong>{name}</strong>
+      <strong>
+        <ProfileLink game={game} seat={seat} />
+      </strong>
       {mine && <span class="tag">{t("viewer")}</span>}
       {playerId && playerId === game.hostId && <span class="tag">{t("room.host")}</span>}
       {sitter.bot && <span class="tag">{t("bot")}</span>}

@@ -11,6 +11,7 @@ export { default as moves } from "./moves";
 export { default as newTable } from "./newTable";
 export { default as outcome } from "./outcome";
 export { default as player } from "./player";
+export { default as ratings } from "./ratings";
 export { default as records } from "./records";
 export { default as replay } from "./replay";
 export { default as table } from "./table";
