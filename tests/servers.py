@@ -22,6 +22,8 @@ ROOMY = {
         "CREATIONS_PER_MINUTE",
         "IMPORTS_PER_MINUTE",
         "GUESSES_PER_MINUTE",
+        "REVIEWS_PER_MINUTE",
+        "HINTS_PER_MINUTE",
     )
 }
 

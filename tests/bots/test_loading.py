@@ -22,8 +22,8 @@ def answering(write_module, statement):
     return load("mine:Mine")
 
 
-def test_our_bots_are_random_and_greedy():
-    assert BOTS == ("random", "greedy")
+def test_our_bots_are_the_released_two_and_those_that_think():
+    assert BOTS == ("random", "greedy", "easy", "normal", "hard", "expert")
 
 
 @pytest.mark.parametrize("name", BOTS)

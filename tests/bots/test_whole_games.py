@@ -3,8 +3,10 @@ from statistics import fmean
 
 import pytest
 
-from citadels.bots import BOTS, load
+from citadels.bots import BOTS, THINKING_BOTS, load
 from citadels.engine import EDITIONS, PRESETS, Game, IllegalSetup, Position, SeatPosition, Setup
+
+QUICK_BOTS = [name for name in BOTS if name not in THINKING_BOTS]  # test_expert.py has the others
 
 
 def played(origin, names, seed):
@@ -41,7 +43,7 @@ def test_greedy_bots_complete_a_city_in_a_usual_number_of_rounds():
     assert max(rounds) <= 18
 
 
-@pytest.mark.parametrize("name", BOTS)
+@pytest.mark.parametrize("name", QUICK_BOTS)
 def test_a_game_that_nobody_can_complete_still_ends(name):
     no_cards = Position(seats=(SeatPosition(),) * 2, round=90)
     assert played(no_cards, [name] * 2, 0).state.round == 100
@@ -77,7 +79,7 @@ def odd_position(random):
 
 def test_every_bot_has_a_legal_move_throughout_odd_positions():
     random, finished = Random(0), 0
-    bots = [load(name, 0) for name in BOTS]
+    bots = [load(name, 0) for name in QUICK_BOTS]
     while finished < 60:
         try:
             game = Game.create(odd_position(random), finished)

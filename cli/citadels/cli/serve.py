@@ -99,6 +99,9 @@ def serve(
     bot_pace: Annotated[
         float, _seconds("A bot's wait before each move, unless its table says.", 0)
     ] = _TIMING.bot_pace / 1000,
+    think_time: Annotated[
+        float, _option("Time", "A thinking bot's least wait.", min=0.01, max=10, metavar="SECONDS")
+    ] = Settings.think_time / 1000,
     lobby_idle: Annotated[
         float, _seconds("When an idle lobby ends as abandoned.", 0.1)
     ] = _TIMING.lobby_idle / 1000,
@@ -128,6 +131,14 @@ def serve(
     ] = Limits.guesses_per_minute,
     chat_length: Annotated[int, _limit("Characters in a chat message.")] = Limits.chat_length,
     chats_per_minute: Annotated[int, _limit("From one player.")] = Limits.chats_per_minute,
+    reviews_per_minute: Annotated[
+        int, _limit("New reviews, from one address.")
+    ] = Limits.reviews_per_minute,
+    hints_per_minute: Annotated[int, _limit("From one address.")] = Limits.hints_per_minute,
+    bot_processes: Annotated[int, _limit("For bots that think.", 256)] = Settings.bot_processes,
+    review_processes: Annotated[
+        int, _limit("For reviews, hints and live chances.", 256)
+    ] = Settings.review_processes,
     cached_games: Annotated[int, _limit("Unwatched games in memory.")] = Limits.cached_games,
     cached_players: Annotated[int, _limit("Players in memory.")] = Limits.cached_players,
 ) -> None:
@@ -153,6 +164,9 @@ def serve(
         trusted_proxies=proxies,
         web_files=Path(__file__).with_name("web"),
         exhibition=exhibition,
+        bot_processes=bot_processes,
+        review_processes=review_processes,
+        think_time=round(1000 * think_time),
         timing=Timing(*(round(1000 * given[name]) for name in Timing._fields)),
         limits=Limits(**{name: given[name] for name in vars(Limits())}),
     )

@@ -13,7 +13,7 @@ from citadels.bots._thinker import THINKING_BOTS, Thinker
 
 _OURS: dict[str, type[Bot]] = {"random": RandomBot, "greedy": GreedyBot}
 
-BOTS = tuple(_OURS)
+BOTS = (*_OURS, *THINKING_BOTS)
 """The ids of the bots that come with the package."""
 
 
@@ -48,7 +48,7 @@ def _find(name: str) -> type[Any]:
         word.isidentifier() for word in (*module_name.split("."), class_name)
     ):
         raise BotError(
-            f'There is no bot "{name}": use {", ".join(BOTS + THINKING_BOTS)} or module:Class, '
+            f'There is no bot "{name}": use {", ".join(BOTS)} or module:Class, '
             "such as my_bot:MyBot for a class in my_bot.py."
         )
     if module_name not in sys.modules:

@@ -27,7 +27,13 @@ def begin(change: Change, crown: int = 0) -> None:
 
 def answer(change: Change, player: str, prompt_revision: int, move: engine.Move) -> None:
     """Makes a player's move, if it is for the prompt that the player's seat faces now."""
-    table = change.table
+    require_prompt(change.table, player, prompt_revision)
+    make_move(change, move, "player")
+
+
+def require_prompt(table: Table, player: str, prompt_revision: int) -> None:
+    """Refuses unless the player may answer the prompt of that revision now."""
+    change = Change(table, table.at)
     seat = table.outline.seat_of(player)
     if not seat:
         raise Refusal("NOT_SEATED", "not_seated")
@@ -41,7 +47,6 @@ def answer(change: Change, player: str, prompt_revision: int, move: engine.Move)
         raise _not_yours(table, prompt_revision, seat)
     if table.outline.seats[seat - 1].bot:
         raise Refusal("SEAT_HELD", "seat_held")
-    make_move(change, move, "player")
 
 
 def require_same_answer(

@@ -172,7 +172,9 @@ def set_crown(change: Change, host: str, seat: int) -> None:
     _sit(change, CrownSet(seat))
 
 
-def start(change: Change, host: str, *, fill_with_bots: bool = False, crown: int = 0) -> None:
+def start(
+    change: Change, host: str, *, fill_with_bots: bool = False, crown: int = 0, bot: str = STAND_IN
+) -> None:
     change.require_host(host)
     if change.table.state is not None:
         return
@@ -182,7 +184,7 @@ def start(change: Change, host: str, *, fill_with_bots: bool = False, crown: int
     if free and not fill_with_bots:
         raise Refusal("SEATS_FREE", "seats_free", seats=tuple(free))
     for seat in free:
-        change.add(Seated(seat, bot=STAND_IN))
+        change.add(Seated(seat, bot=bot))
     begin(change, crown)
 
 

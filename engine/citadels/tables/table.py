@@ -123,6 +123,12 @@ class Outline(Struct, frozen=True, omit_defaults=True):
         return self.state == "open"
 
     @property
+    def allows_hints(self) -> bool:
+        """Whether one player faces bots alone, with nothing at stake. A held seat is no bot's."""
+        players = sum(bool(seat.player) for seat in self.seats)
+        return self.state == "running" and players == 1 and not (self.rated or self.tournament)
+
+    @property
     def members(self) -> set[str]:
         """The players of this server who host the game or have a seat in it."""
         if self.imported_at is not None:

@@ -138,6 +138,8 @@ class _ErrorReasonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_ErrorReas
     """PERMISSION_DENIED: a moderator has chosen the caller's name."""
     ERROR_REASON_NOT_INVITED: _ErrorReason.ValueType  # 55
     """PERMISSION_DENIED: the caller was not invited to the table, or has accepted."""
+    ERROR_REASON_HINT_NOT_ALLOWED: _ErrorReason.ValueType  # 56
+    """FAILED_PRECONDITION: the game is rated, is in a tournament, or has another person in it."""
 
 class ErrorReason(_ErrorReason, metaclass=_ErrorReasonEnumTypeWrapper):
     """The stable reason of a refusal. Each comment starts with the status code that comes with it.
@@ -269,4 +271,6 @@ ERROR_REASON_NAME_LOCKED: ErrorReason.ValueType  # 54
 """PERMISSION_DENIED: a moderator has chosen the caller's name."""
 ERROR_REASON_NOT_INVITED: ErrorReason.ValueType  # 55
 """PERMISSION_DENIED: the caller was not invited to the table, or has accepted."""
+ERROR_REASON_HINT_NOT_ALLOWED: ErrorReason.ValueType  # 56
+"""FAILED_PRECONDITION: the game is rated, is in a tournament, or has another person in it."""
 Global___ErrorReason: _TypeAlias = ErrorReason  # noqa: Y015

@@ -942,22 +942,26 @@ class StartGameRequest(_message.Message):
     GAME_ID_FIELD_NUMBER: _builtins.int
     FILL_WITH_BOTS_FIELD_NUMBER: _builtins.int
     CROWN_FIELD_NUMBER: _builtins.int
+    BOT_FIELD_NUMBER: _builtins.int
     game_id: _builtins.str
     """The game."""
     fill_with_bots: _builtins.bool
-    """Gives every free or reserved seat to a "greedy" bot first."""
+    """Gives every free or reserved seat to a bot first."""
     crown: _builtins.int
     """The seat that starts with the crown, in place of the set-up's. Not for a position or a fork."""
+    bot: _builtins.str
+    """The bot for `fill_with_bots`, by its id in the catalogue. The default is "greedy"."""
     def __init__(
         self,
         *,
         game_id: _builtins.str = ...,
         fill_with_bots: _builtins.bool = ...,
         crown: _builtins.int = ...,
+        bot: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["crown", b"crown", "fill_with_bots", b"fill_with_bots", "game_id", b"game_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["bot", b"bot", "crown", b"crown", "fill_with_bots", b"fill_with_bots", "game_id", b"game_id"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -359,6 +359,7 @@ class Game(_message.Message):
     ORIGIN_FIELD_NUMBER: _builtins.int
     TOURNAMENT_ID_FIELD_NUMBER: _builtins.int
     IDLE_LIMIT_FIELD_NUMBER: _builtins.int
+    ALLOWS_HINTS_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     """The game's id."""
     state: Global___GameState.ValueType
@@ -393,6 +394,10 @@ class Game(_message.Message):
     """How the table came about."""
     tournament_id: _builtins.str
     """The tournament that made it. Empty if it was imported."""
+    allows_hints: _builtins.bool
+    """Whether its one player may call `GetHint`: all opponents are bots, and it is neither rated nor
+    in a tournament.
+    """
     @_builtins.property
     def setup(self) -> _setup_pb2.Setup:
         """What is played. For a position, only `edition` and `seats`."""
@@ -460,10 +465,11 @@ class Game(_message.Message):
         origin: Global___GameOrigin.ValueType = ...,
         tournament_id: _builtins.str = ...,
         idle_limit: _duration_pb2.Duration | None = ...,
+        allows_hints: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["create_time", b"create_time", "end_time", b"end_time", "forked_from", b"forked_from", "idle_limit", b"idle_limit", "setup", b"setup", "time_limit", b"time_limit"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["cancellable", b"cancellable", "chosen_seed", b"chosen_seed", "create_time", b"create_time", "end_reason", b"end_reason", "end_time", b"end_time", "forked_from", b"forked_from", "from_position", b"from_position", "host_id", b"host_id", "id", b"id", "idle_limit", b"idle_limit", "imported", b"imported", "origin", b"origin", "private", b"private", "rated", b"rated", "rematch_of", b"rematch_of", "results", b"results", "seats", b"seats", "seed", b"seed", "seed_hash", b"seed_hash", "setup", b"setup", "start_when_full", b"start_when_full", "state", b"state", "time_limit", b"time_limit", "tournament_id", b"tournament_id", "waiting_seat", b"waiting_seat", "winners", b"winners"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["allows_hints", b"allows_hints", "cancellable", b"cancellable", "chosen_seed", b"chosen_seed", "create_time", b"create_time", "end_reason", b"end_reason", "end_time", b"end_time", "forked_from", b"forked_from", "from_position", b"from_position", "host_id", b"host_id", "id", b"id", "idle_limit", b"idle_limit", "imported", b"imported", "origin", b"origin", "private", b"private", "rated", b"rated", "rematch_of", b"rematch_of", "results", b"results", "seats", b"seats", "seed", b"seed", "seed_hash", b"seed_hash", "setup", b"setup", "start_when_full", b"start_when_full", "state", b"state", "time_limit", b"time_limit", "tournament_id", b"tournament_id", "waiting_seat", b"waiting_seat", "winners", b"winners"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

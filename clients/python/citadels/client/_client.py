@@ -12,7 +12,16 @@ import grpc
 
 from citadels.client._connection import Connection, log
 from citadels.client._error import CitadelsError
-from citadels.v1 import catalog_pb2, chat_pb2, feed_pb2, game_pb2, lobby_pb2, rating_pb2, replay_pb2
+from citadels.v1 import (
+    catalog_pb2,
+    chat_pb2,
+    feed_pb2,
+    game_pb2,
+    lobby_pb2,
+    rating_pb2,
+    replay_pb2,
+    review_pb2,
+)
 from citadels.v1.board_pb2 import Move
 from citadels.v1.catalog_pb2_grpc import CatalogServiceStub as Catalog
 from citadels.v1.chat_pb2_grpc import ChatServiceStub as Chat
@@ -21,6 +30,7 @@ from citadels.v1.game_pb2_grpc import GameServiceStub as Games
 from citadels.v1.lobby_pb2_grpc import LobbyServiceStub as Lobby
 from citadels.v1.rating_pb2_grpc import RatingServiceStub as Ratings
 from citadels.v1.replay_pb2_grpc import ReplayServiceStub as Replays
+from citadels.v1.review_pb2_grpc import ReviewServiceStub as Reviews
 from citadels.v1.setup_pb2 import Position, Setup
 from citadels.v1.table_pb2 import Game, GameState, Perspective, TableOptions, Update
 
@@ -238,11 +248,11 @@ class Client:
         return (await self._server.call(lambda c: Lobby(c).SetCrown, request)).game
 
     async def start_game(
-        self, game_id: str, *, fill_with_bots: bool = False, crown: int = 0
+        self, game_id: str, *, fill_with_bots: bool = False, crown: int = 0, bot: str = ""
     ) -> Game:
         """Starts a game that the player hosts."""
         request = lobby_pb2.StartGameRequest(
-            game_id=game_id, fill_with_bots=fill_with_bots, crown=crown
+            game_id=game_id, fill_with_bots=fill_with_bots, crown=crown, bot=bot
         )
         return (await self._server.call(lambda c: Lobby(c).StartGame, request)).game
 
@@ -554,3 +564,37 @@ class Client:
             options=options,
         )
         return await self._server.call(lambda c: Replays(c).ForkGame, request)
+
+    # What the expert makes of a game
+
+    async def review_game(
+        self, game_id: str = "", *, invite_code: str = "", after_revision: int = 0
+    ) -> AsyncGenerator[review_pb2.ReviewGameResponse, None]:
+        """Yields an ended game's moments as they are ready, some at a time, with the progress."""
+        request = review_pb2.ReviewGameRequest(
+            game_id=game_id,
+            invite_code=invite_code,
+            after_revision=after_revision,
+            language=self._language,
+        )
+        responses = self._server.stream(lambda c: Reviews(c).ReviewGame, request)
+        async with aclosing(responses):
+            async for response in responses:
+                request.after_revision = max(request.after_revision, response.reviewed_revision)
+                yield response
+
+    async def get_hint(self, update: Update) -> review_pb2.GetHintResponse:
+        """The expert's answer to the prompt in `update`, in a game that `allows_hints`."""
+        request = review_pb2.GetHintRequest(
+            game_id=update.game_id,
+            prompt_revision=update.view.prompt.revision,
+            language=self._language,
+        )
+        return await self._server.call(lambda c: Reviews(c).GetHint, request)
+
+    async def get_chances(
+        self, game_id: str = "", *, invite_code: str = ""
+    ) -> review_pb2.GetChancesResponse:
+        """Each seat's chance of winning now, from public knowledge alone."""
+        request = review_pb2.GetChancesRequest(game_id=game_id, invite_code=invite_code)
+        return await self._server.call(lambda c: Reviews(c).GetChances, request)

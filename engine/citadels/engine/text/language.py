@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import cached_property, lru_cache
 
 from citadels.engine.model.board import SeenFact, View
-from citadels.engine.model.moves import Offer
+from citadels.engine.model.moves import Move, Offer, offer_of
 from citadels.engine.model.sentence import Sentence
 from citadels.engine.text import phrases, texts
 from citadels.engine.text.grammar import Grammar
@@ -63,6 +63,14 @@ class Language:
     def offer(self, offer: Offer, view: View, names: Sequence[str]) -> str:
         """Words for the button of one of the view's offers."""
         return self._sentence(phrases.choice(offer, view)).format(*names)
+
+    def move(self, move: Move, view: View, names: Sequence[str]) -> str:
+        """Words for an answer to the view's prompt: its offer's, and what fills its blank."""
+        offer = offer_of(move, view.prompt.offers if view.prompt else ())
+        label = self.offer(offer, view, names) if offer else str(move)
+        if not (offer and move.items):
+            return label
+        return f"{label} ({Grammar(self._texts).format_field(phrases.Cards(move.items, 0), '')})"
 
     def refusal(self, sentence: Sentence) -> str:
         """Why something is refused, given the `sentence` of its exception."""

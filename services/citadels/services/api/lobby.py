@@ -189,7 +189,11 @@ class LobbyService(Service):
     ) -> pb.StartGameResponse:
         host = caller.require_player()
         command = partial(
-            seating.start, host=host, fill_with_bots=request.fill_with_bots, crown=request.crown
+            seating.start,
+            host=host,
+            fill_with_bots=request.fill_with_bots,
+            crown=request.crown,
+            bot=read_bot(request.bot),
         )
         return pb.StartGameResponse(game=await self._run(request.game_id, host, command))
 

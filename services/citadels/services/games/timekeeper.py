@@ -1,24 +1,34 @@
 """Acts for a game when its due time comes: moves its bots, runs out its clocks."""
 
 import asyncio
-import hmac
+from collections.abc import Awaitable
 
-from citadels import bots, engine
 from citadels.eventstore import EventStore, Unavailable
 from citadels.services.games import lists
+from citadels.services.games.bot_moves import (
+    LEAD,
+    Thinking,
+    has_thinker,
+    quick_move,
+    thinker_to_move,
+)
 from citadels.services.games.registry import Games
 from citadels.services.runtime.background import Background
 from citadels.services.runtime.fairness import FairQueue, Party
 from citadels.services.runtime.heartbeat import DatabaseHeartbeat
 from citadels.services.runtime.logs import log_fault
+from citadels.services.runtime.topics import Hint, HintTopics
 from citadels.tables import clock
 from citadels.tables.change import Change
+from citadels.tables.play import make_move
+from citadels.tables.refusal import Refusal
 from citadels.tables.table import Table
 
 POLL_SECONDS = 0.5
 _HEAD_START = 500  # ms for the node that stored a due time, which has the game in memory
 _HORIZON = 600_000  # ms, past which the poll alone will do
 _RETRY = 60_000  # ms, for a game that failed
+_STANDBY = 2000  # ms after another node's event, before this one looks after a thinking bot
 _BATCH = 200
 
 
@@ -26,15 +36,24 @@ class Timekeeper:
     """Sets a timer for each game that this node changes, and polls for any that a timer missed."""
 
     def __init__(
-        self, games: Games, store: EventStore, heartbeat: DatabaseHeartbeat, background: Background
+        self,
+        games: Games,
+        store: EventStore,
+        thinking: Thinking,
+        hints: HintTopics,
+        heartbeat: DatabaseHeartbeat,
+        background: Background,
     ) -> None:
         self._games = games
         self._store = store
+        self._thinking = thinking
         self._heartbeat = heartbeat
         self._background = background
         self._turns = FairQueue(each=3, address=8)  # bots at pace 0 would take the whole node
         self._timers: dict[str, asyncio.TimerHandle] = {}
-        games.committed.subscribe(lambda commit: self._schedule(commit.game_id, commit.due))
+        self._thinking_about: set[tuple[str, int]] = set()  # games, with their prompts' revisions
+        games.committed.subscribe(lambda new: self._plan(new.game_id, new.table, new.due))
+        hints.games.subscribe(self._stand_by)
 
     async def poll(self) -> None:
         """Acts for the games that no node's timer has."""
@@ -44,6 +63,15 @@ class Timekeeper:
         )
         if len(overdue) == _BATCH and not any(outcomes):
             self._background.start(self.poll())
+
+    def _plan(self, game_id: str, table: Table, due: int | None) -> None:
+        self._schedule(game_id, due - LEAD if due and thinker_to_move(table) else due)
+
+    def _stand_by(self, hint: Hint) -> None:
+        """The other node may be of a release that lacks the thinking bots."""
+        game = self._games.live.get(hint.key)
+        if game is not None and hint.revision > game.table.revision and has_thinker(game.table):
+            self._schedule(game.id, self._games.now() + _STANDBY)
 
     def _schedule(self, game_id: str, due: int | None) -> None:
         if timer := self._timers.pop(game_id, None):
@@ -58,11 +86,16 @@ class Timekeeper:
         self._background.start(self._fire(game_id, overdue=False))
 
     async def _fire(self, game_id: str, *, overdue: bool) -> None:
+        await self._guard(game_id, self._act(game_id, overdue=overdue))
+
+    async def _guard(self, game_id: str, work: Awaitable[None]) -> None:
         try:
-            await self._act(game_id, overdue=overdue)
+            await work
         except Unavailable:
             raise
         except Exception as error:
+            if isinstance(error, Refusal) and error.reason == "DATABASE_WENT_BACK":
+                return  # the poll finds what is due now
             log_fault("game cannot go on", error, game=game_id)
             await self._store.postpone(game_id, self._games.now() + _RETRY)
 
@@ -71,8 +104,8 @@ class Timekeeper:
 
         def act(change: Change) -> None:
             nonlocal acted
-            if not self._may_be_outage(change.table):
-                clock.act(change, timing, self._heartbeat.outages, _choose)
+            if not (thinker_to_move(change.table) or self._may_be_outage(change.table)):
+                clock.act(change, timing, self._heartbeat.outages, quick_move)
             acted = bool(change.added)
 
         with await self._turns.enter(self._party(game_id)):
@@ -80,11 +113,43 @@ class Timekeeper:
         if acted:
             return
         due = clock.due(table, timing)
-        if due is not None and due <= self._games.now():
+        thinks = thinker_to_move(table)
+        if due is not None and thinks and due - LEAD <= self._games.now():
+            await self._start_thinking(game_id, table, due)
+        elif due is not None and due <= self._games.now():
             await self._heartbeat.beat()
             self._schedule(game_id, due)
         elif overdue:  # the due time may have been stored under other settings
             await self._store.reproject(game_id, table.revision, due, lists.listing(table))
+        elif thinks:
+            self._plan(game_id, table, due)
+
+    async def _start_thinking(self, game_id: str, table: Table, due: int) -> None:
+        prompt = game_id, table.prompt_revision
+        claimed = await self._thinking.claim(game_id, table, due)
+        if claimed and prompt not in self._thinking_about:
+            self._thinking_about.add(prompt)
+            self._background.start(self._think(game_id, table, due))
+
+    async def _think(self, game_id: str, table: Table, due: int) -> None:
+        try:
+            await self._guard(game_id, self._move_thinker(game_id, table, due))
+        finally:
+            self._thinking_about.discard((game_id, table.prompt_revision))
+
+    async def _move_thinker(self, game_id: str, asked: Table, due: int) -> None:
+        """Thinks without the game's lock, and moves only if the same prompt is still the bot's."""
+        party = self._party(game_id)
+        move = await self._thinking.move(game_id, asked, due, party)
+
+        def answer(change: Change) -> None:
+            table = change.table
+            prompt = table.prompt_revision, table.prompt_at
+            if prompt == (asked.prompt_revision, asked.prompt_at) and clock.bot_to_move(table):
+                make_move(change, move, "bot")
+
+        with await self._turns.enter(party):
+            await self._games.change(game_id, answer)
 
     def _party(self, game_id: str) -> Party:
         """Who made the game. One that nobody made, or that is not in memory, stands alone."""
@@ -97,11 +162,3 @@ class Timekeeper:
         """Whether a player's time may have run out in an outage that this node has not heard of."""
         due = None if clock.bot_to_move(table) else clock.due(table, self._games.timing)
         return due is not None and due > self._heartbeat.known_until
-
-
-def _choose(bot: str, table: Table) -> engine.Move:
-    assert table.state is not None
-    # From the secret key, so that no player can predict it and a chosen seed repeats a whole game.
-    seed = hmac.digest(table.key, b"bot %d" % table.state.events, "sha256")
-    view = engine.view(table.state, table.waiting_on)
-    return bots.load(bot, int.from_bytes(seed[:8])).choose(view)

@@ -14,6 +14,7 @@ from citadels.services.api.game import GameService
 from citadels.services.api.lobby import LobbyService
 from citadels.services.api.rating import RatingService
 from citadels.services.api.replay import ReplayService
+from citadels.services.api.review import ReviewService
 from citadels.services.api.service import Service
 from citadels.services.chat import rooms
 from citadels.services.chat.rows import MessageRows, MuteRows
@@ -21,7 +22,7 @@ from citadels.services.chat.talk import Talk
 from citadels.services.feed import memberships
 from citadels.services.feed.player_stream import PlayerStreams
 from citadels.services.feed.public import PublicFeed
-from citadels.services.games import follower, streams, timekeeper
+from citadels.services.games import bot_moves, follower, streams, thoughts, timekeeper
 from citadels.services.games.access import Access
 from citadels.services.games.backlog import backlog_of
 from citadels.services.games.creation import Creation
@@ -29,6 +30,7 @@ from citadels.services.games.history import HistoryReader
 from citadels.services.games.invite_code_rows import InviteCodeRows
 from citadels.services.games.invite_codes import InviteCodes
 from citadels.services.games.moves import Moves
+from citadels.services.games.pasts import Pasts
 from citadels.services.games.quotas import Quotas
 from citadels.services.games.registry import Games
 from citadels.services.games.renames import announce_renames
@@ -60,9 +62,13 @@ from citadels.services.presenting.updates import Updates
 from citadels.services.ratings.best_game import BestGame
 from citadels.services.ratings.profiles import Profiles
 from citadels.services.ratings.rows import RatingRows
+from citadels.services.review import jobs as review_jobs
+from citadels.services.review.advice import Advice
+from citadels.services.review.reviews import Reviews
 from citadels.services.runtime import metrics
 from citadels.services.runtime.background import Background
 from citadels.services.runtime.heartbeat import DatabaseHeartbeat
+from citadels.services.runtime.pool import ProcessPool
 from citadels.services.runtime.rates import Rate
 from citadels.services.runtime.server_key import server_key
 from citadels.services.runtime.topics import HintTopics
@@ -105,10 +111,15 @@ async def assemble(
     creation = Creation(games, codes, Quotas(database, limits), creations, key)
     open_streams = streams.Streams(directory, tokens, limits)
     watching = Watching(open_streams, history)
-    keeper = timekeeper.Timekeeper(games, store, heartbeat, background)
+    pasts = Pasts(store)
+    bot_pool = ProcessPool(settings.bot_processes, bot_moves.NICENESS, thoughts.prepare, background)
+    thinking = bot_moves.Thinking(bot_pool, pasts, store, now, settings.think_time)
+    keeper = timekeeper.Timekeeper(games, store, thinking, topics, heartbeat, background)
     others = follower.Follower(games, store, topics, background)
     announce_renames(directory, games, store, background)
     games.dropped.subscribe(history.forget)
+    games.dropped.subscribe(pasts.forget)
+    heartbeat.went_back.subscribe(lambda _: pasts.forget_all())
     heartbeat.went_back.subscribe(lambda _: games.drop_all())
     heartbeat.went_back.subscribe(lambda _: open_streams.went_back())
     background.every(timekeeper.POLL_SECONDS, keeper.poll)
@@ -138,6 +149,15 @@ async def assemble(
     if settings.exhibition:
         keep = partial(exhibition.keep_exhibition, store, creation)
         background.every(exhibition.CHECK_SECONDS, keep)
+
+    # Reviews have a pool of their own, so that no bot's move waits behind one.
+    pool = ProcessPool(
+        settings.review_processes, review_jobs.NICENESS, thoughts.prepare, background
+    )
+    reviews = Reviews(
+        database, pool, pasts, open_streams, background, now, limits.reviews_per_minute
+    )
+    advice = Advice(pool, pasts, limits.hints_per_minute)
 
     # The feed
     public_feed = PublicFeed(store.feed, open_streams)
@@ -198,6 +218,7 @@ async def assemble(
         AdminService(moderation, acts, directory, games, pages, messages, talk, chat),
         ChatService(access, talk, chat),
         RatingService(profiles, BestGame(store, ratings, now), messages),
+        ReviewService(access, reviews, advice, history, open_streams, directory),
         CatalogService(limits.record_bytes),
         FeedService(public_feed, player_streams, FeedMessages(directory, updates, now)),
     ]

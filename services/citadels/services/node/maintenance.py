@@ -17,6 +17,7 @@ from citadels.services.games.registry import Games
 from citadels.services.migrations import SERVICE_TABLES
 from citadels.services.node import projections
 from citadels.services.players.acts import OPERATOR, Act, Acts
+from citadels.services.review.rows import remove_reviews
 from citadels.services.runtime.logs import log_fault
 from citadels.tables import events, seating
 from citadels.tables.clock import Timing
@@ -114,6 +115,7 @@ class Maintenance:
             if not dry_run:
                 await self._invites.remove(old)  # first, as no later run finds a pruned game
                 await self._messages.prune(old)
+                await remove_reviews(self._database, old)
                 await self._store.prune(old)
             pruned += len(old)
             before = page[-1].sort_key, page[-1].game_id

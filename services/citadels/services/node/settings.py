@@ -12,4 +12,7 @@ class Settings(PortSettings):
     listen_url: str | None = field(default=None, repr=False)
     nats_url: str | None = field(default=None, repr=False)
     exhibition: bool = False
+    bot_processes: int = 2
+    review_processes: int = 1
+    think_time: int = 250  # milliseconds
     timing: Timing = field(default_factory=Timing)

@@ -43,6 +43,7 @@ def to_game(game_id: str, outline: Outline, names: PlayerNames, waiting: int = 0
         rematch_of=outline.rematch_of,
         winners=outline.winners,
         rated=outline.rated,
+        allows_hints=outline.allows_hints,
         origin=pb.GameOrigin.Value(f"GAME_ORIGIN_{outline.origin.upper()}"),
         tournament_id=outline.tournament,
         cancellable=bool(outline.host) and outline.cancellable,

@@ -22,5 +22,7 @@ class Limits:
     guesses_per_minute: int = 30
     chat_length: int = 500
     chats_per_minute: int = 30
+    reviews_per_minute: int = 5
+    hints_per_minute: int = 60
     cached_games: int = 12_000
     cached_players: int = 100_000

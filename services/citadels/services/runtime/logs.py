@@ -2,10 +2,10 @@
 
 import logging
 import sys
-import traceback
-from pathlib import Path
 
 import structlog
+
+from citadels.services.runtime.traces import trace_of
 
 log: structlog.stdlib.BoundLogger = structlog.stdlib.get_logger("citadels")
 
@@ -40,16 +40,7 @@ def configure(level: str, **in_every_entry: object) -> None:
 
 
 def log_fault(what: str, error: BaseException, **context: object) -> None:
-    log.error(what, **context, **_trace(error))
-
-
-def _trace(error: BaseException) -> dict[str, object]:
-    """An exception's type and place, but not its text, which could hold a hand or a token."""
-    frames = traceback.extract_tb(error.__traceback__)
-    return {
-        "error": type(error).__name__,
-        "trace": [f"{Path(frame.filename).name}:{frame.lineno} {frame.name}" for frame in frames],
-    }
+    log.error(what, **context, **trace_of(error))
 
 
 def _without_exception_text(
@@ -60,4 +51,4 @@ def _without_exception_text(
         return entry
     if entry["_record"].name == "asyncio":  # it quotes the exception, and a callback's arguments
         entry["event"] = "a task or callback failed"
-    return {**entry, **_trace(error)}
+    return {**entry, **trace_of(error)}

@@ -22,6 +22,9 @@ PROJECTION_LAG = Gauge(
 )
 WORKERS = Gauge("citadels_workers", "Processes that these metrics add up")
 WORKERS.set(1)
+THINKING_MOVES = Counter(
+    "citadels_thinking_moves", "Moves of thinking bots, by what chose them", ["chosen_by"]
+)
 DATABASE_UP = Gauge("citadels_database_up", "Whether the database answered the last heartbeat")
 
 

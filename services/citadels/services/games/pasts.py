@@ -1,0 +1,51 @@
+"""The stored events of the games that a pool thinks about, kept so that each is read once."""
+
+from functools import partial
+
+from cachetools import TTLCache
+
+from citadels.eventstore import EventStore
+from citadels.services.games.rewinds import went_back
+from citadels.services.games.thoughts import Past, Row
+from citadels.services.runtime.pacing import long_read
+from citadels.tables.refusal import Refusal
+from citadels.tables.table import Table
+
+MOST_EVENTS = 3000  # ten times a usual game's
+_CACHED_EVENTS, _CACHED_SECONDS = 100_000, 600
+
+
+def require_short(table: Table) -> None:
+    if is_too_long(table):
+        raise Refusal("TOO_LARGE", "too_long_to_think", limit=MOST_EVENTS)
+
+
+def is_too_long(table: Table) -> bool:
+    """A fork's plays count those that led up to it."""
+    return max(table.revision, table.state.events if table.state else 0) > MOST_EVENTS
+
+
+class Pasts:
+    def __init__(self, store: EventStore) -> None:
+        self._store = store
+        self._rows: TTLCache[str, list[Row]] = TTLCache(
+            _CACHED_EVENTS, _CACHED_SECONDS, getsizeof=len
+        )
+
+    async def up_to(self, game_id: str, table: Table) -> Past:
+        require_short(table)
+        rows = self._rows.get(game_id, [])
+        if (lacking := table.revision - len(rows)) > 0:
+            read = await long_read(partial(self._store.read, game_id, len(rows), lacking))
+            rows = rows + [(event.at, event.format, event.payload) for event in read]
+            self._rows[game_id] = rows
+        if len(rows) < table.revision or rows[table.revision - 1][0] != table.at:
+            self.forget(game_id)
+            raise went_back()
+        return Past(game_id, rows[: table.revision])
+
+    def forget(self, game_id: str) -> None:
+        self._rows.pop(game_id, None)
+
+    def forget_all(self) -> None:
+        self._rows.clear()

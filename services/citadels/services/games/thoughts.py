@@ -1,0 +1,74 @@
+"""What a pool's process does with a game: it folds the stored events, and thinks as one viewer."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from importlib import import_module
+from time import monotonic
+from typing import NamedTuple
+
+from cachetools import LRUCache
+
+from citadels import bots, engine
+from citadels.tables import events
+from citadels.tables.plays import plays_of
+from citadels.tables.table import Table, evolve
+
+Row = tuple[int, int, bytes]
+"""A stored event's time, format and payload."""
+
+
+class Past(NamedTuple):
+    """A game's stored events, from its first."""
+
+    game_id: str
+    rows: Sequence[Row]
+
+    def tables(self, last: Table | None = None) -> list[Table]:
+        """The game after each event, or after each that follows `last`."""
+        return [
+            last := evolve(last, events.decode(version, payload), at)
+            for at, version, payload in self.rows[last.revision if last else 0 :]
+        ]
+
+
+@dataclass
+class _Mind:
+    """How far one viewer has followed a game."""
+
+    knowledge: engine.Knowledge = field(default_factory=engine.Knowledge)
+    table: Table | None = None
+    row: Row | None = None  # the table's, to tell this history from another after a restore
+    state: engine.State | None = None
+
+
+_minds: LRUCache[tuple[str, int], _Mind] = LRUCache(1000)
+
+
+def prepare() -> None:
+    """Loads numpy and the networks, so that no move waits for them."""
+    game = engine.Game.create(seed=0)
+    assert game.seat
+    knowledge = engine.Knowledge.of(game.events, game.seat)
+    for level in bots.LEVELS:
+        bots.think(level, knowledge, 0)
+    import_module("citadels.review")
+
+
+def knowledge_of(past: Past, viewer: int) -> engine.Knowledge:
+    """What a seat or a spectator knows, from the views and facts that `Bot.observe` would get."""
+    mind = _minds.pop((past.game_id, viewer), None) or _Mind()
+    if mind.table and mind.row not in past.rows[mind.table.revision - 1 : mind.table.revision]:
+        mind = _Mind()
+    if tables := past.tables(mind.table):
+        for revision, play in plays_of(tables):
+            if revision or mind.table is None:  # what led up to a fork is seen once
+                mind.state = state = engine.evolve(mind.state, play)
+                mind.knowledge.observe(engine.view(state, viewer), engine.seen(play, viewer))
+        mind.table, mind.row = tables[-1], past.rows[-1]
+    _minds[past.game_id, viewer] = mind
+    return mind.knowledge
+
+
+def bot_move(past: Past, seat: int, bot: str, seed: int, until: float) -> engine.Move:
+    """The search stops at `until`, a time of the machine's monotonic clock."""
+    return bots.think(bot, knowledge_of(past, seat), seed, lambda: monotonic() > until)

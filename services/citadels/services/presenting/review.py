@@ -1,0 +1,65 @@
+"""Reviews and hints as messages, with their moves in words."""
+
+from collections.abc import AsyncIterator, Sequence
+
+from citadels import engine
+from citadels.engine.text import Language
+from citadels.services.games.errors import game_not_found
+from citadels.services.players.directory import Directory
+from citadels.services.presenting.seat_names import labels_of
+from citadels.services.presenting.structs import to_message
+from citadels.services.review.jobs import Moment
+from citadels.tables.table import Table
+from citadels.v1 import review_pb2 as pb
+from citadels.v1.board_pb2 import Move
+
+
+async def seat_names(directory: Directory, table: Table, language: Language) -> list[str]:
+    labels = labels_of(table.outline.seats, await directory.names(table.outline.members))
+    return [label or language.seat(seat) for seat, label in enumerate(labels, 1)]
+
+
+def worded(
+    asked: Table, moves: Sequence[engine.Move], names: Sequence[str], language: Language
+) -> list[pb.WordedMove]:
+    """Answers to that table's prompt."""
+    assert asked.state is not None
+    view = engine.view(asked.state, asked.waiting_on)
+    return [
+        pb.WordedMove(
+            move=to_message(move, Move), notation=str(move), label=language.move(move, view, names)
+        )
+        for move in moves
+    ]
+
+
+def to_moment(
+    moment: Moment, before: Table, names: Sequence[str], language: Language
+) -> pb.ReviewMoment:
+    """`before` is the game at the revision before the moment's."""
+    message = pb.ReviewMoment(
+        revision=moment.revision,
+        seat=moment.seat,
+        chances=moment.chances,
+        turning_point=moment.turning_point,
+    )
+    if verdict := moment.verdict:
+        played, best = worded(before, [verdict.played, verdict.best], names, language)
+        message.verdict.CopyFrom(
+            pb.Verdict(
+                played=played,
+                best=best,
+                win_chance=verdict.win_chance,
+                loss=verdict.loss,
+                mistake=verdict.mistake,
+            )
+        )
+    return message
+
+
+async def before(moment: Moment, history: AsyncIterator[Table]) -> Table:
+    """Reads on through a game's history, as far as the revision before a moment's."""
+    async for table in history:
+        if table.revision == moment.revision - 1:
+            return table
+    raise game_not_found()  # it has been pruned meanwhile

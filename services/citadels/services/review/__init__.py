@@ -1,0 +1,1 @@
+"""Reviews of ended games, hints, and live chances. See docs/review.md."""

@@ -1,0 +1,86 @@
+"""What the expert says of a running game: a hint for one seat, and the chances for anyone."""
+
+import asyncio
+from collections.abc import Callable
+from functools import partial
+from typing import Any, TypeVar
+
+from cachetools import LRUCache
+
+from citadels import engine
+from citadels.engine.text import Sentence
+from citadels.services.games.pasts import Pasts
+from citadels.services.games.thoughts import Past
+from citadels.services.players.caller import Caller
+from citadels.services.review import jobs
+from citadels.services.runtime.fairness import Party
+from citadels.services.runtime.pool import JobFailed, ProcessPool
+from citadels.services.runtime.rates import Rate
+from citadels.tables.play import require_prompt
+from citadels.tables.refusal import Refusal
+from citadels.tables.table import Table
+
+T = TypeVar("T")
+
+PATIENCE_SECONDS = 12
+_REMEMBERED = 4096
+
+
+class Advice:
+    """Works an answer out when it is first asked for, and once for all who ask."""
+
+    def __init__(self, pool: ProcessPool, pasts: Pasts, hints_per_minute: int) -> None:
+        self._pool = pool
+        self._pasts = pasts
+        self._hints = Rate(hints_per_minute, Sentence("rate_of_hints"))
+        self._answers: LRUCache[tuple[str, int, int, int], asyncio.Task[Any]] = LRUCache(
+            _REMEMBERED
+        )
+
+    async def hint(
+        self, game_id: str, table: Table, prompt_revision: int, caller: Caller
+    ) -> tuple[engine.Move, float]:
+        """A move for the caller's prompt, which is the present one if the revision is 0."""
+        player = caller.require_player()
+        if table.outline.seat_of(player) and not table.outline.allows_hints:
+            raise Refusal("HINT_NOT_ALLOWED", "hint_not_allowed")
+        require_prompt(table, player, prompt_revision or table.prompt_revision)
+        seat = table.waiting_on
+        if _key(game_id, table, seat) not in self._answers:
+            self._hints.spend(caller.address)
+        return await self._once(game_id, table, seat, partial(jobs.hint_for, seat=seat), caller)
+
+    async def chances(self, game_id: str, table: Table, caller: Caller) -> tuple[float, ...]:
+        if table.state is None:
+            raise Refusal("GAME_NOT_STARTED", "game_not_started")
+        return await self._once(game_id, table, engine.SPECTATOR, jobs.live_chances, caller)
+
+    async def _once(
+        self, game_id: str, table: Table, viewer: int, job: Callable[[Past], T], caller: Caller
+    ) -> T:
+        key = _key(game_id, table, viewer)
+
+        def forget_failure(task: asyncio.Task[T]) -> None:
+            if task.cancelled() or task.exception():
+                self._answers.pop(key, None)
+
+        answer: asyncio.Task[T] | None = self._answers.get(key)
+        if answer is None:
+            party = Party(caller.address, caller.player)
+            answer = self._answers[key] = asyncio.create_task(self._run(game_id, table, job, party))
+            answer.add_done_callback(forget_failure)
+        await asyncio.wait([answer])  # a caller who hangs up does not cancel it for the others
+        return answer.result()
+
+    async def _run(self, game_id: str, table: Table, job: Callable[[Past], T], party: Party) -> T:
+        past = await self._pasts.up_to(game_id, table)
+        try:
+            async with asyncio.timeout(PATIENCE_SECONDS):
+                return await self._pool.run(party, partial(job, past))
+        except (TimeoutError, JobFailed):
+            raise Refusal("OVERLOADED", "too_busy_to_think", seconds=2) from None
+
+
+def _key(game_id: str, table: Table, viewer: int) -> tuple[str, int, int, int]:
+    """With the time, since a revision can come again after a restore."""
+    return game_id, table.prompt_revision, table.prompt_at, viewer

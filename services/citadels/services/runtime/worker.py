@@ -1,0 +1,49 @@
+"""One process of a `ProcessPool`. It calls the functions that come in, and sends back the results.
+
+Both ways, a message is a pickle behind its length.
+"""
+
+import os
+import pickle
+import signal
+import struct
+import sys
+from queue import SimpleQueue
+from threading import Thread
+
+from citadels.services.runtime.traces import trace_of
+
+LENGTH = struct.Struct(">I")
+
+
+def pack(message: object) -> bytes:
+    data = pickle.dumps(message, pickle.HIGHEST_PROTOCOL)
+    return LENGTH.pack(len(data)) + data
+
+
+def _read_jobs(jobs: SimpleQueue[bytes]) -> None:
+    """The pipe closes however the node ends, and that ends the worker, even within a job."""
+    pipe = sys.stdin.buffer
+    while len(head := pipe.read(LENGTH.size)) == LENGTH.size:
+        jobs.put(pipe.read(*LENGTH.unpack(head)))
+    os._exit(0)
+
+
+def _serve(niceness: int) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the node, which drains first
+    if hasattr(os, "nice"):
+        os.nice(niceness)
+    answers, sys.stdout = sys.stdout.buffer, sys.stderr
+    jobs: SimpleQueue[bytes] = SimpleQueue()
+    Thread(target=_read_jobs, args=[jobs], daemon=True).start()
+    while True:
+        try:
+            answer = pack((pickle.loads(jobs.get())(), None))
+        except Exception as error:
+            answer = pack((None, trace_of(error)))
+        answers.write(answer)
+        answers.flush()
+
+
+if __name__ == "__main__":
+    _serve(int(sys.argv[1]))
