@@ -34,6 +34,9 @@ def link(type_name: str) -> str:
 
 
 def field_type(message: DescriptorProto, field: FieldDescriptorProto) -> str:
+    for entry in message.nested_type:
+        if entry.options.map_entry and field.type_name.endswith(f".{entry.name}"):
+            return "map from " + " to ".join(field_type(entry, part) for part in entry.field)
     scalar = FieldDescriptorProto.Type.Name(field.type).removeprefix("TYPE_").lower()
     name = link(field.type_name) if field.type_name else scalar
     if field.label == field.LABEL_REPEATED:

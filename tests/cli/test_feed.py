@@ -5,11 +5,15 @@ import json
 import re
 import signal
 import subprocess
+import sys
 
 from citadels.client import Client
 from citadels.v1.setup_pb2 import Setup
 from citadels.v1.table_pb2 import TableOptions
+from tests.client.tables import against_a_bot
+from tests.examples.pages import blocks
 from tests.servers import CITADELS
+from tests.waiting import until
 
 
 async def duel(host, guest, **options):
@@ -84,3 +88,29 @@ def test_a_daemon_is_a_player_of_its_own_and_plays_on_until_stopped(server, home
         assert re.fullmatch(rf"{game_id}: place [12] of 2, with \d+ points\.\n", line)
         assert re.fullmatch(r"Playing as greedy, .*\s*", process.stderr.read())
     assert [path.suffix for path in (home / ".config/citadels/tokens").iterdir()] == [".greedy"]
+
+
+def test_the_commands_of_the_feeds_page_succeed(citadels, server, ended):
+    for line in "".join(blocks("docs/feed.md", "sh", server)).splitlines():
+        # The shared server may hold hundreds of games, and one export is enough.
+        if " export " in line:
+            last = citadels("feed --no-follow").out.splitlines()[-1].split()[0]
+            line = line.replace("--after 0", f"--after {int(last) - 1}")
+        assert citadels(line.removeprefix("citadels ")).status == 0, line
+
+
+async def test_the_daemon_of_the_feeds_page_plays(server):
+    (program,) = blocks("docs/feed.md", "python", server)
+    async with Client(server.address) as client:
+        first = await against_a_bot(client)
+        process = await asyncio.create_subprocess_exec(sys.executable, "-c", program, client.token)
+
+        async def moved():
+            assert process.returncode is None
+            return (await client.get_game(first.game_id)).update.revision > first.revision
+
+        try:
+            await until(moved)
+        finally:
+            process.kill()
+            await process.wait()

@@ -185,7 +185,7 @@ async def assemble(
     background.every(guesses.FORGET_SECONDS, wrong_passwords.forget_old)
 
     # The API
-    updates, messages = Updates(directory), GameMessages(directory, access, waiting)
+    updates, messages = Updates(directory), GameMessages(directory, access, games, waiting)
     moves, chat = Moves(games, history), ChatMessages(directory)
     services: list[Service] = [
         LobbyService(
