@@ -8,6 +8,7 @@ import pytest
 
 from citadels.services.lobby import matchmaking, seeking_tables
 from citadels.services.ratings.rows import RatingRows
+from citadels.services.runtime.heartbeat import DatabaseHeartbeat
 from citadels.v1 import table_pb2 as pb
 from tests.postgres import sql
 from tests.services.callers import refused
@@ -119,6 +120,17 @@ async def test_a_seeker_who_has_gone_loses_the_seat(anyone, ann, ben, eve, datab
         update = await anyone.until(game_id, lambda update: "Eve" not in names(update.game))
         update = await anyone.until(game_id, lambda update: "Ann" not in names(update.game))
     assert names(update.game) == ["", "Ben", "", "Cy", ""]
+
+
+async def test_an_outage_is_not_held_against_a_seeker(anyone, ann, ben, database_url, monkeypatch):
+    game = (await ann.FindGame(**TRIO)).game
+    await ben.FindGame(**TRIO)
+    now = game.create_time.ToMilliseconds()
+    monkeypatch.setattr(DatabaseHeartbeat, "outages", [(now - 100_000, now)])
+    away = f"CASE player_id WHEN '{ann.id}' THEN 110000 ELSE 200000 END"
+    sql(database_url, f"UPDATE seeks SET seen_at = seen_at - {away}")
+    update = await anyone.until(game.id, lambda update: "Ben" not in names(update.game))
+    assert names(update.game) == names((await ann.now(game.id)).game) == ["Ann", "", ""]
 
 
 async def test_bots_fill_a_table_only_if_all_at_it_allow_them(ann, ben, eve, monkeypatch):

@@ -71,7 +71,7 @@ class SeekingTables:
         """The seeks of those who are still there, by game and player."""
         now, lapse = self._games.now(), matchmaking.LAPSE
         # Nobody could be heard from in an outage, so it counts for nothing.
-        since = now - lapse
+        since = self._heartbeat.known_until - lapse
         for start, end in sorted(self._heartbeat.outages, reverse=True):
             if end > since:
                 since -= end - start
