@@ -30,6 +30,7 @@ from benchmarks.parts import (
     ratings,
     spectators,
     store,
+    tournament,
 )
 from benchmarks.rig import ROOT, Rig
 from citadels.cli.database import private_database
@@ -51,6 +52,7 @@ PARTS = {
     "length": length.measure,
     "growth": growth.measure,
     "ratings": ratings.measure,
+    "tournament": tournament.measure,
 }
 
 _PAGE = ROOT / "docs" / "performance.md"

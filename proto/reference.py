@@ -22,7 +22,8 @@ The package is `citadels.v1`, and its files are in [proto/citadels/v1](../proto/
 lowerCamelCase and a field that has its default value is left out.
 """
 ORDER = (
-    *("lobby", "game", "replay", "review", "feed", "rating", "chat", "account", "admin"),
+    *("lobby", "game", "replay", "review", "feed", "rating", "tournament", "chat"),
+    *("account", "admin"),
     *("catalog", "table", "setup", "board", "errors"),
 )
 SYNTAX, MESSAGE, ENUM, SERVICE, MEMBER = 12, 4, 5, 6, 2  # field numbers in descriptor.proto

@@ -27,6 +27,7 @@ COMMANDS = {
     "profile": "leaderboard:profile",
     "player": "player:app",
     "bot": "bot:bot",
+    "tournament": "tournament:app",
     "simulate": "simulate:simulate",
     "review": "review:review",
     "dataset": "dataset:dataset",

@@ -111,7 +111,7 @@ class _ErrorReasonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_ErrorReas
     ERROR_REASON_NOT_IDLE: _ErrorReason.ValueType  # 41
     """FAILED_PRECONDITION: the seat's player has not been idle for long enough."""
     ERROR_REASON_BARRED: _ErrorReason.ValueType  # 42
-    """PERMISSION_DENIED: the host has barred the player from this table."""
+    """PERMISSION_DENIED: the player is barred from this table, or removed from this tournament."""
     ERROR_REASON_TOO_MANY_INVITATIONS: _ErrorReason.ValueType  # 43
     """RESOURCE_EXHAUSTED: the player has too many invitations, or has declined too many of the host's."""
     ERROR_REASON_BAD_PASSWORD: _ErrorReason.ValueType  # 44
@@ -140,6 +140,18 @@ class _ErrorReasonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_ErrorReas
     """PERMISSION_DENIED: the caller was not invited to the table, or has accepted."""
     ERROR_REASON_HINT_NOT_ALLOWED: _ErrorReason.ValueType  # 56
     """FAILED_PRECONDITION: the game is rated, is in a tournament, or has another person in it."""
+    ERROR_REASON_TOURNAMENT_NOT_FOUND: _ErrorReason.ValueType  # 57
+    """NOT_FOUND: there is no such tournament, or it is private."""
+    ERROR_REASON_NOT_ORGANISER: _ErrorReason.ValueType  # 58
+    """PERMISSION_DENIED: only the tournament's organiser may do that."""
+    ERROR_REASON_TOURNAMENT_ENDED: _ErrorReason.ValueType  # 59
+    """FAILED_PRECONDITION: the tournament has ended, or has no round left to join."""
+    ERROR_REASON_TOURNAMENT_FULL: _ErrorReason.ValueType  # 60
+    """FAILED_PRECONDITION: the tournament takes no more entrants."""
+    ERROR_REASON_TOO_FEW_ENTRANTS: _ErrorReason.ValueType  # 61
+    """FAILED_PRECONDITION: a tournament cannot start with fewer than two entrants."""
+    ERROR_REASON_TOO_MANY_TOURNAMENTS: _ErrorReason.ValueType  # 62
+    """RESOURCE_EXHAUSTED: the player has too many tournaments that have not ended."""
 
 class ErrorReason(_ErrorReason, metaclass=_ErrorReasonEnumTypeWrapper):
     """The stable reason of a refusal. Each comment starts with the status code that comes with it.
@@ -244,7 +256,7 @@ ERROR_REASON_RATED_GAME: ErrorReason.ValueType  # 40
 ERROR_REASON_NOT_IDLE: ErrorReason.ValueType  # 41
 """FAILED_PRECONDITION: the seat's player has not been idle for long enough."""
 ERROR_REASON_BARRED: ErrorReason.ValueType  # 42
-"""PERMISSION_DENIED: the host has barred the player from this table."""
+"""PERMISSION_DENIED: the player is barred from this table, or removed from this tournament."""
 ERROR_REASON_TOO_MANY_INVITATIONS: ErrorReason.ValueType  # 43
 """RESOURCE_EXHAUSTED: the player has too many invitations, or has declined too many of the host's."""
 ERROR_REASON_BAD_PASSWORD: ErrorReason.ValueType  # 44
@@ -273,4 +285,16 @@ ERROR_REASON_NOT_INVITED: ErrorReason.ValueType  # 55
 """PERMISSION_DENIED: the caller was not invited to the table, or has accepted."""
 ERROR_REASON_HINT_NOT_ALLOWED: ErrorReason.ValueType  # 56
 """FAILED_PRECONDITION: the game is rated, is in a tournament, or has another person in it."""
+ERROR_REASON_TOURNAMENT_NOT_FOUND: ErrorReason.ValueType  # 57
+"""NOT_FOUND: there is no such tournament, or it is private."""
+ERROR_REASON_NOT_ORGANISER: ErrorReason.ValueType  # 58
+"""PERMISSION_DENIED: only the tournament's organiser may do that."""
+ERROR_REASON_TOURNAMENT_ENDED: ErrorReason.ValueType  # 59
+"""FAILED_PRECONDITION: the tournament has ended, or has no round left to join."""
+ERROR_REASON_TOURNAMENT_FULL: ErrorReason.ValueType  # 60
+"""FAILED_PRECONDITION: the tournament takes no more entrants."""
+ERROR_REASON_TOO_FEW_ENTRANTS: ErrorReason.ValueType  # 61
+"""FAILED_PRECONDITION: a tournament cannot start with fewer than two entrants."""
+ERROR_REASON_TOO_MANY_TOURNAMENTS: ErrorReason.ValueType  # 62
+"""RESOURCE_EXHAUSTED: the player has too many tournaments that have not ended."""
 Global___ErrorReason: _TypeAlias = ErrorReason  # noqa: Y015

@@ -12,6 +12,7 @@ import grpc
 
 from citadels.client._connection import Connection, log
 from citadels.client._error import CitadelsError
+from citadels.client._tournaments import TournamentCalls
 from citadels.v1 import (
     catalog_pb2,
     chat_pb2,
@@ -59,7 +60,7 @@ def _remember(watch: game_pb2.WatchGameRequest, update: Update) -> None:
         watch.known.CopyFrom(_known(update))
 
 
-class Client:
+class Client(TournamentCalls):
     """One player's, or one spectator's, connection to a server. Use it with `async with`.
 
     Each method is the API's call of the same name. Where a response has one field, the method

@@ -2,9 +2,9 @@
 
 import asyncio
 import contextlib
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterable
 
-from sqlalchemy import BigInteger, bindparam, select, text
+from sqlalchemy import ARRAY, BigInteger, Text, any_, bindparam, select, text
 
 from citadels.eventstore.database import Database
 from citadels.eventstore.errors import Unavailable
@@ -24,6 +24,11 @@ READ = (
     .where(feed.c.position > bindparam("after", type_=BigInteger))
     .order_by(feed.c.position)
     .limit(bindparam("limit"))
+)
+_OF_GAMES = (
+    select(*READ.selected_columns)
+    .where(feed.c.game_id == any_(bindparam("game_ids", type_=ARRAY(Text))))
+    .where(feed.c.kind == bindparam("kind"))
 )
 
 OnFault = Callable[[Exception], None]
@@ -45,6 +50,11 @@ class Feed:
         """The entries past a position, in order."""
         rows = await self._database.execute(READ, {"after": after, "limit": limit})
         return [Entry(*row) for row in rows]
+
+    async def entries_of(self, game_ids: Iterable[str], kind: str) -> list[Entry]:
+        """These games' entries of one kind, in order."""
+        rows = await self._database.execute(_OF_GAMES, {"game_ids": list(game_ids), "kind": kind})
+        return sorted(Entry(*row) for row in rows)
 
     async def wait(self, after: int, limit: int = PAGE) -> list[Entry]:
         """Like `read`, but waits until there is an entry. This node must `run` the feed."""

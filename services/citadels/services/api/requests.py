@@ -17,6 +17,7 @@ from citadels.tables.refusal import Refusal
 from citadels.v1 import table_pb2 as pb
 from citadels.v1.game_pb2 import KnownUpdate
 from citadels.v1.lobby_pb2 import FindGameRequest
+from citadels.v1.tournament_pb2 import CreateTournamentRequest
 
 _ENTROPY_BYTES = 64
 _STATES = {
@@ -42,17 +43,23 @@ def read_perspective(perspective: pb.Perspective) -> Perspective:
 
 def read_options(options: pb.TableOptions, seed: str = "") -> Created:
     """A new table's first event, with its seed and how it is run, but not yet what is played."""
-    limit, pace = read_time_limit(options), None
-    if options.HasField("bot_pace"):
-        pace = _within(options.bot_pace, 0, 60, Sentence("bad_bot_pace"))
+    limit, pace = read_time_limit(options), read_bot_pace(options)
     run = Options(options.private, options.start_when_full, limit, pace)
     return replace(seeded(seed), options=run, rated=options.rated)
 
 
-def read_time_limit(request: pb.TableOptions | FindGameRequest) -> int | None:
+def read_bot_pace(request: pb.TableOptions | CreateTournamentRequest) -> int | None:
+    if not request.HasField("bot_pace"):
+        return None
+    return read_duration(request.bot_pace, 0, 60, Sentence("bad_bot_pace"))
+
+
+def read_time_limit(
+    request: pb.TableOptions | FindGameRequest | CreateTournamentRequest,
+) -> int | None:
     if not request.HasField("time_limit"):
         return None
-    return _within(request.time_limit, 1, 30 * 86_400, Sentence("bad_time_limit"))
+    return read_duration(request.time_limit, 1, 30 * 86_400, Sentence("bad_time_limit"))
 
 
 def read_seating(options: pb.TableOptions, host: str) -> Command:
@@ -84,7 +91,8 @@ def read_bot(bot: str) -> str:
     return bot or seating.STAND_IN
 
 
-def _within(duration: Duration, least: int, most: int, rule: Sentence) -> int:
+def read_duration(duration: Duration, least: int, most: int, rule: Sentence) -> int:
+    """In milliseconds. The bounds are in seconds."""
     milliseconds = duration.seconds * 1000 + duration.nanos // 1_000_000
     if not least * 1000 <= milliseconds <= most * 1000:
         raise Refusal("BAD_REQUEST", rule)

@@ -1,6 +1,6 @@
 """Who may see which game, and through whose eyes."""
 
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from typing import Literal, Protocol
 
 from citadels.engine import OPEN, SPECTATOR
@@ -15,6 +15,8 @@ from citadels.tables.seating import require_not_barred
 from citadels.tables.table import Table
 
 Perspective = int | Literal["own", "spectator", "open"]  # a number is a seat
+# Whether a tournament lets a player, or the holder of an invite code, see its tables.
+TournamentAdmits = Callable[[str, str, str], Awaitable[bool]]
 
 
 class NamesGame(Protocol):
@@ -25,9 +27,12 @@ class NamesGame(Protocol):
 
 
 class Access:
-    def __init__(self, games: Games, codes: InviteCodes) -> None:
+    def __init__(
+        self, games: Games, codes: InviteCodes, tournament_admits: TournamentAdmits
+    ) -> None:
         self._games = games
         self._codes = codes
+        self._tournament_admits = tournament_admits
 
     async def game(self, request: NamesGame, caller: Caller) -> LiveGame:
         """The game that the request names, up to date, if the caller may watch it."""
@@ -38,6 +43,9 @@ class Access:
             return game
         if game is not None:
             require_not_barred(game.table, caller.player)
+            cup = game.table.outline.tournament
+            if cup and await self._tournament_admits(cup, caller.player, request.invite_code):
+                return game
         if request.invite_code:
             code = await self._codes.look_up(request.invite_code, caller.address)
             if code is not None and request.game_id in ("", code.game_id):

@@ -1,17 +1,13 @@
 """Lists of games, a page at a time."""
 
-import re
 from typing import NamedTuple
 
 from citadels.eventstore import EventStore, Listed
 from citadels.services.games import lists
 from citadels.services.games.waiting import WaitingSeats
 from citadels.services.players.players import PLAYER_ID
-from citadels.services.runtime.paging import page_size
-from citadels.tables.refusal import Refusal
+from citadels.services.runtime.paging import page_size, page_token, read_page_token
 from citadels.tables.table import Outline
-
-_TOKEN = re.compile(r"([0-9]{1,15})-([a-z0-9]{1,32})")
 
 
 class Page(NamedTuple):
@@ -30,17 +26,17 @@ class GamePages:
     async def read(self, label: str, size: int, token: str) -> Page:
         """A page of one of the `lists`."""
         size = self.size(size)
-        return _page(await self._store.listed(label, _read_token(token), size + 1), size)
+        return _page(await self._store.listed(label, read_page_token(token), size + 1), size)
 
     async def merged(self, labels: list[str], size: int, token: str) -> Page:
         """A page of several of the `lists` as one."""
-        size, before = self.size(size), _read_token(token)
+        size, before = self.size(size), read_page_token(token)
         rows = [row for one in labels for row in await self._store.listed(one, before, size + 1)]
         return _page(_below(rows, before), size)
 
     async def public_of(self, player: str, state: str, size: int, token: str) -> Page:
         """A page of a player's games, without those that strangers may not know of."""
-        size, before = self.size(size), _read_token(token)
+        size, before = self.size(size), read_page_token(token)
         if not PLAYER_ID.fullmatch(player):
             return Page({}, "")
         labels = [lists.of_player(player, one) for one in ("open", "running") if state in ("", one)]
@@ -52,7 +48,7 @@ class GamePages:
 
     async def waiting_for(self, player: str, state: str, size: int, token: str) -> Page:
         """A page of the games in which it is the player's move."""
-        size, before = self.size(size), _read_token(token)
+        size, before = self.size(size), read_page_token(token)
         labels = [lists.of_player(player, "running")] if state in ("", "running") else []
         rows = await lists.whole(self._store, *labels)
         outlines = {row.game_id: lists.outline_from(row.summary) for row in rows}
@@ -69,18 +65,10 @@ def _page(rows: list[Listed], size: int) -> Page:
     outlines = {row.game_id: lists.outline_from(row.summary) for row in rows[:size]}
     if len(rows) <= size:
         return Page(outlines, "")
-    return Page(outlines, f"{rows[size - 1].sort_key}-{rows[size - 1].game_id}")
+    return Page(outlines, page_token(rows[size - 1].sort_key, rows[size - 1].game_id))
 
 
 def _below(rows: list[Listed], before: tuple[int, str] | None) -> list[Listed]:
     """Rows of several lists, once each, as the store would give them from one."""
     keyed = {(row.sort_key, row.game_id): row for row in rows}
     return [keyed[key] for key in sorted(keyed, reverse=True) if before is None or key < before]
-
-
-def _read_token(token: str) -> tuple[int, str] | None:
-    if not token:
-        return None
-    if match := _TOKEN.fullmatch(token):
-        return int(match[1]), match[2]
-    raise Refusal("BAD_REQUEST", "bad_page_token")

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from citadels.engine.text import Sentence
-from citadels.eventstore import Database, EventStore, Hints, Projection
+from citadels.eventstore import Database, EventStore, Hints
 from citadels.services.api.account import AccountService
 from citadels.services.api.admin import AdminService
 from citadels.services.api.catalog import CatalogService
@@ -16,6 +16,7 @@ from citadels.services.api.rating import RatingService
 from citadels.services.api.replay import ReplayService
 from citadels.services.api.review import ReviewService
 from citadels.services.api.service import Service
+from citadels.services.api.tournament import TournamentService
 from citadels.services.chat import rooms
 from citadels.services.chat.rows import MessageRows, MuteRows
 from citadels.services.chat.talk import Talk
@@ -58,6 +59,7 @@ from citadels.services.players.tokens import Tokens
 from citadels.services.presenting.chat import ChatMessages
 from citadels.services.presenting.feed import FeedMessages
 from citadels.services.presenting.game import GameMessages
+from citadels.services.presenting.tournament import TournamentMessages
 from citadels.services.presenting.updates import Updates
 from citadels.services.ratings.best_game import BestGame
 from citadels.services.ratings.profiles import Profiles
@@ -72,6 +74,11 @@ from citadels.services.runtime.pool import ProcessPool
 from citadels.services.runtime.rates import Rate
 from citadels.services.runtime.server_key import server_key
 from citadels.services.runtime.topics import HintTopics
+from citadels.services.tournaments import director as tournament_director
+from citadels.services.tournaments.access import TournamentAccess
+from citadels.services.tournaments.organising import Tournaments
+from citadels.services.tournaments.registry import Registry as TournamentRegistry
+from citadels.services.tournaments.rows import TournamentRows
 
 
 @dataclass(frozen=True)
@@ -107,8 +114,11 @@ async def assemble(
     games = Games(store, now, settings.timing, limits.cached_games)
     history, waiting = HistoryReader(store), WaitingSeats(games, store)
     codes = InviteCodes(InviteCodeRows(database), limits.guesses_per_minute)
-    access = Access(games, codes)
     creation = Creation(games, codes, Quotas(database, limits), creations, key)
+    cup_rows = TournamentRows(database)
+    cups = TournamentRegistry(cup_rows, now)
+    cup_access = TournamentAccess(cups, creation.game_id)
+    access = Access(games, codes, cup_access.admits)
     open_streams = streams.Streams(directory, tokens, limits)
     watching = Watching(open_streams, history)
     pasts = Pasts(store)
@@ -159,13 +169,20 @@ async def assemble(
     )
     advice = Advice(pool, pasts, limits.hints_per_minute)
 
+    # Tournaments
+    director = tournament_director.Director(cups, cup_rows, games, creation, store)
+    tournaments = Tournaments(
+        cups, cup_rows, cup_access, director, creation, creations, limits.page_size
+    )
+    background.every(tournament_director.SWEEP_SECONDS, director.sweep)
+
     # The feed
     public_feed = PublicFeed(store.feed, open_streams)
     members = memberships.Memberships(games, store, topics, background)
     player_streams = PlayerStreams(games, history, members, open_streams)
     background.start(public_feed.wake_readers())
     background.every(memberships.SWEEP_SECONDS, members.sweep)
-    reacting: list[Projection] = []
+    reacting = [director.projection]
     backlog = backlog_of(database, store, settings.timing)
     run_feed(database, store.feed, backlog, reacting, background)
 
@@ -174,7 +191,7 @@ async def assemble(
     chat_rooms = rooms.Rooms(said, games, topics.of("chat"))
     talk = Talk(said, MuteRows(database), chat_rooms, directory, acts, games, limits)
     background.every(rooms.SWEEP_SECONDS, chat_rooms.sweep)
-    leavers = [invitations.decline_all, tables.leave_all]  # at a ban and at an erasure
+    leavers = [tournaments.dismiss, invitations.decline_all, tables.leave_all]  # at a ban too
     erasers = [*leavers, seeks.erase, talk.erase, acts.erase]
     players = Players(player_rows, directory, erasers, limits.name_length)
     moderation = player_moderation.Moderation(database, directory, leavers, limits.name_length)
@@ -219,6 +236,7 @@ async def assemble(
         ChatService(access, talk, chat),
         RatingService(profiles, BestGame(store, ratings, now), messages),
         ReviewService(access, reviews, advice, history, open_streams, directory),
+        TournamentService(tournaments, cup_access, TournamentMessages(directory, cup_access)),
         CatalogService(limits.record_bytes),
         FeedService(public_feed, player_streams, FeedMessages(directory, updates, now)),
     ]

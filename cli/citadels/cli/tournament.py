@@ -1,0 +1,207 @@
+"""`citadels tournament`"""
+
+import asyncio
+import re
+from contextlib import aclosing
+from datetime import datetime, timedelta
+from typing import Annotated
+
+import typer
+from google.protobuf.duration_pb2 import Duration
+
+from citadels.cli import options
+from citadels.cli.errors import CommandError
+from citadels.cli.options import number_option, time_option
+from citadels.cli.session import Session, client_command
+from citadels.cli.standings import print_csv, print_standings, print_tables, state_of, title_of
+from citadels.cli.terminal.screen import note, print_json, print_rows, say
+from citadels.client import Client
+from citadels.v1.setup_pb2 import Setup
+from citadels.v1.tournament_pb2 import Tournament
+
+app = typer.Typer(help="Run or enter a tournament, and print its standings.")
+
+_POLL_SECONDS = 1
+_LINK = re.compile(r"#/tournament/(\w+)(?:\?(?:.*&)?invite=(\w+))?")
+
+Reference = Annotated[
+    str, typer.Argument(metavar="TOURNAMENT", help="What `create` printed, or the page's link.")
+]
+
+
+@app.command()
+@client_command
+async def create(
+    session: Session,
+    title: Annotated[str, typer.Argument(metavar="NAME", help="The tournament's name.")],
+    rounds: Annotated[int, number_option("How many rounds.", show_default="3")] = 0,
+    time_limit: Annotated[
+        Duration | None, time_option("The time for each move.", show_default="1m")
+    ] = None,
+    round_break: Annotated[
+        Duration | None, time_option("The pause between rounds.", "--break", show_default="0")
+    ] = None,
+    pace: Annotated[
+        Duration | None, time_option("How long bots wait.", show_default="the server's")
+    ] = None,
+    private: Annotated[bool, typer.Option("--private", help="Hide it from strangers.")] = False,
+    rated: Annotated[bool, typer.Option("--rated", help="Rate its games.")] = False,
+    name: options.Name = None,
+    players: options.Players = 0,
+    edition: options.Edition = "",
+    preset: options.Preset = "",
+    cast: options.Cast = "",
+    uniques: options.Uniques = "",
+    random: options.RandomCards = False,
+    rank_nine: options.RankNine = False,
+    city_size: options.CitySize = 0,
+) -> None:
+    """Make a tournament and print its id, or ID.CODE if it is private. To play, join it too."""
+    setup = Setup(edition=edition, seats=players, preset=preset, city_size=city_size)
+    setup.random, setup.rank_nine = random, rank_nine
+    setup.cast.extend(options.card_ids(cast))
+    setup.uniques.extend(options.card_ids(uniques))
+    async with session.visit() as client:
+        await session.sign_up(client, name)
+        made = await client.create_tournament(
+            title,
+            rounds,
+            setup,
+            time_limit=_time(time_limit),
+            bot_pace=_time(pace),
+            round_break=_time(round_break),
+            private=private,
+            rated=rated,
+        )
+    code = made.invite_code
+    print(reference := f"{made.id}.{code}" if code else made.id)
+    note(f"To enter: {session.command_line(f'tournament join {reference}')}")
+    note(f"Its page, after the web address: #/tournament/{made.id}{code and f'?invite={code}'}")
+
+
+@app.command()
+@client_command
+async def join(session: Session, tournament: Reference, name: options.Name = None) -> None:
+    """Enter a tournament. Play its games with `citadels play` or `citadels bot --daemon`."""
+    tournament_id, code = _read(tournament)
+    async with session.visit() as client:
+        await client.get_tournament(tournament_id, invite_code=code)  # before a player is made
+        await session.sign_up(client, name)
+        joined = await client.join_tournament(tournament_id, invite_code=code)
+    say(f"You are in {title_of(joined)}: {state_of(joined)}.")
+
+
+@app.command()
+@client_command
+async def leave(session: Session, tournament: Reference) -> None:
+    """Withdraw. You keep your points, and a bot takes your seat if you are playing."""
+    async with session.visit() as client:
+        left = await _known(client).leave_tournament(_read(tournament)[0])
+    say(f"You play no more in {title_of(left)}.")
+
+
+@app.command()
+@client_command
+async def start(session: Session, tournament: Reference) -> None:
+    """Begin the first round of your tournament. The others follow by themselves."""
+    async with session.visit() as client:
+        print_tables(await _known(client).start_tournament(_read(tournament)[0]))
+
+
+@app.command()
+@client_command
+async def remove(
+    session: Session,
+    tournament: Reference,
+    player: Annotated[str, typer.Argument(metavar="ID", help="As the standings show it.")],
+) -> None:
+    """Take an entrant out of your tournament, for good."""
+    async with session.visit() as client:
+        changed = await _known(client).remove_entrant(_read(tournament)[0], player)
+    say(f"{player} is out of {title_of(changed)}.")
+
+
+@app.command()
+@client_command
+async def cancel(session: Session, tournament: Reference) -> None:
+    """Call your tournament off, with the standings as they are."""
+    async with session.visit() as client:
+        print_standings(await _known(client).cancel_tournament(_read(tournament)[0]))
+
+
+@app.command()
+@client_command
+async def standings(
+    session: Session,
+    tournament: Reference,
+    wait: Annotated[bool, typer.Option("--wait", help="Wait for the end first.")] = False,
+    csv: Annotated[bool, typer.Option("--csv", help="Print CSV, for a spreadsheet.")] = False,
+    json: options.Json = False,
+) -> None:
+    """Print the standings."""
+    if csv and json:
+        raise CommandError("Give only one of --csv and --json.")
+    tournament_id, code = _read(tournament)
+    async with session.visit() as client:
+        found = await client.get_tournament(tournament_id, invite_code=code)
+        while wait and not found.finished:
+            await asyncio.sleep(_POLL_SECONDS)
+            found = await client.get_tournament(tournament_id, invite_code=code)
+    (print_json if json else print_csv if csv else print_standings)(found)
+
+
+@app.command()
+@client_command
+async def tables(session: Session, tournament: Reference) -> None:
+    """Print every round's tables, with the games to play, watch or replay."""
+    tournament_id, code = _read(tournament)
+    async with session.visit() as client:
+        print_tables(await client.get_tournament(tournament_id, invite_code=code))
+
+
+@app.command("list")
+@client_command
+async def list_(
+    session: Session,
+    mine: Annotated[bool, typer.Option("--mine", help="Only yours, private ones too.")] = False,
+    limit: Annotated[int, number_option("The most to list, or 0 for all.", show_default=True)] = 20,
+    json: options.Json = False,
+) -> None:
+    """List tournaments, newest first."""
+    found: list[Tournament] = []
+    async with session.visit() as client:
+        listed = (_known(client) if mine else client).list_tournaments(mine=mine)
+        async with aclosing(listed):
+            while (not limit or len(found) < limit) and (one := await anext(listed, None)):
+                found.append(one)
+    if json:
+        for one in found:
+            print_json(one)
+    elif found:
+        print_rows([["Tournament", "Created", "State", "Entrants", "Name"], *map(_row, found)])
+    else:
+        say("No tournaments.")
+
+
+def _row(tournament: Tournament) -> list[str]:
+    created = f"{datetime.fromtimestamp(tournament.create_time.seconds):%Y-%m-%d %H:%M}"
+    state = state_of(tournament) + ", private" * tournament.private
+    return [tournament.id, created, state, str(tournament.entrants), title_of(tournament)]
+
+
+def _read(reference: str) -> tuple[str, str]:
+    """A tournament's id, and its invite code if one is given."""
+    if link := _LINK.search(reference):
+        return link[1], link[2] or ""
+    tournament_id, _, code = reference.strip().lower().partition(".")
+    return tournament_id, code
+
+
+def _time(duration: Duration | None) -> timedelta | None:
+    return None if duration is None else duration.ToTimedelta()
+
+
+def _known(client: Client) -> Client:
+    if not client.token:
+        raise CommandError("You have no player on this server yet, so no tournament is yours.")
+    return client

@@ -1,0 +1,60 @@
+"""A tournament's points, and the order that they put its entrants in."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from citadels.competition.tournament import Tournament
+from citadels.competition.tournament_events import Result
+
+
+@dataclass(slots=True)
+class Standing:
+    player: str
+    withdrawn: bool
+    rank: int = 0  # from 1. Entrants whom no tie-break parts share one
+    points: int = 0
+    games: int = 0  # that were played to their end
+    wins: int = 0
+    opponent_points: int = 0
+    score: int = 0
+
+    @property
+    def merit(self) -> tuple[int, ...]:
+        """The points, and then the tie-breaks in order."""
+        return self.points, self.wins, self.opponent_points, self.score
+
+
+def result_of(seats: int, place: int, score: int, *, held: bool) -> Result:
+    """What a seat earns: 1 for the last place and 1 more for each above, or the middle for none."""
+    points = seats + 1 - place if place else (seats + 1) // 2
+    return Result(0 if held else points, place, score, held)
+
+
+def standings(tournament: Tournament, lot: Callable[[str], str] = lambda _: "") -> list[Standing]:
+    """Everyone who is in or has had a table, best first. Equals go by `lot`, or as they joined."""
+    tables = [table for paired in tournament.rounds for table in paired.values()]
+    seated = {player for table in tables for player in table.players}
+    rows = {
+        player: Standing(player, bool(entrant.withdrawn_in))
+        for player, entrant in tournament.entrants.items()
+        if player in seated or not entrant.withdrawn_in
+    }
+    scored = [table for table in tables if table.results]
+    for table in scored:
+        for player, result in zip(table.players, table.results, strict=True):
+            row = rows[player]
+            row.points += result.points
+            row.games += bool(result.place)
+            if not result.held:
+                row.wins += result.place == 1
+                row.score += result.score
+    for table in scored:
+        total = sum(rows[player].points for player in table.players)
+        for player in table.players:
+            rows[player].opponent_points += total - rows[player].points
+
+    ranked = sorted(rows.values(), key=lambda row: (row.merit, lot(row.player)), reverse=True)
+    ranks: dict[tuple[int, ...], int] = {}
+    for rank, row in enumerate(ranked, 1):
+        row.rank = ranks.setdefault(row.merit, rank)
+    return ranked

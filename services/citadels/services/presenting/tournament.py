@@ -1,0 +1,110 @@
+"""The API's `Tournament` message."""
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+import msgspec
+from cachetools import LRUCache
+
+from citadels.competition.standings import standings
+from citadels.competition.tournament import Round, Summary
+from citadels.services.players.directory import Directory, Identity, PlayerNames
+from citadels.services.presenting.game import timestamp
+from citadels.services.runtime.pacing import paced
+from citadels.services.tournaments.access import TournamentAccess
+from citadels.services.tournaments.registry import Named
+from citadels.services.tournaments.rows import Listed
+from citadels.v1 import tournament_pb2 as pb
+
+_CACHED = 100
+
+
+class _Built(NamedTuple):
+    of: tuple[str, int, int]  # the name, the revision and its time
+    identities: list[Identity]
+    message: pb.Tournament
+
+
+class TournamentMessages:
+    """Describes tournaments under their players' present names. All who ask share one message."""
+
+    def __init__(self, directory: Directory, access: TournamentAccess) -> None:
+        self._directory = directory
+        self._access = access
+        self._built: LRUCache[str, _Built] = LRUCache(_CACHED)
+
+    async def listed(self, rows: Sequence[Listed]) -> list[pb.Tournament]:
+        names = await self._directory.names({row.summary.rules.organiser for row in rows})
+        return [_summary(*row, names) for row in rows]
+
+    async def whole(self, found: Named) -> pb.Tournament:
+        """For a caller who may see the tournament."""
+        of = found.name, found.tournament.revision, found.tournament.at
+        built = self._built.get(found.id)
+        if built is None or built.of != of or any(one.stale for one in built.identities):
+            players = {found.tournament.rules.organiser, *found.tournament.entrants}
+            identities = await self._directory.get_all(players)
+            message = await self._build(found, PlayerNames(identities))
+            built = self._built[found.id] = _Built(of, identities, message)
+        return built.message
+
+    async def _build(self, found: Named, names: PlayerNames) -> pb.Tournament:
+        tournament = found.tournament
+        message = _summary(found.id, found.name, tournament.summary, names)
+        message.invite_code = self._access.invite_code(found)
+        time = tournament.next_round_at
+        if time is not None and len(tournament.rounds) < tournament.rules.rounds:
+            message.next_round_time.CopyFrom(timestamp(time))
+        async for row in paced(standings(tournament)):
+            message.standings.add(
+                rank=row.rank,
+                player_id=row.player,
+                name=names[row.player],
+                program=row.player in names.programs,
+                points=row.points,
+                games=row.games,
+                wins=row.wins,
+                opponent_points=row.opponent_points,
+                score=row.score,
+                withdrawn=row.withdrawn,
+                removed=tournament.entrants[row.player].removed,
+            )
+        for tables in tournament.rounds:
+            await _add_tables(message.rounds.add(game_ids=tables), tables)
+        return message
+
+
+async def _add_tables(message: pb.TournamentRound, tables: Round) -> None:
+    async for game_id, (players, results) in paced(tables.items()):
+        table = message.tables.add(game_id=game_id, player_ids=players, scored=bool(results))
+        for one in results:
+            table.results.add(
+                points=one.points, place=one.place, score=one.score, finished_by_bot=one.held
+            )
+
+
+def _summary(
+    tournament_id: str, name: str, summary: Summary, names: Mapping[str, str]
+) -> pb.Tournament:
+    rules, reason = summary.rules, summary.end_reason or "unspecified"
+    message = pb.Tournament(
+        id=tournament_id,
+        name=name,
+        state=pb.TournamentState.Value(f"TOURNAMENT_STATE_{summary.state}".upper()),
+        finished=summary.state == "ended",
+        end_reason=pb.TournamentEnd.Value(f"TOURNAMENT_END_{reason}".upper()),
+        organiser_id=rules.organiser,
+        organiser_name=names[rules.organiser],
+        planned_rounds=rules.rounds,
+        current_round=summary.round,
+        entrants=summary.entrants,
+        setup=msgspec.to_builtins(rules.setup),
+        private=rules.private,
+        rated=rules.rated,
+        create_time=timestamp(summary.created_at),
+    )
+    message.time_limit.FromMilliseconds(rules.time_limit)
+    message.round_break.FromMilliseconds(rules.round_break)
+    if rules.bot_pace is not None:
+        message.bot_pace.FromMilliseconds(rules.bot_pace)
+    return message

@@ -1,0 +1,137 @@
+"""What a tournament allows. Each command gives the events to add: none if it has been done."""
+
+from collections.abc import Callable, Mapping
+
+from citadels.competition.pairing import pair
+from citadels.competition.standings import standings
+from citadels.competition.tournament import Entrant, Tournament
+from citadels.competition.tournament_events import (
+    CarriedOut,
+    Ended,
+    Event,
+    Joined,
+    Paired,
+    Result,
+    Scored,
+    Withdrew,
+)
+from citadels.tables.refusal import Refusal
+
+MAX_ROUNDS = 20
+MAX_ENTRANTS = 1000
+# These two keep coming and going from growing a tournament without bound.
+MAX_JOININGS = 10  # of one player
+MAX_EVER = 3 * MAX_ENTRANTS
+OPEN_FOR = 90 * 86_400_000  # after which one that has not started is abandoned
+
+Derive = Callable[..., str]  # an id that the same texts give again, and that nobody can work out
+
+
+def join(tournament: Tournament, player: str) -> list[Event]:
+    if tournament.is_active(player):
+        return []
+    entrant = tournament.entrants.get(player, Entrant())
+    if entrant.removed:
+        raise Refusal("BARRED", "removed_from_tournament")
+    _require_not_ended(tournament)
+    if len(tournament.rounds) == tournament.rules.rounds:
+        raise Refusal("TOURNAMENT_ENDED", "last_round_begun")
+    if entrant.joinings >= MAX_JOININGS:
+        raise Refusal("TOO_LARGE", "too_many_returns", limit=MAX_JOININGS)
+    if tournament.summary.entrants >= MAX_ENTRANTS:
+        raise Refusal("TOURNAMENT_FULL", "tournament_full", limit=MAX_ENTRANTS)
+    if not entrant.joinings and len(tournament.entrants) >= MAX_EVER:
+        raise Refusal("TOURNAMENT_FULL", "tournament_worn_out", limit=MAX_EVER)
+    return [Joined(player)]
+
+
+def withdraw(tournament: Tournament, player: str) -> list[Event]:
+    return [Withdrew(player)] if tournament.is_active(player) and not tournament.ended else []
+
+
+def remove(tournament: Tournament, organiser: str, player: str) -> list[Event]:
+    _require_organiser(tournament, organiser)
+    if player not in tournament.entrants or player == organiser:
+        raise Refusal("BAD_REQUEST", "no_such_entrant")
+    if tournament.entrants[player].removed:
+        return []
+    _require_not_ended(tournament)
+    return [Withdrew(player, removed=True)]
+
+
+def dismiss(tournament: Tournament, player: str) -> list[Event]:
+    """Takes out a player who is erased or banned. Once started, a tournament needs no organiser."""
+    events = withdraw(tournament, player)
+    if player == tournament.rules.organiser and tournament.summary.state == "open":
+        events.append(Ended("cancelled"))
+    return events
+
+
+def start(tournament: Tournament, organiser: str, derive: Derive) -> list[Event]:
+    _require_organiser(tournament, organiser)
+    if tournament.rounds:
+        return []
+    _require_not_ended(tournament)
+    if tournament.summary.entrants < 2:
+        raise Refusal("TOO_FEW_ENTRANTS", "too_few_entrants", count=tournament.summary.entrants)
+    return [_next_round(tournament, derive)]
+
+
+def cancel(tournament: Tournament, organiser: str) -> list[Event]:
+    _require_organiser(tournament, organiser)
+    if tournament.summary.end_reason == "cancelled":
+        return []
+    _require_not_ended(tournament)
+    return [Ended("cancelled")]
+
+
+def note_carried_out(tournament: Tournament, revision: int) -> list[Event]:
+    return [CarriedOut(revision)] if revision > tournament.carried_out else []
+
+
+def score(tournament: Tournament, results: Mapping[str, tuple[Result, ...]]) -> list[Event]:
+    unscored = {} if tournament.ended else tournament.unscored
+    return [Scored(game_id, results[game_id]) for game_id in unscored if game_id in results]
+
+
+def go_on(tournament: Tournament, now: int, derive: Derive) -> list[Event]:
+    """Begins the next round, or ends the tournament, if it is time to."""
+    if (time := next_step_at(tournament)) is None or now < time:
+        return []
+    if not tournament.rounds:
+        return [Ended("abandoned")]
+    if len(tournament.rounds) == tournament.rules.rounds:
+        return [Ended("finished")]
+    if tournament.summary.entrants < 2:
+        return [Ended("too_few")]
+    return [_next_round(tournament, derive)]
+
+
+def next_step_at(tournament: Tournament) -> int | None:
+    """When `go_on` has something to do. None while tables are playing, and after the end."""
+    if tournament.summary.state == "open":
+        return tournament.summary.created_at + OPEN_FOR
+    time = tournament.next_round_at
+    if time is not None and len(tournament.rounds) == tournament.rules.rounds:
+        return tournament.scored_at  # no break follows the last round
+    return time
+
+
+def _next_round(tournament: Tournament, derive: Derive) -> Paired:
+    number = str(len(tournament.rounds) + 1)
+    table = standings(tournament, lot=lambda player: derive("lot", number, player))
+    points = {row.player: row.points for row in table if not row.withdrawn}
+    past = [table.players for paired in tournament.rounds for table in paired.values()]
+    tables = pair(points, tournament.rules.setup.seats, past)
+    # The players are in the id, so that a round paired anew after a restore meets no older game.
+    return Paired(tuple((derive("table", number, *players), players) for players in tables))
+
+
+def _require_organiser(tournament: Tournament, player: str) -> None:
+    if player != tournament.rules.organiser:
+        raise Refusal("NOT_ORGANISER", "not_organiser")
+
+
+def _require_not_ended(tournament: Tournament) -> None:
+    if tournament.ended:
+        raise Refusal("TOURNAMENT_ENDED", "tournament_ended")

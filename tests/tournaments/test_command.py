@@ -1,0 +1,54 @@
+"""`citadels tournament`, and the recipe of docs/tournaments.md."""
+
+import csv
+import io
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+from tests.examples.pages import blocks
+
+
+def test_the_organisers_recipe_runs_a_tournament_of_daemons(citadels, home, server):
+    (recipe,) = blocks("docs/tournaments.md", "sh", server)
+    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+    script = f"trap 'kill $(jobs -p) 2>/dev/null || true' EXIT\n{recipe}"
+    subprocess.run(["bash", "-ec", script], env=os.environ | {"PATH": path}, check=True)
+    rows = list(csv.DictReader((home / "cup.csv").read_text().splitlines()))
+    assert sorted((row["name"], row["games"]) for row in rows) == [("Ben", "2"), ("Cy", "2")]
+
+    (cup,) = map(json.loads, citadels("tournament list --mine --json").out.splitlines())
+    cup = json.loads(citadels(f"tournament standings {cup['id']} --json").out)
+    points = dict.fromkeys((row["player_id"] for row in rows), 0)
+    for paired in cup["rounds"]:
+        game = json.loads(citadels(f"watch {paired['gameIds'][0]} --json").out)["game"]
+        for seat, result in zip(game["seats"][:2], game["results"], strict=False):
+            points[seat["playerId"]] += 4 - result["place"]
+    assert points == {row["player_id"]: int(row["points"]) for row in rows}
+    assert len({paired["tables"][0]["playerIds"][0] for paired in cup["rounds"]}) == 2
+
+
+def test_a_name_is_never_a_formula(citadels):
+    cup = citadels("tournament create '[red]Cup' --private --pace 60").out.strip()
+    names = ["=1+1", "@SUM(A1)", "-2", "＋3", 'a;"=B1', 'Ann, "the" A-list']
+    for number, name in enumerate(names):
+        assert citadels(f"tournament join {cup} --name='{name}' --token-file {number}").status == 0
+    rows = csv.DictReader(io.StringIO(citadels(f"tournament standings {cup} --csv").out))
+    assert [row["name"] for row in rows] == [
+        *(f"'{name}" for name in names[:4]),
+        "a;'\"=B1",
+        names[-1],
+    ]
+
+    bare, _, code = cup.partition(".")
+    assert "no such tournament" in citadels(f"tournament tables {bare} --token-file new").err
+    link = f"http://localhost/#/tournament/{bare}?invite={code}"
+    assert "No round" in citadels(f"tournament tables {link} --token-file new").out
+    assert citadels(f"tournament leave {cup} --token-file 0").status == 0
+    first = citadels(f"tournament standings {cup}").out.splitlines()[2].split()[-1]
+    assert citadels(f"tournament remove {cup} {first}").status == 0
+    assert citadels(f"tournament start {cup}").out.count("playing") == 1
+    assert citadels(f"tournament cancel {cup}").out.startswith("[red]Cup: called off.\nRank")
+    assert "called off, private" in citadels("tournament list --mine").out

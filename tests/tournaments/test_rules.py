@@ -1,0 +1,98 @@
+"""The fold, the standings and the commands, with no server."""
+
+import pytest
+
+from citadels import engine
+from citadels.competition.standings import result_of, standings
+from citadels.competition.tournament import evolve
+from citadels.competition.tournament_events import (
+    Created,
+    Ended,
+    Joined,
+    Paired,
+    Scored,
+    Withdrew,
+    decode,
+    encode,
+)
+from citadels.services.tournaments import commands
+from citadels.tables.refusal import Refusal
+
+
+def derive(*parts):
+    return "-".join(parts)
+
+
+def after(*events, rounds=3, **rules):
+    created = Created("org", rounds, engine.check(engine.Setup(seats=2)), 1000, **rules)
+    tournament = None
+    for event in created, *events:
+        tournament = evolve(tournament, decode(encode(event)), 0)
+    return tournament
+
+
+def duels(*games):
+    """A round in which each game, such as "ab", is won by its first player, by 20 to 10."""
+    results = result_of(2, 1, 20, held=False), result_of(2, 2, 10, held=False)
+    tables = tuple((game, tuple(game)) for game in games)
+    return [Paired(tables), *(Scored(game, results) for game in games)]
+
+
+def reason_of(command, *arguments):
+    with pytest.raises(Refusal) as refusal:
+        command(*arguments)
+    return refusal.value.reason
+
+
+def test_places_give_points_and_a_held_seat_none():
+    assert [result_of(4, place, 0, held=False).points for place in (1, 2, 3, 4)] == [4, 3, 2, 1]
+    assert [result_of(seats, 0, 0, held=False).points for seats in (2, 4, 5)] == [1, 2, 3]
+    assert {result_of(4, place, 30, held=True).points for place in (0, 1)} == {0}
+
+
+def test_ties_go_to_wins_then_to_opponents_then_to_score():
+    events = [*map(Joined, "abcdef"), *duels("ab", "cd", "ef"), *duels("ca", "fd", "be")]
+    rows = standings(after(*events))
+    assert [(row.player, row.rank, row.points, row.opponent_points) for row in rows] == [
+        ("c", 1, 4, 5),
+        ("a", 2, 3, 7),
+        ("b", 3, 3, 6),
+        ("e", 3, 3, 6),
+        ("f", 5, 3, 5),
+        ("d", 6, 2, 7),
+    ]
+    late = standings(after(*events, Joined("g"), Joined("h"), *duels("gh")))
+    assert [row.player for row in late if row.points == 2] == ["g", "d"]
+
+    narrow = Scored("ab", (result_of(2, 1, 11, held=False), result_of(2, 2, 11, held=False)))
+    paired, _, other = duels("ab", "cd")
+    rows = standings(after(*map(Joined, "abcd"), paired, narrow, other))
+    assert [row.player for row in rows] == [*"cabd"]
+
+
+def test_the_next_round_waits_for_every_table_and_the_break():
+    events = [*map(Joined, "abcd"), *duels("ab", "cd")]
+    assert commands.go_on(after(*events[:-1]), 10**9, derive) == []
+    resting = after(*events, round_break=500)
+    assert commands.go_on(resting, 499, derive) == []
+    [paired] = commands.go_on(resting, 500, derive)
+    assert [{*players} for _, players in paired.tables] == [{"a", "c"}, {"b", "d"}]
+    assert commands.go_on(after(*events, rounds=1, round_break=500), 0, derive) == [
+        Ended("finished")
+    ]
+
+
+def test_one_that_is_never_started_is_abandoned():
+    assert commands.go_on(after(), commands.OPEN_FOR - 1, derive) == []
+    assert commands.go_on(after(), commands.OPEN_FOR, derive) == [Ended("abandoned")]
+
+
+def test_joining_has_its_limits():
+    crowd = [Joined(str(number)) for number in range(commands.MAX_ENTRANTS)]
+    assert reason_of(commands.join, after(*crowd), "a") == "TOURNAMENT_FULL"
+    assert commands.join(after(*crowd, Withdrew("7")), "a") == [Joined("a")]
+    fickle = [Joined("a"), Withdrew("a")] * commands.MAX_JOININGS
+    assert reason_of(commands.join, after(*fickle), "a") == "TOO_LARGE"
+    last = after(Joined("a"), Joined("b"), duels("ab")[0], rounds=1)
+    assert reason_of(commands.join, last, "c") == "TOURNAMENT_ENDED"
+    assert commands.join(last, "a") == []
