@@ -7,6 +7,7 @@ import pytest
 from citadels.eventstore import Conflict, EventStore, Listing, NewEvent, Rejected, group_commit
 from tests.eventstore.samples import AT, events, listing, on_list, outcomes, values
 from tests.postgres import open_database, sql
+from tests.waiting import until
 
 
 @pytest.fixture
@@ -89,6 +90,18 @@ async def test_a_caller_who_hangs_up_harms_no_other(store):
     appends[0].cancel()
     await appends[1]
     assert await store.heads("ab") == {"a": (1, AT), "b": (1, AT)}
+
+
+async def test_a_large_append_holds_up_no_other(store, database_url):
+    await store.append("import", 1, events(0), None)
+    with psycopg.connect(database_url) as holder:
+        holder.execute("SELECT FROM games FOR UPDATE")
+        large = asyncio.create_task(store.append("import", 2, events(*["x" * 400] * 100), None))
+        await until(lambda: sql(database_url, "SELECT 1 FROM pg_locks WHERE NOT granted"))
+        await store.append("other", 1, events(0), None)
+        assert not large.done()
+    await large
+    assert await store.heads(["import", "other"]) == {"import": (101, AT), "other": (1, AT)}
 
 
 async def test_batches_in_opposite_orders_do_not_deadlock(store, database, database_url):

@@ -34,10 +34,10 @@ class Node:
         with contextlib.suppress(asyncio.CancelledError):
             await self._task
 
-    async def reach(self, other, key):
+    async def reach(self, other, key, subject=""):
         """Repeats a hint until it gets through."""
         while (key, 0) not in other.heard:
-            self.hints.publish(key, 0)
+            self.hints.publish(key, 0, subject)
             await asyncio.sleep(0.02)
 
 
@@ -56,7 +56,8 @@ async def new_hints(request, database, database_url):
 
 async def test_commits_and_keys_reach_other_nodes_and_not_their_own(new_hints, database):
     async with Node(new_hints()) as one, Node(new_hints()) as other:
-        await one.reach(other, "ready")
+        other.hints.want("g")
+        await one.reach(other, "ready", subject="g")
         await other.reach(one, "back")
         store = EventStore(database, one.hints)
         assert await outcomes(
@@ -67,8 +68,34 @@ async def test_commits_and_keys_reach_other_nodes_and_not_their_own(new_hints, d
             one.hints.publish(key, revision)
             one.hints.publish(key, -1)
         await one.reach(other, "done")
+        await until(lambda: ("g", 2) in other.heard)
     assert dict(other.heard) == {"ready": 0, "g": 2, **many, "done": 0}
     assert set(one.heard) == {("back", 0)}
+
+
+@pytest.mark.parametrize("subject", ["g", "*", "a.> b\r\n王"])
+async def test_nats_brings_a_subject_from_when_it_says_so_until_the_last_release(subject):
+    async def heard(revision):
+        for key in subject, "unwanted":
+            one.hints.publish(key, revision, key)
+        await one.reach(other, f"after {revision}")
+        return (subject, revision) in other.heard
+
+    with nats_server() as url:
+        async with Node(NatsHints(url)) as one, Node(NatsHints(url)) as other:
+            subscribed = []
+            other.hints.listen(lambda *_: None, lambda: None, subscribed.extend)
+            await one.reach(other, "ready")
+            assert not await heard(1)
+            with other.hints.wanting(subject):
+                with other.hints.wanting(subject):
+                    await until(lambda: subscribed == [subject])
+                    assert await heard(2)
+                assert await heard(3)
+            other.hints.want("later")
+            await until(lambda: subscribed == [subject, "later"])
+            assert not await heard(4)
+    assert "unwanted" not in dict(other.heard)
 
 
 async def test_a_lone_node_sends_no_hints_until_another_joins(database, database_url):
@@ -133,10 +160,11 @@ async def test_nats_may_start_late_and_restart():
     port = free_port()
     url = f"nats://127.0.0.1:{port}"
     async with Node(NatsHints(url)) as one, Node(NatsHints(url)) as other:
+        other.hints.want("g")
         await asyncio.sleep(0.05)
         for start in (1, 2):
             with nats_server(port):
-                await one.reach(other, f"start {start}")
+                await one.reach(other, f"start {start}", subject="g")
                 await until(lambda start=start: other.reconnects == start)
     assert set(other.heard) == {("start 1", 0), ("start 2", 0)}
 

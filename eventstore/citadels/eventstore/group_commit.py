@@ -15,7 +15,7 @@ from citadels.eventstore.database import Database, Lane
 from citadels.eventstore.errors import Conflict, Rejected, Unavailable
 
 _GLANCE = 0.002
-_LINGER = 0.03
+_LINGER = 0.005  # the longest that an append waits for company
 _MOST_APPENDS = 128
 _MOST_WRITERS = Lane.APPENDS.value
 _MOST_BYTES = 1 << 20
@@ -46,9 +46,10 @@ class GroupCommit:
     """Writes whatever was submitted during the last write. A full batch need not wait its turn."""
 
     def __init__(
-        self, database: Database, committed: Callable[[Sequence[Append], float], None]
+        self, database: Database, lane: Lane, committed: Callable[[Sequence[Append], float], None]
     ) -> None:
         self._database = database
+        self._lane = lane
         self._committed = committed
         self._waiting: list[Append] = []
         self._writers: set[asyncio.Task[Any]] = set()
@@ -117,7 +118,7 @@ class GroupCommit:
         game_ids = [append.game_id for append in batch]
         try:
             workers = await self._database.execute(
-                BY_WORKER, {"game_ids": game_ids}, lane=Lane.APPENDS
+                BY_WORKER, {"game_ids": game_ids}, lane=self._lane
             )
         except Rejected:
             return await self._write(batch)
@@ -134,7 +135,7 @@ class GroupCommit:
         values = {"first_game": batch[0].game_id, "batch": document.decode()}
         started = time.monotonic()
         try:
-            [(losers,)] = await self._database.execute(_APPEND, values, lane=Lane.APPENDS)
+            [(losers,)] = await self._database.execute(_APPEND, values, lane=self._lane)
         except Rejected as error:
             if len(batch) == 1:
                 batch[0].settle(error)

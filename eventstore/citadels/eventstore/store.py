@@ -22,7 +22,7 @@ from sqlalchemy import (
 from sqlalchemy.dialects.postgresql import insert
 
 from citadels.eventstore.appends import encode_append, encode_listing
-from citadels.eventstore.database import Database
+from citadels.eventstore.database import Database, Lane
 from citadels.eventstore.feed.log import Feed
 from citadels.eventstore.group_commit import Append, GroupCommit
 from citadels.eventstore.hints.base import Hints
@@ -30,6 +30,7 @@ from citadels.eventstore.rows import Listed, Listing, Milestone, NewEvent, Store
 from citadels.eventstore.schema import events, games, json_bytes, listings, milliseconds
 
 _PAGE = 1000
+_LARGE_BYTES = 16_384  # about 40 moves
 
 # Building a statement costs more than running it, so the frequent ones are built once.
 _READ = (
@@ -89,7 +90,9 @@ class EventStore:
         self.feed = Feed(database, hints)
         self._database = database
         self._hints = hints
-        self._commits = GroupCommit(database, self._committed)
+        self._commits = GroupCommit(database, Lane.APPENDS, self._committed)
+        # Apart, or every game's next move would wait while an import is written.
+        self._large_commits = GroupCommit(database, Lane.GENERAL, self._committed)
 
     async def append(
         self,
@@ -113,7 +116,8 @@ class EventStore:
         encoded = encode_append(game_id, revision, events, due, listing, milestones, follows)
         outcome = asyncio.get_running_loop().create_future()
         last = revision + len(events) - 1
-        self._commits.submit(Append(game_id, revision, last, encoded, outcome, bool(milestones)))
+        commits = self._commits if len(encoded) < _LARGE_BYTES else self._large_commits
+        commits.submit(Append(game_id, revision, last, encoded, outcome, bool(milestones)))
         await outcome
 
     async def read(
@@ -245,7 +249,7 @@ class EventStore:
             self.feed.wake()
         if self._hints is not None:
             for append in winners:
-                self._hints.publish(append.game_id, append.last)
+                self._hints.publish(append.game_id, append.last, subject=append.game_id)
         if self.on_commit is not None:
             self.on_commit(sum(append.last - append.first + 1 for append in winners), seconds)
 

@@ -2,7 +2,7 @@
 
 import asyncio
 import contextlib
-from collections.abc import Awaitable, Callable, Iterable
+from collections.abc import Awaitable, Callable, Iterable, Sequence
 
 from sqlalchemy import ARRAY, BigInteger, Text, any_, bindparam, select, text
 
@@ -15,7 +15,7 @@ from citadels.eventstore.schema import feed, feed_head, json_bytes
 POLL_SECONDS = 1.0
 PAGE = 200
 
-_HINT = "feed:"
+_HINT, _SUBJECT = "feed:", "feed"
 _PAUSE = 0.05  # between publications, so that a busy node's milestones share a commit
 _PUBLISH = text("SELECT last, more FROM publish_feed(500)")
 _END = select(feed_head.c.position)
@@ -44,7 +44,7 @@ class Feed:
         self._moved = asyncio.Event()
         self._queued = asyncio.Event()
         if hints is not None:
-            hints.listen(self._hinted, self.wake)
+            hints.listen(self._hinted, self.wake, self._subscribed)
 
     async def read(self, after: int = 0, limit: int = PAGE) -> list[Entry]:
         """The entries past a position, in order."""
@@ -58,11 +58,16 @@ class Feed:
 
     async def wait(self, after: int, limit: int = PAGE) -> list[Entry]:
         """Like `read`, but waits until there is an entry. This node must `run` the feed."""
-        while True:
-            moved = self.moved()
-            if entries := await self.read(after, limit):
-                return entries
-            await moved.wait()
+        with self.followed():
+            while True:
+                moved = self.moved()
+                if entries := await self.read(after, limit):
+                    return entries
+                await moved.wait()
+
+    def followed(self) -> contextlib.AbstractContextManager[None]:
+        """Within this, a hint tells of other nodes' entries. Otherwise it may take a second."""
+        return self._hints.wanting(_SUBJECT) if self._hints else contextlib.nullcontext()
 
     def moved(self) -> asyncio.Event:
         """An event that is set when this node next learns that the feed's end has moved."""
@@ -96,13 +101,17 @@ class Feed:
     async def _publish_some(self) -> bool:
         [(end, more)] = await self._database.execute(_PUBLISH)
         if self._hints is not None and end > self._known_end:
-            self._hints.publish(_HINT, end)
+            self._hints.publish(_HINT, end, _SUBJECT)
         self._learn(end)
         return bool(more)
 
     def _hinted(self, key: str, end: int) -> None:
         if key == _HINT:
             self._learn(end)
+
+    def _subscribed(self, subjects: Sequence[str]) -> None:
+        if _SUBJECT in subjects:
+            self.wake()
 
     def _learn(self, end: int) -> None:
         if end != self._known_end:

@@ -4,7 +4,9 @@ import asyncio
 import contextlib
 import logging
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple
 
 import msgspec
 
@@ -12,30 +14,67 @@ from citadels.eventstore.errors import StoreError
 
 _log = logging.getLogger("citadels.eventstore.hints")
 
-_PAUSE = 0.01
 _MOST_UNSENT = 100_000
 _MOST_BYTES = 7900  # NOTIFY takes under 8000
 _decode = msgspec.json.Decoder(dict[str, int]).decode
 
 
+class _Listener(NamedTuple):
+    on_hint: Callable[[str, int], None]
+    on_reconnect: Callable[[], None]
+    on_subscribed: Callable[[Sequence[str]], None]
+
+
 class Hints(ABC):
-    """Carries `(key, revision)` to every other node while `run` runs. No node hears its own."""
+    """Carries `(key, revision)` to other nodes while `run` runs. No node hears its own.
+
+    A hint with a `subject`, such as a game's id, is for the nodes that `want` that subject. A
+    carrier that cannot tell them apart takes it to all.
+    """
+
+    _PAUSE = 0.0  # after each sending, to let the next batch grow
 
     def __init__(self) -> None:
-        self._unsent: dict[str, int] = {}
+        self._unsent: dict[tuple[str, str], int] = {}  # by subject and key
         self._published = asyncio.Event()
-        self._warned = False
-        self._listeners: list[tuple[Callable[[str, int], None], Callable[[], None]]] = []
+        self._wanted: Counter[str] = Counter()
+        self._listeners: list[_Listener] = []
+        self.failing = False  # hints are known not to be arriving
 
-    def publish(self, key: str, revision: int) -> None:
+    def publish(self, key: str, revision: int, subject: str = "") -> None:
         """Queues a hint, without waiting. Of several for one key, the highest is sent."""
         if len(self._unsent) < _MOST_UNSENT:
-            self._unsent[key] = max(revision, self._unsent.get(key, revision))
+            self._unsent[subject, key] = max(revision, self._unsent.get((subject, key), revision))
             self._published.set()
 
-    def listen(self, on_hint: Callable[[str, int], None], on_reconnect: Callable[[], None]) -> None:
-        """Adds a listener. `on_reconnect` means that hints flow now, and some may be missed."""
-        self._listeners.append((on_hint, on_reconnect))
+    def listen(
+        self,
+        on_hint: Callable[[str, int], None],
+        on_reconnect: Callable[[], None],
+        on_subscribed: Callable[[Sequence[str]], None] = lambda subjects: None,
+    ) -> None:
+        """Adds a listener. `on_reconnect` means that hints flow now, and some may be missed.
+
+        `on_subscribed` means the same of only those subjects.
+        """
+        self._listeners.append(_Listener(on_hint, on_reconnect, on_subscribed))
+
+    def want(self, subject: str) -> None:
+        """Asks for a subject's hints, until `release` has been called as often as this."""
+        self._wanted[subject] += 1
+
+    def release(self, subject: str) -> None:
+        self._wanted[subject] -= 1
+        if not self._wanted[subject]:
+            del self._wanted[subject]
+
+    @contextlib.contextmanager
+    def wanting(self, subject: str) -> Iterator[None]:
+        self.want(subject)
+        try:
+            yield
+        finally:
+            self.release(subject)
 
     async def run(self) -> None:
         """Sends and receives until it is cancelled, and reconnects by itself."""
@@ -44,22 +83,26 @@ class Hints(ABC):
             while True:
                 await self._published.wait()
                 await self._flush()
-                await asyncio.sleep(_PAUSE)
+                await asyncio.sleep(self._PAUSE)
 
     @abstractmethod
-    async def _send(self, message: bytes) -> None:
-        """Sends to the other nodes, or raises `StoreError`."""
+    async def _send(self, message: bytes, subject: str = "") -> None:
+        """Sends to the nodes that want the subject, or with none to all. May raise `StoreError`."""
 
     @abstractmethod
     async def _receive(self) -> None:
         """Calls `_heard` and `_reconnected`, for ever."""
 
     async def _flush(self) -> None:
-        hints, self._unsent = self._unsent, {}
+        batches: dict[str, list[tuple[str, int]]] = {}
+        for (subject, key), revision in self._unsent.items():
+            batches.setdefault(subject, []).append((key, revision))
+        self._unsent.clear()
         self._published.clear()
         with contextlib.suppress(StoreError):  # the receiving side reports the trouble
-            for message in _messages(list(hints.items())):
-                await self._send(message)
+            for subject, hints in batches.items():
+                for message in _messages(hints):
+                    await self._send(message, subject)
 
     def _heard(self, message: bytes | str) -> None:
         try:
@@ -67,20 +110,20 @@ class Hints(ABC):
         except ValueError:
             _log.warning("Ignored a message that is not a hint.")
             return
-        for on_hint, _ in self._listeners:
+        for listener in self._listeners:
             for key, revision in hints.items():
-                on_hint(key, revision)
+                listener.on_hint(key, revision)
 
     def _warn(self, cause: str) -> None:
         """Logs the first trouble since hints last flowed."""
-        if not self._warned:
-            self._warned = True
+        if not self.failing:
+            self.failing = True
             _log.warning("Other nodes' moves will arrive late. %s", cause)
 
     def _reconnected(self) -> None:
-        self._warned = False
-        for _, on_reconnect in self._listeners:
-            on_reconnect()
+        self.failing = False
+        for listener in self._listeners:
+            listener.on_reconnect()
 
 
 def _messages(hints: list[tuple[str, int]]) -> Iterator[bytes]:

@@ -1,9 +1,10 @@
 """Hints through NATS, which takes their load off PostgreSQL."""
 
 import asyncio
+import contextlib
 import importlib.util
 from typing import TYPE_CHECKING, Any
-from urllib.parse import unquote, urlsplit
+from urllib.parse import quote, unquote, urlsplit
 
 from citadels.eventstore.errors import InvalidUrl, Unavailable
 from citadels.eventstore.hints.base import Hints
@@ -11,13 +12,18 @@ from citadels.eventstore.hints.base import Hints
 if TYPE_CHECKING:
     from nats.aio.client import Client
     from nats.aio.msg import Msg
+    from nats.aio.subscription import Subscription
 
-_SUBJECT = "citadels.hints"
+_TO_ALL = "citadels.hints"
+_AT_ONCE = 500  # changes to the subscriptions, between waits for the server
 _RETRY_SECONDS = 1
 
 
 class NatsHints(Hints):
-    """Hints through the NATS server at `url`, or any of several, separated by commas."""
+    """Hints through the NATS server at `url`, or any of several, separated by commas.
+
+    A node subscribes to each subject that it wants, so NATS sends it no others.
+    """
 
     def __init__(self, url: str) -> None:
         super().__init__()
@@ -26,13 +32,28 @@ class NatsHints(Hints):
         self._servers = [_checked(server.strip()) for server in url.split(",")]
         self._login = _login(self._servers)
         self._client: Client | None = None
+        self._changed: set[str] = set()  # subjects that were wanted or released
+        self._change = asyncio.Event()
 
-    async def _send(self, message: bytes) -> None:
+    def want(self, subject: str) -> None:
+        super().want(subject)
+        self._note_change(subject)
+
+    def release(self, subject: str) -> None:
+        super().release(subject)
+        self._note_change(subject)
+
+    def _note_change(self, subject: str) -> None:
+        if self._client is not None:  # or the next one begins with all that are wanted
+            self._changed.add(subject)
+            self._change.set()
+
+    async def _send(self, message: bytes, subject: str = "") -> None:
         from nats.errors import Error
 
         try:
             if self._client is not None:
-                await self._client.publish(_SUBJECT, message)
+                await self._client.publish(_nats_subject(subject), message)
         except (Error, OSError):
             raise Unavailable("NATS is unavailable.") from None
 
@@ -58,23 +79,63 @@ class NatsHints(Hints):
                 error_cb=self._on_error,
                 reconnected_cb=self._on_connect,
             )
-            await client.subscribe(_SUBJECT, cb=self._on_message)
+            await client.subscribe(_TO_ALL, cb=self._on_message)
             self._client = client
             await self._on_connect()
-            while not client.is_closed:  # noqa: ASYNC110
-                await asyncio.sleep(_RETRY_SECONDS)
+            await self._keep_subscriptions(client)
         finally:
             self._client = None
             await client.close()
+
+    async def _keep_subscriptions(self, client: "Client") -> None:
+        """Subscribes to just the subjects that are wanted. The client does so after a reconnect."""
+        from nats.errors import Error
+
+        subscriptions: dict[str, Subscription] = {}
+        self._changed = set(self._wanted)
+        while not client.is_closed:
+            if self._changed and client.is_connected:
+                # A lost connection, for which uvloop raises RuntimeError. A reconnect follows.
+                with contextlib.suppress(Error, OSError, RuntimeError):
+                    await self._change_some(client, subscriptions)
+            else:
+                self._change.clear()
+                with contextlib.suppress(TimeoutError):
+                    async with asyncio.timeout(_RETRY_SECONDS):
+                        await self._change.wait()
+
+    async def _change_some(
+        self, client: "Client", subscriptions: dict[str, "Subscription"]
+    ) -> None:
+        added = []
+        for subject in [self._changed.pop() for _ in range(min(len(self._changed), _AT_ONCE))]:
+            if subject in self._wanted and subject not in subscriptions:
+                name = _nats_subject(subject)
+                subscriptions[subject] = await client.subscribe(name, cb=self._on_message)
+                added.append(subject)
+            elif subject not in self._wanted and subject in subscriptions:
+                await subscriptions.pop(subject).unsubscribe()
+        # Twice, as nats-py may write its ping ahead of the commands that it has buffered.
+        await client.flush()
+        await client.flush()
+        if added:
+            for listener in self._listeners:
+                listener.on_subscribed(added)
 
     async def _on_message(self, message: "Msg") -> None:
         self._heard(message.data)
 
     async def _on_connect(self) -> None:
+        self._change.set()
         self._reconnected()
 
     async def _on_error(self, error: Exception) -> None:
         self._warn(f"NATS is unavailable: {error!r}.")
+
+
+def _nats_subject(subject: str) -> str:
+    """Quoted, since dots, spaces and stars mean something to NATS."""
+    return f"{_TO_ALL}.{quote(subject, safe='').replace('.', '%2E')}" if subject else _TO_ALL
 
 
 def _login(servers: list[str]) -> dict[str, Any]:

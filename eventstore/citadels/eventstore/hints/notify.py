@@ -32,6 +32,8 @@ class NotifyHints(Hints):
     if it then hears no other, it is alone and sends no hints.
     """
 
+    _PAUSE = 0.01  # each message is a transaction
+
     def __init__(self, database: Database, listen_url: str | None = None) -> None:
         super().__init__()
         self._database = database
@@ -40,11 +42,11 @@ class NotifyHints(Hints):
         self._others: dict[str, float] = {}
         self._hearing = False
 
-    def publish(self, key: str, revision: int) -> None:
+    def publish(self, key: str, revision: int, subject: str = "") -> None:
         if self._others or not self._hearing:
-            super().publish(key, revision)
+            super().publish(key, revision)  # to all, so that one message holds many subjects
 
-    async def _send(self, message: bytes) -> None:
+    async def _send(self, message: bytes, subject: str = "") -> None:
         await self._database.execute(_NOTIFY, {"message": f"{self._name} {message.decode()}"})
 
     async def _receive(self) -> None:

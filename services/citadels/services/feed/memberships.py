@@ -23,7 +23,8 @@ class Memberships:
     ) -> None:
         self._store = store
         self._background = background
-        self._hints = hints.of("member")
+        self._hints = hints.by_key("member")
+        self._wanting = hints.wanting
         self._lookups = Lookups(self._read)
         self._listeners: dict[str, set[Listener]] = {}
         games.committed.subscribe(self._committed)
@@ -34,7 +35,8 @@ class Memberships:
     def listening(self, player: str, listener: Listener) -> Iterator[None]:
         self._listeners.setdefault(player, set()).add(listener)
         try:
-            yield
+            with self._wanting(player):
+                yield
         finally:
             self._listeners[player].remove(listener)
             if not self._listeners[player]:

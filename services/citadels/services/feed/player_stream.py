@@ -184,7 +184,7 @@ class _OwnGames:
 
     def close(self) -> None:
         for one in self.followed.values():
-            one.game.watchers.discard(one)
+            one.game.remove_watcher(one)
 
     async def _find(self, game_id: str) -> LiveGame | None:
         try:
@@ -212,7 +212,7 @@ class _OwnGames:
             sent = 0 if self._carrying is Carrying.FROM_START else game.table.revision - 1
         one = self.followed[game_id] = _Followed(game, sent, self._stir)
         one.backlog.append(game.latest)
-        game.watchers.add(one)
+        game.add_watcher(one)
         self._stir(one)
 
     def _stir(self, one: _Followed) -> None:
@@ -221,7 +221,7 @@ class _OwnGames:
 
     def _drop(self, one: _Followed) -> None:
         del self.followed[one.game.id]
-        one.game.watchers.discard(one)
+        one.game.remove_watcher(one)
 
     def _to_tell(self, latest: GameRevision) -> object:
         """What differs whenever the client is to be told of the game again."""

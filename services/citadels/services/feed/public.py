@@ -89,7 +89,8 @@ class PublicFeed:
     def _waking(self, watcher: Watcher) -> Iterator[None]:
         self._watchers.add(watcher)
         try:
-            yield
+            with self._feed.followed():
+                yield
         finally:
             self._watchers.discard(watcher)
 

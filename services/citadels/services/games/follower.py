@@ -1,5 +1,6 @@
 """Brings other nodes' events to this node's watchers."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 
 from citadels.eventstore import EventStore
@@ -8,33 +9,70 @@ from citadels.services.games.live import LiveGame
 from citadels.services.games.registry import Games
 from citadels.services.runtime.background import Background
 from citadels.services.runtime.topics import HintTopics
+from citadels.tables.table import Table
 
 SWEEP_SECONDS = 2
 _CHUNK = 500
+_QUIET = 30_000  # ms without an event, and between the checks of such a game
+_PRESSING = 300_000  # ms before its deadline, from when a timed game is not quiet
 
 
 class Follower:
-    """Reads other nodes' events when a hint arrives, and every 2 seconds in case one was lost."""
+    """Reads other nodes' events when a hint arrives, and every 2 seconds in case one was lost.
+
+    Among many watched games, it checks the quiet ones only every 30 seconds while hints work.
+    """
 
     def __init__(
         self, games: Games, store: EventStore, hints: HintTopics, background: Background
     ) -> None:
         self._games = games
         self._store = store
+        self._hints = hints
         self._background = background
+        self._watched: dict[LiveGame, int] = {}  # when each must be checked even if it is quiet
         self._wanted: dict[str, int] = {}
+        games.watched.subscribe(self._follow)
         hints.games.subscribe(lambda hint: self._reached(*hint))
-        hints.reconnected.subscribe(lambda _: background.start(self.sweep()))
+        hints.reconnected.subscribe(lambda _: background.start(self._check([*self._watched])))
+        hints.subscribed.subscribe(self._subscribed)
 
     async def sweep(self) -> None:
-        watched = [game for game in self._games.live.values() if game.watchers]
-        for first in range(0, len(watched), _CHUNK):
+        if len(self._watched) <= _CHUNK or self._hints.failing:
+            await self._check([*self._watched])
+        else:
+            now = self._games.now()
+            await self._check(
+                [
+                    game
+                    for game, at in self._watched.items()
+                    if at <= now or _lively(game.table, now)
+                ]
+            )
+
+    def _follow(self, game: LiveGame) -> None:
+        if game.watchers:
+            self._watched[game] = 0
+            self._hints.want(game.id)
+        else:
+            del self._watched[game]
+            self._hints.release(game.id)
+
+    def _subscribed(self, keys: Sequence[str]) -> None:
+        """These games may have moved after they were read, and before their hints came here."""
+        games = [game for key in keys if (game := self._games.live.get(key))]
+        self._background.start(self._check(games))
+
+    async def _check(self, games: Sequence[LiveGame]) -> None:
+        for first in range(0, len(games), _CHUNK):
             shown = {
-                game: (game.table.revision, game.table.at)
-                for game in watched[first : first + _CHUNK]
+                game: (game.table.revision, game.table.at) for game in games[first : first + _CHUNK]
             }
             heads = await self._store.heads([game.id for game in shown])
+            again = self._games.now() + _QUIET
             for game, (revision, at) in shown.items():
+                if game in self._watched:
+                    self._watched[game] = again
                 head = heads.get(game.id, (0, None))
                 if head[0] > revision:
                     self._reached(game.id, head[0])
@@ -58,3 +96,10 @@ class Follower:
                     await self._games.catch_up(game)
         finally:
             del self._wanted[game.id]
+
+
+def _lively(table: Table, now: int) -> bool:
+    """Whether a lost hint could soon be noticed, or cost a player its time."""
+    if now < table.at + _QUIET:
+        return True
+    return table.deadline is not None and table.deadline < now + _PRESSING and table.timed

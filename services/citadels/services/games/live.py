@@ -4,6 +4,7 @@ import asyncio
 from collections import deque
 from enum import Enum, auto
 
+from citadels.services.runtime.topics import Topic
 from citadels.tables.table import Table
 
 BACKLOG = 64  # a stream that falls further behind reads from the store
@@ -62,9 +63,10 @@ class Watcher:
 class LiveGame:
     """Only committed events get here, so whatever it shows is stored."""
 
-    __slots__ = ("__weakref__", "dropped", "id", "latest", "lock", "watchers")
+    __slots__ = ("__weakref__", "_watched", "dropped", "id", "latest", "lock", "watchers")
 
-    def __init__(self, game_id: str, table: Table) -> None:
+    def __init__(self, game_id: str, table: Table, watched: Topic["LiveGame"]) -> None:
+        self._watched = watched  # is told when the first watcher has come, or the last has gone
         self.id = game_id
         self.latest = GameRevision(game_id, table)
         self.lock = asyncio.Lock()
@@ -74,6 +76,16 @@ class LiveGame:
     @property
     def table(self) -> Table:
         return self.latest.table
+
+    def add_watcher(self, watcher: Watcher) -> None:
+        self.watchers.add(watcher)
+        if len(self.watchers) == 1:
+            self._watched.publish(self)
+
+    def remove_watcher(self, watcher: Watcher) -> None:
+        self.watchers.remove(watcher)
+        if not self.watchers:
+            self._watched.publish(self)
 
     def advance(self, table: Table) -> None:
         """Takes the next event, unless another task has brought it already."""

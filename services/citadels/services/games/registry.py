@@ -51,6 +51,7 @@ class Games:
         self.live: WeakValueDictionary[str, LiveGame] = WeakValueDictionary()
         self._loading: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
         self.committed: Topic[Commit] = Topic()
+        self.watched: Topic[LiveGame] = Topic()  # it has its first watcher, or has lost its last
         self.dropped: Topic[str] = Topic()  # a game that the store does not hold as memory did
 
     async def find(self, game_id: str) -> LiveGame | None:
@@ -146,7 +147,8 @@ class Games:
         return await self.find(game_id)
 
     def _keep(self, game_id: str, table: Table) -> LiveGame:
-        game = self._recent[game_id] = self.live.setdefault(game_id, LiveGame(game_id, table))
+        new = LiveGame(game_id, table, self.watched)
+        game = self._recent[game_id] = self.live.setdefault(game_id, new)
         return game
 
     async def _append(self, game_id: str, after: Table | None, added: Sequence[Table]) -> None:

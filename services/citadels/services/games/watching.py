@@ -20,7 +20,7 @@ class Watching:
         """Each revision after the given one, until the game's last, with notices between them."""
         backlog = watcher.backlog
         backlog.append(game.latest)
-        game.watchers.add(watcher)
+        game.add_watcher(watcher)
         if after == game.table.revision:
             watcher.notify(Notice.QUIET)  # tells a client that has resumed that it is connected
         watcher.notify(Notice.CHAT)
@@ -46,7 +46,7 @@ class Watching:
                 else:
                     await watcher.wait()
         finally:
-            game.watchers.discard(watcher)
+            game.remove_watcher(watcher)
 
     async def replay(
         self, game: LiveGame, after: int, until: int, caller: Caller

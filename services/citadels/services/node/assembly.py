@@ -188,7 +188,7 @@ async def assemble(
 
     # Accounts and moderation. What takes a player out of a feature goes in one of these lists.
     acts, said = Acts(database), MessageRows(database)
-    chat_rooms = rooms.Rooms(said, games, topics.of("chat"))
+    chat_rooms = rooms.Rooms(said, games, topics.by_key("chat"))
     talk = Talk(said, MuteRows(database), chat_rooms, directory, acts, games, limits)
     background.every(rooms.SWEEP_SECONDS, chat_rooms.sweep)
     leavers = [tournaments.dismiss, invitations.decline_all, tables.leave_all]  # at a ban too
