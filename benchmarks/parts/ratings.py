@@ -48,7 +48,7 @@ async def measure(rig: Rig) -> list[Figure]:
     sequential = stored = 0
     with rig.node() as node:
         async with Wires(node.address) as wires:
-            calls = _calls(RatingServiceStub(wires.connect().channel), rig)
+            calls = _calls(wires, rig)
             for size in _SIZES:
                 rig.sql(_FILL, stored + 1, size)
                 stored = size
@@ -70,7 +70,9 @@ async def measure(rig: Rig) -> list[Figure]:
     return [*figures, Figure("ratings_sequential_scans", "Tables read from end to end", sequential)]
 
 
-def _calls(ratings: RatingServiceStub, rig: Rig) -> dict[str, Call]:
+def _calls(wires: Wires, rig: Rig) -> dict[str, Call]:
+    ratings = RatingServiceStub(wires.connect().channel)
+
     def profile(number: int, points: int) -> Call:
         request = pb.GetProfileRequest(player_id=rig.sql("SELECT left(md5(%s), 16)", str(number)))
 

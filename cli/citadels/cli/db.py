@@ -73,7 +73,9 @@ def rebuild(
 
     async def work(url: str, projection: str) -> None:
         async with _maintenance(url) as maintenance:
-            print(f"Entries applied to {projection}: {await maintenance.rebuild(projection)}.")
+            applied = await maintenance.rebuild(projection)
+        if name is not None:  # with none, scripts expect only the line about games
+            print(f"Entries applied to {projection}: {applied}.")
 
     with chosen_database(data_dir, database_url, create=False) as url:
         for one in [*(stored.name for stored in STORED), LISTS] if name is None else [name]:

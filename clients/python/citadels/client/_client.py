@@ -299,7 +299,9 @@ class Client(TournamentCalls):
 
     async def get_profile(self, player_id: str = "", *, bot: str = "") -> rating_pb2.Profile:
         """The rating and results of a player or of a server's bot. By default, the caller's."""
-        request = rating_pb2.GetProfileRequest(player_id=player_id or None, bot=bot or None)
+        request = rating_pb2.GetProfileRequest(player_id=player_id)
+        if bot:
+            request.bot = bot
         return (await self._server.call(lambda c: Ratings(c).GetProfile, request)).profile
 
     async def get_leaderboard(self) -> AsyncGenerator[rating_pb2.LeaderboardEntry, None]:
