@@ -34,6 +34,7 @@ class Server:
     http_url: str
     process: subprocess.Popen
     log_file: Path
+    database_url: str | None
 
     @property
     def port(self):
@@ -69,7 +70,7 @@ def serving(database_url, *flags, port=0, http_port=0, bot_pace=0, command=CITAD
                     line = process.stdout.readline()
                     assert line, f"The server did not start: {Path(log.name).read_text()}"
                     said += line
-                yield Server(found[2], found[1], process, Path(log.name))
+                yield Server(found[2], found[1], process, Path(log.name), database_url)
             finally:
                 process.terminate()
 

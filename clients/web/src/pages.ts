@@ -8,3 +8,5 @@ export { ProfilePage as profile } from "./ratings/ProfilePage";
 export { WatchPage as watch } from "./ratings/WatchPage";
 export { ReplayPage as replay } from "./replay/ReplayPage";
 export { GamePage as game } from "./table/GamePage";
+export { TournamentPage as tournament } from "./tournaments/TournamentPage";
+export { TournamentsPage as tournaments } from "./tournaments/TournamentsPage";

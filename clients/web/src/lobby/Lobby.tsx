@@ -1,4 +1,4 @@
-import { Eye, Plus, Swords, Trophy, Upload, Users } from "lucide-preact";
+import { Eye, Medal, Plus, Swords, Trophy, Upload, Users } from "lucide-preact";
 import { useState } from "preact/hooks";
 import { lobbyService, randomText, token } from "../api";
 import { Skyline } from "../art/Art";
@@ -50,6 +50,10 @@ export function Lobby() {
           {token.value && <MyGames key={token.value} />}
           <GameList title={t("lobby.open")} state={GameState.OPEN}>
             <InviteForm />
+            <a class="button" href={link("tournaments")}>
+              <Medal />
+              {t("tournaments")}
+            </a>
           </GameList>
           <GameList title={t("lobby.live")} state={GameState.RUNNING}>
             <a class="button" href={link("watch")}>

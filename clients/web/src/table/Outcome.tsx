@@ -5,6 +5,7 @@ import { Skyline } from "../art/Art";
 import { ForkOrigin } from "../replay/ForkOrigin";
 import { gameLink, link, openTable } from "../route";
 import { t } from "../text";
+import { AfterTable } from "../tournaments/MyTable";
 import { useAction } from "../ui/notice";
 import { useTable } from "./context";
 import { Scores } from "./Scores";
@@ -37,7 +38,9 @@ export function Outcome({ inviteCode, rematchId }: { inviteCode: string; rematch
       {view.result && <Scores result={view.result} />}
       <ForkOrigin game={game} />
       <div class="buttons">
-        {mySeat(game) || (isHost(game) && !rematchId) ? (
+        {game.tournamentId ? (
+          <AfterTable game={game} seated={!!mySeat(game)} />
+        ) : mySeat(game) || (isHost(game) && !rematchId) ? (
           <button type="button" class="button primary" onClick={act(rematch)}>
             <RotateCw />
             {rematchId ? t("rematch.join") : t("rematch")}

@@ -15,4 +15,5 @@ export { default as ratings } from "./ratings";
 export { default as records } from "./records";
 export { default as replay } from "./replay";
 export { default as table } from "./table";
+export { default as tournaments } from "./tournaments";
 export { default as waitingRoom } from "./waitingRoom";
