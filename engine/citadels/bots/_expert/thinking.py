@@ -12,9 +12,11 @@ from citadels.bots._expert.worlds import any_world, likely_worlds
 from citadels.engine import Knowledge, Move, View
 
 CANDIDATES = 3
-LEAST_LIKELY = 0.04
+LEAST_LIKELY = 0.01
 """An option that the policy likes less than this, next to its favourite, is not tried."""
-POLICY_WEIGHT = 0.006
+POLICY_TRIES = 3
+"""Results count for half when they come from so many worlds."""
+POLICY_WEIGHT = 0.004
 """The utility that one unit of the policy's logarithm is worth."""
 
 
@@ -24,14 +26,14 @@ class Level(NamedTuple):
     """How much chance goes into naming characters. At 1, it names each as often as its policy."""
     sloppiness: float = 0
     """The same for its other moves."""
-    playouts: int = 0
-    """At most, for one decision."""
+    worlds: int = 0
+    """How many sampled games each move is tried in, at each pass of the search."""
 
 
 LEVELS = {
     "easy": Level("rival", whim=2, sloppiness=1.6),
     "normal": Level("player", whim=1, sloppiness=1),
-    "hard": Level("player", whim=0.9, playouts=96),
+    "hard": Level("player", whim=0.9, worlds=8),
 }
 
 
@@ -45,43 +47,50 @@ def policy_moves(knowledge: Knowledge, network: str, random: Random) -> tuple[li
 def choose(knowledge: Knowledge, level: Level, random: Random, stop: Stop) -> Move:
     assert knowledge.view
     moves, policy = policy_moves(knowledge, level.network, random)
-    whims = [
-        (level.whim if move.character else level.sloppiness) * gumbel(random) for move in moves
-    ]
+    naming = any(move.character for move in moves)
+    whims = [(level.whim if m.character else level.sloppiness) * gumbel(random) for m in moves]
     liking = policy + np.array(whims, np.float32)
-    likely = np.flatnonzero(policy > policy.max() + np.log(LEAST_LIKELY))
-    tried = likely[np.argsort(-liking[likely])[:CANDIDATES]]
-    budget = int(level.playouts * _stakes(knowledge.view, moves[tried[0]]))
-    if len(tried) < 2 or budget < 4 * len(tried) or stop():
+    if not level.worlds:
         return moves[int(liking.argmax())]
+    likely = np.flatnonzero(policy > policy.max() + np.log(LEAST_LIKELY))
+    if len(likely) == 1:
+        return moves[int(likely[0])]
+    tried = likely[np.argsort(-liking[likely])[: CANDIDATES + naming]]
     candidates: list[Move] = [moves[index] for index in tried]
-    return candidates[_search(knowledge, candidates, liking[tried], budget, random, stop)]
+    # Moves within a turn differ alike in every world, while picks and targets are gambles.
+    passes = [level.worlds] * _passes(knowledge.view) if naming else [level.worlds // 2]
+    return candidates[_race(knowledge, candidates, liking[tried], passes, random, stop)]
 
 
-def _stakes(view: View, move: Move) -> float:
-    """The share of the budget that a decision gets. Play-outs tell most near the game's end."""
+def _passes(view: View) -> int:
+    """More is at stake as a city nears completion."""
     lacking = view.city_size - max(seat.city_count for seat in view.seats)
-    return (1 if move.character else 0.5) * (1 if lacking <= 2 else 0)
+    return 3 if lacking <= 1 else 2 if lacking <= 3 else 1
 
 
-def _search(
-    knowledge: Knowledge, moves: list[Move], liking: Floats, budget: int, random: Random, stop: Stop
+def _race(
+    knowledge: Knowledge,
+    moves: list[Move],
+    liking: Floats,
+    passes: list[int],
+    random: Random,
+    stop: Stop,
 ) -> int:
-    """Tries all the moves with half of the budget, and the best two with the rest, if need be."""
+    """Tries the moves in so many worlds at each pass, and drops those that are clearly behind."""
     racing, scores = np.arange(len(moves)), np.zeros((len(moves), 0), np.float32)
-    for _ in range(2):
-        worlds = likely_worlds(knowledge, budget // 2 // len(racing), random)
+    for count in passes:
+        worlds = likely_worlds(knowledge, count, random)
         more = try_moves(worlds, [moves[index] for index in racing], utilities, stop)
         if more is None:
             break
         scores = np.hstack([scores, more])
-        gains = scores - scores.mean(0)
+        gains, tries = scores - scores.mean(0), scores.shape[1]
         spread = float(gains.std(1, ddof=1).mean())
-        noise, expected = spread**2 / scores.shape[1], (0.004 + 0.35 * spread) ** 2
-        trust = expected / (expected + noise)
-        worth = trust * gains.mean(1) + (1 - trust / 2) * POLICY_WEIGHT * liking[racing]
-        best = np.argsort(-worth)[:2]
-        racing, scores = racing[best], scores[best]
-        if worth[best[0]] - worth[best[1]] > 2 * trust * noise**0.5:
+        trust = tries / (tries + POLICY_TRIES)
+        worth = trust * gains.mean(1) + POLICY_WEIGHT * liking[racing]
+        order = np.argsort(-worth)
+        close = order[worth[order] >= worth.max() - 1.6 * trust * spread / tries**0.5]
+        racing, scores = racing[close], scores[close]
+        if len(racing) == 1:
             break
     return int(racing[0])
