@@ -16,9 +16,9 @@ from training.learning import save
 from training.reinforcement import reinforce, softened
 
 WEIGHTS = Path(__file__).parents[1] / "engine/citadels/bots/_expert/weights"
-IMITATED, PLAYED, JUDGED = 2500, 50_000, 3000
+IMITATED, PLAYED, JUDGED = 2500, 32_000, 2400
 """How many games each stage takes."""
-RATES = (2.8e-3, 2e-4)
+RATES = (2.4e-3, 1e-4)
 
 
 def train(

@@ -67,20 +67,23 @@ def strength(
     if unknown := set(rows) - set(ROWS):
         raise typer.BadParameter(f"There is no row {min(unknown)}. Choose from: {', '.join(ROWS)}.")
     for row in rows:
-        rival, setups = ROWS[row]
-        won, timers = [], []
-        for number in range(games):
-            setup, random = setups[number % len(setups)], Random(f"{seed} {row} {number}")
-            bots = [load(rival, random.random().hex()) for _ in range(setup.seats)]
-            seat = number % setup.seats + 1
-            bots[seat - 1] = timer = Timed(load(bot, random.random().hex()))
-            result = play(Game.create(setup, random.random().hex()), bots).result
-            won.append(result is not None and seat in result.winners)
-            timers.append(timer)
+        setups = ROWS[row][1]
+        won, timers = zip(*[trial(row, bot, seed, number) for number in range(games)], strict=True)
         each = sum(t.seconds for t in timers) / sum(t.decisions for t in timers)
         print(f"{bot}, {row}: {_rate(won)}, {1000 * each:.0f} ms of CPU a decision", flush=True)
         for index, setup in enumerate(setups[:games] if len(setups) > 1 else ()):
             print(f"  {setup.preset or setup.edition}: {_rate(won[index :: len(setups)])}")
+
+
+def trial(row: str, bot: str, seed: str, number: int) -> tuple[bool, Timed]:
+    """Plays one game of a row, and says whether the bot won."""
+    rival, setups = ROWS[row]
+    setup, random = setups[number % len(setups)], Random(f"{seed} {row} {number}")
+    bots = [load(rival, random.random().hex()) for _ in range(setup.seats)]
+    seat = number % setup.seats + 1
+    bots[seat - 1] = timer = Timed(load(bot, random.random().hex()))
+    result = play(Game.create(setup, random.random().hex()), bots).result
+    return result is not None and seat in result.winners, timer
 
 
 def _rate(won: Sequence[bool]) -> str:

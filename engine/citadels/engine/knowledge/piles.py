@@ -157,7 +157,7 @@ def _take_out(labels: Labels, pile: list[Label], card: str) -> None:
     if card not in label:  # a guess was wrong, and the two cards lie the other way round
         for other in labels.values():
             for index, guess in enumerate(other):
-                if isinstance(guess, Guess) and guess == {card}:
+                if isinstance(guess, Guess) and guess == frozenset([card]):
                     other[index] = Guess(label)
                     return
 
