@@ -7,28 +7,15 @@ import pytest
 from grpc import StatusCode
 
 from citadels.client import CitadelsError, Client
-from citadels.v1 import (
-    catalog_pb2,
-    feed_pb2,
-    game_pb2,
-    lobby_pb2,
-    rating_pb2,
-    replay_pb2,
-    review_pb2,
-)
 from citadels.v1.setup_pb2 import Position, SeatPosition, Setup
 from citadels.v1.table_pb2 import END_REASON_CANCELLED, GAME_STATE_OPEN, TableOptions
 from tests.client.tables import against_a_bot, finished
+from tests.services.callers import METHODS
 
 
 def test_every_call_of_the_api_is_a_method():
-    calls = {
-        re.sub("(?<=.)([A-Z])", r"_\1", method.name).lower()
-        for file in (catalog_pb2, feed_pb2, game_pb2, lobby_pb2, rating_pb2, replay_pb2, review_pb2)
-        for service in file.DESCRIPTOR.services_by_name.values()
-        for method in service.methods
-    }
-    assert {name for name in vars(Client) if name[0] != "_"} == calls | {"token", "close"}
+    calls = {re.sub("(?<=.)([A-Z])", r"_\1", name).lower() for name in METHODS}
+    assert {name for name in dir(Client) if name[0] != "_"} == calls | {"token", "close"}
 
 
 def test_importing_it_loads_no_rules_or_server():

@@ -35,6 +35,9 @@ GAME_CALLS = {
     "CancelGame": ("open", [NO_TOKEN, "NOT_HOST", "NOT_HOST", OK]),
     "RematchGame": ("ended", [NO_TOKEN, "NOT_SEATED", OK, OK]),
 }
+ADMIN_CALLS = [
+    name for name, one in METHODS.items() if one.containing_service.name == "AdminService"
+]
 # The outcome with no token, with a wrong one, and with a good one.
 OTHER_CALLS = {
     "CreatePlayer": [OK, OK, OK],
@@ -62,6 +65,13 @@ OTHER_CALLS = {
     "CreateGame": [NO_TOKEN, "TOKEN_INVALID", OK],
     "FindGame": [NO_TOKEN, "TOKEN_INVALID", OK],
     "ImportGame": [NO_TOKEN, "TOKEN_INVALID", OK],
+    "Register": [NO_TOKEN, "TOKEN_INVALID", "BAD_PASSWORD"],
+    "SignIn": ["WRONG_PASSWORD"] * 3,
+    "SignOut": [NO_TOKEN, OK, "NOT_REGISTERED"],
+    "ChangePassword": ["BAD_PASSWORD"] * 3,
+    "DeclareProgram": [NO_TOKEN, "TOKEN_INVALID", OK],
+    "FindPlayer": [NO_TOKEN, "TOKEN_INVALID", "PLAYER_NOT_FOUND"],
+    **{name: [NO_TOKEN, "TOKEN_INVALID", "NOT_MODERATOR"] for name in ADMIN_CALLS},
 }
 
 

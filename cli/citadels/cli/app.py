@@ -34,6 +34,7 @@ COMMANDS = {
     "export": "records:export",
     "import": "records:import_",
     "verify": "verify:verify",
+    "admin": "admin:app",
     "db": "db:app",
 }
 

@@ -118,9 +118,9 @@ async def bot(
             game_id = found.update.game_id
             name = name or bot_name.rpartition(":")[2]
             if session.token_file:
-                await session.sign_up(client, name)
+                await session.sign_up(client, name, program=True)
             else:
-                await client.create_player(name)
+                await client.create_player(name, program=True)
             await client.join_game(game_id, invite_code=found.invite_code, seat=seat)
             try:
                 await play_seat(client, game_id, chooser, screen=Screen(await client.get_catalog()))

@@ -73,7 +73,8 @@ async def run_daemon(
     threads = ThreadPoolExecutor(_THREADS)
     try:
         async with session.visit() as client:
-            await session.sign_up(client, name if client.token else name or bot_name.split(":")[-1])
+            name = name if client.token else name or bot_name.split(":")[-1]
+            await session.sign_up(client, name, program=True)
             if game is not None:
                 found = await find_game(client, game)
                 await client.join_game(

@@ -72,10 +72,15 @@ def rebuild(
     from citadels.services.node.projections import STORED
 
     async def work(url: str, projection: str) -> None:
+<<<<<<< HEAD
         async with _maintenance(url) as maintenance:
             applied = await maintenance.rebuild(projection)
         if name is not None:  # with none, scripts expect only the line about games
             print(f"Entries applied to {projection}: {applied}.")
+=======
+        async with maintenance_of(url) as maintenance:
+            print(f"Entries applied to {projection}: {await maintenance.rebuild(projection)}.")
+>>>>>>> 3fffc17 (Offer accounts and moderation in the Python client and the command line)
 
     with chosen_database(data_dir, database_url, create=False) as url:
         for one in [*(stored.name for stored in STORED), LISTS] if name is None else [name]:
@@ -103,7 +108,7 @@ def abort(
     async def work(url: str) -> None:
         from citadels.services.games.folding import Unreadable
 
-        async with _maintenance(url) as maintenance:
+        async with maintenance_of(url) as maintenance:
             try:
                 kept = await maintenance.abort(game, discard_unreadable=discard_unreadable)
             except Unreadable as fault:
@@ -128,7 +133,7 @@ def prune(
     """Delete, for good, whole games that ended long ago."""
 
     async def work(url: str) -> None:
-        async with _maintenance(url, read_only=dry_run) as maintenance:
+        async with maintenance_of(url, read_only=dry_run) as maintenance:
             count = await maintenance.prune(round(older_than * _DAY), dry_run=dry_run)
         print(f"Games {'to prune' if dry_run else 'pruned'}: {count}.")
 
@@ -171,7 +176,7 @@ def _refuse_url(url: str | None, instead: str) -> None:
 
 async def _fold_all(url: str, *, rebuild: bool) -> int:
     games = faults = 0
-    async with _maintenance(url, read_only=not rebuild) as maintenance:
+    async with maintenance_of(url, read_only=not rebuild) as maintenance:
         async for game_id, fault in maintenance.check(rebuild=rebuild):
             games += 1
             if fault is not None:
@@ -196,7 +201,7 @@ async def _opened(url: str, *, read_only: bool = False) -> AsyncIterator["Databa
 
 
 @asynccontextmanager
-async def _maintenance(url: str, *, read_only: bool = False) -> AsyncIterator["Maintenance"]:
+async def maintenance_of(url: str, *, read_only: bool = False) -> AsyncIterator["Maintenance"]:
     from citadels.services.node.maintenance import Maintenance
 
     async with _opened(url, read_only=read_only) as database:

@@ -72,10 +72,10 @@ async def demo(
 async def _gather(clients: list[Client], setup: Setup, seed: str) -> tuple[str, list[Client]]:
     """Makes a full table, and returns its id and the clients that found a seat."""
     host = clients[0]
-    await host.create_player(_NAMES[0])
+    await host.create_player(_NAMES[0], program=True)
     game = (await host.create_game(setup, TableOptions(), seed=seed)).game
     for number in range(1, len(game.seats)):
-        await clients[number].create_player(_NAMES[number])
+        await clients[number].create_player(_NAMES[number], program=True)
         await clients[number].join_game(game.id)
     await host.start_game(game.id)
     return game.id, clients[: len(game.seats)]

@@ -71,15 +71,25 @@ async def games(
         say("No games.")
 
 
+def print_with_ids(found: list[Game]) -> None:
+    """Lists games with their players' ids."""
+    if found:
+        print_rows([["Game", *_COLUMNS], *(_row(game, with_ids=True) for game in found)])
+    else:
+        say("No games.")
+
+
 def state_of(game: Game) -> str:
     state = EndReason.Name(game.end_reason) if game.end_reason else GameState.Name(game.state)
     return state.rpartition("_")[2].lower()
 
 
-def seats_of(game: Game) -> str:
+def seats_of(game: Game, *, with_ids: bool = False) -> str:
     nameless = "(free)" if game.state == GAME_STATE_OPEN else "?"
     return ", ".join(
         (each.label or each.name or (each.invited_id and f"(for {each.invited_name})") or nameless)
+        + " (program)" * each.program
+        + f" [{each.player_id}]" * (with_ids and bool(each.player_id))
         + "★" * (each.seat in game.winners)
         for each in game.seats
     )
@@ -110,12 +120,12 @@ def _call_for(own: PlayerGame, now: int) -> str:
     return "your move" if own.my_move else ""
 
 
-def _row(game: Game, state: str = "") -> list[str]:
+def _row(game: Game, state: str = "", *, with_ids: bool = False) -> list[str]:
     marks = [word for field, word in _MARKS.items() if getattr(game, field)]
     return [
         game.id,
         f"{datetime.fromtimestamp(game.create_time.seconds):%Y-%m-%d %H:%M}",
         game.setup.edition,
         ", ".join([state or state_of(game), *marks]),
-        seats_of(game),
+        seats_of(game, with_ids=with_ids),
     ]

@@ -182,6 +182,8 @@ async def _sit(session: Session, client: Client, screen: Screen, game_id: str) -
     elif last.HasField("view"):
         suggest(words["see_again"], session.command_line(f"replay {game_id} --open"))
         suggest(words["rematch"], session.command_line(f"play {game_id} --rematch"))
+        if not (await client.get_player()).username:
+            suggest(words["register"], session.command_line("player register USERNAME"))
 
 
 async def _unfinished(client: Client) -> GetGameResponse | None:

@@ -15,12 +15,18 @@ from citadels.cli.terminal.keyboard import Keyboard, is_interactive
 from citadels.cli.terminal.screen import say
 from citadels.cli.token_file import TokenFile
 from citadels.client import Client
+from citadels.v1.lobby_pb2 import Player
 
-app = typer.Typer(help="Show, rename, carry or erase your player on a server.")
+app = typer.Typer(help="Show, rename, register, carry or erase your player on a server.")
+
+_MARKS = "program", "moderator", "muted", "banned", "name_locked"
+
+Username = Annotated[str, typer.Argument(help="What you sign in with.")]
+Yes = Annotated[bool, typer.Option("--yes", help="Do not ask first.")]
 
 
 @asynccontextmanager
-async def _remembered(session: Session) -> AsyncIterator[Client]:
+async def remembered(session: Session) -> AsyncIterator[Client]:
     token = session.tokens.read()
     if not token:
         raise CommandError(f"You have no player on {session.address}: `citadels play` makes one.")
@@ -28,14 +34,20 @@ async def _remembered(session: Session) -> AsyncIterator[Client]:
         yield client
 
 
+def describe(player: Player) -> None:
+    say(f"Name:  {player.name}")
+    say(f"Id:    {player.id}")
+    say(f"User:  {player.username or '(a guest)'}")
+    if marks := [mark.replace("_", " ") for mark in _MARKS if getattr(player, mark)]:
+        say(f"Marks: {', '.join(marks)}")
+
+
 @app.command()
 @client_command
 async def show(session: Session) -> None:
-    """Show your name and id, and where your token is kept."""
-    async with _remembered(session) as client:
-        player = await client.get_player()
-    say(f"Name:  {player.name}")
-    say(f"Id:    {player.id}")
+    """Show your name, id and username, and where your token is kept."""
+    async with remembered(session) as client:
+        describe(await client.get_player())
     say(f"Token: {session.tokens.path}")
 
 
@@ -45,16 +57,70 @@ async def rename(
     session: Session, name: Annotated[str, typer.Argument(help="The new name.")]
 ) -> None:
     """Change your name, in past games too."""
-    async with _remembered(session) as client:
+    async with remembered(session) as client:
         player = await client.rename_player(name)
     say(f"You are now {player.name}.")
 
 
 @app.command()
 @client_command
+async def register(session: Session, username: Username) -> None:
+    """Take a username and a password, which is read from standard input."""
+    async with remembered(session) as client:
+        player = await client.register(username, _new_password("Password: "))
+    say(f"You can now sign in anywhere as {player.username}.")
+
+
+@app.command()
+@client_command
+async def sign_in(session: Session, username: Username) -> None:
+    """Become a registered player. The password is read from standard input."""
+    async with session.client() as client:
+        player = await client.sign_in(username, _password("Password: "))
+    session.tokens.write(client.token)
+    say(f"You are now {player.name}.")
+
+
+@app.command()
+@client_command
+async def sign_out(session: Session) -> None:
+    """End this machine's token."""
+    async with remembered(session) as client:
+        await client.sign_out()
+    session.tokens.forget()
+    say("You are signed out.")
+
+
+@app.command()
+@client_command
+async def password(session: Session) -> None:
+    """Change your password, and sign your other devices out. It reads the old one, then the new."""
+    async with remembered(session) as client:
+        username = (await client.get_player()).username
+        if not username:
+            raise CommandError("You have no password yet: `citadels player register` sets one.")
+        old = _password("Old password: ")
+        await client.change_password(username, old, _new_password("New password: "))
+    session.tokens.write(client.token)
+    say("Your password is changed, and your other devices are signed out.")
+
+
+@app.command()
+@client_command
+async def declare_program(session: Session, yes: Yes = False) -> None:
+    """Mark your player as a program, for good."""
+    async with remembered(session) as client:
+        if not yes and not await _agrees("Mark your player as a program?"):
+            raise CommandError("Nothing was changed.")
+        player = await client.declare_program()
+    say(f"{player.name} is marked as a program.")
+
+
+@app.command()
+@client_command
 async def token(session: Session) -> None:
     """Print your token, for another device. Whoever has it is you."""
-    async with _remembered(session) as client:
+    async with remembered(session) as client:
         say(client.token)
 
 
@@ -75,7 +141,7 @@ async def use(session: Session) -> None:
 @client_command
 async def replace_token(session: Session) -> None:
     """Get a new token. The old one stops working everywhere."""
-    async with _remembered(session) as client:
+    async with remembered(session) as client:
         # Kept in a file first, so that running this again finishes a run that was cut short.
         pending = TokenFile(session.tokens.path.with_name(session.tokens.path.name + ".request"))
         pending.write(request_id := pending.read() or str(uuid.uuid4()))
@@ -86,16 +152,35 @@ async def replace_token(session: Session) -> None:
 
 @app.command()
 @client_command
-async def erase(
-    session: Session,
-    yes: Annotated[bool, typer.Option("--yes", help="Do not ask first.")] = False,
-) -> None:
+async def erase(session: Session, yes: Yes = False) -> None:
     """Erase your name from every game on the server, for good."""
-    async with _remembered(session) as client:
+    async with remembered(session) as client:
         await client.get_player()
-        question = "Erase your player? This cannot be undone. [y/N] "
-        if not yes and (await Keyboard().ask(question) or "").lower() not in ("y", "yes"):
+        if not yes and not await _agrees("Erase your player?"):
             raise CommandError("Nothing was erased.")
         await client.erase_player()
     session.tokens.forget()
     say("Your player is erased.")
+
+
+async def _agrees(question: str) -> bool:
+    answer = await Keyboard().ask(f"{question} This cannot be undone. [y/N] ")
+    return (answer or "").lower() in ("y", "yes")
+
+
+def _password(prompt: str) -> str:
+    """Never from an option, which other users of the machine could read."""
+    try:
+        given = getpass.getpass(prompt) if is_interactive() else sys.stdin.readline()
+    except EOFError:
+        given = ""
+    if given := given.removeprefix("\ufeff").rstrip("\r\n"):
+        return given
+    raise CommandError("No password was given on standard input.")
+
+
+def _new_password(prompt: str) -> str:
+    given = _password(prompt)
+    if is_interactive() and _password("Again: ") != given:
+        raise CommandError("The two passwords differ.")
+    return given

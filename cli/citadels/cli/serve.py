@@ -127,7 +127,7 @@ def serve(
         int, _limit("From one address.")
     ] = Limits.invitations_per_minute,
     guesses_per_minute: Annotated[
-        int, _limit("Wrong invite codes, from one address.")
+        int, _limit("Wrong invite codes, wrong passwords or username look-ups, from one address.")
     ] = Limits.guesses_per_minute,
     chat_length: Annotated[int, _limit("Characters in a chat message.")] = Limits.chat_length,
     chats_per_minute: Annotated[int, _limit("From one player.")] = Limits.chats_per_minute,

@@ -98,12 +98,12 @@ class Session:
         async with self.client() as client:
             yield client
 
-    async def sign_up(self, client: Client, name: str | None) -> None:
+    async def sign_up(self, client: Client, name: str | None, *, program: bool = False) -> None:
         """Makes and remembers a player if there is none, and otherwise gives it the name."""
         if not client.token:
             if name is None and is_interactive():
                 name = await Keyboard().ask(self.word("your_name"))
-            await client.create_player(name or "Player")
+            await client.create_player(name or "Player", program=program)
             self.tokens.write(client.token)
         elif name is not None:
             await client.rename_player(name)

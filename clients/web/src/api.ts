@@ -22,7 +22,7 @@ const identify: Interceptor = (next) => (request) => {
   if (!token.peek() || request.header.has("authorization")) return next(request);
   request.header.set("authorization", `Bearer ${token.peek()}`);
   return next(request).catch((error) => {
-    if (reasonOf(error) === "TOKEN_INVALID") tokenRefusals.value++;
+    if (["TOKEN_INVALID", "BANNED"].includes(reasonOf(error))) tokenRefusals.value++;
     throw error;
   });
 };

@@ -15,7 +15,7 @@ const PATIENCE = 20_000;
 /** A server that asks for a longer pause than this has refused the call. */
 const LONGEST_PAUSE = 10_000;
 /** The calls that are not safe to repeat. */
-const SENT_ONCE = ["CreatePlayer", "ErasePlayer", "Register", "SignIn"];
+const SENT_ONCE = ["CreatePlayer", "ErasePlayer"];
 
 /** How many calls are waiting for the server to come back. */
 const waiting = signal(0);

@@ -1,4 +1,5 @@
 /** Every page, under the name that it has in the address: `#/cards` shows `cards`. */
+export { AdminPage as admin } from "./account/AdminPage";
 export { Gallery as cards } from "./cards/Gallery";
 export { HowToPlay as guide } from "./guide/HowToPlay";
 export { PlayerPage as player } from "./lobby/PlayerPage";

@@ -16,6 +16,19 @@ export const playerOf = async (key: string) =>
     )
   ).player;
 
+/** A call that ends this browser's token, whose streams may hear of that before its reply comes. */
+let changing: Promise<unknown> = Promise.resolve();
+
+/** Goes on with the token that a call returns. An empty one signs out. */
+export function become(call: Promise<{ token: string; player?: Player }>) {
+  const change = call.then((reply) => {
+    if (reply.player) player.value = reply.player;
+    token.value = reply.token;
+  });
+  changing = change.catch(() => {});
+  return change;
+}
+
 /** Asks whose the token is, and forgets one that the server no longer knows. */
 export async function checkToken() {
   const key = token.peek();
@@ -23,6 +36,7 @@ export async function checkToken() {
     const found = key ? await playerOf(key) : undefined;
     if (token.peek() === key) player.value = found;
   } catch (error) {
+    await changing;
     if (token.peek() !== key) return;
     if (reasonOf(error) !== "TOKEN_INVALID") return report(error);
     token.value = "";

@@ -115,6 +115,8 @@ class Board:
         name = Text.assemble(name)
         if seat.bot:
             name.append(f" ({self._words['bot']})", "dim")
+        elif seat.program:
+            name.append(f" ({self._words['program']})", "dim")
         elif not seat.player_id and game.state == GAME_STATE_OPEN:
             name.append(f"({self._words['free']})", "dim")
         return name

@@ -10,6 +10,8 @@ from typing import Literal, Self, TypeAlias
 
 import grpc
 
+from citadels.client._accounts import AccountCalls
+from citadels.client._admin import AdminCalls
 from citadels.client._connection import Connection, log
 from citadels.client._error import CitadelsError
 from citadels.client._tournaments import TournamentCalls
@@ -60,7 +62,7 @@ def _remember(watch: game_pb2.WatchGameRequest, update: Update) -> None:
         watch.known.CopyFrom(_known(update))
 
 
-class Client(TournamentCalls):
+class Client(AccountCalls, AdminCalls, TournamentCalls):
     """One player's, or one spectator's, connection to a server. Use it with `async with`.
 
     Each method is the API's call of the same name. Where a response has one field, the method
@@ -117,9 +119,9 @@ class Client(TournamentCalls):
 
     # Players
 
-    async def create_player(self, name: str) -> lobby_pb2.Player:
-        """Makes a player, and acts as that player from now on."""
-        request = lobby_pb2.CreatePlayerRequest(name=name)
+    async def create_player(self, name: str, *, program: bool = False) -> lobby_pb2.Player:
+        """Makes a player, and acts as that player from now on. A bot is a `program`."""
+        request = lobby_pb2.CreatePlayerRequest(name=name, program=program)
         # A repeat leaves behind at worst a player whose token nobody has.
         response = await self._server.call(lambda c: Lobby(c).CreatePlayer, request)
         self._server.token = response.token

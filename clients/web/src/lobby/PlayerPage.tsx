@@ -1,6 +1,10 @@
 import { useEffect, useState } from "preact/hooks";
 import { ACROSS_PAGES, lobbyService, randomText, token } from "../api";
-import { player, playerOf } from "../player";
+import { accountService } from "../account/calls";
+import { ChangePassword, Register, SignedIn, SignIn } from "../account/forms";
+import { Marks } from "../account/notes";
+import type { Player } from "../gen/citadels/v1/lobby_pb";
+import { become, player, playerOf } from "../player";
 import { absolute, link, type PageProps } from "../route";
 import { t } from "../text";
 import { Confirm } from "../ui/Confirm";
@@ -14,14 +18,15 @@ export function PlayerPage({ query }: PageProps) {
     <main class="page narrow">
       <h1>{t("player")}</h1>
       {carried && <Arrival carried={carried} />}
-      {player.value && <Account key={player.value.id} name={player.value.name} />}
-      {!carried && <Arrival carried="" />}
+      {player.value && <Account key={player.value.id} own={player.value} />}
+      {!player.value?.username && <SignIn />}
+      {!carried && !player.value?.username && <Arrival carried="" />}
     </main>
   );
 }
 
-function Account({ name }: { name: string }) {
-  const [typed, setTyped] = useState(name);
+function Account({ own }: { own: Player }) {
+  const [typed, setTyped] = useState(own.name);
   const [shown, setShown] = useState(false);
   const act = useAction();
   async function rename() {
@@ -30,22 +35,26 @@ function Account({ name }: { name: string }) {
   async function replaceToken() {
     // Only the old token can ask again for a reply that was lost.
     const options = { headers: { authorization: `Bearer ${token.value}` }, signal: ACROSS_PAGES };
-    token.value = (await lobbyService.replaceToken({ requestId: randomText() }, options)).token;
+    await become(lobbyService.replaceToken({ requestId: randomText() }, options));
+  }
+  async function declareProgram() {
+    player.value = (await accountService.declareProgram({})).player;
   }
   async function erase() {
-    await lobbyService.erasePlayer({});
-    token.value = "";
+    await become(lobbyService.erasePlayer({}).then(() => ({ token: "" })));
     location.hash = link("");
   }
   return (
     <>
+      <Marks of={own} />
       <form class="panel inline" onSubmit={act(rename)}>
         <Input label={t("your_name")} value={typed} onChange={setTyped} />
         <button type="submit" class="button">
           {t("player.rename")}
         </button>
       </form>
-      <section class="panel stack">
+      {own.username ? <><SignedIn username={own.username} /><ChangePassword username={own.username} /></> : <Register />}
+      {!own.username && <section class="panel stack">
         <h2>{t("player.carry")}</h2>
         <p>{t("player.carry.text")}</p>
         {shown && (
@@ -65,9 +74,13 @@ function Account({ name }: { name: string }) {
             warning={t("player.replace.warning")}
             action={replaceToken}
           />
-          <Confirm label={t("player.erase")} warning={t("player.erase.warning")} action={erase} />
         </div>
-      </section>
+      </section>}
+      <div class="buttons">
+        {own.moderator && <a class="button" href={link("admin")}>{t("admin")}</a>}
+        {!own.program && <Confirm label={t("account.declare")} warning={t("account.declare.warning")} action={declareProgram} />}
+        <Confirm label={t("player.erase")} warning={t("player.erase.warning")} action={erase} />
+      </div>
     </>
   );
 }

@@ -15,6 +15,12 @@ export const isHost = (game: Game) => game.hostId === player.value?.id;
 export const seatName = (game: Game, seat: number) =>
   game.seats[seat - 1]?.label || t("seat", { seat });
 
+/** A seat's name where there is no room for a badge. */
+export function markedName(game: Game, seat: number) {
+  const name = seatName(game, seat);
+  return game.seats[seat - 1]?.program ? t("account.as_program", { name }) : name;
+}
+
 /** A seat's arms: its number on its colour. */
 export function Shield({ seat, free }: { seat: number; free?: boolean }) {
   return (

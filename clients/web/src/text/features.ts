@@ -1,4 +1,6 @@
 /** Each feature's texts. A key belongs to one feature. */
+export { default as account } from "./account";
+export { default as admin } from "./admin";
 export { default as cards } from "./cards";
 export { default as chat } from "./chat";
 export { default as common } from "./common";

@@ -21,7 +21,7 @@ export default translated({
     "player.key": "Secret link or token",
     "player.continue": "Continue as this player",
     "player.signed_out":
-      "This device was signed out: its secret link has been replaced, or its player erased. Open the new link, or give a name to start afresh.",
+      "This device was signed out: its password or secret link has changed, or its player was erased. Sign in, open the new link, or give a name to start afresh.",
   },
   fr: {
     your_name: "Votre nom",
@@ -44,7 +44,7 @@ export default translated({
     "player.key": "Lien secret ou jeton",
     "player.continue": "Continuer avec ce joueur",
     "player.signed_out":
-      "Cet appareil a été déconnecté : son lien secret a été remplacé, ou son joueur effacé. Ouvrez le nouveau lien, ou donnez un nom pour recommencer.",
+      "Cet appareil a été déconnecté : son mot de passe ou son lien secret a changé, ou son joueur a été effacé. Connectez-vous, ouvrez le nouveau lien, ou donnez un nom pour recommencer.",
   },
   "zh-Hant": {
     your_name: "你的名字",
@@ -64,7 +64,7 @@ export default translated({
     "player.key": "祕密連結或權杖",
     "player.continue": "以此玩家繼續",
     "player.signed_out":
-      "此裝置已登出：祕密連結已被更換，或玩家已被刪除。請開啟新的連結，或輸入名字重新開始。",
+      "此裝置已登出：密碼或祕密連結已更換，或玩家已被刪除。請登入、開啟新的連結，或輸入名字重新開始。",
   },
   "zh-Hans": {
     your_name: "你的昵称",
@@ -85,6 +85,6 @@ export default translated({
     "player.key": "私密链接或令牌",
     "player.continue": "以该玩家身份继续",
     "player.signed_out":
-      "此设备已退出登录：私密链接已被更换，或玩家已被删除。请打开新链接，或输入昵称重新开始。",
+      "此设备已退出登录：密码或私密链接已更换，或玩家已被删除。请登录、打开新链接，或输入昵称重新开始。",
   },
 });

@@ -24,7 +24,7 @@ class AccountService(Service):
         player = caller.require_player()
         self.creations.spend(caller.address)
         await self.accounts.register(player, request.username, request.password, caller.address)
-        return pb.RegisterResponse(player=whole_player(await self.players.read_afresh(player)))
+        return pb.RegisterResponse(player=whole_player(await self.players.read(player)))
 
     @token(Token.UNCHECKED)
     @lane(Lane.PASSWORD)

@@ -42,7 +42,7 @@ class AdminService(Service):
     async def list_all_games(
         self, request: pb.ListAllGamesRequest, caller: Caller
     ) -> pb.ListAllGamesResponse:
-        caller.require_moderator()
+        await self._moderator(caller)
         state, player = read_state(request.state), await self._filter(request.player)
         labels = [lists.of_player(player, state)] if player else lists.of_everyone(state)
         page = await self.pages.merged(labels, request.page_size, request.page_token)
@@ -53,7 +53,7 @@ class AdminService(Service):
     async def abort_game(
         self, request: pb.AbortGameRequest, caller: Caller
     ) -> pb.AbortGameResponse:
-        author = caller.require_moderator()
+        author = await self._moderator(caller)
         act = Act(author, "abort", game_id=request.game_id, reason=request.reason)
         outline = await abort_game(self.games, self.acts, act)
         return pb.AbortGameResponse(game=await self.messages.game(request.game_id, outline))
@@ -61,7 +61,7 @@ class AdminService(Service):
     async def inspect_player(
         self, request: pb.InspectPlayerRequest, caller: Caller
     ) -> pb.InspectPlayerResponse:
-        caller.require_moderator()
+        await self._moderator(caller)
         player = await self.moderation.find(request.player)
         return pb.InspectPlayerResponse(player=await self._player(player))
 
@@ -88,17 +88,17 @@ class AdminService(Service):
     async def inspect_chat(
         self, request: pb.InspectChatRequest, caller: Caller
     ) -> pb.InspectChatResponse:
-        said = await self.talk.everything(request.game_id, caller.require_moderator())
+        said = await self.talk.everything(request.game_id, await self._moderator(caller))
         return pb.InspectChatResponse(messages=await self.chat.messages(said))
 
     async def delete_message(
         self, request: pb.DeleteMessageRequest, caller: Caller
     ) -> pb.DeleteMessageResponse:
-        await self.talk.delete(request.message_id, caller.require_moderator(), request.reason)
+        await self.talk.delete(request.message_id, await self._moderator(caller), request.reason)
         return pb.DeleteMessageResponse()
 
     async def list_acts(self, request: pb.ListActsRequest, caller: Caller) -> pb.ListActsResponse:
-        caller.require_moderator()
+        await self._moderator(caller)
         player, size = await self._filter(request.player), self.pages.size(request.page_size)
         page, next_token = await self.acts.page(player, size, request.page_token)
         named = {one for _, _, act in page for one in (act.author_id, act.player_id) if one}
@@ -107,8 +107,13 @@ class AdminService(Service):
             acts=[to_act(recorded, names) for recorded in page], next_page_token=next_token
         )
 
+    async def _moderator(self, caller: Caller) -> str:
+        """Asks the database, so that the operator's word holds at once."""
+        caller.identity = await self.directory.get_afresh(caller.require_player())
+        return caller.require_moderator()
+
     async def _act(self, kind: str, request: _AboutPlayer, caller: Caller) -> Act:
-        author = caller.require_moderator()
+        author = await self._moderator(caller)
         return Act(author, kind, await self.moderation.find(request.player), reason=request.reason)
 
     async def _mark(self, kind: str, request: _AboutPlayer, caller: Caller) -> Player:
@@ -120,4 +125,4 @@ class AdminService(Service):
         return await self.moderation.find(typed) if typed else ""
 
     async def _player(self, player: str) -> Player:
-        return whole_player(await self.directory.get(player))
+        return whole_player(await self.directory.get_afresh(player))

@@ -1,4 +1,4 @@
-"""What an operator does to the stored games. All of it is safe while nodes are serving."""
+"""What an operator does to the stored games and players. All of it is safe while nodes serve."""
 
 from collections.abc import AsyncIterator
 from functools import partial
@@ -17,6 +17,7 @@ from citadels.services.games.registry import Games
 from citadels.services.migrations import SERVICE_TABLES
 from citadels.services.node import projections
 from citadels.services.players.acts import OPERATOR, Act, Acts
+from citadels.services.players.moderation import OperatorActs
 from citadels.services.review.rows import remove_reviews
 from citadels.services.runtime.logs import log_fault
 from citadels.tables import events, seating
@@ -34,6 +35,7 @@ class Maintenance:
         self._invites = InviteCodeRows(database)
         self._messages = MessageRows(database)
         self._now = now
+        self.players = OperatorActs(database)
 
     @classmethod
     async def of(cls, database: Database) -> Self:

@@ -43,6 +43,7 @@ class Accounts:
         if account.player not in ("", player):
             self._asking.spend(address)
             raise Refusal("USERNAME_TAKEN", "username_taken", username=username)
+        self._directory.forget(player)  # the first attempt may have gone to another node
         async with self._guesses.attempt(address, username):  # a retry has the same password
             if not await matches(password, account.password_hash):
                 raise Refusal("ALREADY_REGISTERED", "already_registered")
@@ -58,9 +59,10 @@ class Accounts:
         """The player's id, and a token for one more device."""
         async with self._guesses.attempt(address, username):
             account = await self._rows.find(username)
-            if not await matches(password, account.password_hash):
-                raise _wrong_password()
-            return await self._add_device(account)
+            right = await matches(password, account.password_hash)
+            if not right or not (token := await self._add_device(account)):
+                raise Refusal("WRONG_PASSWORD", "wrong_password")
+            return account.player, token
 
     async def change_password(
         self, username: str, password: str, new_password: str, address: str
@@ -69,8 +71,9 @@ class Accounts:
         check_new_password(new_password, username)
         async with self._guesses.attempt(address, username):
             account = await self._rows.find(username)
-            if await matches(password, account.password_hash):
-                return await self._add_device(account, await hash_password(new_password))
+            right = await matches(password, account.password_hash)
+            if right and (token := await self._add_device(account, new_password)):
+                return account.player, token
             return await self.sign_in(username, new_password, address)
 
     async def sign_out(self, token: str) -> None:
@@ -83,13 +86,8 @@ class Accounts:
             with self._directory.changing(player):
                 await self._rows.sign_out(token_hash)
 
-    async def _add_device(self, account: Account, new_password_hash: str = "") -> tuple[str, str]:
-        token = new_token()
+    async def _add_device(self, account: Account, new_password: str = "") -> str:
+        """The device's token. Empty if the password has changed since it was checked."""
+        token, new_hash = new_token(), new_password and await hash_password(new_password)
         with self._directory.changing(account.player):
-            if not await self._rows.sign_in(account, hash_token(token), new_password_hash):
-                raise _wrong_password()
-        return account.player, token
-
-
-def _wrong_password() -> Refusal:
-    return Refusal("WRONG_PASSWORD", "wrong_password")
+            return token if await self._rows.sign_in(account, hash_token(token), new_hash) else ""

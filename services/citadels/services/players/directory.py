@@ -57,6 +57,11 @@ class Directory:
     async def get(self, player: str) -> Identity:
         return self._recent.get(player) or (await self.get_all([player]))[0]
 
+    async def get_afresh(self, player: str) -> Identity:
+        """With what has only just changed elsewhere."""
+        self.forget(player)
+        return await self.get(player)
+
     async def get_all(self, players: Collection[str]) -> list[Identity]:
         # Held from before the query, so that a change during it makes them stale.
         identities = [self._hold(player) for player in players]

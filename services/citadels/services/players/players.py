@@ -41,11 +41,6 @@ class Players:
     async def read(self, player: str) -> Identity:
         return await self._directory.get(player)
 
-    async def read_afresh(self, player: str) -> Identity:
-        """With what another node has only just changed."""
-        self._directory.forget(player)
-        return await self._directory.get(player)
-
     async def declare_program(self, player: str) -> Identity:
         with self._directory.changing(player):
             await self._rows.mark_program(player)

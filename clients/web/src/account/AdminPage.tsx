@@ -1,0 +1,230 @@
+/** `#/admin` has the games and the record, and `#/admin/PLAYER` those of one player. */
+import { timestampDate } from "@bufbuild/protobuf/wkt";
+import type { ComponentChildren } from "preact";
+import { useEffect, useState } from "preact/hooks";
+import { type Act, ActKind } from "../gen/citadels/v1/admin_pb";
+import type { ChatMessage } from "../gen/citadels/v1/chat_pb";
+import type { Player } from "../gen/citadels/v1/lobby_pb";
+import { type Game, GameState } from "../gen/citadels/v1/table_pb";
+import { GameRow } from "../lobby/GameList";
+import { link, type PageProps } from "../route";
+import { ago, t } from "../text";
+import { Confirm } from "../ui/Confirm";
+import { Input } from "../ui/controls";
+import { report, useAction } from "../ui/notice";
+import { adminService } from "./calls";
+import { Marks } from "./notes";
+import "./admin.css";
+
+const KINDS = {
+  [ActKind.ABORT]: "admin.abort",
+  [ActKind.IMPOSE_NAME]: "admin.rename",
+  [ActKind.FREE_NAME]: "admin.free_name",
+  [ActKind.MUTE]: "admin.mute",
+  [ActKind.UNMUTE]: "admin.unmute",
+  [ActKind.BAN]: "admin.ban",
+  [ActKind.UNBAN]: "admin.unban",
+  [ActKind.APPOINT]: "admin.appoint",
+  [ActKind.DISMISS]: "admin.dismiss",
+  [ActKind.RESET_PASSWORD]: "admin.reset_password",
+  [ActKind.DELETE_MESSAGE]: "admin.delete_message",
+  [ActKind.UNSPECIFIED]: "admin.other",
+} as const;
+
+/** What every act on the page shares: the reason that is typed, and a way to say it is done. */
+interface Acting {
+  reason: string;
+  done: () => void;
+}
+
+export function AdminPage({ id }: PageProps) {
+  const [typed, setTyped] = useState("");
+  const [reason, setReason] = useState("");
+  const [acts, setActs] = useState(0);
+  const act = useAction();
+  function done() {
+    setReason("");
+    setActs((count) => count + 1);
+  }
+  async function find() {
+    const { player } = await adminService.inspectPlayer({ player: typed });
+    location.hash = link(`admin/${player?.id}`);
+  }
+  const acting = { reason, done };
+  const paging = (pageToken: string) => ({ player: id, pageSize: 10, pageToken });
+  return (
+    <main class="page narrow admin">
+      <h1>{t("admin")}</h1>
+      <section class="panel stack">
+        <form class="inline" onSubmit={act(find)}>
+          <Input label={t("admin.player")} value={typed} onChange={setTyped} />
+          <button type="submit" class="button">
+            {t("admin.find")}
+          </button>
+        </form>
+        <Input label={t("admin.reason")} value={reason} onChange={setReason} />
+      </section>
+      {id && <Decisions id={id} acting={acting} />}
+      <Paged
+        title={t("admin.games")}
+        version={acts}
+        read={(token) =>
+          adminService.listAllGames(paging(token)).then((page) => [page.games, page.nextPageToken])
+        }
+        show={(game: Game) => <OverseenGame key={game.id} game={game} acting={acting} />}
+      />
+      <Paged
+        title={t("admin.record")}
+        version={acts}
+        read={(token) =>
+          adminService.listActs(paging(token)).then((page) => [page.acts, page.nextPageToken])
+        }
+        show={(one: Act) => <ActRow act={one} />}
+      />
+    </main>
+  );
+}
+
+/** A list that is read a page at a time, and again from its start when `version` changes. */
+function Paged<T>(props: {
+  title: string;
+  version: number;
+  read: (token: string) => Promise<[T[], string]>;
+  show: (item: T) => ComponentChildren;
+}) {
+  const [[items, next], setList] = useState<[T[] | undefined, string]>([undefined, ""]);
+  const act = useAction();
+  useEffect(() => {
+    props.read("").then(setList, report);
+  }, [props.version]);
+  async function more() {
+    const [later, token] = await props.read(next);
+    setList([[...(items ?? []), ...later], token]);
+  }
+  if (!items) return null;
+  return (
+    <section class="panel stack" aria-label={props.title}>
+      <h2>{props.title}</h2>
+      {items.length ? items.map(props.show) : <p class="empty">{t("admin.none")}</p>}
+      {next && (
+        <button type="button" class="button quiet" onClick={act(more)}>
+          {t("lobby.more")}
+        </button>
+      )}
+    </section>
+  );
+}
+
+function Decisions({ id, acting }: { id: string; acting: Acting }) {
+  const [found, setFound] = useState<Player>();
+  const [name, setName] = useState("");
+  const act = useAction();
+  useEffect(() => {
+    adminService.inspectPlayer({ player: id }).then(({ player }) => setFound(player), report);
+  }, [id]);
+  if (!found) return null;
+  const about = { player: id, reason: acting.reason };
+  const decide = (call: () => Promise<{ player?: Player }>) => async () => {
+    setFound((await call()).player);
+    acting.done();
+  };
+  const choice = (label: string, call: () => Promise<{ player?: Player }>) => (
+    <button type="button" class="button" onClick={act(decide(call))}>
+      {label}
+    </button>
+  );
+  const ban = () => adminService.setBanned({ ...about, banned: !found.banned });
+  return (
+    <section class="panel stack" aria-label={found.name}>
+      <h2>{found.name}</h2>
+      <small>{[found.username, id].filter(Boolean).join(" · ")}</small>
+      <Marks of={found} />
+      <form class="inline" onSubmit={act(decide(() => adminService.imposeName({ ...about, name })))}>
+        <Input label={t("admin.name")} value={name} onChange={setName} />
+        <button type="submit" class="button">
+          {t("admin.rename")}
+        </button>
+      </form>
+      <div class="buttons">
+        {found.nameLocked && choice(t("admin.free_name"), () => adminService.freeName(about))}
+        {choice(t(found.muted ? "admin.unmute" : "admin.mute"), () =>
+          adminService.setMuted({ ...about, muted: !found.muted }),
+        )}
+        {found.banned ? (
+          choice(t("admin.unban"), ban)
+        ) : (
+          <Confirm
+            label={t("admin.ban")}
+            warning={t("admin.ban.warning", { name: found.name })}
+            action={decide(ban)}
+          />
+        )}
+      </div>
+    </section>
+  );
+}
+
+const PlayerLink = ({ id, name }: { id: string; name: string }) => (
+  <a href={link(`admin/${id}`)}>{name || id}</a>
+);
+
+function OverseenGame({ game, acting }: { game: Game; acting: Acting }) {
+  const [chat, setChat] = useState<ChatMessage[]>();
+  const act = useAction();
+  const { reason, done } = acting;
+  const readChat = async () =>
+    setChat((await adminService.inspectChat({ gameId: game.id })).messages);
+  return (
+    <article class="stack">
+      <ul class="games">
+        <li>
+          <GameRow game={game} />
+        </li>
+      </ul>
+      <div class="buttons">
+        {game.seats.map(
+          ({ playerId, label }) =>
+            playerId && <PlayerLink key={playerId} id={playerId} name={label} />,
+        )}
+        <button type="button" class="button quiet" onClick={act(readChat)}>
+          {t("admin.chat")}
+        </button>
+        {game.state !== GameState.ENDED && (
+          <Confirm
+            label={t("admin.abort")}
+            warning={t("admin.abort.warning")}
+            action={() => adminService.abortGame({ gameId: game.id, reason }).then(done)}
+          />
+        )}
+      </div>
+      {chat?.length === 0 && <p class="empty">{t("admin.none")}</p>}
+      {chat?.map(({ id, playerId, name, text }) => (
+        <div key={id} class="said">
+          <p>
+            <PlayerLink id={playerId} name={name} /> <bdi>{text}</bdi>
+          </p>
+          <Confirm
+            label={t("admin.delete_message")}
+            warning={text}
+            action={() =>
+              adminService.deleteMessage({ messageId: id, reason }).then(readChat).then(done)
+            }
+          />
+        </div>
+      ))}
+    </article>
+  );
+}
+
+function ActRow({ act }: { act: Act }) {
+  const author = act.authorId ? act.authorName || act.authorId : t("admin.operator");
+  const notes = [author, act.time && ago(timestampDate(act.time)), act.detail, act.reason];
+  return (
+    <p>
+      <strong>{t(KINDS[act.kind] ?? "admin.other")}</strong>{" "}
+      {act.playerId ? <PlayerLink id={act.playerId} name={act.playerName} /> : act.gameId}
+      <br />
+      <small>{notes.filter(Boolean).join(" · ")}</small>
+    </p>
+  );
+}

@@ -1,0 +1,145 @@
+/** The forms of the player's page that take a password. */
+import { useState } from "preact/hooks";
+import { ACROSS_PAGES, token } from "../api";
+import { become, player } from "../player";
+import { link } from "../route";
+import { t } from "../text";
+import { Check } from "../ui/controls";
+import { useAction } from "../ui/notice";
+import { Credential } from "./Credential";
+import { accountService } from "./calls";
+
+const LASTING = { signal: ACROSS_PAGES };
+
+/** A password that can be shown, as there is no e-mail to mend a mistyped one. */
+function NewPassword(props: { label: string; value: string; onChange: (value: string) => void }) {
+  const [shown, setShown] = useState(false);
+  return (
+    <>
+      <Credential kind="new-password" shown={shown} {...props} />
+      <Check label={t("account.show")} value={shown} onChange={setShown} />
+      <p class="hint">{t("account.password.hint")}</p>
+    </>
+  );
+}
+
+function Submit({ label }: { label: string }) {
+  return (
+    <button type="submit" class="button primary">
+      {label}
+    </button>
+  );
+}
+
+export function Register() {
+  const [username, setUsername] = useState("");
+  const [password, setPassword] = useState("");
+  const act = useAction();
+  async function register() {
+    player.value = (await accountService.register({ username, password }, LASTING)).player;
+  }
+  return (
+    <form class="panel stack" aria-label={t("account.register")} onSubmit={act(register)}>
+      <h2>{t("account.register")}</h2>
+      <p>{t("account.register.text")}</p>
+      <Credential
+        label={t("account.username")}
+        kind="username"
+        value={username}
+        onChange={setUsername}
+      />
+      <NewPassword label={t("account.password")} value={password} onChange={setPassword} />
+      <div class="buttons">
+        <Submit label={t("account.register")} />
+      </div>
+    </form>
+  );
+}
+
+export function SignIn() {
+  const [username, setUsername] = useState("");
+  const [password, setPassword] = useState("");
+  const act = useAction();
+  async function signIn() {
+    await become(accountService.signIn({ username, password }, LASTING));
+    location.hash = link("");
+  }
+  return (
+    <form class="panel stack" aria-label={t("account.sign_in")} onSubmit={act(signIn)}>
+      <h2>{t("account.sign_in")}</h2>
+      {player.value && <p>{t("player.arrive.warning", { name: player.value.name })}</p>}
+      <Credential
+        label={t("account.username")}
+        kind="username"
+        value={username}
+        onChange={setUsername}
+      />
+      <Credential
+        label={t("account.password")}
+        kind="current-password"
+        value={password}
+        onChange={setPassword}
+      />
+      <div class="buttons">
+        <Submit label={t("account.sign_in")} />
+      </div>
+      <p class="hint">{t("account.forgotten")}</p>
+    </form>
+  );
+}
+
+export function SignedIn({ username }: { username: string }) {
+  const act = useAction();
+  async function signOut() {
+    // A retry needs the token even if this browser has dropped it by then.
+    const headers = { authorization: `Bearer ${token.value}` };
+    await become(accountService.signOut({}, { ...LASTING, headers }).then(() => ({ token: "" })));
+    location.hash = link("");
+  }
+  return (
+    <section class="panel stack">
+      <h2>{t("account.signed_in", { username })}</h2>
+      <p>{t("account.signed_in.text")}</p>
+      <div class="buttons">
+        <button type="button" class="button" onClick={act(signOut)}>
+          {t("account.sign_out")}
+        </button>
+      </div>
+    </section>
+  );
+}
+
+export function ChangePassword({ username }: { username: string }) {
+  const [password, setPassword] = useState("");
+  const [newPassword, setNewPassword] = useState("");
+  const [changed, setChanged] = useState(false);
+  const act = useAction();
+  async function change() {
+    setChanged(false);
+    await become(accountService.changePassword({ username, password, newPassword }, LASTING));
+    setPassword("");
+    setNewPassword("");
+    setChanged(true);
+  }
+  return (
+    <form class="panel stack" aria-label={t("account.change")} onSubmit={act(change)}>
+      <h2>{t("account.change")}</h2>
+      <input hidden readOnly autocomplete="username" value={username} />
+      <Credential
+        label={t("account.password.old")}
+        kind="current-password"
+        value={password}
+        onChange={setPassword}
+      />
+      <NewPassword
+        label={t("account.password.new")}
+        value={newPassword}
+        onChange={setNewPassword}
+      />
+      <div class="buttons">
+        <Submit label={t("account.change")} />
+      </div>
+      <p role="status">{t(changed ? "account.changed" : "account.change.text")}</p>
+    </form>
+  );
+}
