@@ -72,15 +72,10 @@ def rebuild(
     from citadels.services.node.projections import STORED
 
     async def work(url: str, projection: str) -> None:
-<<<<<<< HEAD
-        async with _maintenance(url) as maintenance:
+        async with maintenance_of(url) as maintenance:
             applied = await maintenance.rebuild(projection)
         if name is not None:  # with none, scripts expect only the line about games
             print(f"Entries applied to {projection}: {applied}.")
-=======
-        async with maintenance_of(url) as maintenance:
-            print(f"Entries applied to {projection}: {await maintenance.rebuild(projection)}.")
->>>>>>> 3fffc17 (Offer accounts and moderation in the Python client and the command line)
 
     with chosen_database(data_dir, database_url, create=False) as url:
         for one in [*(stored.name for stored in STORED), LISTS] if name is None else [name]:
