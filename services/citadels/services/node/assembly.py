@@ -1,4 +1,7 @@
-"""Builds a node's parts from the bottom up, and hands each only what it needs."""
+"""Builds a node's parts from the bottom up, and hands each only what it needs.
+
+Each class builds one feature, starts its background work, and keeps what later features use.
+"""
 
 from dataclasses import dataclass
 from functools import partial
@@ -47,9 +50,7 @@ from citadels.services.lobby.seeks import Seeks
 from citadels.services.lobby.tables import Tables
 from citadels.services.node.projections import run_feed
 from citadels.services.node.settings import Settings
-from citadels.services.players import directory as player_directory
-from citadels.services.players import guesses
-from citadels.services.players import moderation as player_moderation
+from citadels.services.players import directory, guesses, moderation
 from citadels.services.players.account_rows import AccountRows
 from citadels.services.players.accounts import Accounts
 from citadels.services.players.acts import Acts
@@ -64,7 +65,7 @@ from citadels.services.presenting.updates import Updates
 from citadels.services.ratings.best_game import BestGame
 from citadels.services.ratings.profiles import Profiles
 from citadels.services.ratings.rows import RatingRows
-from citadels.services.review import jobs as review_jobs
+from citadels.services.review import jobs
 from citadels.services.review.advice import Advice
 from citadels.services.review.reviews import Reviews
 from citadels.services.runtime import metrics
@@ -74,7 +75,7 @@ from citadels.services.runtime.pool import ProcessPool
 from citadels.services.runtime.rates import Rate
 from citadels.services.runtime.server_key import server_key
 from citadels.services.runtime.topics import HintTopics
-from citadels.services.tournaments import director as tournament_director
+from citadels.services.tournaments import director
 from citadels.services.tournaments.access import TournamentAccess
 from citadels.services.tournaments.organising import Tournaments
 from citadels.services.tournaments.registry import Registry as TournamentRegistry
@@ -98,146 +99,251 @@ async def assemble(
     background: Background,
 ) -> Assembled:
     """Builds the services, and starts what their parts do without being called."""
-    limits, now, topics = settings.limits, heartbeat.now, HintTopics(hints)
-    key = await server_key(database)
-    store = EventStore(database, hints, metrics.count_commit)
-    creations = Rate(limits.creations_per_minute, Sentence("rate_of_creations"))
+    core = _Core(settings, database, hints, heartbeat, background, await server_key(database))
+    games = _Games(core)
+    ratings = _Ratings(core, games)
+    lobby = _Lobby(core, games, ratings)
+    tournaments = _Tournaments(core, games)
+    chat = _Chat(core, games)
+    accounts = _Accounts(core, games, lobby, tournaments, chat)
+    services = [
+        _game_service(core, games, lobby, chat),
+        _lobby_service(core, games, lobby, accounts),
+        _replay_service(core, games, lobby),
+        _review_service(core, games),
+        _feed_service(core, games, tournaments),
+        CatalogService(settings.limits.record_bytes),
+        ratings.service,
+        tournaments.service,
+        chat.service,
+        accounts.service,
+        accounts.admin_service,
+    ]
+    return Assembled(services, core.tokens, games.streams)
 
-    # Players
-    player_rows = PlayerRows(database)
-    directory = player_directory.Directory(player_rows, topics.of("player"), limits.cached_players)
-    tokens = Tokens(player_rows, directory, key, limits.cached_players)
-    heartbeat.went_back.subscribe(lambda _: background.start(directory.forget_all()))
-    background.every(player_directory.POLL_SECONDS, directory.poll)
 
-    # Games
-    games = Games(store, now, settings.timing, limits.cached_games)
-    history, waiting = HistoryReader(store), WaitingSeats(games, store)
-    codes = InviteCodes(InviteCodeRows(database), limits.guesses_per_minute)
-    creation = Creation(games, codes, Quotas(database, limits), creations, key)
-    cup_rows = TournamentRows(database)
-    cups = TournamentRegistry(cup_rows, now)
-    cup_access = TournamentAccess(cups, creation.game_id)
-    access = Access(games, codes, cup_access.admits)
-    open_streams = streams.Streams(directory, tokens, limits)
-    watching = Watching(open_streams, history)
-    pasts = Pasts(store)
-    bot_pool = ProcessPool(settings.bot_processes, bot_moves.NICENESS, thoughts.prepare, background)
-    thinking = bot_moves.Thinking(bot_pool, pasts, store, now, settings.think_time)
-    keeper = timekeeper.Timekeeper(games, store, thinking, topics, heartbeat, background)
-    others = follower.Follower(games, store, topics, background)
-    announce_renames(directory, games, store, background)
-    games.dropped.subscribe(history.forget)
-    games.dropped.subscribe(pasts.forget)
-    heartbeat.went_back.subscribe(lambda _: pasts.forget_all())
-    heartbeat.went_back.subscribe(lambda _: games.drop_all())
-    heartbeat.went_back.subscribe(lambda _: open_streams.went_back())
-    background.every(timekeeper.POLL_SECONDS, keeper.poll)
-    background.every(follower.SWEEP_SECONDS, others.sweep)
-    background.every(streams.TICK_SECONDS, open_streams.tick)
-    background.every(streams.FREQUENT_TICK_SECONDS, open_streams.tick_frequent)
-    metrics.STREAMS.set_function(open_streams.__len__)
-    metrics.CACHED_GAMES.set_function(games.live.__len__)
+class _Core:
+    """What every feature may use: the store, the clock, topics, and who each player is."""
 
-    # Ratings
-    ratings = RatingRows(database)
-    profiles = Profiles(ratings, directory, limits.page_size)
+    def __init__(
+        self,
+        settings: Settings,
+        database: Database,
+        hints: Hints,
+        heartbeat: DatabaseHeartbeat,
+        background: Background,
+        key: bytes,
+    ) -> None:
+        self.settings, self.limits = settings, settings.limits
+        self.database, self.key = database, key
+        self.heartbeat, self.now = heartbeat, heartbeat.now
+        self.background = background
+        self.topics = HintTopics(hints)
+        self.store = EventStore(database, hints, metrics.count_commit)
+        self.creations = Rate(self.limits.creations_per_minute, Sentence("rate_of_creations"))
+        self.acts = Acts(database)
 
-    # The lobby
-    invitations = Invitations(games, store, directory, limits)
-    tables = Tables(games, creation, store, invitations)
-    rematches = Rematches(games, creation, invitations)
-    seeks = Seeks(database)
-    matchmaking = Matchmaking(games, creation, store, seeks, ratings.ratings_of)
-    seeking = seeking_tables.SeekingTables(
-        games, store, seeks, matchmaking, ratings.ratings_of, open_streams.has, heartbeat
+        rows, cached = PlayerRows(database), self.limits.cached_players
+        self.player_rows = rows
+        self.directory = directory.Directory(rows, self.topics.of("player"), cached)
+        self.tokens = Tokens(rows, self.directory, key, cached)
+        heartbeat.went_back.subscribe(lambda _: background.start(self.directory.forget_all()))
+        background.every(directory.POLL_SECONDS, self.directory.poll)
+
+
+class _Games:
+    def __init__(self, core: _Core) -> None:
+        database, store, limits = core.database, core.store, core.limits
+        self.games = games = Games(store, core.now, core.settings.timing, limits.cached_games)
+        self.history, self.pasts = HistoryReader(store), Pasts(store)
+        self.waiting = WaitingSeats(games, store)
+        codes = InviteCodes(InviteCodeRows(database), limits.guesses_per_minute)
+        self.creation = Creation(games, codes, Quotas(database, limits), core.creations, core.key)
+
+        # These are built here because a private tournament's entrants may watch its games.
+        self.tournament_rows = TournamentRows(database)
+        self.tournaments = TournamentRegistry(self.tournament_rows, core.now)
+        self.tournament_access = TournamentAccess(self.tournaments, self.creation.game_id)
+        self.access = Access(games, codes, self.tournament_access.admits)
+
+        self.streams = streams.Streams(core.directory, core.tokens, limits)
+        self.watching = Watching(self.streams, self.history)
+        self.updates = Updates(core.directory)
+        self.messages = GameMessages(core.directory, self.access, games, self.waiting)
+        self._start(core)
+
+    def _start(self, core: _Core) -> None:
+        games, store, background = self.games, core.store, core.background
+        settings = core.settings
+        pool = ProcessPool(settings.bot_processes, bot_moves.NICENESS, thoughts.prepare, background)
+        thinking = bot_moves.Thinking(pool, self.pasts, store, core.now, settings.think_time)
+        keeper = timekeeper.Timekeeper(
+            games, store, thinking, core.topics, core.heartbeat, background
+        )
+        others = follower.Follower(games, store, core.topics, background)
+        announce_renames(core.directory, games, store, background)
+        games.dropped.subscribe(self.history.forget)
+        games.dropped.subscribe(self.pasts.forget)
+        core.heartbeat.went_back.subscribe(lambda _: self.pasts.forget_all())
+        core.heartbeat.went_back.subscribe(lambda _: games.drop_all())
+        core.heartbeat.went_back.subscribe(lambda _: self.streams.went_back())
+        background.every(timekeeper.POLL_SECONDS, keeper.poll)
+        background.every(follower.SWEEP_SECONDS, others.sweep)
+        background.every(streams.TICK_SECONDS, self.streams.tick)
+        background.every(streams.FREQUENT_TICK_SECONDS, self.streams.tick_frequent)
+        metrics.STREAMS.set_function(self.streams.__len__)
+        metrics.CACHED_GAMES.set_function(games.live.__len__)
+
+
+class _Ratings:
+    def __init__(self, core: _Core, games: _Games) -> None:
+        self.rows = RatingRows(core.database)
+        profiles = Profiles(self.rows, core.directory, core.limits.page_size)
+        best_game = BestGame(core.store, self.rows, core.now)
+        self.service = RatingService(profiles, best_game, games.messages)
+
+
+class _Lobby:
+    def __init__(self, core: _Core, games: _Games, ratings: _Ratings) -> None:
+        live, creation, store = games.games, games.creation, core.store
+        self.invitations = Invitations(live, store, core.directory, core.limits)
+        self.tables = Tables(live, creation, store, self.invitations)
+        self.rematches = Rematches(live, creation, self.invitations)
+        self.pages = GamePages(store, games.waiting, core.limits.page_size)
+
+        self.seeks, ratings_of = Seeks(core.database), ratings.rows.ratings_of
+        self.matchmaking = Matchmaking(live, creation, store, self.seeks, ratings_of)
+        seeking = seeking_tables.SeekingTables(
+            live, store, self.seeks, self.matchmaking, ratings_of, games.streams.has, core.heartbeat
+        )
+        core.background.every(seeking_tables.SWEEP_SECONDS, seeking.sweep)
+        core.background.every(seeking_tables.FORGET_SECONDS, seeking.forget)
+        if core.settings.exhibition:
+            keep = partial(exhibition.keep_exhibition, store, creation)
+            core.background.every(exhibition.CHECK_SECONDS, keep)
+
+
+class _Tournaments:
+    def __init__(self, core: _Core, games: _Games) -> None:
+        registry, rows, access = games.tournaments, games.tournament_rows, games.tournament_access
+        creation, page_size = games.creation, core.limits.page_size
+        self.director = director.Director(registry, rows, games.games, creation, core.store)
+        self.organising = Tournaments(
+            registry, rows, access, self.director, creation, core.creations, page_size
+        )
+        core.background.every(director.SWEEP_SECONDS, self.director.sweep)
+        messages = TournamentMessages(core.directory, access)
+        self.service = TournamentService(self.organising, access, messages)
+
+
+class _Chat:
+    def __init__(self, core: _Core, games: _Games) -> None:
+        said, mutes = MessageRows(core.database), MuteRows(core.database)
+        chat_rooms = rooms.Rooms(said, games.games, core.topics.by_key("chat"))
+        self.talk = Talk(
+            said, mutes, chat_rooms, core.directory, core.acts, games.games, core.limits
+        )
+        core.background.every(rooms.SWEEP_SECONDS, chat_rooms.sweep)
+        self.messages = ChatMessages(core.directory)
+        self.service = ChatService(games.access, self.talk, self.messages)
+
+
+class _Accounts:
+    """Accounts and moderation. They come last, as they take a player out of every feature."""
+
+    def __init__(
+        self, core: _Core, games: _Games, lobby: _Lobby, tournaments: _Tournaments, chat: _Chat
+    ) -> None:
+        database, limits, rows = core.database, core.limits, core.player_rows
+        at_ban = [
+            tournaments.organising.dismiss,
+            lobby.invitations.decline_all,
+            lobby.tables.leave_all,
+        ]
+        at_erasure = [*at_ban, lobby.seeks.erase, chat.talk.erase, core.acts.erase]
+        self.players = Players(rows, core.directory, at_erasure, limits.name_length)
+
+        passwords = guesses.PasswordGuesses(database, core.key, limits.guesses_per_minute)
+        lookups = Rate(limits.guesses_per_minute, Sentence("rate_of_usernames"))
+        accounts = Accounts(AccountRows(database), rows, core.directory, passwords, lookups)
+        core.background.every(guesses.FORGET_SECONDS, passwords.forget_old)
+        self.service = AccountService(accounts, self.players, core.creations)
+
+        moderating = moderation.Moderation(database, core.directory, at_ban, limits.name_length)
+        core.background.every(moderation.SETTLE_SECONDS, moderating.settle_bans)
+        self.admin_service = AdminService(
+            moderating,
+            core.acts,
+            core.directory,
+            games.games,
+            lobby.pages,
+            games.messages,
+            chat.talk,
+            chat.messages,
+        )
+
+
+def _game_service(core: _Core, games: _Games, lobby: _Lobby, chat: _Chat) -> GameService:
+    return GameService(
+        games.access,
+        Moves(games.games, games.history),
+        games.history,
+        games.streams,
+        games.watching,
+        lobby.rematches,
+        games.updates,
+        games.messages,
+        chat.talk,
+        chat.messages,
+        core.now,
     )
-    background.every(seeking_tables.SWEEP_SECONDS, seeking.sweep)
-    background.every(seeking_tables.FORGET_SECONDS, seeking.forget)
-    records = Records(history, creation, invitations, directory, now, limits)
-    pages = GamePages(store, waiting, limits.page_size)
-    if settings.exhibition:
-        keep = partial(exhibition.keep_exhibition, store, creation)
-        background.every(exhibition.CHECK_SECONDS, keep)
 
+
+def _lobby_service(core: _Core, games: _Games, lobby: _Lobby, accounts: _Accounts) -> LobbyService:
+    return LobbyService(
+        accounts.players,
+        core.tokens,
+        core.creations,
+        games.access,
+        lobby.tables,
+        lobby.invitations,
+        lobby.matchmaking,
+        lobby.rematches,
+        lobby.pages,
+        games.messages,
+    )
+
+
+def _replay_service(core: _Core, games: _Games, lobby: _Lobby) -> ReplayService:
+    records = Records(
+        games.history, games.creation, lobby.invitations, core.directory, core.now, core.limits
+    )
+    return ReplayService(
+        games.access, records, games.streams, games.watching, games.updates, games.messages
+    )
+
+
+def _review_service(core: _Core, games: _Games) -> ReviewService:
+    limits, pasts, background = core.limits, games.pasts, core.background
     # Reviews have a pool of their own, so that no bot's move waits behind one.
-    pool = ProcessPool(
-        settings.review_processes, review_jobs.NICENESS, thoughts.prepare, background
-    )
+    pool = ProcessPool(core.settings.review_processes, jobs.NICENESS, thoughts.prepare, background)
     reviews = Reviews(
-        database, pool, pasts, open_streams, background, now, limits.reviews_per_minute
+        core.database, pool, pasts, games.streams, background, core.now, limits.reviews_per_minute
     )
     advice = Advice(pool, pasts, limits.hints_per_minute)
-
-    # Tournaments
-    director = tournament_director.Director(cups, cup_rows, games, creation, store)
-    tournaments = Tournaments(
-        cups, cup_rows, cup_access, director, creation, creations, limits.page_size
+    return ReviewService(
+        games.access, reviews, advice, games.history, games.streams, core.directory
     )
-    background.every(tournament_director.SWEEP_SECONDS, director.sweep)
 
-    # The feed
-    public_feed = PublicFeed(store.feed, open_streams)
-    members = memberships.Memberships(games, store, topics, background)
-    player_streams = PlayerStreams(games, history, members, open_streams)
-    background.start(public_feed.wake_readers())
+
+def _feed_service(core: _Core, games: _Games, tournaments: _Tournaments) -> FeedService:
+    store, background = core.store, core.background
+    public = PublicFeed(store.feed, games.streams)
+    members = memberships.Memberships(games.games, store, core.topics, background)
+    player_streams = PlayerStreams(games.games, games.history, members, games.streams)
+    background.start(public.wake_readers())
     background.every(memberships.SWEEP_SECONDS, members.sweep)
-    reacting = [director.projection]
-    backlog = backlog_of(database, store, settings.timing)
-    run_feed(database, store.feed, backlog, reacting, background)
-
-    # Accounts and moderation. What takes a player out of a feature goes in one of these lists.
-    acts, said = Acts(database), MessageRows(database)
-    chat_rooms = rooms.Rooms(said, games, topics.by_key("chat"))
-    talk = Talk(said, MuteRows(database), chat_rooms, directory, acts, games, limits)
-    background.every(rooms.SWEEP_SECONDS, chat_rooms.sweep)
-    leavers = [tournaments.dismiss, invitations.decline_all, tables.leave_all]  # at a ban too
-    erasers = [*leavers, seeks.erase, talk.erase, acts.erase]
-    players = Players(player_rows, directory, erasers, limits.name_length)
-    moderation = player_moderation.Moderation(database, directory, leavers, limits.name_length)
-    wrong_passwords = guesses.PasswordGuesses(database, key, limits.guesses_per_minute)
-    asking = Rate(limits.guesses_per_minute, Sentence("rate_of_usernames"))
-    accounts = Accounts(AccountRows(database), player_rows, directory, wrong_passwords, asking)
-    background.every(player_moderation.SETTLE_SECONDS, moderation.settle_bans)
-    background.every(guesses.FORGET_SECONDS, wrong_passwords.forget_old)
-
-    # The API
-    updates, messages = Updates(directory), GameMessages(directory, access, games, waiting)
-    moves, chat = Moves(games, history), ChatMessages(directory)
-    services: list[Service] = [
-        LobbyService(
-            players,
-            tokens,
-            creations,
-            access,
-            tables,
-            invitations,
-            matchmaking,
-            rematches,
-            pages,
-            messages,
-        ),
-        GameService(
-            access,
-            moves,
-            history,
-            open_streams,
-            watching,
-            rematches,
-            updates,
-            messages,
-            talk,
-            chat,
-            now,
-        ),
-        ReplayService(access, records, open_streams, watching, updates, messages),
-        AccountService(accounts, players, creations),
-        AdminService(moderation, acts, directory, games, pages, messages, talk, chat),
-        ChatService(access, talk, chat),
-        RatingService(profiles, BestGame(store, ratings, now), messages),
-        ReviewService(access, reviews, advice, history, open_streams, directory),
-        TournamentService(tournaments, cup_access, TournamentMessages(directory, cup_access)),
-        CatalogService(limits.record_bytes),
-        FeedService(public_feed, player_streams, FeedMessages(directory, updates, now)),
-    ]
-    return Assembled(services, tokens, open_streams)
+    backlog = backlog_of(core.database, store, core.settings.timing)
+    run_feed(core.database, store.feed, backlog, [tournaments.director.projection], background)
+    messages = FeedMessages(core.directory, games.updates, core.now)
+    return FeedService(public, player_streams, messages)
