@@ -5,7 +5,7 @@ import { offline } from "./api";
 import { catalog } from "./catalog";
 import { Header } from "./Header";
 import { Lobby } from "./lobby/Lobby";
-import "./mine/alerts";
+import "./feed/alerts";
 import * as pages from "./pages";
 import { type PageProps, route, visits } from "./route";
 import { t } from "./text";

@@ -2,10 +2,16 @@
 import { createClient, type Interceptor } from "@connectrpc/connect";
 import { createConnectTransport } from "@connectrpc/connect-web";
 import { signal } from "@preact/signals";
+import { AccountService } from "./gen/citadels/v1/account_pb";
+import { AdminService } from "./gen/citadels/v1/admin_pb";
 import { CatalogService } from "./gen/citadels/v1/catalog_pb";
+import { ChatService } from "./gen/citadels/v1/chat_pb";
+import { FeedService } from "./gen/citadels/v1/feed_pb";
 import { GameService } from "./gen/citadels/v1/game_pb";
 import { LobbyService } from "./gen/citadels/v1/lobby_pb";
+import { RatingService } from "./gen/citadels/v1/rating_pb";
 import { ReplayService } from "./gen/citadels/v1/replay_pb";
+import { TournamentService } from "./gen/citadels/v1/tournament_pb";
 import { persistent, reasonOf } from "./network";
 import { stored } from "./stored";
 import { language } from "./text";
@@ -35,10 +41,16 @@ export const transport = persistent(
   }),
 );
 
+export const accountService = createClient(AccountService, transport);
+export const adminService = createClient(AdminService, transport);
 export const catalogService = createClient(CatalogService, transport);
+export const chatService = createClient(ChatService, transport);
+export const feedService = createClient(FeedService, transport);
 export const gameService = createClient(GameService, transport);
 export const lobbyService = createClient(LobbyService, transport);
+export const ratingService = createClient(RatingService, transport);
 export const replayService = createClient(ReplayService, transport);
+export const tournamentService = createClient(TournamentService, transport);
 
 /** For request ids and shuffles. `crypto.randomUUID` is missing on a plain-HTTP address. */
 export const randomText = () => crypto.getRandomValues(new Uint32Array(4)).join("-");

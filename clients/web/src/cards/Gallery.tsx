@@ -1,7 +1,7 @@
 import { useState } from "preact/hooks";
 import { catalog, EditionContext, editionOf, nameOf } from "../catalog";
 import { t } from "../text";
-import { Select } from "../ui/controls";
+import { Input, Select } from "../ui/controls";
 import { Cards } from "./Card";
 import { CardSheet } from "./CardSheet";
 
@@ -29,14 +29,13 @@ export function Gallery() {
       <main class="page gallery">
         <h1>{t("cards")}</h1>
         <search class="fields">
-          <label class="field">
-            {t("cards.search")}
-            <input
-              type="search"
-              value={search}
-              onInput={(event) => setSearch(event.currentTarget.value)}
-            />
-          </label>
+          <Input
+            label={t("cards.search")}
+            type="search"
+            optional
+            value={search}
+            onChange={setSearch}
+          />
           <Select
             label={t("edition")}
             value={edition.id}

@@ -1,8 +1,8 @@
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { type ChatMessage, ChatRoom } from "../gen/citadels/v1/chat_pb";
 import { type Game, GameState } from "../gen/citadels/v1/table_pb";
-import { NameField } from "../lobby/NameField";
 import { ensurePlayer, player } from "../player";
+import { NameField } from "../players/NameField";
 import { isHost, mySeat } from "../table/seats";
 import { t } from "../text";
 import { Dialog } from "../ui/Dialog";

@@ -1,15 +1,7 @@
 /** The messages of one game that this player may read. */
-import { createClient } from "@connectrpc/connect";
 import { batch, signal } from "@preact/signals";
-import { randomText, transport } from "../api";
-import {
-  type ChatChange,
-  type ChatMessage,
-  ChatService,
-  type MutedPlayer,
-} from "../gen/citadels/v1/chat_pb";
-
-const chatService = createClient(ChatService, transport);
+import { chatService, randomText } from "../api";
+import type { ChatChange, ChatMessage, MutedPlayer } from "../gen/citadels/v1/chat_pb";
 
 export class Talk {
   readonly messages = signal<ChatMessage[]>([]);

@@ -2,15 +2,15 @@ import { Eye, Medal, Plus, Swords, Trophy, Upload, Users } from "lucide-preact";
 import { useState } from "preact/hooks";
 import { lobbyService, randomText, token } from "../api";
 import { Skyline } from "../art/Art";
+import { MyGames } from "../feed/MyGames";
 import { GameState } from "../gen/citadels/v1/table_pb";
-import { FindGame } from "../meeting/FindGame";
-import { MyGames } from "../mine/MyGames";
+import { NameField } from "../players/NameField";
 import { link } from "../route";
 import { t } from "../text";
 import { useAction } from "../ui/notice";
+import { CodeForm } from "./CodeForm";
+import { FindGame } from "./FindGame";
 import { GameList } from "./GameList";
-import { InviteForm } from "./InviteForm";
-import { NameField } from "./NameField";
 import { NewTable } from "./NewTable";
 import { DEFAULT_BOT, makeTable } from "./newGame";
 
@@ -49,7 +49,7 @@ export function Lobby() {
         <div class="lists">
           {token.value && <MyGames key={token.value} />}
           <GameList title={t("lobby.open")} state={GameState.OPEN}>
-            <InviteForm />
+            <CodeForm />
             <a class="button" href={link("tournaments")}>
               <Medal />
               {t("tournaments")}

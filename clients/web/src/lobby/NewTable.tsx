@@ -3,12 +3,12 @@ import { useEffect, useMemo } from "preact/hooks";
 import { lobbyService, randomText } from "../api";
 import { CardSheet } from "../cards/CardSheet";
 import { catalog, EditionContext, editionOf, withId } from "../catalog";
+import { NameField } from "../players/NameField";
 import { duration, t } from "../text";
 import { Check, numbers, Select } from "../ui/controls";
 import { Dialog } from "../ui/Dialog";
 import { useAction } from "../ui/notice";
 import { CustomCards } from "./CustomCards";
-import { NameField } from "./NameField";
 import { makeTable } from "./newGame";
 import { SetupPreview, usePreview } from "./SetupPreview";
 

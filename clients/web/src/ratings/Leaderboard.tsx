@@ -1,4 +1,5 @@
 import { useEffect, useState } from "preact/hooks";
+import { ratingService } from "../api";
 import type { LeaderboardEntry } from "../gen/citadels/v1/rating_pb";
 import { player } from "../player";
 import { link } from "../route";
@@ -6,7 +7,6 @@ import { t } from "../text";
 import { explain, useAction } from "../ui/notice";
 import { share, whole } from "./figures";
 import { Mark, profileLink, profileName } from "./ProfileLink";
-import { ratingService } from "./service";
 
 export function Leaderboard() {
   const [shown, setShown] = useState<{ entries: LeaderboardEntry[]; nextPageToken: string }>();

@@ -1,5 +1,5 @@
 import { useEffect, useState } from "preact/hooks";
-import { reasonOf } from "../api";
+import { ratingService, reasonOf } from "../api";
 import { Portrait } from "../art/Art";
 import { catalog, nameOf } from "../catalog";
 import type { CharacterRecord, Profile } from "../gen/citadels/v1/rating_pb";
@@ -11,7 +11,6 @@ import { Problem } from "../ui/Problem";
 import { share, whole } from "./figures";
 import { HistoryChart } from "./HistoryChart";
 import { Mark, profileLink, profileName } from "./ProfileLink";
-import { ratingService } from "./service";
 
 export function ProfilePage({ id, query }: PageProps) {
   const [profile, setProfile] = useState<Profile>();

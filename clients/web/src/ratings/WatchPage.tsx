@@ -1,6 +1,6 @@
 import "./ratings.css";
 import { useEffect, useState } from "preact/hooks";
-import { pause } from "../api";
+import { pause, ratingService } from "../api";
 import { GameState } from "../gen/citadels/v1/table_pb";
 import { gameLink } from "../route";
 import { LiveTable } from "../table/GamePage";
@@ -8,7 +8,6 @@ import { LiveGame } from "../table/LiveGame";
 import { t } from "../text";
 import { report } from "../ui/notice";
 import { visible } from "../ui/visible";
-import { ratingService } from "./service";
 
 /** For how long a result stays on show, and a game may stand still. All in milliseconds. */
 const RESULT = 10_000;

@@ -1,8 +1,8 @@
 import { GitFork } from "lucide-preact";
 import { useState } from "preact/hooks";
 import { randomText, replayService } from "../api";
-import { NameField } from "../lobby/NameField";
 import { DEFAULT_BOT, makeTable } from "../lobby/newGame";
+import { NameField } from "../players/NameField";
 import type { Address } from "../table/LiveGame";
 import { mySeat, seatName } from "../table/seats";
 import { t } from "../text";

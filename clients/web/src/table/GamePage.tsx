@@ -3,19 +3,19 @@ import { token } from "../api";
 import { Chat, UnreadChat } from "../chat/Chat";
 import { type Game, GameState } from "../gen/citadels/v1/table_pb";
 import { Tip } from "../guide/Tip";
-import { IdleSeat } from "../meeting/IdleSeat";
+import { WaitingRoom } from "../lobby/WaitingRoom";
 import { language } from "../text";
 import { Problem } from "../ui/Problem";
 import { visible } from "../ui/visible";
 import { Board } from "./Board";
 import { Dock } from "./Dock";
+import { IdleSeat } from "./IdleSeat";
 import { type Address, LiveGame } from "./LiveGame";
 import { News } from "./News";
 import { Outcome } from "./Outcome";
 import { Playing } from "./Playing";
 import { mySeat } from "./seats";
 import { TableMenu, TakeSeatBack } from "./TableMenu";
-import { WaitingRoom } from "./WaitingRoom";
 
 const botHoldsMySeat = (game: Game | undefined) => !!game && !!mySeat(game)?.bot;
 

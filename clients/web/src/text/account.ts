@@ -3,7 +3,8 @@ import { translated } from "./languages";
 export default translated({
   en: {
     "account.register": "Create an account",
-    "account.register.text": "As a guest, you are known only to this browser, which may forget you. An account keeps your games, and lets you sign in anywhere.",
+    "account.register.text":
+      "As a guest, you are known only to this browser, which may forget you. An account keeps your games, and lets you sign in anywhere.",
     "account.username": "Username",
     "account.password": "Password",
     "account.password.old": "Present password",
@@ -12,9 +13,11 @@ export default translated({
     "account.show": "Show what I type",
     "account.sign_in": "Sign in",
     "account.sign_out": "Sign out",
-    "account.forgotten": "If you have forgotten your password, ask whoever runs this server to reset it.",
+    "account.forgotten":
+      "If you have forgotten your password, ask whoever runs this server to reset it.",
     "account.signed_in": "Signed in as {username}",
-    "account.signed_in.text": "Sign in with this username on your other devices. Friends can invite you by it.",
+    "account.signed_in.text":
+      "Sign in with this username on your other devices. Friends can invite you by it.",
     "account.change": "Change my password",
     "account.change.text": "This signs your other devices out.",
     "account.changed": "Your password is changed, and your other devices are signed out.",
@@ -24,7 +27,8 @@ export default translated({
     "account.program": "Program",
     "account.as_program": "{name} (program)",
     "account.declare": "Mark as a program",
-    "account.declare.warning": "Everyone then sees that a program makes this player's moves. This cannot be undone.",
+    "account.declare.warning":
+      "Everyone then sees that a program makes this player's moves. This cannot be undone.",
     "account.moderator": "Moderator",
     "account.muted": "Muted",
     "account.banned": "Banned",
@@ -32,7 +36,8 @@ export default translated({
   },
   fr: {
     "account.register": "Créer un compte",
-    "account.register.text": "En tant qu'invité, seul ce navigateur vous connaît, et il peut vous oublier. Un compte garde vos parties et vous permet de vous connecter partout.",
+    "account.register.text":
+      "En tant qu'invité, seul ce navigateur vous connaît, et il peut vous oublier. Un compte garde vos parties et vous permet de vous connecter partout.",
     "account.username": "Identifiant",
     "account.password": "Mot de passe",
     "account.password.old": "Mot de passe actuel",
@@ -41,9 +46,11 @@ export default translated({
     "account.show": "Afficher ma saisie",
     "account.sign_in": "Se connecter",
     "account.sign_out": "Se déconnecter",
-    "account.forgotten": "Si vous avez oublié votre mot de passe, demandez à l'exploitant de ce serveur de le réinitialiser.",
+    "account.forgotten":
+      "Si vous avez oublié votre mot de passe, demandez à l'exploitant de ce serveur de le réinitialiser.",
     "account.signed_in": "Connecté en tant que {username}",
-    "account.signed_in.text": "Connectez-vous avec cet identifiant sur vos autres appareils. Vos amis peuvent s'en servir pour vous inviter.",
+    "account.signed_in.text":
+      "Connectez-vous avec cet identifiant sur vos autres appareils. Vos amis peuvent s'en servir pour vous inviter.",
     "account.change": "Changer mon mot de passe",
     "account.change.text": "Cela déconnecte vos autres appareils.",
     "account.changed": "Votre mot de passe est changé et vos autres appareils sont déconnectés.",
@@ -53,7 +60,8 @@ export default translated({
     "account.program": "Programme",
     "account.as_program": "{name} (programme)",
     "account.declare": "Déclarer comme programme",
-    "account.declare.warning": "Tout le monde verra qu'un programme joue pour ce joueur. C'est irréversible.",
+    "account.declare.warning":
+      "Tout le monde verra qu'un programme joue pour ce joueur. C'est irréversible.",
     "account.moderator": "Modérateur",
     "account.muted": "Privé de parole",
     "account.banned": "Banni",
@@ -61,7 +69,8 @@ export default translated({
   },
   "zh-Hant": {
     "account.register": "建立帳號",
-    "account.register.text": "訪客身分只存在這個瀏覽器裡，可能會遺失。帳號能保留你的對局，並讓你在任何地方登入。",
+    "account.register.text":
+      "訪客身分只存在這個瀏覽器裡，可能會遺失。帳號能保留你的對局，並讓你在任何地方登入。",
     "account.username": "帳號名稱",
     "account.password": "密碼",
     "account.password.old": "目前的密碼",
@@ -90,7 +99,8 @@ export default translated({
   },
   "zh-Hans": {
     "account.register": "创建账号",
-    "account.register.text": "访客身份只保存在这个浏览器里，可能会丢失。账号能保留你的对局，并让你在任何地方登录。",
+    "account.register.text":
+      "访客身份只保存在这个浏览器里，可能会丢失。账号能保留你的对局，并让你在任何地方登录。",
     "account.username": "用户名",
     "account.password": "密码",
     "account.password.old": "当前密码",

@@ -2,7 +2,7 @@ import { translated } from "./languages";
 
 export default translated({
   en: {
-    "admin": "Moderation",
+    admin: "Moderation",
     "admin.player": "Player's id or username",
     "admin.find": "Find",
     "admin.reason": "Reason for your next act (optional)",
@@ -19,7 +19,8 @@ export default translated({
     "admin.mute": "Mute",
     "admin.unmute": "Unmute",
     "admin.ban": "Ban",
-    "admin.ban.warning": "{name} leaves every unfinished game, and cannot play until the ban is lifted.",
+    "admin.ban.warning":
+      "{name} leaves every unfinished game, and cannot play until the ban is lifted.",
     "admin.unban": "Lift the ban",
     "admin.appoint": "Appoint as moderator",
     "admin.dismiss": "Dismiss as moderator",
@@ -28,7 +29,7 @@ export default translated({
     "admin.other": "Another act",
   },
   fr: {
-    "admin": "Modération",
+    admin: "Modération",
     "admin.player": "Numéro ou identifiant du joueur",
     "admin.find": "Chercher",
     "admin.reason": "Motif de votre prochaine action (facultatif)",
@@ -45,7 +46,8 @@ export default translated({
     "admin.mute": "Retirer la parole",
     "admin.unmute": "Rendre la parole",
     "admin.ban": "Bannir",
-    "admin.ban.warning": "{name} quitte toutes ses parties en cours et ne peut plus jouer tant que dure le bannissement.",
+    "admin.ban.warning":
+      "{name} quitte toutes ses parties en cours et ne peut plus jouer tant que dure le bannissement.",
     "admin.unban": "Lever le bannissement",
     "admin.appoint": "Nommer modérateur",
     "admin.dismiss": "Retirer le rôle de modérateur",
@@ -54,7 +56,7 @@ export default translated({
     "admin.other": "Autre action",
   },
   "zh-Hant": {
-    "admin": "管理",
+    admin: "管理",
     "admin.player": "玩家 ID 或帳號名稱",
     "admin.find": "尋找",
     "admin.reason": "下一個處置的理由（選填）",
@@ -80,7 +82,7 @@ export default translated({
     "admin.other": "其他處置",
   },
   "zh-Hans": {
-    "admin": "管理",
+    admin: "管理",
     "admin.player": "玩家 ID 或用户名",
     "admin.find": "查找",
     "admin.reason": "下一个处置的理由（选填）",

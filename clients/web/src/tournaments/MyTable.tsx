@@ -1,7 +1,7 @@
 import { Medal, Swords } from "lucide-preact";
 import { useEffect, useRef } from "preact/hooks";
+import { myGames } from "../feed/playerStream";
 import { type Game, GameState } from "../gen/citadels/v1/table_pb";
-import { myGames } from "../mine/myGames";
 import { gameLink, route } from "../route";
 import { t } from "../text";
 import { tournamentLink } from "./service";

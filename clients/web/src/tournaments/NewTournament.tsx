@@ -1,13 +1,13 @@
 import { useMemo, useState } from "preact/hooks";
-import { randomText } from "../api";
+import { randomText, tournamentService } from "../api";
 import { catalog, editionOf, withId } from "../catalog";
-import { NameField } from "../lobby/NameField";
 import { ensurePlayer } from "../player";
+import { NameField } from "../players/NameField";
 import { duration, t } from "../text";
 import { Check, Input, numbers, Select } from "../ui/controls";
 import { Dialog } from "../ui/Dialog";
 import { useAction } from "../ui/notice";
-import { tournamentLink, tournamentService } from "./service";
+import { tournamentLink } from "./service";
 
 const MOST_ROUNDS = 20;
 const TIME_LIMITS = [15, 30, 60, 120, 300, 3600, 86400, 3 * 86400];

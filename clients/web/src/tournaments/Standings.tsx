@@ -1,9 +1,9 @@
 import { X } from "lucide-preact";
+import { tournamentService } from "../api";
 import type { Tournament, TournamentStanding } from "../gen/citadels/v1/tournament_pb";
 import { player } from "../player";
 import { t } from "../text";
 import { Confirm } from "../ui/Confirm";
-import { tournamentService } from "./service";
 
 const NUMBERS = ["points", "wins", "opponentPoints", "score"] as const;
 

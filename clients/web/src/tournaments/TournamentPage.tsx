@@ -1,8 +1,9 @@
 import { timestampDate } from "@bufbuild/protobuf/wkt";
+import { tournamentService } from "../api";
 import { editionOf, nameOf } from "../catalog";
 import type { Tournament } from "../gen/citadels/v1/tournament_pb";
-import { NameField } from "../lobby/NameField";
 import { ensurePlayer, player } from "../player";
+import { NameField } from "../players/NameField";
 import { absolute, link, type PageProps } from "../route";
 import { duration, language, t } from "../text";
 import { Confirm } from "../ui/Confirm";
@@ -12,7 +13,7 @@ import { Problem } from "../ui/Problem";
 import { MyTable } from "./MyTable";
 import { Rounds } from "./Rounds";
 import { Standings } from "./Standings";
-import { stateOf, titleOf, tournamentLink, tournamentService, usePolled } from "./service";
+import { stateOf, titleOf, tournamentLink, usePolled } from "./service";
 import "./tournaments.css";
 
 const REFRESH = 3_000;

@@ -1,12 +1,12 @@
 import { timestampDate } from "@bufbuild/protobuf/wkt";
 import { Plus } from "lucide-preact";
 import { useState } from "preact/hooks";
-import { token } from "../api";
+import { token, tournamentService } from "../api";
 import type { Tournament } from "../gen/citadels/v1/tournament_pb";
 import { ago, t } from "../text";
 import { explain } from "../ui/notice";
 import { NewTournament } from "./NewTournament";
-import { stateOf, titleOf, tournamentLink, tournamentService, usePolled } from "./service";
+import { stateOf, titleOf, tournamentLink, usePolled } from "./service";
 
 const REFRESH = 10_000;
 

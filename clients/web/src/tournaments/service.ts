@@ -1,17 +1,10 @@
 /** What the tournament pages share. */
-import { createClient } from "@connectrpc/connect";
 import { useEffect, useState } from "preact/hooks";
-import { pause, token, transport } from "../api";
-import {
-  type Tournament,
-  TournamentEnd,
-  TournamentService,
-} from "../gen/citadels/v1/tournament_pb";
+import { pause, token } from "../api";
+import { type Tournament, TournamentEnd } from "../gen/citadels/v1/tournament_pb";
 import { link } from "../route";
 import { t } from "../text";
 import { visible } from "../ui/visible";
-
-export const tournamentService = createClient(TournamentService, transport);
 
 export const tournamentLink = (id: string, invite?: string) => link(`tournament/${id}`, { invite });
 

@@ -1,6 +1,6 @@
 import { reasonOf } from "../api";
 import { Scene } from "../art/Art";
-import { InviteForm } from "../lobby/InviteForm";
+import { CodeForm } from "../lobby/CodeForm";
 import { t } from "../text";
 import { explain } from "./notice";
 
@@ -22,7 +22,7 @@ export function Problem({ error }: { error: unknown }) {
         </div>
         <h1>{t("game.unavailable")}</h1>
         <p>{explain(error)}</p>
-        {reasonOf(error) === "GAME_NOT_FOUND" && <InviteForm />}
+        {reasonOf(error) === "GAME_NOT_FOUND" && <CodeForm />}
         <a href="#/">{t("to_lobby")}</a>
       </section>
     </main>

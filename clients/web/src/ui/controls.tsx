@@ -51,13 +51,24 @@ export function Select<T extends string | number>(
   );
 }
 
-export function Input(props: Field<string>) {
+/** `credential` tells a password manager what to fill in or to offer. */
+export function Input(
+  props: Field<string> & {
+    type?: "password" | "search";
+    credential?: "username" | "current-password" | "new-password";
+    optional?: boolean;
+  },
+) {
   return (
     <label class="field">
       {props.label}
       <input
-        required
-        autocomplete="off"
+        // Preact's types take one kind of input at a time.
+        type={props.type as "text"}
+        required={!props.optional}
+        name={props.credential}
+        autocomplete={props.credential ?? "off"}
+        autocapitalize={props.credential && "none"}
         spellcheck={false}
         value={props.value}
         onInput={(event) => props.onChange(event.currentTarget.value)}

@@ -18,7 +18,7 @@ async function follow(typed: string) {
       : gameLink(update?.gameId ?? "", inviteCode);
 }
 
-export function InviteForm() {
+export function CodeForm() {
   const [typed, setTyped] = useState("");
   const [wrong, setWrong] = useState<string>();
   const act = useAction();

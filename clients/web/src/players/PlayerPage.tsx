@@ -1,8 +1,5 @@
 import { useEffect, useState } from "preact/hooks";
-import { ACROSS_PAGES, lobbyService, randomText, token } from "../api";
-import { accountService } from "../account/calls";
-import { ChangePassword, Register, SignedIn, SignIn } from "../account/forms";
-import { Marks } from "../account/notes";
+import { ACROSS_PAGES, accountService, lobbyService, randomText, token } from "../api";
 import type { Player } from "../gen/citadels/v1/lobby_pb";
 import { become, player, playerOf } from "../player";
 import { absolute, link, type PageProps } from "../route";
@@ -10,6 +7,8 @@ import { t } from "../text";
 import { Confirm } from "../ui/Confirm";
 import { CopyField, Input } from "../ui/controls";
 import { useAction } from "../ui/notice";
+import { Marks } from "./notes";
+import { ChangePassword, Register, SignedIn, SignIn } from "./passwordForms";
 
 /** `carried` is a token that a link has brought from another device. */
 export function PlayerPage({ query }: PageProps) {
@@ -53,32 +52,51 @@ function Account({ own }: { own: Player }) {
           {t("player.rename")}
         </button>
       </form>
-      {own.username ? <><SignedIn username={own.username} /><ChangePassword username={own.username} /></> : <Register />}
-      {!own.username && <section class="panel stack">
-        <h2>{t("player.carry")}</h2>
-        <p>{t("player.carry.text")}</p>
-        {shown && (
-          <CopyField
-            label={t("player.link")}
-            value={absolute(link("player", { key: token.value }))}
+      {own.username ? (
+        <>
+          <SignedIn username={own.username} />
+          <ChangePassword username={own.username} />
+        </>
+      ) : (
+        <Register />
+      )}
+      {!own.username && (
+        <section class="panel stack">
+          <h2>{t("player.carry")}</h2>
+          <p>{t("player.carry.text")}</p>
+          {shown && (
+            <CopyField
+              label={t("player.link")}
+              value={absolute(link("player", { key: token.value }))}
+            />
+          )}
+          <div class="buttons">
+            {!shown && (
+              <button type="button" class="button primary" onClick={() => setShown(true)}>
+                {t("player.show")}
+              </button>
+            )}
+            <Confirm
+              label={t("player.replace")}
+              warning={t("player.replace.warning")}
+              action={replaceToken}
+            />
+          </div>
+        </section>
+      )}
+      <div class="buttons">
+        {own.moderator && (
+          <a class="button" href={link("admin")}>
+            {t("admin")}
+          </a>
+        )}
+        {!own.program && (
+          <Confirm
+            label={t("account.declare")}
+            warning={t("account.declare.warning")}
+            action={declareProgram}
           />
         )}
-        <div class="buttons">
-          {!shown && (
-            <button type="button" class="button primary" onClick={() => setShown(true)}>
-              {t("player.show")}
-            </button>
-          )}
-          <Confirm
-            label={t("player.replace")}
-            warning={t("player.replace.warning")}
-            action={replaceToken}
-          />
-        </div>
-      </section>}
-      <div class="buttons">
-        {own.moderator && <a class="button" href={link("admin")}>{t("admin")}</a>}
-        {!own.program && <Confirm label={t("account.declare")} warning={t("account.declare.warning")} action={declareProgram} />}
         <Confirm label={t("player.erase")} warning={t("player.erase.warning")} action={erase} />
       </div>
     </>

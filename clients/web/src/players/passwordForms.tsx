@@ -1,13 +1,11 @@
 /** The forms of the player's page that take a password. */
 import { useState } from "preact/hooks";
-import { ACROSS_PAGES, token } from "../api";
+import { ACROSS_PAGES, accountService, token } from "../api";
 import { become, player } from "../player";
 import { link } from "../route";
 import { t } from "../text";
-import { Check } from "../ui/controls";
+import { Check, Input } from "../ui/controls";
 import { useAction } from "../ui/notice";
-import { Credential } from "./Credential";
-import { accountService } from "./calls";
 
 const LASTING = { signal: ACROSS_PAGES };
 
@@ -16,7 +14,7 @@ function NewPassword(props: { label: string; value: string; onChange: (value: st
   const [shown, setShown] = useState(false);
   return (
     <>
-      <Credential kind="new-password" shown={shown} {...props} />
+      <Input credential="new-password" type={shown ? undefined : "password"} {...props} />
       <Check label={t("account.show")} value={shown} onChange={setShown} />
       <p class="hint">{t("account.password.hint")}</p>
     </>
@@ -42,9 +40,9 @@ export function Register() {
     <form class="panel stack" aria-label={t("account.register")} onSubmit={act(register)}>
       <h2>{t("account.register")}</h2>
       <p>{t("account.register.text")}</p>
-      <Credential
+      <Input
         label={t("account.username")}
-        kind="username"
+        credential="username"
         value={username}
         onChange={setUsername}
       />
@@ -68,15 +66,16 @@ export function SignIn() {
     <form class="panel stack" aria-label={t("account.sign_in")} onSubmit={act(signIn)}>
       <h2>{t("account.sign_in")}</h2>
       {player.value && <p>{t("player.arrive.warning", { name: player.value.name })}</p>}
-      <Credential
+      <Input
         label={t("account.username")}
-        kind="username"
+        credential="username"
         value={username}
         onChange={setUsername}
       />
-      <Credential
+      <Input
         label={t("account.password")}
-        kind="current-password"
+        type="password"
+        credential="current-password"
         value={password}
         onChange={setPassword}
       />
@@ -125,9 +124,10 @@ export function ChangePassword({ username }: { username: string }) {
     <form class="panel stack" aria-label={t("account.change")} onSubmit={act(change)}>
       <h2>{t("account.change")}</h2>
       <input hidden readOnly autocomplete="username" value={username} />
-      <Credential
+      <Input
         label={t("account.password.old")}
-        kind="current-password"
+        type="password"
+        credential="current-password"
         value={password}
         onChange={setPassword}
       />

@@ -6,7 +6,7 @@ import { stored } from "../stored";
 import { isFree, seatName } from "../table/seats";
 import { t } from "../text";
 import { notice } from "../ui/notice";
-import { holdsStream, myGames } from "./myGames";
+import { holdsStream, myGames } from "./playerStream";
 
 export const sound = stored("sound");
 export const notifications = stored("notifications");

@@ -3,11 +3,10 @@ import { durationMs, timestampMs } from "@bufbuild/protobuf/wkt";
 import { useEffect, useState } from "preact/hooks";
 import { lobbyService } from "../api";
 import { ActionKind, type Game, Mover, type Update } from "../gen/citadels/v1/table_pb";
-import { serverTime } from "../table/Clock";
-import { isHost, seatName } from "../table/seats";
 import { t } from "../text";
 import { Confirm } from "../ui/Confirm";
-import "./meeting.css";
+import { serverTime } from "./Clock";
+import { isHost, seatName } from "./seats";
 
 const CHECK = 5_000;
 

@@ -3,11 +3,11 @@ import { useState } from "preact/hooks";
 import { lobbyService } from "../api";
 import type { Game, Seat } from "../gen/citadels/v1/table_pb";
 import { ProfileLink } from "../ratings/ProfileLink";
+import { isFree, isHost, mySeat, Shield, seatName } from "../table/seats";
 import { t } from "../text";
 import { Confirm } from "../ui/Confirm";
 import { Check, IconButton } from "../ui/controls";
 import { useAction } from "../ui/notice";
-import { isFree, isHost, mySeat, Shield, seatName } from "./seats";
 
 /** The seats of a table that has not started. `bot` is the one that its host would add. */
 export function Sitters({ game, bot }: { game: Game; bot: string }) {

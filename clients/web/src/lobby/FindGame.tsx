@@ -2,12 +2,12 @@ import { signal } from "@preact/signals";
 import { useEffect, useMemo } from "preact/hooks";
 import { lobbyService, randomText } from "../api";
 import { editionOf } from "../catalog";
-import { NameField } from "../lobby/NameField";
-import { makeTable } from "../lobby/newGame";
+import { NameField } from "../players/NameField";
 import { duration, t } from "../text";
 import { Check, numbers, Select } from "../ui/controls";
 import { Dialog } from "../ui/Dialog";
 import { useAction } from "../ui/notice";
+import { makeTable } from "./newGame";
 import { asSeeker, refusesBots } from "./seek";
 
 /** Few, since only those who choose alike meet. */

@@ -4,10 +4,9 @@
  * that was shown last holds it, and passes on what it hears.
  */
 import type { Timestamp } from "@bufbuild/protobuf/wkt";
-import { createClient } from "@connectrpc/connect";
 import { effect, signal } from "@preact/signals";
-import { pause, reasonOf, token, transport } from "../api";
-import { FeedService, type PlayerGame } from "../gen/citadels/v1/feed_pb";
+import { feedService, pause, reasonOf, token } from "../api";
+import type { PlayerGame } from "../gen/citadels/v1/feed_pb";
 import { checkToken } from "../player";
 import { setServerTime } from "../table/Clock";
 import { visible } from "../ui/visible";
@@ -15,8 +14,6 @@ import { visible } from "../ui/visible";
 /** A tab takes the stream over after so many milliseconds without a word, heartbeats included. */
 const SILENCE = 30_000;
 const LONGEST_PAUSE = 5_000;
-
-export const feedService = createClient(FeedService, transport);
 
 /** Undefined until they are known, and without a player. */
 export const myGames = signal<PlayerGame[] | undefined>(undefined);

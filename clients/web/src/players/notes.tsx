@@ -1,6 +1,6 @@
 /** What other pages say about accounts. */
 import { token } from "../api";
-import type { Player, } from "../gen/citadels/v1/lobby_pb";
+import type { Player } from "../gen/citadels/v1/lobby_pb";
 import { player } from "../player";
 import { link } from "../route";
 import { t } from "../text";

@@ -3,7 +3,6 @@ import type { Game } from "../gen/citadels/v1/table_pb";
 import { gameLink, link } from "../route";
 import { t } from "../text";
 import { useAction } from "../ui/notice";
-import "./meeting.css";
 
 /** Accepts or declines my invitation to a table. */
 export function Answers({ game }: { game: Game }) {

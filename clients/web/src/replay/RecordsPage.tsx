@@ -2,12 +2,12 @@ import { Upload } from "lucide-preact";
 import { useRef } from "preact/hooks";
 import { replayService, token } from "../api";
 import { catalog } from "../catalog";
+import { GameList } from "../lobby/GameList";
 import { ensurePlayer } from "../player";
+import { NameField } from "../players/NameField";
 import { link } from "../route";
 import { language, t } from "../text";
 import { notice, useAction } from "../ui/notice";
-import { GameList } from "./GameList";
-import { NameField } from "./NameField";
 
 /** How long sending and verifying a record may take, in milliseconds. */
 const PATIENCE = 120_000;

@@ -1,20 +1,15 @@
 /** A host's way to name a player for a seat: from its latest games, or by username. */
-import { createClient } from "@connectrpc/connect";
 import { UserPlus } from "lucide-preact";
 import { useEffect, useState } from "preact/hooks";
-import { lobbyService, transport } from "../api";
-import { AccountService } from "../gen/citadels/v1/account_pb";
+import { accountService, lobbyService } from "../api";
 import type { Game, Seat } from "../gen/citadels/v1/table_pb";
 import { t } from "../text";
 import { Input } from "../ui/controls";
 import { Dialog } from "../ui/Dialog";
 import { report, useAction } from "../ui/notice";
-import "./meeting.css";
 
 const GAMES_READ = 30;
 const MOST_SHOWN = 12;
-
-const accountService = createClient(AccountService, transport);
 
 export function Invite({ game }: { game: Game }) {
   const [open, setOpen] = useState(false);

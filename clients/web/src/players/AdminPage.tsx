@@ -2,6 +2,7 @@
 import { timestampDate } from "@bufbuild/protobuf/wkt";
 import type { ComponentChildren } from "preact";
 import { useEffect, useState } from "preact/hooks";
+import { adminService } from "../api";
 import { type Act, ActKind } from "../gen/citadels/v1/admin_pb";
 import type { ChatMessage } from "../gen/citadels/v1/chat_pb";
 import type { Player } from "../gen/citadels/v1/lobby_pb";
@@ -12,9 +13,8 @@ import { ago, t } from "../text";
 import { Confirm } from "../ui/Confirm";
 import { Input } from "../ui/controls";
 import { report, useAction } from "../ui/notice";
-import { adminService } from "./calls";
 import { Marks } from "./notes";
-import "./admin.css";
+import "./players.css";
 
 const KINDS = {
   [ActKind.ABORT]: "admin.abort",
@@ -62,7 +62,7 @@ export function AdminPage({ id }: PageProps) {
             {t("admin.find")}
           </button>
         </form>
-        <Input label={t("admin.reason")} value={reason} onChange={setReason} />
+        <Input optional label={t("admin.reason")} value={reason} onChange={setReason} />
       </section>
       {id && <Decisions id={id} acting={acting} />}
       <Paged
@@ -139,7 +139,10 @@ function Decisions({ id, acting }: { id: string; acting: Acting }) {
       <h2>{found.name}</h2>
       <small>{[found.username, id].filter(Boolean).join(" · ")}</small>
       <Marks of={found} />
-      <form class="inline" onSubmit={act(decide(() => adminService.imposeName({ ...about, name })))}>
+      <form
+        class="inline"
+        onSubmit={act(decide(() => adminService.imposeName({ ...about, name })))}
+      >
         <Input label={t("admin.name")} value={name} onChange={setName} />
         <button type="submit" class="button">
           {t("admin.rename")}
