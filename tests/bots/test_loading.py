@@ -1,6 +1,6 @@
 import pytest
 
-from citadels.bots import BOTS, BotError, load
+from citadels.bots import BOTS, THINKING_BOTS, BotError, load
 from citadels.engine import Game, Move, Position, SeatPosition
 
 
@@ -28,11 +28,14 @@ def test_our_bots_are_the_released_two_and_those_that_think():
 
 @pytest.mark.parametrize("name", BOTS)
 def test_the_seed_decides_a_bots_chance(name):
-    game = Game.create()
-    view = game.view(game.seat)
-    picks = [load(name, seed).choose(view) for seed in range(30)]
-    assert picks == [load(name, seed).choose(view) for seed in range(30)]
-    assert len(set(picks)) > 1
+    varied = []
+    for deal in range(3):
+        game = Game.create(seed=deal)
+        view = game.view(game.seat)
+        picks = [load(name, seed).choose(view) for seed in range(30)]
+        assert picks == [load(name, seed).choose(view) for seed in range(30)]
+        varied.append(len(set(picks)) > 1)
+    assert any(varied) if name in THINKING_BOTS else all(varied)  # some deals have one good pick
 
 
 def test_a_plain_class_in_the_current_directory_is_a_bot(write_module):

@@ -103,14 +103,14 @@ async def test_the_exhibition_keeps_a_game_of_bots_going(node, monkeypatch):
 
 
 async def test_a_game_whose_bot_fails_is_tried_again(ann, monkeypatch):
-    faults, choose = [KeyError()], timekeeper._choose
+    faults, choose = [KeyError()], timekeeper.quick_move
 
     def flaky(bot, table):
         if faults:
             raise faults.pop()
         return choose(bot, table)
 
-    monkeypatch.setattr(timekeeper, "_choose", flaky)
+    monkeypatch.setattr(timekeeper, "quick_move", flaky)
     monkeypatch.setattr(timekeeper, "_RETRY", 10)
     game_id = await lobby(ann, bots=["greedy"] * 2, host_only=True, start_when_full=True)
 

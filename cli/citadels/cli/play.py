@@ -51,7 +51,10 @@ async def play(
     invite: Annotated[
         list[str] | None, setup_option("Reserve one more seat, for this player.", metavar="ID")
     ] = None,
-    bot: Annotated[str, setup_option("The bot for the other seats.", show_default="greedy")] = "",
+    bot: Annotated[
+        str,
+        setup_option("The opponents: easy, normal, hard, greedy or random.", show_default="greedy"),
+    ] = "",
     edition: options.Edition = "",
     preset: options.Preset = "",
     cast: options.Cast = "",
@@ -174,6 +177,8 @@ async def _sit(session: Session, client: Client, screen: Screen, game_id: str) -
     say(words["welcome"].format(game_id), "bold")
     if game.chosen_seed or game.from_position:
         say(words["host_knows"])
+    if game.allows_hints and any(seat.bot == "greedy" for seat in game.seats):
+        suggest(words["levels"], session.command_line("play --bot hard"))
     if game.state == GAME_STATE_OPEN:
         suggest(words["invite"], joining)
     last = await Seat(client, screen, game_id, found.invite_code).play()
@@ -181,6 +186,7 @@ async def _sit(session: Session, client: Client, screen: Screen, game_id: str) -
         suggest(words["come_back"], joining)
     elif last.HasField("view"):
         suggest(words["see_again"], session.command_line(f"replay {game_id} --open"))
+        suggest(words["review_it"], session.command_line(f"review {game_id}"))
         suggest(words["rematch"], session.command_line(f"play {game_id} --rematch"))
         if not (await client.get_player()).username:
             suggest(words["register"], session.command_line("player register USERNAME"))

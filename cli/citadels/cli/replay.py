@@ -8,6 +8,7 @@ import typer
 from google.protobuf.duration_pb2 import Duration
 
 from citadels.cli.errors import CommandError
+from citadels.cli.files import names_a_file
 from citadels.cli.options import Json, number_option, time_option
 from citadels.cli.session import Session, client_command, find_game
 from citadels.cli.terminal.keyboard import Keyboard
@@ -41,7 +42,7 @@ async def replay(
     if step and json:
         raise CommandError("Give only one of --step and --json.")
     perspective = chosen[0] if chosen else None
-    if _names_a_file(game):
+    if names_a_file(game):
         from citadels.cli.record_files import replay_file
 
         catalog, updates = replay_file(Path(game), perspective or "spectator", session.language_tag)
@@ -62,13 +63,6 @@ async def replay(
     for update in updates[max(start - 1, 0) :]:
         screen.show(update)
         await asyncio.sleep(pace.ToTimedelta().total_seconds() if pace else 0)
-
-
-def _names_a_file(name: str) -> bool:
-    """Ids and codes have no dot or slash, so a name with one is a file even if it is missing."""
-    if "#/" in name:  # a link
-        return False
-    return "." in name or "/" in name or Path(name).is_file()
 
 
 async def _step_through(screen: Screen, updates: list[Update], revision: int) -> None:

@@ -1,93 +1,146 @@
 """`citadels review`"""
 
+import asyncio
 import json
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
 from typing import Annotated
 
 import typer
 from rich.console import Console
-from rich.progress import track
+from rich.progress import Progress
 
 from citadels.cli.errors import CommandError
-from citadels.cli.files import read_all
+from citadels.cli.files import names_a_file, read_all
 from citadels.cli.options import Json, number_option
-from citadels.review import Moment
-from citadels.review import review as review_events
-from citadels.tables.plays import plays_of
-from citadels.tables.records import BadRecord
-from citadels.tables.verify import Verifier
+from citadels.cli.session import Session, client_command, find_game
+from citadels.cli.terminal.chances import chances_line, percent
+from citadels.cli.terminal.screen import say
+from citadels.cli.terminal.words import words
+from citadels.engine.text import Language, find_language
+from citadels.v1.review_pb2 import ReviewMoment
+
+Reviewed = tuple[list[ReviewMoment], Sequence[str]]  # and the seats' names
 
 
-def review(
-    file: Annotated[
-        typer.FileBinaryRead, typer.Argument(help="A record, or - for standard input.")
+@client_command
+async def review(
+    session: Session,
+    game: Annotated[
+        str,
+        typer.Argument(
+            metavar="GAME|FILE", help="An ended game, a record, or - for standard input."
+        ),
     ],
     seat: Annotated[int, number_option("Judge only this seat's moves.")] = 0,
     as_json: Json = False,
 ) -> None:
     """Find a game's mistakes and turning points.
 
-    Each move is judged only by what its seat could know.
+    Each move is judged only by what its seat could know. A record needs no server.
     """
-    verifier = Verifier(read_all(file))
+    language = find_language(session.language_tag)
+    bar = Progress(console=Console(stderr=True), transient=True, disable=not sys.stderr.isatty())
+    if game == "-":
+        moments, names = await _of_record(read_all(sys.stdin.buffer), seat, language, bar)
+    elif names_a_file(game):
+        moments, names = await _of_record(_read(Path(game)), seat, language, bar)
+    else:
+        moments, names = await _of_game(session, game, seat, language, bar)
+    for moment in moments:
+        if seat not in (0, moment.seat):
+            moment.ClearField("verdict")
+    if as_json:
+        for line in _json_lines(moments):
+            print(line)
+    else:
+        for line in _report(moments, names, words(language.tag)):
+            say(line, hang=2)
+
+
+def _read(path: Path) -> bytes:
+    with path.open("rb") as file:
+        return read_all(file)
+
+
+async def _of_game(
+    session: Session, name: str, seat: int, language: Language, bar: Progress
+) -> Reviewed:
+    async with session.visit() as client:
+        found = await find_game(client, name)
+        game, moments = found.update.game, list[ReviewMoment]()
+        _require_seat(seat, len(game.seats))
+        with bar:
+            task = bar.add_task(words(language.tag)["reviewing"])
+            async for part in client.review_game(game.id, invite_code=found.invite_code):
+                moments += part.moments
+                bar.update(task, completed=part.reviewed_revision, total=part.last_revision)
+    return moments, [each.label or language.seat(each.seat) for each in game.seats]
+
+
+async def _of_record(record: bytes, seat: int, language: Language, bar: Progress) -> Reviewed:
+    from citadels.services.presenting.review import names_in, to_moment
+    from citadels.services.review.jobs import moments_of
+    from citadels.tables import records
+    from citadels.tables.verify import Verifier
+
+    verifier = Verifier(record)
     try:
         for _ in verifier:
             pass
-    except BadRecord as error:
-        raise CommandError(str(error)) from None
-    seats = len(verifier.history[-1].outline.seats)
+    except records.BadRecord as error:
+        raise CommandError(language.refusal(error.sentence)) from None
+    history, moments = verifier.history, []
+    names = names_in(history[-1], records.heading(record)[1], language)
+    _require_seat(seat, len(names))
+    with bar:
+        task = bar.add_task(words(language.tag)["reviewing"], total=len(history))
+        for moment in moments_of(history, seat=seat):
+            moments.append(to_moment(moment, history[moment.revision - 2], names, language))
+            bar.update(task, completed=moment.revision)
+            await asyncio.sleep(0)  # where Ctrl-C takes effect
+    return moments, names
+
+
+def _require_seat(seat: int, seats: int) -> None:
     if seat > seats:
         raise CommandError(f"The game has only {seats} seats.")
-    revisions, events = zip(*plays_of(verifier.history), strict=True)
-    moments = track(
-        review_events(events, [seat] if seat else None, start=revisions.count(0)),
-        "Reviewing",
-        len(events) - revisions.count(0),
-        console=Console(stderr=True),
-        transient=True,
-        disable=not sys.stderr.isatty(),
-    )
-    reviewed = [(revisions[moment.event], moment) for moment in moments]
-    for line in json_lines(reviewed) if as_json else report(reviewed):
-        print(line)
 
 
-def json_lines(reviewed: Iterable[tuple[int, Moment]]) -> Iterable[str]:
-    for revision, moment in reviewed:
-        if verdict := moment.verdict:
+def _json_lines(moments: Sequence[ReviewMoment]) -> Iterator[str]:
+    for moment in moments:
+        if moment.HasField("verdict"):
+            verdict = moment.verdict
             yield json.dumps(
                 {
-                    "revision": revision,
+                    "revision": moment.revision,
                     "seat": moment.seat,
-                    "played": str(verdict.played),
-                    "best": str(verdict.best),
-                    "win_chance": round(verdict.win_chance, 4),
-                    "loss": round(verdict.loss, 4),
+                    "played": verdict.played.notation,
+                    "best": verdict.best.notation,
+                    "win_chance": verdict.win_chance,
+                    "loss": verdict.loss,
                     "mistake": verdict.mistake,
                 }
             )
 
 
-def report(reviewed: Iterable[tuple[int, Moment]]) -> Iterable[str]:
-    losses: dict[int, list[float]] = {}
-    for revision, moment in reviewed:
-        if verdict := moment.verdict:
-            losses.setdefault(moment.seat, []).append(verdict.loss * verdict.mistake)
-            if verdict.mistake:
-                yield (
-                    f'Revision {revision}: seat {moment.seat} played "{verdict.played}" for a '
-                    f'{verdict.win_chance:.0%} chance. "{verdict.best}" gave '
-                    f"{min(1, verdict.win_chance + verdict.loss):.0%}."
-                )
+def _report(
+    moments: Sequence[ReviewMoment], names: Sequence[str], words: Mapping[str, str]
+) -> Iterator[str]:
+    judged: dict[int, list[bool]] = {}
+    for moment in moments:
+        verdict = moment.verdict
+        if moment.HasField("verdict"):
+            judged.setdefault(moment.seat, []).append(verdict.mistake)
+        if verdict.mistake:
+            played = verdict.played.label, percent(verdict.win_chance)
+            best = verdict.best.label, percent(verdict.win_chance + verdict.loss)
+            yield words["mistake"].format(moment.revision, names[moment.seat - 1], *played, *best)
         if moment.turning_point:
-            chances = ", ".join(f"seat {n} {p:.0%}" for n, p in enumerate(moment.chances, 1))
-            yield f"Revision {revision}: a turning point. Now {chances}."
-    for seat, lost in sorted(losses.items()):
-        mistakes = sum(map(bool, lost))
-        yield (
-            f"Seat {seat}: {mistakes} mistake{'s' * (mistakes != 1)} "
-            f"in {len(lost)} decision{'s' * (len(lost) != 1)}."
-        )
-    if not losses:
-        yield "There is no decision to review."
+            chances = chances_line(moment.chances, names)
+            yield words["turning_point"].format(moment.revision, chances)
+    for seat, mistakes in sorted(judged.items()):
+        yield words["mistakes_of"].format(names[seat - 1], sum(mistakes), len(mistakes))
+    if not judged:
+        yield words["no_decisions"]

@@ -14,7 +14,7 @@ from citadels.client import CitadelsError, Client
 from citadels.v1.table_pb2 import GAME_STATE_ENDED, GAME_STATE_RUNNING, Update
 
 _USAGES = (
-    *("board", "rules [CARD]", "log [N]", "say TEXT", "mute N", "unmute N"),
+    *("board", "rules [CARD]", "log [N]", "hint", "say TEXT", "mute N", "unmute N"),
     *("quit", "leave", "back"),
     *("start", "invite ID", "kick N", "bar N", "replace N", "cancel"),
 )
@@ -135,6 +135,9 @@ class Seat:
                 await client.say(update.game_id, line.split(maxsplit=1)[1])
             case ["mute" | "unmute" as verb, seat] if seat.isdecimal() and len(seat) < 5:
                 await self._talk.mute(update.game, int(seat), unmute=verb == "unmute")
+            case ["hint"] if self._menu:
+                best = (await client.get_hint(update)).best
+                say(self._screen.words["hint"].format(best.label, best.notation), "cyan")
             case ["back"]:
                 await client.join_game(update.game_id)
             case ["start"]:

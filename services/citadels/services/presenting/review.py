@@ -1,6 +1,6 @@
 """Reviews and hints as messages, with their moves in words."""
 
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncIterator, Mapping, Sequence
 
 from citadels import engine
 from citadels.engine.text import Language
@@ -15,7 +15,11 @@ from citadels.v1.board_pb2 import Move
 
 
 async def seat_names(directory: Directory, table: Table, language: Language) -> list[str]:
-    labels = labels_of(table.outline.seats, await directory.names(table.outline.members))
+    return names_in(table, await directory.names(table.outline.members), language)
+
+
+def names_in(table: Table, players: Mapping[str, str], language: Language) -> list[str]:
+    labels = labels_of(table.outline.seats, players)
     return [label or language.seat(seat) for seat, label in enumerate(labels, 1)]
 
 

@@ -1,0 +1,66 @@
+"""One ordinary player, while 50 games of four expert bots run on the same node."""
+
+import asyncio
+import re
+import time
+from urllib.request import ProxyHandler, build_opener
+
+from benchmarks.figures import Figure, percentile
+from benchmarks.matches import lay_watched
+from benchmarks.rig import Miscount, Rig, Server
+from benchmarks.scripts import long_script
+from benchmarks.wires import Wires
+from citadels.client import Client
+from citadels.v1.table_pb2 import GAME_STATE_ENDED, TableOptions
+
+_GAMES = 50
+_SECONDS = 150  # about a whole game at the usual pace: the expert searches most near its end
+_PAUSE = 0.1
+
+
+async def measure(rig: Rig) -> list[Figure]:
+    delays = []
+    with rig.node() as node:
+        async with Wires(node.address) as wires, asyncio.TaskGroup() as group:
+            player = await lay_watched(wires, long_script())
+            hosts = [group.create_task(_host_games(node, number)) for number in range(_GAMES)]
+            until = time.perf_counter() + _SECONDS
+            while time.perf_counter() < until:
+                if player.over:
+                    player = await lay_watched(wires, player.script)
+                sent = await player.move()
+                delays.append(time.perf_counter() - sent)
+                await asyncio.sleep(_PAUSE)
+            for host in hosts:
+                host.cancel()
+        chosen = await asyncio.to_thread(_moves_chosen, node)
+        memory = max(child.memory_info().rss for child in node.process.children())
+    if not chosen.get("pool"):
+        raise Miscount("The expert chose no move.")
+    moves, p99 = sum(chosen.values()), 1000 * percentile(delays, 99)
+    return [
+        Figure("thinking_p99_ms", "Another player's move, p99", p99, "ms", most=100),
+        Figure("thinking_moves_per_s", "The bots' moves", moves / _SECONDS, "a second"),
+        Figure("thinking_share", "Chosen by the expert", 100 * chosen["pool"] / moves, "%"),
+        Figure("thinking_process_mib", "A thinking process's memory", memory / 2**20, "MiB"),
+    ]
+
+
+async def _host_games(node: Server, number: int) -> None:
+    """Keeps one game going, for a player of its own."""
+    await asyncio.sleep(number / _GAMES)
+    options = TableOptions(bots=["expert"] * 4, host_only=True, start_when_full=True)
+    async with Client(node.address) as client:
+        await client.create_player("Host")
+        while True:
+            game_id = (await client.create_game(options=options)).game.id
+            while (await client.get_game(game_id)).update.game.state != GAME_STATE_ENDED:
+                await asyncio.sleep(2)
+
+
+def _moves_chosen(node: Server) -> dict[str, float]:
+    with build_opener(ProxyHandler({})).open(f"http://{node.http}/metrics") as page:
+        counts = re.findall(
+            r'thinking_moves_total\{chosen_by="(\w+)"\} (\S+)', page.read().decode()
+        )
+    return {chooser: float(count) for chooser, count in counts}
