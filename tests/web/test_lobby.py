@@ -10,8 +10,10 @@ from tests.web.pages import button, confirm, dialog, seat
 def test_a_name_and_a_click_start_a_game_against_bots(visit):
     page = visit()
     page.get_by_label("Your name").fill("Ada")
+    page.get_by_label("Bots' level").select_option("easy")
     button(page, "Play against bots").click()
     expect(seat(page, "Ada")).to_contain_text("You")
+    expect(page.get_by_role("img", name="Easy bot")).to_have_count(3)
     expect(page).to_have_title(re.compile("Your move"))
     game = page.url
     page.get_by_role("link", name="Citadels").click()
@@ -44,7 +46,10 @@ def test_friends_gather_at_a_private_table(tables, visit):
     expect(friend.get_by_text("Free seat", exact=True)).to_have_count(1)
 
     host.get_by_label("Crown").select_option(label="Bo")
+    host.get_by_label("Bots' level").select_option("hard")
     button(host, "Start, with bots").click()
+    for level in ("Normal bot", "Hard bot"):
+        expect(host.get_by_role("img", name=level)).to_have_count(1)
     expect(seat(host, "Bo").get_by_label("Crown")).to_be_visible()
     expect(friend.locator(".my-move").get_by_role("timer")).to_be_visible()
     expect(button(friend, "1 Witch")).to_be_visible()

@@ -2,7 +2,7 @@ import { GraduationCap } from "lucide-preact";
 import { lobbyService, randomText } from "../api";
 import { Cards } from "../cards/Card";
 import { CardSheet } from "../cards/CardSheet";
-import { DEFAULT_BOT, makeTable } from "../lobby/newGame";
+import { makeTable } from "../lobby/newGame";
 import { NameField } from "../players/NameField";
 import { link } from "../route";
 import { t } from "../text";
@@ -14,7 +14,7 @@ const FIRST_CAST = "assassin thief magician king bishop merchant architect warlo
 const ONE_OF_EACH_TYPE = ["castle", "temple", "market", "prison", "library"];
 
 async function playGuidedGame() {
-  const options = { bots: Array(3).fill(DEFAULT_BOT), startWhenFull: true, entropy: randomText() };
+  const options = { bots: Array(3).fill("easy"), startWhenFull: true, entropy: randomText() };
   const origin = { case: "setup" as const, value: { seats: 4, preset: "first_game" } };
   await makeTable("guided", (requestId) => lobbyService.createGame({ requestId, origin, options }));
   restartGuide();

@@ -11,12 +11,13 @@ import { useAction } from "../ui/notice";
 import { CodeForm } from "./CodeForm";
 import { FindGame } from "./FindGame";
 import { GameList } from "./GameList";
+import { LevelSelect, level } from "./Level";
 import { NewTable } from "./NewTable";
-import { DEFAULT_BOT, makeTable } from "./newGame";
+import { makeTable } from "./newGame";
 
 function playBots() {
-  const options = { bots: Array(3).fill(DEFAULT_BOT), startWhenFull: true, entropy: randomText() };
-  return makeTable("bots", (requestId) => lobbyService.createGame({ requestId, options }));
+  const options = { bots: Array(3).fill(level.value), startWhenFull: true, entropy: randomText() };
+  return makeTable(options.bots, (requestId) => lobbyService.createGame({ requestId, options }));
 }
 
 export function Lobby() {
@@ -30,6 +31,7 @@ export function Lobby() {
         <p>{t("lobby.tagline")}</p>
         <form class="panel" onSubmit={act(playBots)}>
           <NameField />
+          <LevelSelect />
           <button type="submit" class="button primary">
             <Swords />
             {t("lobby.play_bots")}

@@ -3,21 +3,22 @@ import { useState } from "preact/hooks";
 import { lobbyService } from "../api";
 import type { Game, Seat } from "../gen/citadels/v1/table_pb";
 import { ProfileLink } from "../ratings/ProfileLink";
-import { isFree, isHost, mySeat, Shield, seatName } from "../table/seats";
+import { botName, isFree, isHost, mySeat, Shield, seatName } from "../table/seats";
 import { t } from "../text";
 import { Confirm } from "../ui/Confirm";
 import { Check, IconButton } from "../ui/controls";
 import { useAction } from "../ui/notice";
+import { level } from "./Level";
 
-/** The seats of a table that has not started. `bot` is the one that its host would add. */
-export function Sitters({ game, bot }: { game: Game; bot: string }) {
+/** The seats of a table that has not started. */
+export function Sitters({ game }: { game: Game }) {
   return (
     <ol class={isHost(game) ? "sitters hosted" : "sitters"} aria-label={t("new.seats")}>
       {game.seats.map((sitter) =>
         sitter.invitedId ? (
           <ReservedSeat key={`${sitter.seat} ${sitter.invitedId}`} game={game} sitter={sitter} />
         ) : isFree(game, sitter) ? (
-          <FreeSeat key={sitter.seat} game={game} seat={sitter.seat} bot={bot} />
+          <FreeSeat key={sitter.seat} game={game} seat={sitter.seat} />
         ) : (
           <TakenSeat key={`${sitter.seat} ${sitter.playerId}`} game={game} sitter={sitter} />
         ),
@@ -26,7 +27,7 @@ export function Sitters({ game, bot }: { game: Game; bot: string }) {
   );
 }
 
-function FreeSeat({ game, seat, bot }: { game: Game; seat: number; bot: string }) {
+function FreeSeat({ game, seat }: { game: Game; seat: number }) {
   const act = useAction();
   const gameId = game.id;
   return (
@@ -46,7 +47,7 @@ function FreeSeat({ game, seat, bot }: { game: Game; seat: number; bot: string }
         <button
           type="button"
           class="button quiet"
-          onClick={act(() => lobbyService.addBot({ gameId, seat, bot }))}
+          onClick={act(() => lobbyService.addBot({ gameId, seat, bot: level.value }))}
         >
           <Bot />
           {t("room.add_bot")}
@@ -93,7 +94,7 @@ function TakenSeat({ game, sitter }: { game: Game; sitter: Seat }) {
       </strong>
       {mine && <span class="tag">{t("viewer")}</span>}
       {playerId && playerId === game.hostId && <span class="tag">{t("room.host")}</span>}
-      {sitter.bot && <span class="tag">{t("bot")}</span>}
+      {sitter.bot && <span class="tag">{botName(sitter.bot)}</span>}
       {isHost(game) &&
         !mine &&
         (playerId ? (

@@ -3,7 +3,7 @@ import { useEffect, useRef, useState } from "preact/hooks";
 import { lobbyService, randomText } from "../api";
 import { Skyline } from "../art/Art";
 import { CardSheet } from "../cards/CardSheet";
-import { catalog, EditionContext } from "../catalog";
+import { EditionContext } from "../catalog";
 import { type Game, GameState } from "../gen/citadels/v1/table_pb";
 import { ensurePlayer, player } from "../player";
 import { NameField } from "../players/NameField";
@@ -18,7 +18,7 @@ import { report, useAction } from "../ui/notice";
 import { Answers } from "./Answers";
 import { AllowBots } from "./FindGame";
 import { Invite } from "./Invite";
-import { DEFAULT_BOT } from "./newGame";
+import { LevelSelect, level } from "./Level";
 import { SetupPreview, usePreview } from "./SetupPreview";
 import { Sitters } from "./Sitters";
 import { isMatched, useSeeking } from "./seek";
@@ -57,7 +57,6 @@ function PlayedCards({ game: { setup } }: { game: Game }) {
 }
 
 function Gathering({ game, inviteCode }: Invitation) {
-  const [bot, setBot] = useState(DEFAULT_BOT);
   const [crown, setCrown] = useState(0);
   const act = useAction();
   const gameId = game.id;
@@ -88,7 +87,8 @@ function Gathering({ game, inviteCode }: Invitation) {
     if (game.startWhenFull) lobbyService.setCrown({ gameId, seat }).catch(report);
     else setCrown(seat);
   }
-  const start = () => lobbyService.startGame({ gameId, crown, fillWithBots: !full });
+  const start = () =>
+    lobbyService.startGame({ gameId, crown, fillWithBots: !full, bot: level.value });
 
   return (
     <>
@@ -106,7 +106,7 @@ function Gathering({ game, inviteCode }: Invitation) {
           </button>
         </form>
       )}
-      <Sitters game={game} bot={bot} />
+      <Sitters game={game} />
       {host && room && <Invite game={game} />}
       {matched && mine && (
         <>
@@ -117,12 +117,7 @@ function Gathering({ game, inviteCode }: Invitation) {
       <Share game={game} inviteCode={inviteCode} />
       {host ? (
         <div class="fields">
-          <Select
-            label={t("room.bot")}
-            value={bot}
-            onChange={setBot}
-            options={catalog.value.bots.map((each) => [each.id, each.name])}
-          />
+          <LevelSelect />
           {!game.fromPosition && (
             <Select
               label={t("crown")}

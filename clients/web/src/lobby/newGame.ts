@@ -3,8 +3,6 @@ import { randomText } from "../api";
 import { ensurePlayer } from "../player";
 import { openTable } from "../route";
 
-export const DEFAULT_BOT = "greedy";
-
 /** The request id of each wish whose answer never came, though its table may have been made. */
 const unanswered = new Map<string, string>();
 

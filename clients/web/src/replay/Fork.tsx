@@ -1,7 +1,8 @@
 import { GitFork } from "lucide-preact";
 import { useState } from "preact/hooks";
 import { randomText, replayService } from "../api";
-import { DEFAULT_BOT, makeTable } from "../lobby/newGame";
+import { LevelSelect, level } from "../lobby/Level";
+import { makeTable } from "../lobby/newGame";
 import { NameField } from "../players/NameField";
 import type { Address } from "../table/LiveGame";
 import { mySeat, seatName } from "../table/seats";
@@ -24,10 +25,10 @@ export function Fork({ address, frame }: { address: Address; frame: Frame }) {
     setSeat(mySeat(game)?.seat || frame.seat || frame.view.prompt?.seat || 1);
   }
   function fork() {
-    const bots = withBots ? game.seats.slice(1).map(() => DEFAULT_BOT) : [];
+    const bots = withBots ? game.seats.slice(1).map(() => level.value) : [];
     const options = { seat, bots, startWhenFull: withBots, entropy: randomText() };
     const point = { ...address, revision: from?.revision };
-    return makeTable([point, seat, withBots], (requestId) =>
+    return makeTable([point, seat, bots], (requestId) =>
       replayService.forkGame({ ...point, requestId, options }),
     );
   }
@@ -50,6 +51,7 @@ export function Fork({ address, frame }: { address: Address; frame: Frame }) {
               options={game.seats.map((each) => [each.seat, seatName(game, each.seat)])}
             />
             <Check label={t("fork.bots")} value={withBots} onChange={setWithBots} />
+            {withBots && <LevelSelect />}
             <div class="buttons">
               <button type="submit" class="button primary">
                 {t("new.create")}

@@ -9,7 +9,7 @@ import { numbers } from "../ui/controls";
 import { useSecrets, useTable } from "./context";
 import { movesOf } from "./OfferButtons";
 import { idOf, inCity, naming } from "./offers";
-import { mySeat, Shield, seatName } from "./seats";
+import { botName, mySeat, Shield, seatName } from "./seats";
 
 function Stat({ emblem, label, value }: { emblem: string; label: string; value: number | string }) {
   return (
@@ -87,7 +87,7 @@ export function SeatPanel({ seat: shown }: { seat: SeatView }) {
         </h2>
         {seat === mySeat(game)?.seat && <span class="tag">{t("viewer")}</span>}
         {sitter?.bot && (
-          <span {...badge(sitter.playerId ? t("seat.held") : t("bot"))}>
+          <span {...badge(sitter.playerId ? t("seat.held") : botName(sitter.bot))}>
             <Bot />
           </span>
         )}

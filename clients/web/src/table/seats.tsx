@@ -1,3 +1,4 @@
+import { catalog, nameOf } from "../catalog";
 import { type Game, GameState, type Seat } from "../gen/citadels/v1/table_pb";
 import { player } from "../player";
 import { t } from "../text";
@@ -14,6 +15,9 @@ export const isHost = (game: Game) => game.hostId === player.value?.id;
 
 export const seatName = (game: Game, seat: number) =>
   game.seats[seat - 1]?.label || t("seat", { seat });
+
+/** Such as "Hard bot". */
+export const botName = (id: string) => nameOf(catalog.value.bots, id);
 
 /** A seat's name where there is no room for a badge. */
 export function markedName(game: Game, seat: number) {

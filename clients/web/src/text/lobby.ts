@@ -3,6 +3,10 @@ import { translated } from "./languages";
 export default translated({
   en: {
     invite_code: "Invite code",
+    level: "Bots' level",
+    "level.easy": "Easy",
+    "level.normal": "Normal",
+    "level.hard": "Hard",
     "lobby.tagline": "Bluff, scheme, and build the finest city in the realm.",
     "lobby.play_bots": "Play against bots",
     "lobby.create": "Create a table",
@@ -28,6 +32,10 @@ export default translated({
   },
   fr: {
     invite_code: "Code d'invitation",
+    level: "Niveau des robots",
+    "level.easy": "Facile",
+    "level.normal": "Normal",
+    "level.hard": "Difficile",
     "lobby.tagline": "Bluffez, intriguez et bâtissez la plus belle cité du royaume.",
     "lobby.play_bots": "Jouer contre des robots",
     "lobby.create": "Créer une table",
@@ -53,6 +61,10 @@ export default translated({
   },
   "zh-Hant": {
     invite_code: "邀請碼",
+    level: "機器人難度",
+    "level.easy": "簡單",
+    "level.normal": "普通",
+    "level.hard": "困難",
     "lobby.tagline": "虛張聲勢、運籌帷幄，打造王國最輝煌的城市。",
     "lobby.play_bots": "與機器人對戰",
     "lobby.create": "建立牌桌",
@@ -77,6 +89,10 @@ export default translated({
   },
   "zh-Hans": {
     invite_code: "邀请码",
+    level: "机器人难度",
+    "level.easy": "简单",
+    "level.normal": "普通",
+    "level.hard": "困难",
     "lobby.tagline": "虚张声势、运筹帷幄，打造王国最辉煌的城市。",
     "lobby.play_bots": "人机对战",
     "lobby.create": "创建牌桌",
