@@ -11,7 +11,7 @@ from benchmarks.rig import Miscount, Rig, Server
 from benchmarks.scripts import long_script
 from benchmarks.wires import Wires
 from citadels.client import Client
-from citadels.v1.table_pb2 import GAME_STATE_ENDED, TableOptions
+from citadels.v1.table_pb2 import TableOptions
 
 _GAMES = 50
 _SECONDS = 150  # about a whole game at the usual pace: the expert searches most near its end
@@ -47,15 +47,15 @@ async def measure(rig: Rig) -> list[Figure]:
 
 
 async def _host_games(node: Server, number: int) -> None:
-    """Keeps one game going, for a player of its own."""
+    """Keeps one game going, for a player of its own who watches it."""
     await asyncio.sleep(number / _GAMES)
     options = TableOptions(bots=["expert"] * 4, host_only=True, start_when_full=True)
     async with Client(node.address) as client:
         await client.create_player("Host")
         while True:
             game_id = (await client.create_game(options=options)).game.id
-            while (await client.get_game(game_id)).update.game.state != GAME_STATE_ENDED:
-                await asyncio.sleep(2)
+            async for _ in client.watch_game(game_id):
+                pass
 
 
 def _moves_chosen(node: Server) -> dict[str, float]:
