@@ -11,7 +11,7 @@ from typer.main import get_command
 
 from citadels.cli.app import COMMANDS, app
 
-PUBLIC = ["citadels.engine", "citadels.bots", "citadels.client", "citadels.rl"]
+PUBLIC = ["citadels.engine", "citadels.bots", "citadels.client", "citadels.review", "citadels.rl"]
 
 
 def python_names():
@@ -20,9 +20,15 @@ def python_names():
             value, path = getattr(module, name), f"{module.__name__}.{name}"
             yield path + parameters(value)
             if inspect.isclass(value) and name not in ("State", "Event"):  # these two are opaque
-                for member, inner in vars(value).items():
+                for member, inner in members(value).items():
                     if not member.startswith("_"):
                         yield f"{path}.{member}{parameters(inner)}"
+
+
+def members(kind):
+    """A class's own, and those that it inherits from our private modules."""
+    bases = [base for base in kind.__mro__[1:] if base.__module__.startswith("citadels.client._")]
+    return {name: value for base in (*bases, kind) for name, value in vars(base).items()}
 
 
 def parameters(value):

@@ -6,9 +6,9 @@ import random
 import re
 import time
 from collections import Counter
-from collections.abc import AsyncGenerator, AsyncIterator, Callable
+from collections.abc import AsyncGenerator, AsyncIterator, Callable, Iterable
 from contextlib import asynccontextmanager, suppress
-from typing import TypeVar
+from typing import Protocol, TypeVar
 
 import grpc
 from google.protobuf.message import DecodeError
@@ -19,8 +19,20 @@ from grpc.aio import AioRpcError, Channel, UnaryStreamMultiCallable, UnaryUnaryM
 
 from citadels.client._error import CitadelsError
 
+
+class _PageRequest(Protocol):
+    page_token: str
+
+
+class _Page(Protocol):
+    next_page_token: str
+
+
 Request = TypeVar("Request")
 Response = TypeVar("Response")
+PageRequest = TypeVar("PageRequest", bound=_PageRequest)
+Page = TypeVar("Page", bound=_Page)
+Item = TypeVar("Item")
 
 log = logging.getLogger("citadels.client")
 
@@ -114,6 +126,21 @@ class Connection:
             else:
                 self._heard()
                 return response
+
+    async def pages(
+        self,
+        method: "Callable[[Channel], UnaryUnaryMultiCallable[PageRequest, Page]]",
+        request: PageRequest,
+        items: Callable[[Page], Iterable[Item]],
+    ) -> AsyncGenerator[Item, None]:
+        """Yields the items of a list, and fetches each page when it is reached."""
+        while True:
+            page = await self.call(method, request)
+            for item in items(page):
+                yield item
+            if not page.next_page_token:
+                return
+            request.page_token = page.next_page_token
 
     async def stream(
         self,

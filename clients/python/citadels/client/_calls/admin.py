@@ -2,79 +2,65 @@
 
 from collections.abc import AsyncGenerator
 
-from citadels.client._connection import Connection
+from citadels.client._calls.base import Calls
 from citadels.v1 import admin_pb2 as pb
-from citadels.v1.admin_pb2_grpc import AdminServiceStub as Admin
+from citadels.v1.admin_pb2_grpc import AdminServiceStub as Stub
 from citadels.v1.chat_pb2 import ChatMessage
 from citadels.v1.lobby_pb2 import Player
 from citadels.v1.table_pb2 import Game, GameState
 
 
-class AdminCalls:
-    """A part of `Client`, for moderators. A `player` is an id or a username."""
+class AdminCalls(Calls):
+    """For moderators. A `player` is an id or a username."""
 
-    _server: Connection
-
-    async def list_all_games(
+    def list_all_games(
         self, state: GameState.ValueType = GameState.GAME_STATE_UNSPECIFIED, *, player: str = ""
     ) -> AsyncGenerator[Game, None]:
         """Yields games, private ones too, newest first."""
         request = pb.ListAllGamesRequest(state=state, player=player)
-        while True:
-            page = await self._server.call(lambda c: Admin(c).ListAllGames, request)
-            for game in page.games:
-                yield game
-            request.page_token = page.next_page_token
-            if not request.page_token:
-                return
+        return self._server.pages(lambda c: Stub(c).ListAllGames, request, lambda page: page.games)
 
     async def abort_game(self, game_id: str, *, reason: str = "") -> Game:
         """Ends a game with no result."""
         request = pb.AbortGameRequest(game_id=game_id, reason=reason)
-        return (await self._server.call(lambda c: Admin(c).AbortGame, request)).game
+        return (await self._server.call(lambda c: Stub(c).AbortGame, request)).game
 
     async def inspect_player(self, player: str) -> Player:
         """A player, with its username and what has been decided about it."""
         request = pb.InspectPlayerRequest(player=player)
-        return (await self._server.call(lambda c: Admin(c).InspectPlayer, request)).player
+        return (await self._server.call(lambda c: Stub(c).InspectPlayer, request)).player
 
     async def impose_name(self, player: str, name: str, *, reason: str = "") -> Player:
         """Renames a player, who cannot change that until `free_name`."""
         request = pb.ImposeNameRequest(player=player, name=name, reason=reason)
-        return (await self._server.call(lambda c: Admin(c).ImposeName, request)).player
+        return (await self._server.call(lambda c: Stub(c).ImposeName, request)).player
 
     async def free_name(self, player: str, *, reason: str = "") -> Player:
         """Lets a player choose its name again."""
         request = pb.FreeNameRequest(player=player, reason=reason)
-        return (await self._server.call(lambda c: Admin(c).FreeName, request)).player
+        return (await self._server.call(lambda c: Stub(c).FreeName, request)).player
 
     async def set_muted(self, player: str, muted: bool, *, reason: str = "") -> Player:
         """Stops a player from chatting, or lets it again."""
         request = pb.SetMutedRequest(player=player, muted=muted, reason=reason)
-        return (await self._server.call(lambda c: Admin(c).SetMuted, request)).player
+        return (await self._server.call(lambda c: Stub(c).SetMuted, request)).player
 
     async def set_banned(self, player: str, banned: bool, *, reason: str = "") -> Player:
         """Bans a player, or lifts the ban."""
         request = pb.SetBannedRequest(player=player, banned=banned, reason=reason)
-        return (await self._server.call(lambda c: Admin(c).SetBanned, request)).player
+        return (await self._server.call(lambda c: Stub(c).SetBanned, request)).player
 
     async def inspect_chat(self, game_id: str) -> list[ChatMessage]:
         """A game's chat, oldest first, of a private game too."""
         request = pb.InspectChatRequest(game_id=game_id)
-        return [*(await self._server.call(lambda c: Admin(c).InspectChat, request)).messages]
+        return [*(await self._server.call(lambda c: Stub(c).InspectChat, request)).messages]
 
     async def delete_message(self, message_id: str, *, reason: str = "") -> None:
         """Deletes a chat message for everyone."""
         request = pb.DeleteMessageRequest(message_id=message_id, reason=reason)
-        await self._server.call(lambda c: Admin(c).DeleteMessage, request)
+        await self._server.call(lambda c: Stub(c).DeleteMessage, request)
 
-    async def list_acts(self, player: str = "") -> AsyncGenerator[pb.Act, None]:
+    def list_acts(self, player: str = "") -> AsyncGenerator[pb.Act, None]:
         """Yields what moderators and the operator have done, newest first."""
         request = pb.ListActsRequest(player=player)
-        while True:
-            page = await self._server.call(lambda c: Admin(c).ListActs, request)
-            for act in page.acts:
-                yield act
-            if not page.next_page_token:
-                return
-            request.page_token = page.next_page_token
+        return self._server.pages(lambda c: Stub(c).ListActs, request, lambda page: page.acts)

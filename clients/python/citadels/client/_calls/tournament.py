@@ -1,19 +1,16 @@
 """The calls of `TournamentService`."""
 
-import uuid
 from collections.abc import AsyncGenerator
 from datetime import timedelta
 
-from citadels.client._connection import Connection
+from citadels.client._calls.base import Calls, new_request_id, to_duration
 from citadels.v1 import tournament_pb2 as pb
 from citadels.v1.setup_pb2 import Setup
-from citadels.v1.tournament_pb2_grpc import TournamentServiceStub as Tournaments
+from citadels.v1.tournament_pb2_grpc import TournamentServiceStub as Stub
 
 
-class TournamentCalls:
-    """A part of `Client`. An entrant's games arrive on `watch_player`, so a `Daemon` plays them."""
-
-    _server: Connection
+class TournamentCalls(Calls):
+    """An entrant's games arrive on `watch_player`, so a `Daemon` plays them."""
 
     async def create_tournament(
         self,
@@ -33,54 +30,53 @@ class TournamentCalls:
             name=name,
             rounds=rounds,
             setup=setup,
+            time_limit=to_duration(time_limit),
+            bot_pace=to_duration(bot_pace),
+            round_break=to_duration(round_break),
             private=private,
             rated=rated,
-            request_id=request_id or str(uuid.uuid4()),
+            request_id=request_id or new_request_id(),
         )
-        times = {"time_limit": time_limit, "bot_pace": bot_pace, "round_break": round_break}
-        for field, time in times.items():
-            if time is not None:
-                getattr(request, field).FromTimedelta(time)
-        response = await self._server.call(lambda c: Tournaments(c).CreateTournament, request)
+        response = await self._server.call(lambda c: Stub(c).CreateTournament, request)
         return response.tournament
 
     async def join_tournament(self, tournament_id: str, *, invite_code: str = "") -> pb.Tournament:
         """Enters the player, from the next round on."""
         request = pb.JoinTournamentRequest(tournament_id=tournament_id, invite_code=invite_code)
-        response = await self._server.call(lambda c: Tournaments(c).JoinTournament, request)
+        response = await self._server.call(lambda c: Stub(c).JoinTournament, request)
         return response.tournament
 
     async def leave_tournament(self, tournament_id: str) -> pb.Tournament:
         """Withdraws the player. A bot takes its seat at a table that is playing."""
         request = pb.LeaveTournamentRequest(tournament_id=tournament_id)
-        response = await self._server.call(lambda c: Tournaments(c).LeaveTournament, request)
+        response = await self._server.call(lambda c: Stub(c).LeaveTournament, request)
         return response.tournament
 
     async def remove_entrant(self, tournament_id: str, player_id: str) -> pb.Tournament:
         """Withdraws an entrant for good, from a tournament that the player organises."""
         request = pb.RemoveEntrantRequest(tournament_id=tournament_id, player_id=player_id)
-        response = await self._server.call(lambda c: Tournaments(c).RemoveEntrant, request)
+        response = await self._server.call(lambda c: Stub(c).RemoveEntrant, request)
         return response.tournament
 
     async def start_tournament(self, tournament_id: str) -> pb.Tournament:
         """Begins the first round. The others follow by themselves."""
         request = pb.StartTournamentRequest(tournament_id=tournament_id)
-        response = await self._server.call(lambda c: Tournaments(c).StartTournament, request)
+        response = await self._server.call(lambda c: Stub(c).StartTournament, request)
         return response.tournament
 
     async def cancel_tournament(self, tournament_id: str) -> pb.Tournament:
         """Calls off a tournament that the player organises."""
         request = pb.CancelTournamentRequest(tournament_id=tournament_id)
-        response = await self._server.call(lambda c: Tournaments(c).CancelTournament, request)
+        response = await self._server.call(lambda c: Stub(c).CancelTournament, request)
         return response.tournament
 
     async def get_tournament(self, tournament_id: str, *, invite_code: str = "") -> pb.Tournament:
         """A tournament, with its standings and tables."""
         request = pb.GetTournamentRequest(tournament_id=tournament_id, invite_code=invite_code)
-        response = await self._server.call(lambda c: Tournaments(c).GetTournament, request)
+        response = await self._server.call(lambda c: Stub(c).GetTournament, request)
         return response.tournament
 
-    async def list_tournaments(
+    def list_tournaments(
         self,
         state: pb.TournamentState.ValueType = pb.TOURNAMENT_STATE_UNSPECIFIED,
         *,
@@ -88,10 +84,6 @@ class TournamentCalls:
     ) -> AsyncGenerator[pb.Tournament, None]:
         """Yields tournaments, newest first and without standings, a page at a time."""
         request = pb.ListTournamentsRequest(state=state, mine=mine)
-        while True:
-            page = await self._server.call(lambda c: Tournaments(c).ListTournaments, request)
-            for tournament in page.tournaments:
-                yield tournament
-            if not page.next_page_token:
-                return
-            request.page_token = page.next_page_token
+        return self._server.pages(
+            lambda c: Stub(c).ListTournaments, request, lambda page: page.tournaments
+        )

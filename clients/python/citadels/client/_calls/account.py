@@ -1,31 +1,27 @@
 """The calls of `AccountService`."""
 
-from citadels.client._connection import Connection
+from citadels.client._calls.base import Calls
 from citadels.v1 import account_pb2 as pb
-from citadels.v1.account_pb2_grpc import AccountServiceStub as Accounts
+from citadels.v1.account_pb2_grpc import AccountServiceStub as Stub
 from citadels.v1.lobby_pb2 import Player
 
 
-class AccountCalls:
-    """A part of `Client`."""
-
-    _server: Connection
-
+class AccountCalls(Calls):
     async def register(self, username: str, password: str) -> Player:
         """Gives the player a username and a password, to `sign_in` with elsewhere."""
         request = pb.RegisterRequest(username=username, password=password)
-        return (await self._server.call(lambda c: Accounts(c).Register, request)).player
+        return (await self._server.call(lambda c: Stub(c).Register, request)).player
 
     async def sign_in(self, username: str, password: str) -> Player:
         """Acts as the account's player from now on, with a token of its own."""
         request = pb.SignInRequest(username=username, password=password)
-        response = await self._server.call(lambda c: Accounts(c).SignIn, request)
+        response = await self._server.call(lambda c: Stub(c).SignIn, request)
         self._server.token = response.token
         return response.player
 
     async def sign_out(self) -> None:
         """Ends the token, and drops it."""
-        await self._server.call(lambda c: Accounts(c).SignOut, pb.SignOutRequest())
+        await self._server.call(lambda c: Stub(c).SignOut, pb.SignOutRequest())
         self._server.token = ""
 
     async def change_password(self, username: str, password: str, new_password: str) -> Player:
@@ -33,16 +29,16 @@ class AccountCalls:
         request = pb.ChangePasswordRequest(
             username=username, password=password, new_password=new_password
         )
-        response = await self._server.call(lambda c: Accounts(c).ChangePassword, request)
+        response = await self._server.call(lambda c: Stub(c).ChangePassword, request)
         self._server.token = response.token
         return response.player
 
     async def declare_program(self) -> Player:
         """Marks the player as a program, for good."""
         request = pb.DeclareProgramRequest()
-        return (await self._server.call(lambda c: Accounts(c).DeclareProgram, request)).player
+        return (await self._server.call(lambda c: Stub(c).DeclareProgram, request)).player
 
     async def find_player(self, username: str) -> Player:
         """The player who has the username."""
         request = pb.FindPlayerRequest(username=username)
-        return (await self._server.call(lambda c: Accounts(c).FindPlayer, request)).player
+        return (await self._server.call(lambda c: Stub(c).FindPlayer, request)).player
