@@ -22,7 +22,7 @@ def test_an_account_follows_its_player_to_another_machine(citadels, username, ho
     signed = citadels(f"player sign-in {username} {laptop}", f"{SECRET}\r\n")
     assert signed.out == "You are now Ada.\n"
 
-    assert citadels(f"player password {laptop}", f"{SECRET}\n a new one \n").status == 0
+    assert citadels(f"player change-password {laptop}", f"{SECRET}\n a new one \n").status == 0
     assert citadels("player show").status == 1
     assert citadels(f"player sign-in {username}", " a new one \n").status == 0
     assert citadels(f"player sign-out {laptop}").status == 0

@@ -63,12 +63,12 @@ async def test_it_can_start_at_the_end(anyone, ann):
 async def test_a_position_that_the_feed_lacks_is_refused(anyone, ann):
     public, private = await lobby(ann), await lobby(ann, private=True)
     for position in 3, -1, 2**63 - 1:
-        with refused("UNKNOWN_POSITION", "ends at position 2"):
+        with refused("UNKNOWN_FEED_POSITION", "ends at position 2"):
             await so_far(anyone, after_position=position)
     for position, game_id in (1, private), (2, private), (0, public):
-        with refused("UNKNOWN_POSITION", "restored"):
+        with refused("UNKNOWN_FEED_POSITION", "restored"):
             await so_far(anyone, after_position=position, after_game_id=game_id)
-    with refused("UNKNOWN_POSITION", "restored"):
+    with refused("UNKNOWN_FEED_POSITION", "restored"):
         await so_far(anyone, after_position=1, after_game_id=public, after_time={"seconds": 1})
 
 
@@ -80,5 +80,5 @@ async def test_an_open_stream_ends_when_the_feed_goes_back(anyone, ann, database
         sql(database_url, "DELETE FROM feed WHERE position = 2; UPDATE feed_head SET position = 1")
         await lobby(ann)
         await lobby(ann)
-        with refused("UNKNOWN_POSITION", "restored"):
+        with refused("UNKNOWN_FEED_POSITION", "restored"):
             await next_entries(stream, 1)

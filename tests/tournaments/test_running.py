@@ -108,7 +108,7 @@ async def test_racing_calls_on_two_nodes_make_one_tournament_and_each_table_once
         assert own.game.id in second.game_ids
         await abort(second)
         end = await cup.until(lambda now: now.finished)
-    assert end.end_reason == pb.TOURNAMENT_END_FINISHED
+    assert end.end_reason == pb.TOURNAMENT_END_REASON_FINISHED
     assert {(row.points, row.games) for row in end.standings} == {(4, 0)}
     assert sql(database_url, "SELECT count(*) FROM games") == [(4,)]
 
@@ -142,7 +142,7 @@ async def test_a_late_joiner_plays_the_next_round_and_one_who_withdraws_does_not
         await eve.JoinTournament(**cup.named)
     await abort(second)
     end = await cup.until(lambda now: now.finished)
-    assert (end.end_reason, len(end.rounds)) == (pb.TOURNAMENT_END_TOO_FEW, 2)
+    assert (end.end_reason, len(end.rounds)) == (pb.TOURNAMENT_END_REASON_TOO_FEW, 2)
 
 
 async def test_another_node_makes_the_tables_of_one_that_died_halfway(
@@ -219,7 +219,7 @@ async def test_an_erased_organiser_and_entrant_leave_no_name_and_stall_nothing(
     first = await running.start()
     await ann.ErasePlayer()
     running.organiser = waiting.organiser = ben
-    assert (await waiting.now()).end_reason == pb.TOURNAMENT_END_CANCELLED
+    assert (await waiting.now()).end_reason == pb.TOURNAMENT_END_REASON_CANCELLED
     now = await running.now()
     assert (now.name, now.organiser_name, now.finished) == ("", "", False)
     assert sorted(row.name for row in now.standings) == ["", "Ben", "Eve"]
@@ -245,7 +245,7 @@ async def test_calling_off_aborts_the_tables_unless_they_are_rated(ann, ben, rat
     [game_id] = (await cup.start()).game_ids
     for _ in range(2):
         ended = (await ann.CancelTournament(**cup.named)).tournament
-    assert (ended.finished, ended.end_reason) == (True, pb.TOURNAMENT_END_CANCELLED)
+    assert (ended.finished, ended.end_reason) == (True, pb.TOURNAMENT_END_REASON_CANCELLED)
     assert has_ended(await ann.now(game_id)) != rated
 
 

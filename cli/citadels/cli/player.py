@@ -93,7 +93,7 @@ async def sign_out(session: Session) -> None:
 
 @app.command()
 @client_command
-async def password(session: Session) -> None:
+async def change_password(session: Session) -> None:
     """Change your password, and sign your other devices out. It reads the old one, then the new."""
     async with remembered(session) as client:
         username = (await client.get_player()).username

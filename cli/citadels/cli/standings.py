@@ -11,10 +11,10 @@ from citadels.v1 import tournament_pb2 as pb
 
 _NUMBERS = "points", "games", "wins", "opponent_points", "score"
 _ENDS = {
-    pb.TOURNAMENT_END_FINISHED: "finished",
-    pb.TOURNAMENT_END_TOO_FEW: "ended early, with too few entrants left",
-    pb.TOURNAMENT_END_CANCELLED: "called off",
-    pb.TOURNAMENT_END_ABANDONED: "never started",
+    pb.TOURNAMENT_END_REASON_FINISHED: "finished",
+    pb.TOURNAMENT_END_REASON_TOO_FEW: "ended early, with too few entrants left",
+    pb.TOURNAMENT_END_REASON_CANCELLED: "called off",
+    pb.TOURNAMENT_END_REASON_ABANDONED: "never started",
 }
 # Where a spreadsheet would start a formula. In many locales a semicolon also begins a cell.
 _FORMULA = re.compile(r"(?:^|(?<=;))(?=[\s\"]*[-=+@－＝＋＠])")

@@ -98,7 +98,7 @@ class _ErrorReasonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_ErrorReas
     """INTERNAL: a fault of the server, which it has logged."""
     ERROR_REASON_OVERLOADED: _ErrorReason.ValueType  # 36
     """RESOURCE_EXHAUSTED: the call waited too long for its turn. Retry after `google.rpc.RetryInfo`."""
-    ERROR_REASON_UNKNOWN_POSITION: _ErrorReason.ValueType  # 37
+    ERROR_REASON_UNKNOWN_FEED_POSITION: _ErrorReason.ValueType  # 37
     """OUT_OF_RANGE: the feed has no such position, or it is no longer the entry that the caller had."""
     ERROR_REASON_DATABASE_WENT_BACK: _ErrorReason.ValueType  # 38
     """UNAVAILABLE: the database has gone back, as after a restore. Retry, or resume the stream."""
@@ -243,7 +243,7 @@ ERROR_REASON_INTERNAL: ErrorReason.ValueType  # 35
 """INTERNAL: a fault of the server, which it has logged."""
 ERROR_REASON_OVERLOADED: ErrorReason.ValueType  # 36
 """RESOURCE_EXHAUSTED: the call waited too long for its turn. Retry after `google.rpc.RetryInfo`."""
-ERROR_REASON_UNKNOWN_POSITION: ErrorReason.ValueType  # 37
+ERROR_REASON_UNKNOWN_FEED_POSITION: ErrorReason.ValueType  # 37
 """OUT_OF_RANGE: the feed has no such position, or it is no longer the entry that the caller had."""
 ERROR_REASON_DATABASE_WENT_BACK: ErrorReason.ValueType  # 38
 """UNAVAILABLE: the database has gone back, as after a restore. Retry, or resume the stream."""

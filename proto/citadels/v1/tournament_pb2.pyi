@@ -50,37 +50,37 @@ TOURNAMENT_STATE_ENDED: TournamentState.ValueType  # 3
 """Its standings are final."""
 Global___TournamentState: _TypeAlias = TournamentState  # noqa: Y015
 
-class _TournamentEnd:
+class _TournamentEndReason:
     ValueType = _typing.NewType("ValueType", _builtins.int)
     V: _TypeAlias = ValueType  # noqa: Y015
 
-class _TournamentEndEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_TournamentEnd.ValueType], _builtins.type):
+class _TournamentEndReasonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_TournamentEndReason.ValueType], _builtins.type):
     DESCRIPTOR: _descriptor.EnumDescriptor
-    TOURNAMENT_END_UNSPECIFIED: _TournamentEnd.ValueType  # 0
+    TOURNAMENT_END_REASON_UNSPECIFIED: _TournamentEndReason.ValueType  # 0
     """It has not ended."""
-    TOURNAMENT_END_FINISHED: _TournamentEnd.ValueType  # 1
+    TOURNAMENT_END_REASON_FINISHED: _TournamentEndReason.ValueType  # 1
     """Every round was played."""
-    TOURNAMENT_END_TOO_FEW: _TournamentEnd.ValueType  # 2
+    TOURNAMENT_END_REASON_TOO_FEW: _TournamentEndReason.ValueType  # 2
     """Fewer than two entrants were left for the next round."""
-    TOURNAMENT_END_CANCELLED: _TournamentEnd.ValueType  # 3
+    TOURNAMENT_END_REASON_CANCELLED: _TournamentEndReason.ValueType  # 3
     """Its organiser called it off, or was erased or banned before the start."""
-    TOURNAMENT_END_ABANDONED: _TournamentEnd.ValueType  # 4
+    TOURNAMENT_END_REASON_ABANDONED: _TournamentEndReason.ValueType  # 4
     """It was not started within 90 days."""
 
-class TournamentEnd(_TournamentEnd, metaclass=_TournamentEndEnumTypeWrapper):
+class TournamentEndReason(_TournamentEndReason, metaclass=_TournamentEndReasonEnumTypeWrapper):
     """Why a tournament ended."""
 
-TOURNAMENT_END_UNSPECIFIED: TournamentEnd.ValueType  # 0
+TOURNAMENT_END_REASON_UNSPECIFIED: TournamentEndReason.ValueType  # 0
 """It has not ended."""
-TOURNAMENT_END_FINISHED: TournamentEnd.ValueType  # 1
+TOURNAMENT_END_REASON_FINISHED: TournamentEndReason.ValueType  # 1
 """Every round was played."""
-TOURNAMENT_END_TOO_FEW: TournamentEnd.ValueType  # 2
+TOURNAMENT_END_REASON_TOO_FEW: TournamentEndReason.ValueType  # 2
 """Fewer than two entrants were left for the next round."""
-TOURNAMENT_END_CANCELLED: TournamentEnd.ValueType  # 3
+TOURNAMENT_END_REASON_CANCELLED: TournamentEndReason.ValueType  # 3
 """Its organiser called it off, or was erased or banned before the start."""
-TOURNAMENT_END_ABANDONED: TournamentEnd.ValueType  # 4
+TOURNAMENT_END_REASON_ABANDONED: TournamentEndReason.ValueType  # 4
 """It was not started within 90 days."""
-Global___TournamentEnd: _TypeAlias = TournamentEnd  # noqa: Y015
+Global___TournamentEndReason: _TypeAlias = TournamentEndReason  # noqa: Y015
 
 @_typing.final
 class Tournament(_message.Message):
@@ -117,7 +117,7 @@ class Tournament(_message.Message):
     """How far it is."""
     finished: _builtins.bool
     """Whether it has ended, for whatever reason."""
-    end_reason: Global___TournamentEnd.ValueType
+    end_reason: Global___TournamentEndReason.ValueType
     """Why it ended."""
     planned_rounds: _builtins.int
     """How many rounds it is to have."""
@@ -176,7 +176,7 @@ class Tournament(_message.Message):
         name: _builtins.str = ...,
         state: Global___TournamentState.ValueType = ...,
         finished: _builtins.bool = ...,
-        end_reason: Global___TournamentEnd.ValueType = ...,
+        end_reason: Global___TournamentEndReason.ValueType = ...,
         standings: _abc.Iterable[Global___TournamentStanding] | None = ...,
         rounds: _abc.Iterable[Global___TournamentRound] | None = ...,
         planned_rounds: _builtins.int = ...,

@@ -86,7 +86,7 @@ class Crowd:
             assert restarts <= len(self._site.restores), "the feed lost an entry"
             self.feed.clear()
             with contextlib.suppress(Refused):
-                await self._site.insist(resume, expecting="UNKNOWN_POSITION")
+                await self._site.insist(resume, expecting="UNKNOWN_FEED_POSITION")
 
     async def _open(self, number, host, guest):
         bots, name = ["greedy"] * (1 + number % 2), f"{self._seed} {number}"

@@ -1,7 +1,7 @@
 /** What the tournament pages share. */
 import { useEffect, useState } from "preact/hooks";
 import { pause, token } from "../api";
-import { type Tournament, TournamentEnd } from "../gen/citadels/v1/tournament_pb";
+import { type Tournament, TournamentEndReason } from "../gen/citadels/v1/tournament_pb";
 import { link } from "../route";
 import { t } from "../text";
 import { visible } from "../ui/visible";
@@ -11,8 +11,8 @@ export const tournamentLink = (id: string, invite?: string) => link(`tournament/
 export const titleOf = (tournament: Tournament) => tournament.name || t("tournament.unnamed");
 
 export function stateOf({ endReason, finished, currentRound, plannedRounds }: Tournament): string {
-  if (endReason === TournamentEnd.FINISHED) return t("tournament.finished");
-  if (endReason === TournamentEnd.TOO_FEW) return t("tournament.too_few");
+  if (endReason === TournamentEndReason.FINISHED) return t("tournament.finished");
+  if (endReason === TournamentEndReason.TOO_FEW) return t("tournament.too_few");
   if (finished) return t("tournament.cancelled");
   if (!currentRound) return t("tournament.open");
   return t("tournament.round_of", { round: currentRound, rounds: plannedRounds });

@@ -2,7 +2,7 @@
 
 from citadels.engine.model.city import plain
 from citadels.engine.model.errors import IllegalMove
-from citadels.engine.model.moves import VERBS, Move, Offer, offer_of
+from citadels.engine.model.moves import VERBS, Move, Offer, offer_of, wrong_filling
 from citadels.engine.model.sentence import Sentence
 from citadels.engine.model.state import State
 from citadels.engine.setup.editions import CHARACTERS, DISTRICTS
@@ -30,7 +30,7 @@ def refusal(state: State, seat: int, move: Move, offers: tuple[Offer, ...]) -> I
     if why := question.why_not(state, state.at(seat), move):
         return IllegalMove(why)
     if (offer := offer_of(move, offers)) and offer.blank:
-        return IllegalMove(offer.blank.demand(offer))
+        return wrong_filling(offer, offer.blank)
     return IllegalMove(Sentence("not_on_offer", move=str(move), instead=_instead(move, offers)))
 
 

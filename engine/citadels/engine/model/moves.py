@@ -71,13 +71,6 @@ class Blank(Struct, frozen=True, gc=False):
         amount = self.min if self.min == self.max else f"{self.min} to {self.max}"
         return f"{amount} of: {', '.join(self.candidates)}"
 
-    def demand(self, offer: "Offer") -> Sentence:
-        """Why a filling of this offer's blank is refused."""
-        line, cards = str(offer), self.candidates
-        if self.min == self.max:
-            return Sentence("takes_exactly", offer=line, count=self.min, cards=cards)
-        return Sentence("takes_between", offer=line, least=self.min, most=self.max, cards=cards)
-
     def admits(self, chosen: tuple[str, ...]) -> bool:
         """Whether that filling is within bounds."""
         return self.min <= len(chosen) <= self.max and all(
@@ -113,8 +106,18 @@ def fill(offer: Offer, chosen: Iterable[str] = ()) -> Move:
             raise IllegalMove(Sentence("no_list_to_fill", offer=str(offer)))
         return offer.move
     if not offer.blank.admits(items):
-        raise IllegalMove(offer.blank.demand(offer))
+        raise wrong_filling(offer, offer.blank)
     return replace(offer.move, items=items)
+
+
+def wrong_filling(offer: Offer, blank: Blank) -> IllegalMove:
+    """The refusal of a list that does not fit the offer's blank."""
+    line, cards = str(offer), blank.candidates
+    if blank.min == blank.max:
+        return IllegalMove(Sentence("takes_exactly", offer=line, count=blank.min, cards=cards))
+    return IllegalMove(
+        Sentence("takes_between", offer=line, least=blank.min, most=blank.max, cards=cards)
+    )
 
 
 def offer_of(move: Move, offers: Iterable[Offer]) -> Offer | None:

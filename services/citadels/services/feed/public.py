@@ -62,7 +62,7 @@ class PublicFeed:
             cursor = cursor or Cursor(end)
             after = cursor.position
             if not 0 <= after <= end:
-                raise Refusal("UNKNOWN_POSITION", "unknown_position", position=after, end=end)
+                raise Refusal("UNKNOWN_FEED_POSITION", "unknown_position", position=after, end=end)
             page = await self._page(after)
             if not cursor.fits(had := page.last_had):
                 raise _rewritten(after)
@@ -129,4 +129,4 @@ class PublicFeed:
 
 
 def _rewritten(position: int) -> Refusal:
-    return Refusal("UNKNOWN_POSITION", "feed_rewritten", position=position)
+    return Refusal("UNKNOWN_FEED_POSITION", "feed_rewritten", position=position)

@@ -92,7 +92,7 @@ def _summary(
         name=name,
         state=pb.TournamentState.Value(f"TOURNAMENT_STATE_{summary.state}".upper()),
         finished=summary.state == "ended",
-        end_reason=pb.TournamentEnd.Value(f"TOURNAMENT_END_{reason}".upper()),
+        end_reason=pb.TournamentEndReason.Value(f"TOURNAMENT_END_REASON_{reason}".upper()),
         organiser_id=rules.organiser,
         organiser_name=names[rules.organiser],
         planned_rounds=rules.rounds,
