@@ -33,7 +33,7 @@ from benchmarks.parts import (
     tournament,
 )
 from benchmarks.rig import ROOT, Rig
-from citadels.cli.database import private_database
+from citadels.cli.operating.database import private_database
 
 QUICK = {
     "moves": moves.measure,

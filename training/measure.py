@@ -15,7 +15,7 @@ import numpy as np
 from citadels.bots import Bot, load, play
 from citadels.bots._expert.judge import judged, tables_batch
 from citadels.bots._expert.network import trained
-from citadels.cli.simulate import wilson_interval
+from citadels.cli.bots.simulate import wilson_interval
 from citadels.engine import PRESETS, Game, Move, SeenFact, Setup, View
 from citadels.review import review as review_game
 from training.judging import games_between_equals

@@ -12,7 +12,7 @@ from pathlib import Path
 import pytest
 
 from citadels.cli import main
-from citadels.cli.simulate import wilson_interval
+from citadels.cli.bots.simulate import wilson_interval
 from citadels.client import Client
 from citadels.engine import PRESETS
 from citadels.tables.records import heading

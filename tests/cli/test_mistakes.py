@@ -78,6 +78,8 @@ def test_a_variable_stands_for_an_option_of_a_nested_command(citadels, monkeypat
 
 
 def test_a_client_command_loads_no_server():
-    program = "import sys, citadels.cli.play, citadels.cli.demo; print(*sys.modules)"
+    program = (
+        "import sys, citadels.cli.playing.play, citadels.cli.playing.demo; print(*sys.modules)"
+    )
     loaded = subprocess.check_output([sys.executable, "-c", program], text=True).split()
     assert not {"sqlalchemy", "psycopg", "uvicorn"} & set(loaded)

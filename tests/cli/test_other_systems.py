@@ -4,7 +4,7 @@ import resource
 import subprocess
 import sys
 
-from citadels.cli import serve
+from citadels.cli.operating import serve
 from citadels.client import Client
 from citadels.v1.table_pb2 import END_REASON_FINISHED
 from tests.client.tables import finished

@@ -35,7 +35,7 @@ def test_a_variable_that_a_flag_overrides_is_not_blamed(citadels, monkeypatch):
 
 
 def any_free_ports():
-    from citadels.cli.serve import serve
+    from citadels.cli.operating.serve import serve
 
     serve.__defaults__ = (serve.__defaults__[0], 0, 0, *serve.__defaults__[3:])
 

@@ -6,8 +6,8 @@ import subprocess
 import pytest
 from rich.console import Console
 
-from citadels.cli.plain import plain
 from citadels.cli.terminal.board import Board
+from citadels.cli.terminal.plain import plain
 from citadels.cli.terminal.screen import Screen
 from citadels.cli.terminal.words import words
 from citadels.v1.catalog_pb2 import GetCatalogResponse

@@ -22,8 +22,8 @@ _forks = multiprocessing.get_context("forkserver")
 _forks.set_forkserver_preload(
     [
         "alembic.command",
-        "citadels.cli.db",
-        "citadels.cli.serve",
+        "citadels.cli.operating.db",
+        "citadels.cli.operating.serve",
         "citadels.services.node.maintenance",
         "citadels.services.node.run",
         "nats.aio.client",

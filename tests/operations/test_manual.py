@@ -6,8 +6,8 @@ from pathlib import Path
 
 from prometheus_client.metrics import MetricWrapperBase
 
-from citadels.cli import db
-from citadels.cli.serve import serve
+from citadels.cli.operating import db
+from citadels.cli.operating.serve import serve
 from citadels.services.runtime import metrics
 
 MANUAL = (Path(__file__).parents[2] / "docs" / "operations.md").read_text()

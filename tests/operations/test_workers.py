@@ -24,7 +24,7 @@ SERVE = "serve", "--port", 0, "--http-port", 0
 
 def workers_of(node):
     children = psutil.Process(node.process.pid).children()
-    return [child for child in children if "citadels.cli.worker" in command_of(child)]
+    return [child for child in children if "citadels.cli.operating.worker" in command_of(child)]
 
 
 def command_of(process):

@@ -11,8 +11,8 @@ import pyarrow.parquet as pq
 import pytest
 
 from citadels import engine
-from citadels.cli import parquet
 from citadels.cli.app import run
+from citadels.cli.records import parquet
 from citadels.tables.verify import Verifier
 from tests.engine.test_docs import DOCS, blocks
 from tests.tables.tables import record_of, sample

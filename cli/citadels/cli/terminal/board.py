@@ -10,8 +10,8 @@ from rich.panel import Panel
 from rich.table import Column, Table
 from rich.text import Text
 
-from citadels.cli.plain import plain
 from citadels.cli.terminal.cards import Cards
+from citadels.cli.terminal.plain import plain
 from citadels.cli.terminal.words import words
 from citadels.v1.board_pb2 import CharacterView, SeatView, Secrets
 from citadels.v1.catalog_pb2 import GetCatalogResponse

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from rich.table import Column, Table
 from rich.text import Text
 
-from citadels.cli.plain import plain
+from citadels.cli.terminal.plain import plain
 from citadels.v1.board_pb2 import Built
 from citadels.v1.catalog_pb2 import GetCatalogResponse
 

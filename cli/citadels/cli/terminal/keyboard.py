@@ -9,7 +9,7 @@ from collections.abc import AsyncIterator
 from concurrent.futures import Future
 from typing import TYPE_CHECKING
 
-from citadels.cli.plain import plain
+from citadels.cli.terminal.plain import plain
 
 if TYPE_CHECKING:
     from citadels.cli.terminal.line_editor import Completions, LineEditor

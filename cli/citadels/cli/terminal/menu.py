@@ -7,8 +7,8 @@ from datetime import timedelta
 from rich.table import Column, Table
 from rich.text import Text
 
-from citadels.cli.plain import plain
 from citadels.cli.terminal.cards import Cards
+from citadels.cli.terminal.plain import plain
 from citadels.cli.terminal.screen import draw, say
 from citadels.v1.board_pb2 import Move, Offer, Prompt
 

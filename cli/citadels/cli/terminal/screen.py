@@ -9,8 +9,8 @@ from rich.cells import cell_len, set_cell_size
 from rich.console import Console, RenderableType
 from rich.text import Text
 
-from citadels.cli.plain import plain
 from citadels.cli.terminal.board import Board
+from citadels.cli.terminal.plain import plain
 from citadels.cli.terminal.words import words
 from citadels.cli.terminal.wrapping import fitted
 from citadels.v1.board_pb2 import Fact

@@ -8,7 +8,7 @@ from typing import TextIO
 
 from rich.cells import cell_len, chop_cells
 
-from citadels.cli.plain import plain
+from citadels.cli.terminal.plain import plain
 
 _NARROWEST = 20  # columns that an indent must leave
 _IDEOGRAPH = "\u3400-\u9fff"

@@ -5,7 +5,7 @@ import re
 import sys
 from datetime import datetime
 
-from citadels.cli.plain import plain
+from citadels.cli.terminal.plain import plain
 from citadels.cli.terminal.screen import print_rows, say
 from citadels.v1 import tournament_pb2 as pb
 

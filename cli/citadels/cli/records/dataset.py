@@ -12,7 +12,7 @@ from rich.progress import track
 
 from citadels.cli.errors import CommandError
 from citadels.cli.files import read_all
-from citadels.cli.plain import plain
+from citadels.cli.terminal.plain import plain
 from citadels.tables import rows
 from citadels.tables.records import BadRecord, heading
 from citadels.tables.verify import Verifier
@@ -30,7 +30,7 @@ def dataset(
     """
     if find_spec("pyarrow") is None:
         raise CommandError('This command needs pyarrow: install Citadels with its extra "data".')
-    from citadels.cli.parquet import parquet_tables
+    from citadels.cli.records.parquet import parquet_tables
 
     ids: set[str] = set()
     repeats = 0

@@ -7,9 +7,15 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from citadels.cli.database import DatabaseUrl, DataDir, chosen_database, private_database, run
 from citadels.cli.errors import CommandError
-from citadels.cli.plain import plain
+from citadels.cli.operating.database import (
+    DatabaseUrl,
+    DataDir,
+    chosen_database,
+    private_database,
+    run,
+)
+from citadels.cli.terminal.plain import plain
 
 if TYPE_CHECKING:
     from citadels.eventstore import Database

@@ -15,15 +15,15 @@ from typing import Annotated, Any
 
 import typer
 
-from citadels.cli.database import (
+from citadels.cli.errors import CommandError
+from citadels.cli.operating.database import (
     DatabaseUrl,
     DataDir,
     private_database,
     require_one_database,
     run,
 )
-from citadels.cli.errors import CommandError
-from citadels.cli.node_process import collect_garbage_rarely, stop_request, ticks
+from citadels.cli.operating.node_process import collect_garbage_rarely, stop_request, ticks
 from citadels.services.node.running import Node
 from citadels.services.node.settings import Settings
 from citadels.services.ports import sockets
@@ -32,7 +32,8 @@ from citadels.tables.clock import Timing
 
 _TIMING = Timing()
 _REVIVE_SECONDS = 5
-_WORKER = sys.executable, "-P", "-m", "citadels.cli.worker"  # -P: import nothing from the folder
+# With -P, it imports nothing from the current folder.
+_WORKER = sys.executable, "-P", "-m", "citadels.cli.operating.worker"
 
 
 class LogLevel(StrEnum):
@@ -162,7 +163,7 @@ def serve(
         tls_key=tls_key,
         allowed_origins=tuple(origin.rstrip("/") for origin in _split(allowed_origins)),
         trusted_proxies=proxies,
-        web_files=Path(__file__).with_name("web"),
+        web_files=Path(__file__).parents[1] / "web",
         exhibition=exhibition,
         bot_processes=bot_processes,
         review_processes=review_processes,

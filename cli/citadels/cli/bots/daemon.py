@@ -8,7 +8,7 @@ from functools import partial
 from urllib.parse import quote
 
 from citadels.bots import Bot, load
-from citadels.cli.bot_updates import choose_move, show_bot
+from citadels.cli.bots.updates import choose_move, show_bot
 from citadels.cli.session import Session, find_game
 from citadels.cli.terminal.screen import note, say
 from citadels.client import Client, Daemon, Strategy

@@ -9,8 +9,8 @@ import typer
 from google.protobuf.duration_pb2 import Duration
 
 from citadels.bots import Bot, BotError, load
-from citadels.cli.bot_updates import choose_move, show_bot
-from citadels.cli.daemon import run_daemon
+from citadels.cli.bots.daemon import run_daemon
+from citadels.cli.bots.updates import choose_move, show_bot
 from citadels.cli.errors import CommandError
 from citadels.cli.options import Name, OptionalGameName, Players, Rated, number_option, time_option
 from citadels.cli.session import Session, client_command, find_game

@@ -6,7 +6,7 @@ import signal
 from collections.abc import AsyncIterator
 from contextlib import suppress
 
-from citadels.cli.database import stop_signals
+from citadels.cli.operating.database import stop_signals
 
 
 def stop_request() -> asyncio.Event:

@@ -43,7 +43,7 @@ async def replay(
         raise CommandError("Give only one of --step and --json.")
     perspective = chosen[0] if chosen else None
     if names_a_file(game):
-        from citadels.cli.record_files import replay_file
+        from citadels.cli.records.offline import replay_file
 
         catalog, updates = replay_file(Path(game), perspective or "spectator", session.language_tag)
     else:

@@ -17,9 +17,9 @@ from rich.table import Column, Table
 
 from citadels.bots import BotError, load
 from citadels.cli import options
+from citadels.cli.bots.simulation import Outcome, Simulation
 from citadels.cli.errors import CommandError
-from citadels.cli.plain import plain
-from citadels.cli.simulation import Outcome, Simulation
+from citadels.cli.terminal.plain import plain
 from citadels.engine import IllegalSetup, Setup, check
 
 _Z = NormalDist().inv_cdf(0.975)

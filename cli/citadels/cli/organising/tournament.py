@@ -12,8 +12,14 @@ from google.protobuf.duration_pb2 import Duration
 from citadels.cli import options
 from citadels.cli.errors import CommandError
 from citadels.cli.options import number_option, time_option
+from citadels.cli.organising.standings import (
+    print_csv,
+    print_standings,
+    print_tables,
+    state_of,
+    title_of,
+)
 from citadels.cli.session import Session, client_command
-from citadels.cli.standings import print_csv, print_standings, print_tables, state_of, title_of
 from citadels.cli.terminal.screen import note, print_json, print_rows, say
 from citadels.client import Client
 from citadels.v1.setup_pb2 import Setup

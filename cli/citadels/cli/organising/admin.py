@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING, Annotated, Literal, TypeVar
 
 import typer
 
-from citadels.cli.database import DatabaseUrl, DataDir, chosen_database, run
-from citadels.cli.db import maintenance_of
-from citadels.cli.games import print_with_ids
+from citadels.cli.operating.database import DatabaseUrl, DataDir, chosen_database, run
+from citadels.cli.operating.db import maintenance_of
 from citadels.cli.options import Json, number_option
-from citadels.cli.player import describe, remembered
+from citadels.cli.playing.games import print_with_ids
+from citadels.cli.playing.player import describe, remembered
 from citadels.cli.session import Session, client_command
 from citadels.cli.terminal.screen import print_json, print_rows, say
 from citadels.v1.admin_pb2 import Act, ActKind

@@ -5,8 +5,8 @@ from typing import Annotated
 
 import typer
 
-from citadels.cli.games import seats_of, state_of
 from citadels.cli.options import Json, position_option
+from citadels.cli.playing.games import seats_of, state_of
 from citadels.cli.session import Session, client_command
 from citadels.cli.terminal.screen import print_json, say
 from citadels.v1.feed_pb2 import FEED_KIND_ENDED, FeedKind

@@ -10,7 +10,7 @@ from google.protobuf.duration_pb2 import Duration
 
 from citadels.bots import load
 from citadels.cli import options
-from citadels.cli.bot import play_seat
+from citadels.cli.bots.bot import play_seat
 from citadels.cli.errors import CommandError
 from citadels.cli.session import Session, client_command
 from citadels.cli.terminal.screen import Screen, say
@@ -43,7 +43,7 @@ async def demo(
     wait = usual_pace if pace is None else pace.ToTimedelta().total_seconds()
     async with AsyncExitStack() as stack:
         if session.server is None:
-            from citadels.cli.serve import temporary_server
+            from citadels.cli.operating.serve import temporary_server
 
             address = await stack.enter_async_context(temporary_server())
             session = replace(session, server=address, tls=False, ca_file=None)

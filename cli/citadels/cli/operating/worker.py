@@ -9,8 +9,8 @@ from functools import partial
 
 from prometheus_client import generate_latest
 
-from citadels.cli.database import run
-from citadels.cli.node_process import collect_garbage_rarely, stop_request, ticks
+from citadels.cli.operating.database import run
+from citadels.cli.operating.node_process import collect_garbage_rarely, stop_request, ticks
 from citadels.eventstore import StoreError
 from citadels.services.node.link import (
     Failed,
