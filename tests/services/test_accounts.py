@@ -210,7 +210,7 @@ async def test_a_player_is_found_by_its_whole_username_a_few_times_a_minute(node
             await ben.Register(username="Annie", password=SECRET)
 
 
-async def test_a_program_is_marked_in_games_lists_streams_and_the_feed(anyone, ann, ben):
+async def test_a_program_is_marked_in_games_lists_streams_the_feed_and_chat(anyone, ann, ben):
     made = await anyone.CreatePlayer(name="Deep", program=True)
     assert made.player.program
     assert (await Caller(anyone.channel, made.token).GetPlayer()).player.program
@@ -230,3 +230,9 @@ async def test_a_program_is_marked_in_games_lists_streams_and_the_feed(anyone, a
         entries[-1].game,
     ):
         assert [seat.program for seat in game.seats] == [False, True]
+    invitation = await ann.CreateGame(setup={"seats": 2}, options={"invited": [ben.id]})
+    assert [seat.program for seat in invitation.game.seats] == [False, True]
+    for speaker in ann, ben:
+        await speaker.Say(game_id=game_id, text="Hello")
+    said = (await anyone.ListMessages(game_id=game_id)).messages
+    assert [message.program for message in said] == [False, True]

@@ -5,7 +5,7 @@ import pytest
 
 from citadels.eventstore import Database, Hints
 from citadels.services.lobby.tables import Tables
-from citadels.services.players import directory, moderation
+from citadels.services.players import departures, directory, moderation
 from citadels.v1 import admin_pb2, table_pb2
 from tests.postgres import sql
 from tests.services.callers import METHODS, Caller, WebCaller, refused
@@ -209,9 +209,9 @@ async def test_another_node_finishes_a_ban_that_was_cut_short(
             game_id = await lobby(ann)
             with refused("INTERNAL"):
                 await mod.SetBanned(player=ann.id, banned=True)
-    monkeypatch.setattr(moderation, "_FRESH", timedelta())
+    monkeypatch.setattr(departures, "_FRESH", timedelta())
     async with node() as other:
-        await until(lambda: not sql(database_url, "SELECT * FROM fresh_bans"))
+        await until(lambda: not sql(database_url, "SELECT * FROM departures"))
         assert (await other.now(game_id)).game.end_reason == table_pb2.END_REASON_CANCELLED
 
 

@@ -17,7 +17,8 @@ def test_the_organisers_recipe_runs_a_tournament_of_daemons(citadels, home, serv
     script = f"trap 'kill $(jobs -p) 2>/dev/null || true' EXIT\n{recipe}"
     subprocess.run(["bash", "-ec", script], env=os.environ | {"PATH": path}, check=True)
     rows = list(csv.DictReader((home / "cup.csv").read_text().splitlines()))
-    assert sorted((row["name"], row["games"]) for row in rows) == [("Ben", "2"), ("Cy", "2")]
+    assert sorted(row["name"] for row in rows) == ["Ben", "Cy"]
+    assert {(row["games"], row["program"]) for row in rows} == {("2", "1")}
 
     (cup,) = map(json.loads, citadels("tournament list --mine --json").out.splitlines())
     cup = json.loads(citadels(f"tournament standings {cup['id']} --json").out)

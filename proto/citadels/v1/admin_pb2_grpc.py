@@ -91,7 +91,7 @@ class AdminServiceServicer(object):
     def AbortGame(self, request, context):
         """Ends an open or running game, with no result.
 
-        FAILED_PRECONDITION: the game has ended in another way.
+        FAILED_PRECONDITION: the game has ended in another way, or is a rated one that the caller plays.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

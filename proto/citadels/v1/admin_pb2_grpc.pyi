@@ -44,7 +44,7 @@ class AdminServiceStub:
     AbortGame: _grpc.UnaryUnaryMultiCallable[_admin_pb2.AbortGameRequest, _admin_pb2.AbortGameResponse]
     """Ends an open or running game, with no result.
 
-    FAILED_PRECONDITION: the game has ended in another way.
+    FAILED_PRECONDITION: the game has ended in another way, or is a rated one that the caller plays.
     """
     InspectPlayer: _grpc.UnaryUnaryMultiCallable[_admin_pb2.InspectPlayerRequest, _admin_pb2.InspectPlayerResponse]
     """Returns a player, with its username and what has been decided about it."""
@@ -84,7 +84,7 @@ class AdminServiceAsyncStub(AdminServiceStub):
     AbortGame: _aio.UnaryUnaryMultiCallable[_admin_pb2.AbortGameRequest, _admin_pb2.AbortGameResponse]  # type: ignore[assignment]
     """Ends an open or running game, with no result.
 
-    FAILED_PRECONDITION: the game has ended in another way.
+    FAILED_PRECONDITION: the game has ended in another way, or is a rated one that the caller plays.
     """
     InspectPlayer: _aio.UnaryUnaryMultiCallable[_admin_pb2.InspectPlayerRequest, _admin_pb2.InspectPlayerResponse]  # type: ignore[assignment]
     """Returns a player, with its username and what has been decided about it."""
@@ -133,7 +133,7 @@ class AdminServiceServicer(metaclass=_abc_1.ABCMeta):
     ) -> _typing.Union[_admin_pb2.AbortGameResponse, _abc.Awaitable[_admin_pb2.AbortGameResponse]]:
         """Ends an open or running game, with no result.
 
-        FAILED_PRECONDITION: the game has ended in another way.
+        FAILED_PRECONDITION: the game has ended in another way, or is a rated one that the caller plays.
         """
 
     @_abc_1.abstractmethod

@@ -91,7 +91,7 @@ class LobbyServiceStub:
     seat back from a bot. Safe to retry: a player who has a seat keeps it.
 
     FAILED_PRECONDITION: the game is full, started or ended, or that seat is taken or reserved.
-    PERMISSION_DENIED: the host has barred the caller.
+    PERMISSION_DENIED: the host has barred the caller, or a tournament's organiser has removed it.
     """
     ChangeSeat: _grpc.UnaryUnaryMultiCallable[_lobby_pb2.ChangeSeatRequest, _lobby_pb2.ChangeSeatResponse]
     """Moves the caller from its seat to a free one, before the start. Watchers see the one seat given
@@ -217,7 +217,7 @@ class LobbyServiceAsyncStub(LobbyServiceStub):
     seat back from a bot. Safe to retry: a player who has a seat keeps it.
 
     FAILED_PRECONDITION: the game is full, started or ended, or that seat is taken or reserved.
-    PERMISSION_DENIED: the host has barred the caller.
+    PERMISSION_DENIED: the host has barred the caller, or a tournament's organiser has removed it.
     """
     ChangeSeat: _aio.UnaryUnaryMultiCallable[_lobby_pb2.ChangeSeatRequest, _lobby_pb2.ChangeSeatResponse]  # type: ignore[assignment]
     """Moves the caller from its seat to a free one, before the start. Watchers see the one seat given
@@ -400,7 +400,7 @@ class LobbyServiceServicer(metaclass=_abc_1.ABCMeta):
         seat back from a bot. Safe to retry: a player who has a seat keeps it.
 
         FAILED_PRECONDITION: the game is full, started or ended, or that seat is taken or reserved.
-        PERMISSION_DENIED: the host has barred the caller.
+        PERMISSION_DENIED: the host has barred the caller, or a tournament's organiser has removed it.
         """
 
     @_abc_1.abstractmethod

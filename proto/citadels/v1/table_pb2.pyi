@@ -242,7 +242,9 @@ class Seat(_message.Message):
     looks like another seat's, as in "Sam (2)". Empty when the `name` is.
     """
     program: _builtins.bool
-    """Its player has declared that a program makes its moves. A server's own bot has `bot` instead."""
+    """Its player, or the one invited to it, has declared that a program makes its moves. A server's
+    own bot has `bot` instead.
+    """
     invited_id: _builtins.str
     """The player for whom the seat is reserved. Nobody sits in it yet, and no other player can."""
     invited_name: _builtins.str

@@ -101,7 +101,8 @@ class TournamentServiceServicer(object):
         raise NotImplementedError('Method not implemented!')
 
     def RemoveEntrant(self, request, context):
-        """Withdraws an entrant for good. Only the organiser may.
+        """Withdraws an entrant for good. A bot takes its seat, unless the table is rated: that game it
+        plays out. Only the organiser may.
 
         INVALID_ARGUMENT: the player has never entered, or is the organiser.
         """

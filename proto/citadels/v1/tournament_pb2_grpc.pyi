@@ -56,7 +56,8 @@ class TournamentServiceStub:
     LeaveTournament: _grpc.UnaryUnaryMultiCallable[_tournament_pb2.LeaveTournamentRequest, _tournament_pb2.LeaveTournamentResponse]
     """Withdraws the caller, who keeps its points. A bot takes its seat at a table that is playing."""
     RemoveEntrant: _grpc.UnaryUnaryMultiCallable[_tournament_pb2.RemoveEntrantRequest, _tournament_pb2.RemoveEntrantResponse]
-    """Withdraws an entrant for good. Only the organiser may.
+    """Withdraws an entrant for good. A bot takes its seat, unless the table is rated: that game it
+    plays out. Only the organiser may.
 
     INVALID_ARGUMENT: the player has never entered, or is the organiser.
     """
@@ -104,7 +105,8 @@ class TournamentServiceAsyncStub(TournamentServiceStub):
     LeaveTournament: _aio.UnaryUnaryMultiCallable[_tournament_pb2.LeaveTournamentRequest, _tournament_pb2.LeaveTournamentResponse]  # type: ignore[assignment]
     """Withdraws the caller, who keeps its points. A bot takes its seat at a table that is playing."""
     RemoveEntrant: _aio.UnaryUnaryMultiCallable[_tournament_pb2.RemoveEntrantRequest, _tournament_pb2.RemoveEntrantResponse]  # type: ignore[assignment]
-    """Withdraws an entrant for good. Only the organiser may.
+    """Withdraws an entrant for good. A bot takes its seat, unless the table is rated: that game it
+    plays out. Only the organiser may.
 
     INVALID_ARGUMENT: the player has never entered, or is the organiser.
     """
@@ -173,7 +175,8 @@ class TournamentServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _tournament_pb2.RemoveEntrantRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_tournament_pb2.RemoveEntrantResponse, _abc.Awaitable[_tournament_pb2.RemoveEntrantResponse]]:
-        """Withdraws an entrant for good. Only the organiser may.
+        """Withdraws an entrant for good. A bot takes its seat, unless the table is rated: that game it
+        plays out. Only the organiser may.
 
         INVALID_ARGUMENT: the player has never entered, or is the organiser.
         """

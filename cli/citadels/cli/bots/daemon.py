@@ -82,6 +82,8 @@ async def run_daemon(
                 )
             player = await client.get_player()
             note(f"Playing as {player.name}, whose id is {player.id}. Ctrl-C stops it.")
+            if not player.program:
+                note("It is not marked as a program: `citadels player declare-program` does that.")
             daemon = _Reporting(
                 client,
                 lambda: _InThread(bot_name, threads),

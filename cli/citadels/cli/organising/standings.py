@@ -43,9 +43,9 @@ def print_standings(tournament: pb.Tournament) -> None:
         return
     rows = [["Rank", "Name", "Points", "Games", "Wins", "Opponents", "Score", "Id"]]
     for row in tournament.standings:
-        marks = " (program)" * row.program + " (withdrawn)" * row.withdrawn
+        name = _name_of(row) + " (withdrawn)" * row.withdrawn
         numbers = [str(getattr(row, field)) for field in _NUMBERS]
-        rows.append([str(row.rank), _name_of(row) + marks, *numbers, row.player_id])
+        rows.append([str(row.rank), name, *numbers, row.player_id])
     print_rows(rows)
     say("Ties go to more wins, then to more points of the opponents met, then to the total score.")
 
@@ -79,4 +79,4 @@ def print_tables(tournament: pb.Tournament) -> None:
 
 
 def _name_of(row: pb.TournamentStanding) -> str:
-    return plain(row.name) or "?"
+    return (plain(row.name) or "?") + " (program)" * row.program

@@ -87,12 +87,21 @@ async def create(
 
 @app.command()
 @client_command
-async def join(session: Session, tournament: Reference, name: options.Name = None) -> None:
+async def join(
+    session: Session,
+    tournament: Reference,
+    name: options.Name = None,
+    program: Annotated[
+        bool, typer.Option("--program", help="Mark the player as a program, for good.")
+    ] = False,
+) -> None:
     """Enter a tournament. Play its games with `citadels play` or `citadels bot --daemon`."""
     tournament_id, code = _read(tournament)
     async with session.visit() as client:
         await client.get_tournament(tournament_id, invite_code=code)  # before a player is made
         await session.sign_up(client, name)
+        if program:
+            await client.declare_program()
         joined = await client.join_tournament(tournament_id, invite_code=code)
     say(f"You are in {title_of(joined)}: {state_of(joined)}.")
 

@@ -72,7 +72,8 @@ class Board:
         for each in self._update.game.seats:
             lines.append(Text.assemble("  ", self._name(each.seat)))
             if each.invited_id:
-                lines[-1].append(" " + self._words["reserved"].format(each.invited_name))
+                name = each.invited_name + f" ({self._words['program']})" * each.program
+                lines[-1].append(" " + self._words["reserved"].format(name))
         return Text("\n").join(lines)
 
     def purse(self) -> RenderableType:
@@ -115,7 +116,7 @@ class Board:
         name = Text.assemble(name)
         if seat.bot:
             name.append(f" ({self._words['bot']})", "dim")
-        elif seat.program:
+        elif seat.program and seat.player_id:
             name.append(f" ({self._words['program']})", "dim")
         elif not seat.player_id and game.state == GAME_STATE_OPEN:
             name.append(f"({self._words['free']})", "dim")

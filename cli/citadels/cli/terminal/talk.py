@@ -11,6 +11,8 @@ def show_message(message: ChatMessage, game: Game, screen: Screen) -> None:
     """Its mark sets it apart from the game's own log, which a player could imitate."""
     labels = {seat.player_id: seat.label for seat in game.seats}
     name = labels.get(message.player_id) or message.name
+    if message.program:
+        name += f" ({screen.words['program']})"
     if message.room == CHAT_ROOM_SPECTATORS:
         name = screen.words["spectator"].format(name)
     say(f"» {name}: {message.text}", "cyan", hang=2)

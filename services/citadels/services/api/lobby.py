@@ -136,7 +136,7 @@ class LobbyService(Service):
 
     async def join_game(self, request: pb.JoinGameRequest, caller: Caller) -> pb.JoinGameResponse:
         player, entropy = caller.require_player(), read_entropy(request.entropy)
-        game = await self.access.game(request, caller)
+        game = await self.access.game_to_join(request, caller)
         await self.matchmaking.note_joining(game, player)
         outline = await self.tables.join(game, player, request.seat, entropy)
         return pb.JoinGameResponse(

@@ -39,8 +39,10 @@ _MUTED = text("""
     SELECT player_id, array_agg(muted_id) FROM chat_mutes
     WHERE player_id = ANY (:ids) GROUP BY player_id
 """)
-_MUTE = text("""
-    WITH too_old AS (
+# So that a node that loses the hint still reads the player's mutes again.
+_CHANGED = "changed AS (INSERT INTO player_changes (player_id) VALUES (:player))"
+_MUTE = text(f"""
+    WITH {_CHANGED}, too_old AS (
         DELETE FROM chat_mutes WHERE player_id = :player AND muted_id IN (
             SELECT muted_id FROM chat_mutes WHERE player_id = :player AND muted_id <> :other
             ORDER BY at DESC OFFSET :others
@@ -49,7 +51,9 @@ _MUTE = text("""
     INSERT INTO chat_mutes (player_id, muted_id) SELECT :player, id FROM players WHERE id = :other
     ON CONFLICT DO NOTHING
 """)
-_UNMUTE = text("DELETE FROM chat_mutes WHERE player_id = :player AND muted_id = :other")
+_UNMUTE = text(
+    f"WITH {_CHANGED} DELETE FROM chat_mutes WHERE player_id = :player AND muted_id = :other"
+)
 
 
 class Message(NamedTuple):

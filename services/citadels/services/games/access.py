@@ -1,6 +1,6 @@
 """Who may see which game, and through whose eyes."""
 
-from collections.abc import Awaitable, Callable
+from collections.abc import Callable
 from typing import Literal, Protocol
 
 from citadels.engine import OPEN, SPECTATOR
@@ -15,8 +15,16 @@ from citadels.tables.seating import require_not_barred
 from citadels.tables.table import Table
 
 Perspective = int | Literal["own", "spectator", "open"]  # a number is a seat
-# Whether a tournament lets a player, or the holder of an invite code, see its tables.
-TournamentAdmits = Callable[[str, str, str], Awaitable[bool]]
+
+
+class TournamentGate(Protocol):
+    """What a tournament decides about its tables."""
+
+    async def admits(self, tournament_id: str, player: str, code: str) -> bool:
+        """Whether a player, or the holder of an invite code, may see them."""
+
+    async def require_not_removed(self, tournament_id: str, player: str) -> None:
+        """Refuses a player whom the organiser has removed."""
 
 
 class NamesGame(Protocol):
@@ -27,12 +35,10 @@ class NamesGame(Protocol):
 
 
 class Access:
-    def __init__(
-        self, games: Games, codes: InviteCodes, tournament_admits: TournamentAdmits
-    ) -> None:
+    def __init__(self, games: Games, codes: InviteCodes, tournaments: TournamentGate) -> None:
         self._games = games
         self._codes = codes
-        self._tournament_admits = tournament_admits
+        self._tournaments = tournaments
 
     async def game(self, request: NamesGame, caller: Caller) -> LiveGame:
         """The game that the request names, up to date, if the caller may watch it."""
@@ -44,7 +50,7 @@ class Access:
         if game is not None:
             require_not_barred(game.table, caller.player)
             cup = game.table.outline.tournament
-            if cup and await self._tournament_admits(cup, caller.player, request.invite_code):
+            if cup and await self._tournaments.admits(cup, caller.player, request.invite_code):
                 return game
         if request.invite_code:
             code = await self._codes.look_up(request.invite_code, caller.address)
@@ -57,6 +63,14 @@ class Access:
             # A private game and no game get the same answer here too.
             raise Refusal("GAME_NOT_FOUND", "wrong_invite_code")
         raise game_not_found()
+
+    async def game_to_join(self, request: NamesGame, caller: Caller) -> LiveGame:
+        """The same, but an entrant who was removed may go back only to a rated table."""
+        game = await self.game(request, caller)
+        outline = game.table.outline
+        if outline.tournament and not outline.rated:
+            await self._tournaments.require_not_removed(outline.tournament, caller.player)
+        return game
 
     async def invite_code(self, game: LiveGame, player: str) -> str:
         """A private game's code. One that has replaced another is only for the game's members."""

@@ -26,6 +26,8 @@ class Watching:
         watcher.notify(Notice.CHAT)
         try:
             while True:
+                if caller.outdated:  # it may have muted someone
+                    watcher.notify(Notice.CHAT)
                 await self._streams.confirm(caller)
                 if game.dropped:
                     raise went_back()

@@ -50,7 +50,7 @@ from citadels.services.lobby.seeks import Seeks
 from citadels.services.lobby.tables import Tables
 from citadels.services.node.projections import run_feed
 from citadels.services.node.settings import Settings
-from citadels.services.players import directory, guesses, moderation
+from citadels.services.players import departures, directory, guesses, moderation
 from citadels.services.players.account_rows import AccountRows
 from citadels.services.players.accounts import Accounts
 from citadels.services.players.acts import Acts
@@ -164,7 +164,7 @@ class _Games:
         self.tournament_rows = TournamentRows(database)
         self.tournaments = TournamentRegistry(self.tournament_rows, core.now)
         self.tournament_access = TournamentAccess(self.tournaments, self.creation.game_id)
-        self.access = Access(games, codes, self.tournament_access.admits)
+        self.access = Access(games, codes, self.tournament_access)
 
         self.streams = streams.Streams(core.directory, core.tokens, limits)
         self.watching = Watching(self.streams, self.history)
@@ -255,13 +255,15 @@ class _Accounts:
         self, core: _Core, games: _Games, lobby: _Lobby, tournaments: _Tournaments, chat: _Chat
     ) -> None:
         database, limits, rows = core.database, core.limits, core.player_rows
-        at_ban = [
+        leaving = [
             tournaments.organising.dismiss,
             lobby.invitations.decline_all,
             lobby.tables.leave_all,
         ]
-        at_erasure = [*at_ban, lobby.seeks.erase, chat.talk.erase, core.acts.erase]
-        self.players = Players(rows, core.directory, at_erasure, limits.name_length)
+        erasing = [lobby.seeks.erase, chat.talk.erase, core.acts.erase]
+        departing = departures.Departures(database, leaving, erasing)
+        core.background.every(departures.SETTLE_SECONDS, departing.settle)
+        self.players = Players(rows, core.directory, departing, limits.name_length)
 
         passwords = guesses.PasswordGuesses(database, core.key, limits.guesses_per_minute)
         lookups = Rate(limits.guesses_per_minute, Sentence("rate_of_usernames"))
@@ -269,8 +271,7 @@ class _Accounts:
         core.background.every(guesses.FORGET_SECONDS, passwords.forget_old)
         self.service = AccountService(accounts, self.players, core.creations)
 
-        moderating = moderation.Moderation(database, core.directory, at_ban, limits.name_length)
-        core.background.every(moderation.SETTLE_SECONDS, moderating.settle_bans)
+        moderating = moderation.Moderation(database, core.directory, departing, limits.name_length)
         self.admin_service = AdminService(
             moderating,
             core.acts,

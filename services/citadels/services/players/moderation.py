@@ -1,26 +1,19 @@
 """What a moderator or the operator decides about a player. Each act is safe to repeat."""
 
 import secrets
-from collections.abc import Awaitable, Callable, Sequence
-from datetime import timedelta
 
-from sqlalchemy import Connection, delete, func, insert, select, update
+from sqlalchemy import Connection, select, update
 
 from citadels.eventstore import Database
 from citadels.services.players.account_rows import set_password
 from citadels.services.players.acts import OPERATOR, Act, Acts
+from citadels.services.players.departures import Departures, forget_departure, note_departure
 from citadels.services.players.directory import Directory
 from citadels.services.players.names import checked_name
 from citadels.services.players.passwords import hash_password
 from citadels.services.players.rows import PlayerRows
-from citadels.services.players.schema import fresh_bans, players
+from citadels.services.players.schema import players
 from citadels.tables.refusal import Refusal
-
-SETTLE_SECONDS = 5
-# By then every node has heard of a ban, and the calls that it let in before that are over.
-_FRESH = timedelta(seconds=30)
-
-BanStep = Callable[[str], Awaitable[None]]
 
 _MARKS = {
     "mute": ("muted", True),
@@ -34,20 +27,18 @@ _MARKS = {
 
 
 class Moderation:
-    """Each of the `ban_steps` takes a banned player out of one feature, and is safe to repeat."""
-
     def __init__(
         self,
         database: Database,
         directory: Directory,
-        ban_steps: Sequence[BanStep],
+        departures: Departures,
         name_length: int,
     ) -> None:
         self._database = database
         self._acts = Acts(database)
         self._rows = PlayerRows(database)
         self._directory = directory
-        self._ban_steps = ban_steps
+        self._departures = departures
         self._name_length = name_length
 
     async def find(self, typed: str) -> str:
@@ -60,7 +51,7 @@ class Moderation:
         with self._directory.changing(act.player_id):
             await self._acts.do(act, lambda connection: _mark(connection, act))
         if act.kind == "ban":
-            await self._remove(act.player_id)
+            await self._departures.take_out(act.player_id, erase=False)
 
     async def impose_name(self, act: Act, name: str) -> None:
         """Renames a player, who cannot change that until the name is freed."""
@@ -77,22 +68,6 @@ class Moderation:
         await self._refuse_moderator(act.player_id)
         with self._directory.changing(act.player_id):
             await self._acts.do(act, impose)
-
-    async def settle_bans(self) -> None:
-        """Repeats the steps of recent bans.
-
-        A node may have died halfway, or another may have seated the player before it heard.
-        """
-        old = fresh_bans.c.at < func.now() - _FRESH
-        for player, at, settled in await self._database.execute(select(fresh_bans, old)):
-            await self._remove(player)
-            if settled:
-                this = fresh_bans.c.player_id == player, fresh_bans.c.at == at
-                await self._database.execute(delete(fresh_bans).where(*this))
-
-    async def _remove(self, player: str) -> None:
-        for step in self._ban_steps:
-            await step(player)
 
     async def _refuse_moderator(self, player: str) -> None:
         if any(row.moderator for row in (await self._rows.read([player])).values()):
@@ -142,7 +117,7 @@ def _mark(connection: Connection, act: Act) -> bool:
     change = update(players).where(players.c.id == act.player_id, players.c[mark] != value)
     changed = connection.execute(change.values({mark: value})).rowcount > 0
     if changed and act.kind == "ban":
-        connection.execute(insert(fresh_bans).values(player_id=act.player_id))
-    elif act.kind == "unban":
-        connection.execute(delete(fresh_bans).where(fresh_bans.c.player_id == act.player_id))
+        note_departure(connection, act.player_id)
+    elif changed and act.kind == "unban":
+        forget_departure(connection, act.player_id)
     return changed

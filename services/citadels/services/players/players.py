@@ -2,9 +2,9 @@
 
 import re
 import secrets
-from collections.abc import Awaitable, Callable, Sequence
 from typing import NamedTuple
 
+from citadels.services.players.departures import Departures
 from citadels.services.players.directory import Directory, Identity
 from citadels.services.players.names import checked_name
 from citadels.services.players.rows import PlayerRows
@@ -12,8 +12,6 @@ from citadels.services.players.tokens import hash_token, invalid_token, new_toke
 from citadels.tables.refusal import Refusal
 
 PLAYER_ID = re.compile("[a-z0-9_]{1,64}")  # anything else is not worth a query
-
-Eraser = Callable[[str], Awaitable[None]]
 
 
 class NewPlayer(NamedTuple):
@@ -23,14 +21,12 @@ class NewPlayer(NamedTuple):
 
 
 class Players:
-    """Each of the `erasers` takes a player out of one feature, and is safe to repeat."""
-
     def __init__(
-        self, rows: PlayerRows, directory: Directory, erasers: Sequence[Eraser], name_length: int
+        self, rows: PlayerRows, directory: Directory, departures: Departures, name_length: int
     ) -> None:
         self._rows = rows
         self._directory = directory
-        self._erasers = erasers
+        self._departures = departures
         self._name_length = name_length
 
     async def create(self, name: str, *, program: bool = False) -> NewPlayer:
@@ -54,8 +50,9 @@ class Players:
                 raise Refusal("NAME_LOCKED", "name_locked") if locked else invalid_token()
 
     async def erase(self, player: str) -> None:
-        for erase in self._erasers:
-            await erase(player)
-        # The token goes last, so that a call that fails halfway can be made again.
+        # First, so that a call that fails halfway can be made again with its token.
+        await self._departures.take_out(player, erase=True)
         with self._directory.changing(player):
             await self._rows.erase(player)
+        # Again, for what its other devices did meanwhile: a daemon takes its seats back at once.
+        await self._departures.take_out(player, erase=True)

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from sqlalchemy import (
     ARRAY,
+    Connection,
     LargeBinary,
     Text,
     any_,
@@ -19,6 +20,7 @@ from sqlalchemy import (
 )
 
 from citadels.eventstore import Database
+from citadels.services.players.departures import note_departure
 from citadels.services.players.schema import MARKS, changes, devices, players
 from citadels.services.players.usernames import username_key
 
@@ -108,7 +110,12 @@ class PlayerRows:
 
     async def erase(self, player: str) -> None:
         """Deletes a player's names, password and tokens. Its id in events then means nothing."""
-        await self._database.execute(delete(players).where(players.c.id == player))
+
+        def erase(connection: Connection) -> None:
+            if connection.execute(delete(players).where(players.c.id == player)).rowcount:
+                note_departure(connection, player)
+
+        await self._database.transact(erase)
 
     async def changes(self) -> dict[str, str]:
         """The player of each recent change, by the change's id. A trigger records them."""

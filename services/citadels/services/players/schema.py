@@ -31,4 +31,4 @@ acts = table(
     *(column(one, Text) for one in ("author_id", "kind", "player_id", "game_id")),
     *(column(one, Text) for one in ("detail", "reason")),
 )
-fresh_bans = table("fresh_bans", column("player_id", Text), column("at"))
+departures = table("departures", column("player_id", Text), column("at"))

@@ -22,6 +22,7 @@ class ChatMessages:
                 room=pb.CHAT_ROOM_SPECTATORS if message.spectators else pb.CHAT_ROOM_TABLE,
                 player_id=message.player,
                 name=names[message.player],
+                program=message.player in names.programs,
                 text=message.text,
                 time=timestamp(message.at),
             )

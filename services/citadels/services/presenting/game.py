@@ -60,7 +60,7 @@ def to_game(game_id: str, outline: Outline, names: PlayerNames, waiting: int = 0
             name=name,
             label=labels[number - 1],
             bot=seat.bot,
-            program=local and seat.player in names.programs,
+            program=local and (seat.player or seat.invited) in names.programs,
             invited_id=seat.invited if local else "",
             invited_name=names.get(seat.invited, ""),
         )

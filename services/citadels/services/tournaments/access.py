@@ -1,8 +1,9 @@
-"""Who may see a private tournament and its tables."""
+"""Who may see a private tournament and its tables, and who may sit at them."""
 
 import hmac
 from collections.abc import Callable
 
+from citadels.services.tournaments.commands import require_not_removed
 from citadels.services.tournaments.registry import Named, Registry, tournament_not_found
 
 
@@ -26,6 +27,10 @@ class TournamentAccess:
     async def admits(self, tournament_id: str, player: str, code: str) -> bool:
         found = await self._registry.find(tournament_id)
         return found is not None and self._may_see(found, player, code)
+
+    async def require_not_removed(self, tournament_id: str, player: str) -> None:
+        if found := await self._registry.find(tournament_id):
+            require_not_removed(found.tournament, player)
 
     def _may_see(self, found: Named, player: str, code: str) -> bool:
         rules = found.tournament.rules

@@ -31,8 +31,7 @@ def join(tournament: Tournament, player: str) -> list[Event]:
     if tournament.is_active(player):
         return []
     entrant = tournament.entrants.get(player, Entrant())
-    if entrant.removed:
-        raise Refusal("BARRED", "removed_from_tournament")
+    require_not_removed(tournament, player)
     _require_not_ended(tournament)
     if len(tournament.rounds) == tournament.rules.rounds:
         raise Refusal("TOURNAMENT_ENDED", "last_round_begun")
@@ -86,7 +85,9 @@ def cancel(tournament: Tournament, organiser: str) -> list[Event]:
 
 
 def note_carried_out(tournament: Tournament, revision: int) -> list[Event]:
-    return [CarriedOut(revision)] if revision > tournament.carried_out else []
+    # A restore may have taken the revision away. Noting it would skip the next round's tables.
+    new = tournament.carried_out < revision <= tournament.revision
+    return [CarriedOut(revision)] if new else []
 
 
 def score(tournament: Tournament, results: Mapping[str, tuple[Result, ...]]) -> list[Event]:
@@ -115,6 +116,11 @@ def next_step_at(tournament: Tournament) -> int | None:
     if time is not None and len(tournament.rounds) == tournament.rules.rounds:
         return tournament.scored_at  # no break follows the last round
     return time
+
+
+def require_not_removed(tournament: Tournament, player: str) -> None:
+    if tournament.entrants.get(player, Entrant()).removed:
+        raise Refusal("BARRED", "removed_from_tournament")
 
 
 def _next_round(tournament: Tournament, derive: Derive) -> Paired:

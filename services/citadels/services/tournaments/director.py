@@ -97,12 +97,14 @@ class Director:
         done, tables = tournament.carried_out, tournament.unscored
         if tournament.paired_in > done:
             await self._lay(tournament_id, tournament)
+        # An organiser can neither stop a rated game nor make a player lose one.
+        rated = tournament.rules.rated
         for game_id, table in tables.items():
             for player in table.players:
-                if tournament.entrants[player].withdrawn_in > done:
+                entrant = tournament.entrants[player]
+                if entrant.withdrawn_in > done and not (rated and entrant.removed):
                     await self._run(game_id, partial(seating.leave, player=player))
-            # Nobody may stop a rated game, so it is played out although it counts no more here.
-            if tournament.ended and not tournament.rules.rated:
+            if tournament.ended and not rated:
                 await self._run(game_id, seating.abort)
 
     async def _lay(self, tournament_id: str, tournament: Tournament) -> None:

@@ -58,10 +58,11 @@ CREATE TABLE moderation_acts (
 CREATE INDEX moderation_acts_player ON moderation_acts (player_id, id);
 CREATE UNIQUE INDEX moderation_acts_abort ON moderation_acts (game_id) WHERE kind = 'abort';
 
--- Bans whose player may still have a seat somewhere.
-CREATE TABLE fresh_bans (
-    player_id text COLLATE "C" PRIMARY KEY REFERENCES players ON DELETE CASCADE,
-    at        timestamptz NOT NULL DEFAULT now()
+-- Recent bans and erasures, whose player may still have a seat somewhere.
+CREATE TABLE departures (
+    player_id text COLLATE "C" NOT NULL,
+    at        timestamptz      NOT NULL DEFAULT now(),
+    PRIMARY KEY (player_id, at)
 );
 """
 

@@ -1,0 +1,262 @@
+"""Pairs of features that meet: each is tested alone elsewhere."""
+
+import asyncio
+from datetime import timedelta
+
+import pytest
+
+from citadels.eventstore import Hints
+from citadels.services.chat.talk import Talk
+from citadels.services.node.maintenance import Maintenance
+from citadels.services.players import departures, directory
+from tests.postgres import sql
+from tests.ratings.results import RATED, all_counted
+from tests.replicas import back_up, restore
+from tests.services.callers import Caller, refused
+from tests.services.games import duel, lobby
+from tests.services.test_chat import changes
+from tests.tournaments.test_running import Cup
+from tests.waiting import until
+
+SLOW_BOTS = {"bot_pace": {"seconds": 60}}
+SECRET = "correct horse"
+
+
+@pytest.fixture
+async def operator(database):
+    return await Maintenance.of(database)
+
+
+@pytest.fixture
+async def mod(anyone, operator):
+    mod = await anyone.player("Mod")
+    await operator.players.set_moderator(mod.id, moderator=True)
+    return mod
+
+
+async def held(caller, game_id):
+    """The players whose seats bots hold."""
+    seats = (await caller.now(game_id)).game.seats
+    return [seat.player_id for seat in seats if seat.player_id and seat.bot]
+
+
+def everything_in(url):
+    tables = sql(url, "SELECT tablename FROM pg_tables WHERE schemaname = 'public'")
+    rows = " UNION ALL ".join(f'SELECT CAST(t AS text) FROM "{name}" AS t' for (name,) in tables)
+    return str(sql(url, rows)).lower()
+
+
+async def test_a_removed_entrant_cannot_take_its_seat_back_but_one_who_withdrew_can(ann, ben, eve):
+    cup = await Cup.of(ann, ben, eve)
+    [game_id] = (await cup.start()).game_ids
+    await ann.RemoveEntrant(**cup.named, player_id=ben.id)
+    await eve.LeaveTournament(**cup.named)
+    with refused("BARRED", "removed you"):
+        await ben.JoinGame(game_id=game_id)
+    await eve.JoinGame(game_id=game_id)
+    assert await held(ann, game_id) == [ben.id]
+
+
+async def test_an_organiser_cannot_win_a_rated_game_by_removing_its_opponent(ann, ben):
+    cup = await Cup.of(ann, ann, ben, rated=True)
+    [game_id] = (await cup.start()).game_ids
+    await ann.RemoveEntrant(**cup.named, player_id=ben.id)
+    assert await held(ann, game_id) == []
+    await ben.LeaveGame(game_id=game_id)
+    await ben.JoinGame(game_id=game_id)
+    assert await held(ann, game_id) == []
+
+
+async def test_nobody_hosts_a_tournaments_table_and_its_rematch_is_no_part_of_it(mod, ann, ben):
+    cup = await Cup.of(ann, ann, ben, rounds=1, private=True)
+    [game_id] = (await cup.start()).game_ids
+    for call in ann.CancelGame, ann.ReplaceWithBot, ann.ClearSeat, ann.BarPlayer, ann.AddBot:
+        with refused("NOT_HOST"):
+            await call(game_id=game_id)
+    await mod.AbortGame(game_id=game_id)
+    await cup.until(lambda now: now.finished)
+
+    record = (await ann.ExportGame(game_id=game_id)).record
+    for game in (
+        (await ben.RematchGame(game_id=game_id)).game,
+        (await ben.ForkGame(game_id=game_id, revision=4)).game,
+        (await ben.ImportGame(record=record)).game,
+    ):
+        assert (game.tournament_id, game.private) == ("", True)
+        with refused("GAME_NOT_FOUND"):
+            await mod.GetGame(game_id=game.id, invite_code=cup.code)
+
+
+async def test_a_moderator_has_no_edge_in_its_own_rated_game(mod, ann, ben, eve):
+    own, other = await duel(mod, ann, seed="", **RATED), await duel(ann, ben, seed="", **RATED)
+    await eve.Say(game_id=own, text="Take the King")
+    assert not (await mod.InspectChat(game_id=own)).messages
+    with refused("STILL_SECRET"):
+        await mod.now(own, perspective={"seat": 2})
+    with refused("RATED_GAME", "another moderator"):
+        await mod.AbortGame(game_id=own)
+    await mod.AbortGame(game_id=other)
+    assert [act.game_id for act in (await mod.ListActs()).acts] == [other, ""]
+
+
+async def test_a_ban_gives_up_seeks_and_invitations_and_keeps_the_player_out(mod, ann, ben):
+    invited = await lobby(ann, invited=[ben.id])
+    sought = (await ben.FindGame()).game.id
+    await ann.FindGame()
+    await mod.SetBanned(player=ben.id, banned=True)
+    for game_id in invited, sought:
+        assert ben.id not in str((await ann.now(game_id)).game)
+    with refused("PLAYER_NOT_FOUND"):
+        await ann.InvitePlayer(game_id=invited, player_id=ben.id)
+
+
+async def test_an_imposed_name_shows_in_standings_invitations_chat_and_profiles(mod, ann, ben):
+    await ben.RenamePlayer(name="Insult")
+    cup, game_id = await Cup.of(ben, ben), await lobby(ann, invited=[ben.id])
+    await ben.Say(game_id=game_id, text="Hello")
+
+    async def shown():
+        return [
+            str(await cup.now()),
+            str(await ann.ListTournaments()),
+            str(await ann.now(game_id)),
+            str(await mod.ListMessages(game_id=game_id)),
+            str(await ann.GetProfile(player_id=ben.id)),
+            str([one async for one in ann.WatchFeed(no_follow=True)]),
+        ]
+
+    assert all("Insult" in text for text in await shown())
+    await mod.ImposeName(player=ben.id, name="Guest")
+    assert all("Guest" in text and "Insult" not in text for text in await shown())
+
+
+async def test_erasure_leaves_no_word_of_the_player_in_any_table(anyone, mod, ann, database_url):
+    gone = await anyone.player("Zyxname")
+    await gone.Register(username="Zyxuser", password=SECRET)
+    with refused("WRONG_PASSWORD"):
+        await anyone.SignIn(username="Zyxuser", password="Zyxguess")
+    await anyone.SignIn(username="Zyxuser", password=SECRET)
+    await gone.FindGame(request_id="Zyxrequest")
+    await lobby(ann, invited=[gone.id])
+    ended = await Cup.of(gone, name="Zyxover")
+    await gone.CancelTournament(**ended.named)
+    [game_id] = (await (await Cup.of(gone, gone, ann, name="Zyxcup")).start()).game_ids
+    await gone.Say(game_id=game_id, text="Zyxsaid")
+    rude = (await gone.Say(game_id=game_id, text="Zyxrude")).message
+    await mod.DeleteMessage(message_id=rude.id, reason="Zyxname again")
+    await mod.ImposeName(player=gone.id, name="Zyxnew")
+    await mod.AbortGame(game_id=game_id)
+    await ann.ImportGame(record=(await ann.ExportGame(game_id=game_id)).record)
+    assert "zyxsaid" in everything_in(database_url)
+
+    await gone.ErasePlayer()
+    assert "zyx" not in everything_in(database_url)
+
+
+async def test_what_another_device_does_during_an_erasure_is_undone(ann, ben, monkeypatch, node):
+    erase, made = Talk.erase, []
+
+    async def meanwhile(self, player):
+        if not made:
+            await ben.JoinGame(game_id=game_id)  # as a daemon does
+            made.append(await Cup.of(ben))
+        await erase(self, player)
+
+    monkeypatch.setattr(Talk, "erase", meanwhile)
+    game_id = await duel(ann, ben, **SLOW_BOTS)
+    async with node() as other:
+        await ben.at(other).ErasePlayer()
+    assert await held(ann, game_id) == [ben.id]
+    [cup] = (await ann.ListTournaments()).tournaments
+    assert (cup.name, cup.finished) == ("", True)
+
+
+async def test_another_node_finishes_an_erasure_that_was_cut_short(node, database_url, monkeypatch):
+    async def nothing(*_, **__):
+        pass
+
+    with monkeypatch.context() as patched:
+        patched.setattr(departures.Departures, "take_out", nothing)
+        async with node() as one:
+            ann, ben = await one.player("Ann"), await one.player("Ben")
+            game_id = await duel(ann, ben, **SLOW_BOTS)
+            await ben.ErasePlayer()
+            assert await held(ann, game_id) == []
+    monkeypatch.setattr(departures, "_FRESH", timedelta())
+    async with node() as other:
+        await until(lambda: not sql(database_url, "SELECT * FROM departures"))
+        assert await held(other, game_id) == [ben.id]
+
+
+async def test_a_mute_reaches_a_stream_on_a_node_that_gets_no_hint(node, monkeypatch):
+    monkeypatch.setattr(Hints, "_heard", lambda *_: None)
+    monkeypatch.setattr(directory, "POLL_SECONDS", 0.05)
+    async with node() as one, node() as other:
+        ann, ben = await one.player("Ann"), await one.player("Ben")
+        game_id = await duel(ann, ben)
+        rude = (await ben.Say(game_id=game_id, text="Rude")).message
+        stream = changes(ann, game_id)
+        await anext(stream)
+
+        await ann.at(other).MutePlayer(player_id=ben.id)
+        assert (await anext(stream)).removed_ids == [rude.id]
+        await ann.at(other).MutePlayer(player_id=ben.id, unmute=True)
+        assert [*(await anext(stream)).messages] == [rude]
+
+
+async def test_a_devices_streams_end_with_its_own_token_and_no_other(anyone, ann, ben):
+    await ann.Register(username="Annie", password=SECRET)
+    game_id = await duel(ann, ben)
+    first = changes(ann, game_id)
+
+    async def hears(stream):
+        said = (await ben.Say(game_id=game_id, text="Still there?")).message
+        while said not in (await anext(stream)).messages:
+            pass
+
+    await hears(first)
+    for end in "SignOut", "ReplaceToken":
+        device = Caller(ann.channel, (await anyone.SignIn(username="Annie", password=SECRET)).token)
+        own = changes(device, game_id)
+        await hears(own)
+        await getattr(device, end)()
+        with refused("TOKEN_INVALID"):
+            await hears(own)
+        await hears(first)
+
+
+async def test_a_private_rated_tournament_survives_a_rebuild_a_prune_and_a_restore(
+    anyone, ann, ben, eve, database, database_url, tmp_path
+):
+    async def forfeit(paired):
+        await asyncio.gather(*(one.LeaveGame(game_id=paired.game_ids[0]) for one in (ann, ben)))
+
+    async def games_rated():
+        await until(lambda: all_counted(database_url))
+        return (await eve.GetProfile(player_id=ann.id)).profile.games
+
+    rules = {"bot_pace": {}, "private": True, "rated": True}
+    cup = await Cup.of(ann, ann, ben, **rules)
+    first = await cup.start()
+    await back_up(database_url, tmp_path / "dump")
+    await forfeit(first)
+    await cup.round(2)
+    await restore(database_url, tmp_path / "dump")
+    assert (len((await cup.now()).rounds), await games_rated()) == (1, 0)
+
+    await forfeit(first)
+    second = await cup.round(2)
+    operator = await Maintenance.of(database)
+    assert await operator.prune(-60_000, dry_run=False) == 1
+    assert [fault async for _, fault in operator.check(rebuild=True)] == [None]
+    await asyncio.gather(operator.rebuild("ratings"), forfeit(second))
+    end = await cup.until(lambda now: now.finished)
+    assert ([row.games for row in end.standings], await games_rated()) == ([2, 2], 2)
+
+    public = [
+        await eve.GetProfile(player_id=ann.id),
+        await eve.ListGames(player_id=ann.id),
+        await eve.ListTournaments(),
+        [one async for one in anyone.WatchFeed(no_follow=True)],
+    ]
+    assert not [one for one in (end.id, ben.id, *second.game_ids) if one in str(public)]
