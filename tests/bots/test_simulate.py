@@ -22,7 +22,7 @@ from citadels.v1.table_pb2 import TableOptions
 from tests.servers import CITADELS
 
 PAGE = (Path(__file__).parents[2] / "docs" / "bots.md").read_text(encoding="utf-8")
-BUILDER, FROM_PYTHON = re.findall(r"```python\n(.*?)```", PAGE, re.DOTALL)
+BUILDER, _, FROM_PYTHON = re.findall(r"```python\n(.*?)```", PAGE, re.DOTALL)
 
 
 @pytest.fixture

@@ -99,8 +99,8 @@ def test_the_commands_of_the_feeds_page_succeed(citadels, server, ended):
         assert citadels(line.removeprefix("citadels ")).status == 0, line
 
 
-async def test_the_daemon_of_the_feeds_page_plays(server):
-    (program,) = blocks("docs/feed.md", "python", server)
+async def test_the_daemon_of_the_bots_page_plays(server):
+    (program,) = (one for one in blocks("docs/bots.md", "python", server) if "Daemon" in one)
     async with Client(server.address) as client:
         first = await against_a_bot(client)
         process = await asyncio.create_subprocess_exec(sys.executable, "-c", program, client.token)

@@ -1,18 +1,19 @@
-"""The commands that docs/command-line.md shows."""
+"""The commands that the players' pages show."""
 
 import json
 
+import pytest
+
 from tests.examples.pages import blocks
 
-PAGE = "docs/command-line.md"
 
-
-def test_every_command_on_the_page_succeeds(citadels, home, server, ended):
-    (position,) = blocks(PAGE, "toml", server)
+@pytest.mark.parametrize("page", ["docs/command-line.md", "docs/records.md"])
+def test_every_command_on_the_page_succeeds(citadels, home, server, ended, page):
+    (position,) = blocks("docs/engine.md", "toml", server)
     (home / "position.toml").write_text(position)
-    for line in "".join(blocks(PAGE, "sh", server)).replace("GAME", ended.game_id).splitlines():
+    for line in "".join(blocks(page, "sh", server)).replace("GAME", ended.game_id).splitlines():
         pipeline, _, file = line.partition(" > ")
-        piped = ""
+        piped = "correct horse\n" if " register " in line else ""
         for command in pipeline.split(" | "):
             outcome = citadels(command.removeprefix("citadels "), piped)
             assert (outcome.status, outcome.err) == (0, ""), line

@@ -57,7 +57,7 @@ def test_an_event_is_stored_as_shown():
 
 
 def test_the_position_reaches_the_magistrates_question_and_the_scenario_passes():
-    position, scenarios = blocks("engine.md", "toml")
+    (position,), (scenarios,) = blocks("engine.md", "toml"), blocks("testing.md", "toml")
     game = Game.create(read_position(position))
     for move in ("warrant king thief bishop", "take_gold", "end", "take_gold", "build manor"):
         game.play(move)

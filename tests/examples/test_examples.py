@@ -10,7 +10,6 @@ import pytest
 
 from citadels.client import Client
 from citadels.v1.table_pb2 import END_REASON_FINISHED, MOVER_PLAYER
-from tests.client.tables import finished
 from tests.examples.pages import ROOT, blocks
 from tests.programs import require
 
@@ -52,27 +51,29 @@ async def test_the_example_plays_and_replays_a_whole_game(server, example):
 
 
 def test_the_guides_python_is_refused_once_and_then_moves(server):
-    program, _ = blocks("docs/clients.md", "python", server)
+    (program,) = blocks("docs/clients.md", "python", server)
     refusal, move = run([sys.executable, "-c", program]).splitlines()
     assert refusal.startswith("FAILED_PRECONDITION NOT_ON_OFFER ")
     assert move.startswith("Ada choisit")
 
 
-async def test_the_guides_plain_http_client_reads_a_stream_and_a_refusal(server):
-    _, program = blocks("docs/clients.md", "python", server)
-    async with Client(server.address) as client:
-        game_id = (await finished(client, "Ada")).game_id
-    async with Client(server.address) as spectator:
-        told = [f.text async for update in spectator.replay_game(game_id) for f in update.facts]
-    shown = run([sys.executable, "-c", program, game_id])
-    assert shown.splitlines() == [*told, "The game has ended."]
-    assert "no such game" in run([sys.executable, "-c", program, "none"])
+async def test_the_guides_recipe_plays_a_whole_game_over_http(server, tmp_path):
+    require("node")
+    (program,) = blocks("docs/clients.md", "js", server)
+    (tmp_path / "play.mjs").write_text(program + "console.log(game.id, token);")
+    *shown, last = run(["node", "play.mjs"], tmp_path).splitlines()
+    game_id, token = last.split()
+    async with Client(server.address, token=token) as client:
+        updates = [update async for update in client.replay_game(game_id)]
+    assert updates[-1].game.end_reason == END_REASON_FINISHED
+    told = [fact.text for update in updates for fact in update.facts]
+    assert len(shown) > 100
+    assert shown == told[-len(shown) :]
 
 
-@pytest.mark.parametrize(("program", "words"), [("curl", "GAME_STATE_OPEN"), ("grpcurl", "rpc")])
+@pytest.mark.parametrize(("program", "words"), [("curl", "token"), ("grpcurl", "rpc")])
 def test_the_guides_commands_work(server, program, words):
     require(program)
-    require("jq")
     scripts = blocks("docs/clients.md", "sh", server)
     (script,) = (script for script in scripts if re.search(rf"\b{program}\b", script))
     assert words in run(["sh", "-ec", script])
@@ -89,11 +90,8 @@ def test_the_guide_names_only_reasons_that_exist_under_their_codes():
     assert named == [(codes.get(reason), reason) for _, reason in named]
 
 
-def test_the_readmes_first_call_and_commands_work(server):
-    require("curl")
-    require("jq")
-    _, call, commands = blocks("README.md", "sh", server)
-    assert "GAME_STATE_RUNNING" in run(["sh", "-ec", call])
+def test_the_readmes_commands_work(server):
+    _, commands = blocks("README.md", "sh", server)
     assert "greedy" in run(["sh", "-ec", f"export CITADELS_SERVER={server.address}\n{commands}"])
 
 

@@ -1,4 +1,4 @@
-"""The backup and restore commands of docs/operations.md, run as they are written there."""
+"""The backup, restore and upgrade commands of docs/operations.md, run as they are written there."""
 
 import asyncio
 import os
@@ -10,7 +10,7 @@ from pathlib import Path
 import psycopg
 import pytest
 
-from citadels.cli.postgres import binaries
+from citadels.cli.postgres import PrivatePostgres, binaries
 from citadels.cli.postgres.restoring import load
 from tests.operations.processes import fails, running, succeeds
 from tests.operations.test_manual import MANUAL
@@ -21,7 +21,7 @@ from tests.services.games import abandoned_duel, duel, first_move
 
 
 def documented(start):
-    [line] = re.findall(f"^{start} .*", MANUAL, re.MULTILINE)
+    [line] = re.findall(f"^{start} .*", MANUAL.split("## Backup and restore")[1], re.MULTILINE)
     return line
 
 
@@ -109,6 +109,17 @@ async def test_db_backup_saves_the_private_database(empty_database_url, tmp_path
     await run_documented("pg_restore", tmp_path, empty_database_url, "NEW_DATABASE_URL")
     async with running(empty_database_url) as (_, anyone):
         await check(anyone)
+
+
+async def test_the_recipe_upgrades_the_last_releases_database(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    recipe = MANUAL.split("## Upgrade")[1].split("```")[1].splitlines()[1:]
+    usual = {"CITADELS_DATA_DIR": "usual"}
+    with PrivatePostgres(tmp_path / "usual") as serving:
+        serving.restore(Path(__file__).parents[1] / "released/format-1/database.dump")
+        shown = [await succeeds(*shlex.split(line)[1:], env=usual) for line in recipe]
+        assert "Games that fold: 36.\n" in shown
+        assert await succeeds("db", "rebuild", "lists", env=usual) == "Games rebuilt: 36.\n"
 
 
 @pytest.mark.parametrize(("command", "program"), [("backup", "pg_dump"), ("restore", "pg_restore")])
