@@ -17,27 +17,33 @@ import uvloop
 from benchmarks import capacity
 from benchmarks.figures import Figure, table, with_table
 from benchmarks.parts import (
+    boardgame_io,
+    daemons,
     encoding,
     engine,
     growth,
     history,
+    idle,
     latency,
     length,
     machine,
     memory,
     moves,
+    nodes,
     overload,
     ratings,
     spectators,
     store,
     tournament,
 )
-from benchmarks.rig import ROOT, Rig
 from citadels.cli.operating.database import private_database
+from benchmarks.rig import ROOT, MissingProgram, Rig
 
 QUICK = {
     "moves": moves.measure,
     "spectators": spectators.measure,
+    "latency": latency.measure,
+    "idle": idle.measure,
     "store": store.measure,
     "engine": engine.measure,
 }
@@ -45,7 +51,9 @@ PARTS = {
     "machine": machine.measure,
     **QUICK,
     "encoding": encoding.measure,
-    "latency": latency.measure,
+    "boardgame_io": boardgame_io.measure,
+    "daemons": daemons.measure,
+    "nodes": nodes.measure,
     "memory": memory.measure,
     "history": history.measure,
     "overload": overload.measure,
@@ -56,6 +64,7 @@ PARTS = {
 }
 
 _PAGE = ROOT / "docs" / "performance.md"
+_NOT_ON_THE_PAGE = frozenset({"encoding", "history", "length", "growth", "ratings"})
 _PART_SECONDS = 900
 
 
@@ -72,12 +81,13 @@ def main() -> None:
     if found.keys() >= capacity.SOURCES:
         found["capacity"] = capacity.plan(one for part in found.values() for one in part)
     if options.json:
-        print(json.dumps({one.key: one.value for part in found.values() for one in part}))
+        figures = [one for part in found.values() for one in part]
+        print(json.dumps({key: value for one in figures for key, value in one.entries.items()}))
     else:
         print("\n\n".join(f"## {name}\n\n{table(figures)}" for name, figures in found.items()))
     if options.update_docs:
-        for name, figures in found.items():
-            _PAGE.write_text(with_table(_PAGE.read_text("utf-8"), name, figures), "utf-8")
+        for name in found.keys() - _NOT_ON_THE_PAGE:
+            _PAGE.write_text(with_table(_PAGE.read_text("utf-8"), name, found[name]), "utf-8")
 
 
 async def _run(rig: Rig, names: Sequence[str]) -> dict[str, list[Figure]]:
@@ -87,10 +97,13 @@ async def _run(rig: Rig, names: Sequence[str]) -> dict[str, list[Figure]]:
         # A collection among the load's many streams would pass for the server's delay.
         gc.collect()
         gc.disable()
-        with rig.fresh_database():
-            async with asyncio.timeout(_PART_SECONDS):
-                found[name] = await PARTS[name](rig)
-        print(f"{name}: {time.perf_counter() - began:.0f} s", file=sys.stderr)
+        try:
+            with rig.fresh_database():
+                async with asyncio.timeout(_PART_SECONDS):
+                    found[name] = await PARTS[name](rig)
+            print(f"{name}: {time.perf_counter() - began:.0f} s", file=sys.stderr)
+        except MissingProgram as need:
+            print(f"{name}: skipped, as {need}", file=sys.stderr)
     return found
 
 
@@ -107,7 +120,8 @@ def _options() -> argparse.Namespace:
         "--peer",
         default=os.environ.get("CITADELS_BENCH_PEER", ""),
         metavar="COMMAND",
-        help="measures boardgame.io, as docs/performance.md says (or CITADELS_BENCH_PEER)",
+        help="a harness of your own for boardgame.io, run once by moves. Its last line is JSON with"
+        " the CPU for a move in node_ms_move and pg_ms_move (or CITADELS_BENCH_PEER)",
     )
     parser.add_argument(
         "--profiler",

@@ -6,7 +6,10 @@ from typing import NamedTuple
 
 
 class Figure(NamedTuple):
-    """One result. `key` is its name in JSON, and `most` or `least` its target."""
+    """One result. `key` is its name in JSON, and `most` or `least` its target.
+
+    `spread` holds the lowest and the highest of its rounds. A `detail` is left out of the docs.
+    """
 
     key: str
     label: str
@@ -14,6 +17,24 @@ class Figure(NamedTuple):
     unit: str = ""
     most: float | None = None
     least: float | None = None
+    spread: tuple[float, float] | None = None
+    detail: bool = False
+
+    def as_detail(self) -> "Figure":
+        return self._replace(detail=True)
+
+    @property
+    def entries(self) -> dict[str, float | str]:
+        """Its part of the JSON."""
+        entries = {self.key: self.value}
+        if self.spread:
+            entries[f"{self.key}_lowest"], entries[f"{self.key}_highest"] = self.spread
+        return entries
+
+    @property
+    def text(self) -> str:
+        spread = f" ({' to '.join(map(_shown, self.spread))})" if self.spread else ""
+        return f"{_shown(self.value)} {self.unit}".strip() + spread
 
     @property
     def verdict(self) -> str:
@@ -28,17 +49,18 @@ class Figure(NamedTuple):
 
 def table(figures: Sequence[Figure]) -> str:
     rows = [["Measure", "Figure", "Target"], ["---"] * 3]
-    rows += [[f.label, f"{_shown(f.value)} {f.unit}".strip(), f.verdict] for f in figures]
+    rows += [[f.label, f.text, f.verdict] for f in figures]
     columns = 3 if any(figure.verdict for figure in figures) else 2
     return "\n".join(f"| {' | '.join(row[:columns])} |" for row in rows)
 
 
-def with_table(page: str, part: str, figures: Sequence[Figure]) -> str:
-    """The page with a new table between the part's two marks."""
-    marked = re.search(f"<!-- {part} -->\n(.*?)<!-- /{part} -->", page, re.DOTALL)
+def with_table(page: str, name: str, figures: Sequence[Figure]) -> str:
+    """The page with a new table between the two marks of that name."""
+    marked = re.search(f"<!-- {name} -->\n(.*?)<!-- /{name} -->", page, re.DOTALL)
     if marked is None:
-        raise LookupError(f"The page has no place for the table of {part}.")
-    return f"{page[: marked.start(1)]}{table(figures)}\n{page[marked.end(1) :]}"
+        raise LookupError(f"The page has no place for the table of {name}.")
+    shown = table([figure for figure in figures if not figure.detail])
+    return f"{page[: marked.start(1)]}{shown}\n{page[marked.end(1) :]}"
 
 
 def percentile(samples: Iterable[float], percent: int) -> float:

@@ -10,7 +10,7 @@ from random import Random
 from benchmarks.figures import percentile
 from benchmarks.matches import Match
 from benchmarks.meter import Usage
-from benchmarks.rig import Server
+from benchmarks.rig import Miscount, Server
 
 AT_ONCE = 20
 
@@ -42,7 +42,42 @@ async def cost_of_a_move(
     return usage
 
 
-async def delays_at(rate: float, matches: Sequence[Match], seconds: float) -> list[float]:
+class Playing:
+    """Matches that are played in rounds of so many moves, `at_once` at a time, flat out."""
+
+    def __init__(
+        self, server: Server, matches: Sequence[Match], moves: int, at_once: int = AT_ONCE
+    ) -> None:
+        self._server = server
+        self._waiting = deque(matches)
+        self._moves = moves
+        self._at_once = at_once
+
+    async def __call__(self) -> Usage:
+        """The cost of a move in the next round."""
+        left = self._moves
+
+        async def play_in_turn() -> None:
+            nonlocal left
+            while left:
+                if not self._waiting:
+                    raise Miscount("Too few games are left to keep up the load.")
+                match = self._waiting.popleft()
+                while left and not match.over:
+                    left -= 1
+                    await match.move()
+                await match.settle()
+                if not match.over:
+                    self._waiting.appendleft(match)
+
+        meter = self._server.meter()
+        await asyncio.gather(*(play_in_turn() for _ in range(self._at_once)))
+        return meter.read().each(self._moves)
+
+
+async def delays_at(
+    rate: float, matches: Sequence[Match], seconds: float, seed: int = 0
+) -> list[float]:
     """The delay from each move to its spectators, at `rate` moves a second in all.
 
     Moves fall due at random, on a schedule that a slow answer does not put back.
@@ -56,7 +91,7 @@ async def delays_at(rate: float, matches: Sequence[Match], seconds: float) -> li
             await asyncio.sleep(began + due - time.perf_counter())
             delays.append(await match.timed_move())
 
-    await asyncio.gather(*(play(match, Random(seed)) for seed, match in enumerate(matches)))
+    await asyncio.gather(*(play(match, Random(seed << 16 | n)) for n, match in enumerate(matches)))
     return delays
 
 

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import cycle
 from typing import NamedTuple
 
 from benchmarks.rig import Miscount
@@ -12,6 +13,8 @@ from citadels.services.presenting.structs import to_message
 from citadels.v1 import game_pb2, lobby_pb2, setup_pb2, table_pb2
 from citadels.v1.game_pb2_grpc import GameServiceStub
 from citadels.v1.lobby_pb2_grpc import LobbyServiceStub
+
+_SHARED_SOCKETS = 100
 
 
 class Player(NamedTuple):
@@ -62,10 +65,10 @@ class Match:
         return sent
 
     async def timed_move(self) -> float:
-        """The seconds from sending the next move until the last spectator has it."""
+        """The seconds from sending the next move until all spectators, if any, have it."""
         sent = await self.move()
         await self._delivered(self.spectators)
-        return max(stream.arrived for stream in self.spectators) - sent
+        return max((one.arrived for one in self.spectators), default=time.perf_counter()) - sent
 
     async def play(self, moves: int) -> None:
         """Makes that many moves, and waits for their updates."""
@@ -96,9 +99,9 @@ async def new_player(wires: Wires) -> Player:
     return Player(connection, created.token)
 
 
-async def lay(wires: Wires, script: Script) -> Match:
-    """Starts the script's game, with four new players."""
-    host, *guests = players = [await new_player(wires) for _ in range(SEATS)]
+async def lay(wires: Wires, script: Script, players: Sequence[Player] = ()) -> Match:
+    """Starts the script's game, with these players or four new ones."""
+    host, *guests = players = players or [await new_player(wires) for _ in range(SEATS)]
     request = lobby_pb2.CreateGameRequest(
         setup=to_message(SETUP, setup_pb2.Setup),
         options=table_pb2.TableOptions(start_when_full=True),
@@ -120,3 +123,12 @@ async def lay_watched(wires: Wires, script: Script, spectators: int = 0) -> Matc
     await match.watch_from_seats()
     await match.add_spectators(wires, spectators)
     return match
+
+
+async def watch_each(wires: Wires, matches: Sequence[Match]) -> None:
+    """Has the first seat of each watch it. These streams share 100 sockets."""
+    sockets = [wires.connect() for _ in range(_SHARED_SOCKETS)]
+    await in_batches(
+        Stream(socket, match.players[0].token, match.game_id, match.revision).reach(match.revision)
+        for match, socket in zip(matches, cycle(sockets))
+    )

@@ -25,18 +25,23 @@ class Usage(NamedTuple):
 
 
 class Meter:
-    """Runs from when it is made. The load is this process."""
+    """Runs from when it is made. The load is this process. Those `beside` count as the server."""
 
-    def __init__(self, server: psutil.Process | None, postgres: psutil.Process | None) -> None:
-        self._processes = server, postgres
+    def __init__(
+        self,
+        server: psutil.Process | None,
+        postgres: psutil.Process | None,
+        *beside: psutil.Process,
+    ) -> None:
+        self._processes = server, postgres, *beside
         self._began = self._now()
 
     def read(self) -> Usage:
         return Usage(*(now - then for now, then in zip(self._now(), self._began, strict=True)))
 
     def _now(self) -> Usage:
-        server, postgres = (family_cpu(one) if one else 0 for one in self._processes)
-        return Usage(time.perf_counter(), server, postgres, time.process_time())
+        server, postgres, *beside = (family_cpu(one) if one else 0 for one in self._processes)
+        return Usage(time.perf_counter(), server + sum(beside), postgres, time.process_time())
 
 
 def family_cpu(parent: psutil.Process) -> float:

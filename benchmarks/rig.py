@@ -3,6 +3,7 @@
 import os
 import re
 import shlex
+import shutil
 import signal
 import subprocess
 import sys
@@ -34,15 +35,26 @@ class Miscount(Exception):
     """The work that was done is not the work that was counted."""
 
 
+class MissingProgram(Exception):
+    """A part needs a program that is not installed."""
+
+
+def program(name: str) -> str:
+    if path := shutil.which(name) or shutil.which(name, path="/usr/sbin"):
+        return path
+    raise MissingProgram(f"it needs {name}")
+
+
 @dataclass(frozen=True)
 class Server:
     address: str
     process: psutil.Process
     postgres: psutil.Process | None
     http: str = ""  # HOST:PORT
+    beside: tuple[psutil.Process, ...] = ()  # whose CPU counts as its own
 
     def meter(self) -> Meter:
-        return Meter(self.process, self.postgres)
+        return Meter(self.process, self.postgres, *self.beside)
 
     def memory(self) -> int:
         """Resident bytes."""
@@ -83,11 +95,11 @@ class Rig:
                 connection.execute("DROP DATABASE bench WITH (FORCE)")
 
     @contextmanager
-    def node(self, *, raised_limits: bool = True) -> Iterator[Server]:
+    def node(self, *more: str, raised_limits: bool = True) -> Iterator[Server]:
         """`citadels serve`, as it comes but for its limits on one caller."""
         flags = ["--port=0", "--http-port=0", "--log-level=warning", f"--database-url={self.url}"]
         flags += [f"{limit}=1000000" for limit in _RAISED_LIMITS if raised_limits]
-        with serving(["citadels.cli", "serve", *flags], self.postgres) as server:
+        with serving(["citadels.cli", "serve", *flags, *more], self.postgres) as server:
             yield server
 
     @contextmanager

@@ -3,39 +3,39 @@
 import time
 import timeit
 from collections.abc import Callable
+from functools import partial
 from random import Random
 
 import chess
 
 from benchmarks.figures import Figure
 from benchmarks.rig import Rig
+from benchmarks.rounds import alternate, usual
 from benchmarks.scripts import SETUP, long_script
 from citadels import engine
 
-_SLICE = 0.1  # seconds: the two take turns, so that a busy moment slows both
+_SECONDS = 0.1  # for each side in a round
 
 
 async def measure(rig: Rig) -> list[Figure]:
-    ours, theirs = _Tally(citadels_play_out), _Tally(chess_play_out)
-    for _ in range(8 if rig.quick else 40):
-        ours.play()
-        theirs.play()
-    ratio = ours.rate / theirs.rate
+    sides = partial(_rate, citadels_play_out, Random(0)), partial(_rate, chess_play_out, Random(0))
+    rounds = await alternate(9 if rig.quick else 41, *sides)
+    ours, theirs = zip(*rounds, strict=True)
+    ratios = [one / other for one, other in rounds]
     game, long = engine.Game.create(SETUP), long_script().events
     for turn in range(100):
         game.play(_any_move(game, Random(turn)))
     tenth = long[: len(long) // 10]
     fold, short_fold = _seconds(lambda: engine.fold(long)), _seconds(lambda: engine.fold(tenth))
+    copying, growth = _seconds(game.state.successor), fold / short_fold
     return [
-        Figure("engine_moves_per_s", "Our engine's moves", ours.rate, "a second"),
-        Figure("python_chess_moves_per_s", "python-chess's", theirs.rate, "a second"),
-        Figure("engine_vs_python_chess", "Ours over python-chess's", ratio, "×", least=1.2),
-        Figure("game_copy_us", "`Game.copy`", 1e6 * _seconds(game.copy), "µs"),
-        Figure("state_copy_us", "Copying a state", 1e6 * _seconds(game.state.successor), "µs"),
+        usual("engine_moves_per_s", "Our engine's moves", ours, "a second"),
+        usual("python_chess_moves_per_s", "python-chess's", theirs, "a second").as_detail(),
+        usual("engine_vs_python_chess", "Ours over python-chess's", ratios, "×", least=2.2),
+        Figure("game_copy_us", "`Game.copy`", 1e6 * _seconds(game.copy), "µs", detail=True),
+        Figure("state_copy_us", "Copying a state", 1e6 * copying, "µs", detail=True),
         Figure("fold_us", "Folding one event", 1e6 * fold / len(long), "µs"),
-        Figure(
-            "fold_growth", "Folding the long game, over its first tenth", fold / short_fold, "×"
-        ),
+        Figure("fold_growth", "The long game's fold, over its first tenth's", growth, detail=True),
     ]
 
 
@@ -64,22 +64,12 @@ def _any_move(game: engine.Game, random: Random) -> engine.Move:
     return offer.move
 
 
-class _Tally:
-    def __init__(self, play_out: Callable[[Random], int]) -> None:
-        self._play_out = play_out
-        self._random = Random(0)
-        self._moves = 0
-        self._seconds = 0.0
-
-    @property
-    def rate(self) -> float:
-        return self._moves / self._seconds
-
-    def play(self) -> None:
-        began = time.process_time()
-        while (spent := time.process_time() - began) < _SLICE:
-            self._moves += self._play_out(self._random)
-        self._seconds += spent
+async def _rate(play_out: Callable[[Random], int], random: Random) -> float:
+    """Moves for a second of CPU, in one round."""
+    began, moves = time.process_time(), 0
+    while (spent := time.process_time() - began) < _SECONDS:
+        moves += play_out(random)
+    return moves / spent
 
 
 def _seconds(work: Callable[[], object]) -> float:

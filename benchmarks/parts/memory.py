@@ -1,19 +1,14 @@
 """What live games and spectators cost a node while they wait."""
 
-import asyncio
-from itertools import cycle
-
 from benchmarks import stock
 from benchmarks.figures import Figure
-from benchmarks.matches import lay
+from benchmarks.matches import lay, watch_each
 from benchmarks.rig import Rig
 from benchmarks.scripts import script
-from benchmarks.wires import Stream, Wires, in_batches
-from citadels.services.games.streams import TICK_SECONDS
+from benchmarks.wires import Wires, in_batches
 
 _GAMES = 10_000
 _MOVES_IN = 50
-_SOCKETS = 100
 _SPECTATORS = 5000
 
 
@@ -31,21 +26,14 @@ async def _games(rig: Rig) -> list[Figure]:
             empty = node.memory()
             await in_batches(match.move() for match in matches)
             unwatched = node.memory()
-            sockets = [wires.connect() for _ in range(_SOCKETS)]
-            await in_batches(
-                Stream(socket, m.players[0].token, m.game_id, m.revision).reach(m.revision)
-                for m, socket in zip(matches, cycle(sockets))
-            )
-            meter = node.meter()
-            await asyncio.sleep(2 * TICK_SECONDS)  # a heartbeat for each stream
-            idle, watched = meter.read(), node.memory()
-    game, core = (unwatched - empty) / _GAMES, 100 * idle.cpu / idle.wall
+            await watch_each(wires, matches)
+            watched = node.memory()
+    game = (unwatched - empty) / _GAMES
     return [
         Figure("empty_node_mib", "A node with one game", empty / 2**20, "MiB"),
         Figure("live_games_mib", "With 10,000 live games", unwatched / 2**20, "MiB", most=1024),
         Figure("live_game_kib", "Each live game", game / 2**10, "KiB"),
         Figure("watched_games_mib", "With a seat watching each", watched / 2**20, "MiB", most=1024),
-        Figure("idle_cpu_percent", "CPU while none of them moves", core, "% of a core"),
     ]
 
 

@@ -1,68 +1,88 @@
-"""The CPU for a stored move, beside bare gRPC's and boardgame.io's."""
+"""The CPU for a stored move, beside bare gRPC's, and for setting a game up."""
 
 import json
 import shlex
 import subprocess
+from statistics import median
 
 from benchmarks import floor
 from benchmarks.figures import Figure
-from benchmarks.loads import cost_of_a_move
-from benchmarks.matches import lay_watched
-from benchmarks.rig import Miscount, Rig
-from benchmarks.scripts import script
+from benchmarks.loads import Playing, cost_of_a_move
+from benchmarks.matches import Match, lay_watched
+from benchmarks.meter import Usage
+from benchmarks.parts.boardgame_io import beside_boardgame_io
+from benchmarks.rig import Miscount, Rig, Server
+from benchmarks.rounds import alternate, usual
+from benchmarks.scripts import Script, script
 from benchmarks.wires import Wires, in_batches
 
 _EVENTS = "SELECT count(*) FROM events"
 _TABLE_BYTES = "SELECT pg_total_relation_size('events')"
 _LOG_BYTES = "SELECT (pg_current_wal_lsn() - '0/0')::bigint"
+_MOVES = 350  # for each side in a round
+_LAID = 10  # games that are set up at a time
 
 
 async def measure(rig: Rig) -> list[Figure]:
-    games, seconds = (40, 6) if rig.quick else (120, 30)
+    games, count = (30, 7) if rig.quick else (80, 25)
     scripts = [script(number) for number in range(games)]
     with rig.node() as node:
         async with Wires(node.address) as wires:
-            meter = node.meter()
-            matches = await in_batches(lay_watched(wires, one) for one in scripts)
-            laying = meter.read().each(len(matches))
-            events, table, log = map(rig.sql, (_EVENTS, _TABLE_BYTES, _LOG_BYTES))
-            with rig.profiled(node):
-                ours = await cost_of_a_move(node, matches, seconds=seconds)
+            # The first playing warms the node up, and tells the bare server what sizes to send.
+            taped, _ = await _lay(node, wires, scripts)
+            await cost_of_a_move(node, taped)
+            matches, laying = await _lay(node, wires, scripts)
+            async with floor.replayed(taped) as (server, _, again):
+                await in_batches(match.watch_from_seats() for match in again)
+                events, table, log = map(rig.sql, (_EVENTS, _TABLE_BYTES, _LOG_BYTES))
+                sides = Playing(node, matches, _MOVES), Playing(server, again, _MOVES)
+                with rig.profiled(node):
+                    _, *rounds = await alternate(1 + count, *sides)
     moves = sum(match.made for match in matches)
     if (stored := rig.sql(_EVENTS) - events) != moves:
         raise Miscount(f"{moves} moves were counted, and {stored} stored.")
     table, log = (rig.sql(_TABLE_BYTES) - table) / moves, (rig.sql(_LOG_BYTES) - log) / moves
-    sizes = [size for match in matches for stream in match.seats for size in stream.sizes]
-
-    async with floor.replayed(matches) as (server, _, again):
-        await in_batches(match.watch_from_seats() for match in again)
-        bare = await cost_of_a_move(server, again)
-
+    sizes = [size for match in taped for stream in match.seats for size in stream.sizes]
     length = sum(len(one.moves) for one in scripts) / games
-    ratio = ours.server / bare.server
+    ours, bare = [one.each(0.001) for one, _ in rounds], [one.each(0.001) for _, one in rounds]
+    ratios = [one.server / other.server for one, other in rounds]
+    set_up = [1000 * one.cpu for one in laying]
     return [
-        Figure("move_cpu_ms", "CPU for a stored move", 1000 * ours.cpu, "ms"),
-        Figure("move_server_cpu_ms", "The server's part", 1000 * ours.server, "ms"),
-        Figure("move_postgres_cpu_ms", "PostgreSQL's part", 1000 * ours.postgres, "ms"),
-        *(_beside_boardgame_io(rig.peer, 1000 * ours.cpu) if rig.peer else ()),
-        Figure("move_floor_cpu_ms", "The bare gRPC server's CPU", 1000 * bare.server, "ms"),
-        Figure("move_cpu_vs_floor", "The server's part over the bare server's", ratio, "×", 2.5),
-        Figure("moves_per_s", "Stored moves", 1 / ours.wall, "a second"),
-        Figure("floor_moves_per_s", "The bare server's moves", 1 / bare.wall, "a second"),
-        Figure("move_load_cpu_ms", "The load's own CPU for a move", 1000 * ours.load, "ms"),
-        Figure("moves_per_game", "A game's length", length, "moves"),
-        Figure("laying_cpu_ms", "CPU to set up a game and its players", 1000 * laying.cpu, "ms"),
-        Figure("update_bytes", "A seat's update", sum(sizes) / len(sizes), "bytes"),
-        Figure("move_stored_bytes", "A move on disk, with its index", table, "bytes"),
-        Figure("move_wal_bytes", "A move in the write-ahead log", log, "bytes"),
+        usual("move_cpu_ms", "CPU for a stored move", (one.cpu for one in ours), "ms"),
+        usual("move_server_cpu_ms", "The server's part", (one.server for one in ours), "ms"),
+        usual("move_postgres_cpu_ms", "PostgreSQL's part", (one.postgres for one in ours), "ms"),
+        *(_beside_peer(rig.peer, median(one.cpu for one in ours)) if rig.peer else ()),
+        usual("move_floor_cpu_ms", "The bare server's CPU", (one.server for one in bare), "ms"),
+        usual("move_cpu_vs_floor", "The server's part over the bare server's", ratios, "×", 1.8),
+        usual("laying_cpu_ms", "CPU to set up a game and its players", set_up, "ms", most=15),
+        usual("moves_per_s", "Stored moves", (1000 / one.wall for one in ours), "a second"),
+        *map(
+            Figure.as_detail,
+            [
+                usual("floor_moves_per_s", "Bare moves", (1000 / x.wall for x in bare), "a second"),
+                usual("move_load_cpu_ms", "The load's own CPU", (one.load for one in ours), "ms"),
+                Figure("moves_per_game", "A game's length", length, "moves"),
+                Figure("update_bytes", "A seat's update", sum(sizes) / len(sizes), "bytes"),
+                Figure("move_stored_bytes", "A move on disk, with its index", table, "bytes"),
+                Figure("move_wal_bytes", "A move in the write-ahead log", log, "bytes"),
+            ],
+        ),
     ]
 
 
-def _beside_boardgame_io(command: str, ours: float) -> list[Figure]:
+async def _lay(
+    node: Server, wires: Wires, scripts: list[Script]
+) -> tuple[list[Match], list[Usage]]:
+    """The matches, and what one cost to set up in each batch."""
+    matches, costs = [], []
+    for first in range(0, len(scripts), _LAID):
+        meter, some = node.meter(), scripts[first : first + _LAID]
+        matches += await in_batches(lay_watched(wires, one) for one in some)
+        costs.append(meter.read().each(len(some)))
+    return matches, costs
+
+
+def _beside_peer(command: str, ours: float) -> list[Figure]:
     done = subprocess.run(shlex.split(command), stdout=subprocess.PIPE, check=True, timeout=300)
     said = json.loads(done.stdout.splitlines()[-1])
-    theirs = said["node_ms_move"] + said["pg_ms_move"]
-    return [
-        Figure("boardgame_io_move_cpu_ms", "boardgame.io's CPU for a move", theirs, "ms"),
-        Figure("move_cpu_vs_boardgame_io", "Ours over boardgame.io's", ours / theirs, "×", 0.2),
-    ]
+    return beside_boardgame_io([(ours, said["node_ms_move"] + said["pg_ms_move"])])

@@ -6,6 +6,7 @@ import uuid
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
+from functools import partial
 from typing import LiteralString
 
 from eventsourcing.persistence import StoredEvent
@@ -15,27 +16,34 @@ from psycopg.conninfo import conninfo_to_dict
 from benchmarks.figures import Figure
 from benchmarks.meter import Meter, Usage
 from benchmarks.rig import Miscount, Rig
+from benchmarks.rounds import alternate, usual
 from benchmarks.scripts import script
 from citadels.eventstore import Database, EventStore, NewEvent
 from citadels.tables import events
 
 _GAMES = 256
+_SECONDS = 0.7  # for each side in a round
 
 
 async def measure(rig: Rig) -> list[Figure]:
-    seconds, pools = (1.0, (4, 16)) if rig.quick else (3.0, (1, 4, 16, 64))
+    count, pools = (5, (4, 16)) if rig.quick else (15, (1, 4, 16, 64))
     payloads = [events.encode(events.Moved(play)) for play in script(0).events[1:]]
-    ours = await our_append(rig, payloads, 2 * seconds)
-    tries = [their_append(rig, payloads, seconds, threads) for threads in pools]
-    theirs = min(tries, key=lambda usage: usage.wall)
-    ratio = theirs.wall / ours.wall
-    our_cpu, their_cpu = (1e6 * (usage.load + usage.postgres) for usage in (ours, theirs))
+    threads = min(pools, key=lambda size: their_append(rig, payloads, _SECONDS, size).wall)
+    rounds = await alternate(
+        count,
+        partial(our_append, rig, payloads, _SECONDS),
+        partial(asyncio.to_thread, their_append, rig, payloads, _SECONDS, threads),
+    )
+    ours, theirs = [1 / one.wall for one, _ in rounds], [1 / one.wall for _, one in rounds]
+    ratios = [other.wall / one.wall for one, other in rounds]
+    our_cpu = [1e6 * (one.load + one.postgres) for one, _ in rounds]
+    their_cpu = [1e6 * (one.load + one.postgres) for _, one in rounds]
     return [
-        Figure("appends_per_s", "Our store's appends", 1 / ours.wall, "a second"),
-        Figure("eventsourcing_appends_per_s", "`eventsourcing`'s", 1 / theirs.wall, "a second"),
-        Figure("store_vs_eventsourcing", "Ours over `eventsourcing`'s", ratio, "×", least=5),
-        Figure("append_cpu_us", "CPU for our append, with PostgreSQL's", our_cpu, "µs"),
-        Figure("eventsourcing_append_cpu_us", "CPU for `eventsourcing`'s", their_cpu, "µs"),
+        usual("appends_per_s", "Our store's appends", ours, "a second"),
+        usual("eventsourcing_appends_per_s", "`eventsourcing`'s", theirs, "a second").as_detail(),
+        usual("store_vs_eventsourcing", "Ours over `eventsourcing`'s", ratios, "×", least=5),
+        usual("append_cpu_us", "CPU for our append", our_cpu, "µs").as_detail(),
+        usual("eventsourcing_append_cpu_us", "For `eventsourcing`'s", their_cpu, "µs").as_detail(),
     ]
 
 
@@ -55,9 +63,13 @@ async def our_append(rig: Rig, payloads: Sequence[bytes], seconds: float) -> Usa
     try:
         await database.migrate()
         due = time.time_ns() // 1_000_000
+        await store.append(
+            uuid.uuid4().hex[:16], 1, [NewEvent(due, 1, payloads[0])], due
+        )  # connects
+        before = rig.sql("SELECT count(*) FROM events")
         meter, until = Meter(None, rig.postgres), time.perf_counter() + seconds
         appends = await asyncio.gather(*(append_to(uuid.uuid4().hex[:16]) for _ in range(_GAMES)))
-        return _checked(rig, meter.read(), sum(appends), "events")
+        return _checked(rig, meter.read(), sum(appends), "events", before)
     finally:
         await database.close()
 
@@ -88,7 +100,7 @@ def their_append(rig: Rig, payloads: Sequence[bytes], seconds: float, threads: i
         return _checked(rig, meter.read(), appends, "stored_events")
 
 
-def _checked(rig: Rig, usage: Usage, appends: int, table: LiteralString) -> Usage:
-    if (stored := rig.sql(f"SELECT count(*) FROM {table}")) != appends:
+def _checked(rig: Rig, usage: Usage, appends: int, table: LiteralString, before: int = 0) -> Usage:
+    if (stored := rig.sql(f"SELECT count(*) FROM {table}") - before) != appends:
         raise Miscount(f"{appends} appends were counted, and {stored} stored.")
     return usage.each(appends)

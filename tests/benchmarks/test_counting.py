@@ -7,11 +7,13 @@ import psutil
 import pytest
 
 from benchmarks import capacity, floor, plans, stock
+from benchmarks.daemons import lay_for_daemons
 from benchmarks.figures import Figure, percentile, table, with_table
-from benchmarks.loads import cost_of_a_move
+from benchmarks.loads import Playing, cost_of_a_move
 from benchmarks.matches import lay, lay_watched
 from benchmarks.meter import Usage, family_cpu
 from benchmarks.rig import Miscount, Rig
+from benchmarks.rounds import alternate, usual
 from benchmarks.scripts import script
 from benchmarks.wires import Wires, in_batches
 from citadels.cli.postgres import PrivatePostgres
@@ -76,6 +78,28 @@ async def test_cost_is_divided_by_the_moves_made_while_the_meter_ran(wires):
     assert (await cost_of_a_move(OneSecond(), matches, at_once=1)).server == 1 / 10
 
 
+async def test_a_round_makes_exactly_its_moves_and_fails_when_games_run_out(node, wires):
+    matches = await lay_for_daemons(wires, [script(n).first(10) for n in range(3)])
+    playing = Playing(node, matches, moves=12, at_once=2)
+    await playing()
+    assert sum(match.made for match in matches) == 12
+    assert matches[2].made == 0
+    with pytest.raises(Miscount, match="Too few games"):
+        await Playing(node, matches[:1], moves=12, at_once=1)()
+
+
+async def test_sides_take_turns_to_go_first_and_a_figure_is_the_median_with_its_spread():
+    ticks = iter(range(6))
+
+    async def tick():
+        return next(ticks)
+
+    assert await alternate(3, tick, tick) == [(0, 1), (3, 2), (4, 5)]
+    figure = usual("a", "Cost", [9, 1, 2], "ms")
+    assert figure.text == "2 ms (1 to 9)"
+    assert figure.entries == {"a": 2, "a_lowest": 1, "a_highest": 9}
+
+
 @pytest.mark.parametrize("copies", [stock.copies, stock.copies_with_own_players])
 async def test_copies_of_a_game_go_on_from_where_it_stood(rig, wires, copies):
     match = await lay(wires, script(0))
@@ -130,14 +154,18 @@ def test_a_missed_target_is_marked():
 def test_a_new_table_replaces_only_its_own():
     page = "<!-- a -->\nold\n<!-- /a -->\n<!-- b -->\nkept\n<!-- /b -->\n"
     figures = [Figure("a", "New", 1)]
-    assert with_table(page, "a", figures) == page.replace("old", table(figures))
+    assert with_table(page, "a", [*figures, Figure("b", "Aside", 2).as_detail()]) == page.replace(
+        "old", table(figures)
+    )
 
 
 def test_the_capacity_plan_follows_from_the_figures():
     measured = {
         "half_load_server_cpu_ms": 1,
         "half_load_postgres_cpu_ms": 0.25,
-        "idle_cpu_percent": 25,
+        "idle_core_share": 0.25,
+        "four_nodes_server_vs_one": 3,
+        "four_nodes_postgres_vs_one": 2,
         "live_game_kib": 24,
         "spectator_kib": 250,
         "empty_node_mib": 100,
@@ -146,4 +174,4 @@ def test_the_capacity_plan_follows_from_the_figures():
         "move_stored_bytes": 500,
     }
     plan = capacity.plan(Figure(key, "", value) for key, value in measured.items())
-    assert [figure.value for figure in plan] == [100_000, 400, 2600, 50, 4, 100, 4.32]
+    assert [figure.value for figure in plan] == [100_000, 400, 800, 2600, 50, 100, 4, 100, 4.32]

@@ -119,7 +119,7 @@ async def test_a_crowded_node_checks_quiet_games_seldom_and_still_finds_their_mo
 
     monkeypatch.setattr(EventStore, "heads", counted)
     monkeypatch.setattr(Hints, "_heard", lambda *_: None)
-    for name, value in {"SWEEP_SECONDS": 0.01, "_CHUNK": 1, "_QUIET": 1000}.items():
+    for name, value in {"SWEEP_SECONDS": 0.01, "_CHUNK": 1, "QUIET_MS": 1000}.items():
         monkeypatch.setattr(follower, name, value)
     async with node() as one, node() as other:
         ann, ben = await one.player("Ann"), await one.player("Ben")

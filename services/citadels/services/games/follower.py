@@ -13,8 +13,8 @@ from citadels.tables.table import Table
 
 SWEEP_SECONDS = 2
 _CHUNK = 500
-_QUIET = 30_000  # ms without an event, and between the checks of such a game
-_PRESSING = 300_000  # ms before its deadline, from when a timed game is not quiet
+QUIET_MS = 30_000  # without an event, and between the checks of such a game
+_PRESSING_MS = 300_000  # before its deadline, from when a timed game is not quiet
 
 
 class Follower:
@@ -69,7 +69,7 @@ class Follower:
                 game: (game.table.revision, game.table.at) for game in games[first : first + _CHUNK]
             }
             heads = await self._store.heads([game.id for game in shown])
-            again = self._games.now() + _QUIET
+            again = self._games.now() + QUIET_MS
             for game, (revision, at) in shown.items():
                 if game in self._watched:
                     self._watched[game] = again
@@ -100,6 +100,6 @@ class Follower:
 
 def _lively(table: Table, now: int) -> bool:
     """Whether a lost hint could soon be noticed, or cost a player its time."""
-    if now < table.at + _QUIET:
+    if now < table.at + QUIET_MS:
         return True
-    return table.deadline is not None and table.deadline < now + _PRESSING and table.timed
+    return table.deadline is not None and table.deadline < now + _PRESSING_MS and table.timed
