@@ -1,4 +1,4 @@
-"""The rules as pure functions: each returns an event and the state after it."""
+"""The rules as functions from a state and a move to an event and the state after it."""
 
 from citadels.engine.history.events import RULES_VERSION, Event
 from citadels.engine.history.refusals import refusal
@@ -12,7 +12,8 @@ from citadels.engine.setup.dealing import begin
 
 def start(origin: Setup | Position, chance: Chance) -> tuple[Event, State]:
     """Begins a game, or raises `IllegalSetup`."""
-    return _conclude(begin(origin, chance))
+    play = begin(origin, chance)
+    return _conclude(play), play.state
 
 
 def offers(state: State) -> tuple[Offer, ...]:
@@ -27,11 +28,17 @@ def offers(state: State) -> tuple[Offer, ...]:
 
 def decide(state: State, seat: int, move: Move, chance: Chance) -> tuple[Event, State]:
     """Makes a move, or raises `IllegalMove`. The given state stays as it is."""
-    question = state.question
-    if not question or seat != question.seat or not fits(move, offers(state)):
-        raise refusal(state, seat, move, offers(state))
-    state = state.successor()
-    state.steps = state.steps[:-1]
+    state = state.copy()
+    return make_move(state, seat, move, chance), state
+
+
+def make_move(state: State, seat: int, move: Move, chance: Chance) -> Event:
+    """Like `decide`, but it changes the given state, unless the move is illegal."""
+    question, offered = state.question, state.cached_offers or offers(state)
+    if not question or seat != question.seat or not fits(move, offered):
+        raise refusal(state, seat, move, offered)
+    state.events += 1
+    state.steps, state.cached_offers = state.steps[:-1], None
     play = Play(state, chance)
     question.answer(play, state.seats[seat - 1], move)
     return _conclude(play, seat, move)
@@ -41,10 +48,10 @@ def reshuffle(state: State, chance: Chance) -> tuple[Event, State]:
     """Shuffles the deck and changes nothing else, so that a fork's draws are not known."""
     play = Play(state.successor(), chance)
     play.shuffle("fork")
-    return _conclude(play)
+    return _conclude(play), play.state
 
 
-def _conclude(play: Play, seat: int = 0, move: Move | None = None) -> tuple[Event, State]:
+def _conclude(play: Play, seat: int = 0, move: Move | None = None) -> Event:
     play.settle()
     state = play.state
-    return Event(RULES_VERSION, seat, move, tuple(play.facts), state.turn, state.steps), state
+    return Event(RULES_VERSION, seat, move, tuple(play.facts), state.turn, state.steps)

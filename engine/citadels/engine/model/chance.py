@@ -9,6 +9,8 @@ import struct
 from collections.abc import Sequence
 from typing import Protocol, TypeVar
 
+from msgspec import Struct
+
 T = TypeVar("T")
 
 _WORDS = 2**32
@@ -24,16 +26,17 @@ class Chance(Protocol):
         """The cards in a new order."""
 
 
-class SeededChance:
+class SeededChance(Struct, eq=False):
     """The random outcomes of one event, given the game's key and the event's number from 0."""
 
-    __slots__ = ("_blocks", "_key", "_number", "_words")
+    key: bytes
+    number: int
+    _used: int = 0
+    """How many words have been drawn."""
+    _block: tuple[int, ...] = ()
 
-    def __init__(self, key: bytes, number: int) -> None:
-        self._key = key
-        self._number = number
-        self._blocks = 0
-        self._words: list[int] = []
+    def __repr__(self) -> str:
+        return f"<SeededChance for event {self.number}>"  # the key is a secret
 
     def pick(self, candidates: Sequence[T]) -> T:
         return candidates[self._below(len(candidates))]
@@ -52,11 +55,12 @@ class SeededChance:
         return word % bound
 
     def _word(self) -> int:
-        if not self._words:
-            block = hmac.digest(self._key, struct.pack(">QQ", self._number, self._blocks), "sha256")
-            self._words += struct.unpack(">8I", block)
-            self._blocks += 1
-        return self._words.pop(0)
+        block, index = divmod(self._used, 8)
+        if not index:
+            digest = hmac.digest(self.key, struct.pack(">QQ", self.number, block), "sha256")
+            self._block = struct.unpack(">8I", digest)
+        self._used += 1
+        return self._block[index]
 
 
 def seed_hash(seed: bytes) -> bytes:

@@ -206,18 +206,18 @@ class CardsMoved(Fact, frozen=True, tag="cards"):
             case "deck":
                 state.deck = without(state.deck, *cards)
             case "hand":
-                seat = state.at(source.seat)
+                seat = state.seats[source.seat - 1]
                 seat.hand = without(seat.hand, *cards)
             case "drawn":
-                seat = state.at(source.seat)
+                seat = state.seats[source.seat - 1]
                 seat.drawn = without(seat.drawn, *cards)
             case "city":
-                seat = state.at(source.seat)
+                seat = state.seats[source.seat - 1]
                 seat.city = City(state.edition, without(seat.city.districts, *cards))
                 if target.zone != "city":
                     cards = tuple(map(plain, cards))
             case "museum":
-                seat = state.at(source.seat)
+                seat = state.seats[source.seat - 1]
                 seat.museum = without(seat.museum, *cards)
             case "table":
                 state.table = without(state.table, *cards)
@@ -225,19 +225,19 @@ class CardsMoved(Fact, frozen=True, tag="cards"):
                 raise ValueError(f"{self.source} holds no cards")
         match target.zone:
             case "hand":
-                seat = state.at(target.seat)
+                seat = state.seats[target.seat - 1]
                 seat.hand = tuple(sorted(seat.hand + cards))
             case "drawn":
-                state.at(target.seat).drawn += cards
+                state.seats[target.seat - 1].drawn += cards
             case "deck":
                 state.deck += cards
             case "city":
-                seat = state.at(target.seat)
+                seat = state.seats[target.seat - 1]
                 seat.city = City(state.edition, seat.city.districts + cards)
                 if source.zone != "city":
                     seat.built += cards
             case "museum":
-                state.at(target.seat).museum += cards
+                state.seats[target.seat - 1].museum += cards
             case "table":
                 state.table += cards
             case _:

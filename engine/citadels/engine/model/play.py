@@ -1,5 +1,6 @@
 """One event in the making: the things that rules can do, each recorded as a fact."""
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from citadels.engine.model.chance import Chance
@@ -14,18 +15,15 @@ from citadels.engine.model.facts import (
 )
 from citadels.engine.model.hooks import Card
 from citadels.engine.model.places import BANK, CITY, DECK, HAND, MUSEUM, PURSE
-from citadels.engine.model.state import Seat, State, Step, Task, next_question
+from citadels.engine.model.state import Seat, State, Step
 
 
-class Play:
+class Play(Struct, gc=False):
     """Applies each fact as it is recorded, so that the next rule sees its outcome."""
 
-    __slots__ = ("chance", "facts", "state")
-
-    def __init__(self, state: State, chance: Chance) -> None:
-        self.state = state
-        self.chance = chance
-        self.facts: list[Fact] = []
+    state: State
+    chance: Chance
+    facts: list[Fact] = []  # msgspec gives each its own
 
     def record(self, fact: Fact) -> None:
         fact.apply(self.state)
@@ -38,10 +36,11 @@ class Play:
     def settle(self) -> None:
         """Runs the steps that need no decision."""
         state = self.state
-        while state.steps and isinstance(task := state.steps[-1], Task):
-            state.steps = state.steps[:-1]
-            task.run(self)
-        state.question = next_question(state.steps)
+        while state.steps:
+            state.question = state.steps[-1].advance(self)
+            if state.question:
+                return
+        state.question = None
 
     def use(self, card: Card) -> None:
         turn = self.state.turn

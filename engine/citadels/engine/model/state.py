@@ -23,9 +23,17 @@ if TYPE_CHECKING:
 class Step(Struct, frozen=True, gc=False, omit_defaults=True, tag_field="step"):
     """Something that is still to happen. Steps are data, so a game can be rebuilt between any."""
 
+    def advance(self, play: Play) -> Question | None:
+        """Takes the game past this step, which is its next, or returns what it must wait for."""
+        raise NotImplementedError
+
 
 class Task(Step, frozen=True):
     """A step that needs no decision."""
+
+    def advance(self, play: Play) -> None:
+        play.state.steps = play.state.steps[:-1]
+        self.run(play)
 
     def run(self, play: Play) -> None:
         raise NotImplementedError
@@ -39,6 +47,9 @@ class Question(Step, frozen=True):
     @property
     def kind(self) -> str:
         return str(self.__struct_config__.tag)
+
+    def advance(self, play: Play) -> Question:
+        return self
 
     def offers(self, state: State, seat: Seat) -> Iterable[Offer]:
         raise NotImplementedError
@@ -158,10 +169,14 @@ class State(Struct, eq=False):
         """The seat that must move, or None once the game is over."""
         return self.question.seat if self.question else None
 
-    def successor(self) -> State:
-        """A copy for the next event to change."""
+    def copy(self) -> State:
         state = self.__copy__()
         state.seats = [*map(Seat.__copy__, self.seats)]
+        return state
+
+    def successor(self) -> State:
+        """A copy for the next event to change."""
+        state = self.copy()
         state.events += 1
         state.cached_offers = None
         return state

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from citadels.engine.model.facts import CardsMoved
-from citadels.engine.model.hooks import Character, District
+from citadels.engine.model.hooks import UNIQUE, Character, District
 from citadels.engine.model.moves import Move, Offer
 from citadels.engine.model.places import CITY, HAND
 from citadels.engine.model.play import Play
@@ -23,14 +23,18 @@ def build_offers(
     prices: dict[District, int] = {}
     offers: list[Offer] = []
     others: list[Offer] = []
-    for card in cards:
+    effects, built = seat.city.effects, seat.city.names
+    for card in dict.fromkeys(cards):
         district = districts[card]
-        if district not in prices and not _obstacle(character, seat, district):
-            price = prices[district] = _price(seat, district)
-            if price <= seat.gold:
-                offers.append(Offer(Move("build", district=card), price))
+        unique = district.type == UNIQUE  # a basic district has no rules of its own
+        if (unique or card in built) and _obstacle(character, seat, district):
+            continue
+        price = prices[district] = _price(seat, district) if effects else district.cost
+        if price <= seat.gold:
+            offers.append(Offer(Move("build", district=card), price))
+        if unique:
             others += district.own_payments(seat, price, hand)
-    for payer in (character, *seat.city.effects):
+    for payer in (character, *effects):
         others += payer.payments(state, seat, prices)
     return [*offers, *dict.fromkeys(others)] if others else offers
 

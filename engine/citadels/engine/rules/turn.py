@@ -24,7 +24,7 @@ class OpenTurn(Task, frozen=True, tag="open_turn"):
 def open_turn(play: Play) -> None:
     state, turn = play.state, play.state.turn
     play.then(Act(turn.seat))
-    state.cast[turn.character].turn_opens(play, state.at(turn.seat))
+    state.cast[turn.character].turn_opens(play, state.seats[turn.seat - 1])
 
 
 class Act(Question, frozen=True, tag="turn"):
@@ -109,7 +109,7 @@ class EndTurn(Task, frozen=True, tag="end_turn"):
 
 def end_turn(play: Play) -> None:
     turn = play.state.turn
-    seat = play.state.at(turn.seat)
+    seat = play.state.seats[turn.seat - 1]
     for card in (*seat.city.effects, play.state.cast[turn.character]):
         card.turn_ends(play, seat)
     play.record(TurnEnded(turn.seat, turn.character))
