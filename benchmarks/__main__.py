@@ -36,8 +36,8 @@ from benchmarks.parts import (
     store,
     tournament,
 )
-from citadels.cli.operating.database import private_database
 from benchmarks.rig import ROOT, MissingProgram, Rig
+from citadels.cli.operating.database import private_database
 
 QUICK = {
     "moves": moves.measure,
