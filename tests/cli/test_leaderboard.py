@@ -21,4 +21,4 @@ def test_the_leaderboard_and_a_profile_from_it(citadels, ranked_server, monkeypa
     assert ["King", "72", "36", "36"] in rows
     assert json.loads(citadels("profile greedy --json").out)["games"] == 9
     assert "no such player" in citadels("profile nobody").err
-    assert "no player on this server yet" in citadels("profile").err
+    assert "You have no player on" in citadels("profile").err

@@ -13,34 +13,40 @@ from typer.main import get_command
 from citadels.cli.terminal.wrapping import fitted
 from citadels.cli.variables import give_variables, name_variables
 
-# Each is a function or a `Typer` in this package, imported only when it is needed.
-COMMANDS = {
-    "serve": "operating.serve:serve",
-    "demo": "playing.demo:demo",
-    "play": "playing.play:play",
-    "games": "playing.games:games",
-    "feed": "records.feed:feed",
-    "watch": "playing.watch:watch",
-    "chat": "playing.chat:chat",
-    "replay": "records.replay:replay",
-    "leaderboard": "playing.leaderboard:leaderboard",
-    "profile": "playing.leaderboard:profile",
-    "player": "playing.player:app",
-    "bot": "bots.bot:bot",
-    "tournament": "organising.tournament:app",
-    "simulate": "bots.simulate:simulate",
-    "review": "records.review:review",
-    "dataset": "records.dataset:dataset",
-    "export": "records.transfer:export",
-    "import": "records.transfer:import_",
-    "verify": "records.verify:verify",
-    "admin": "organising.admin:app",
-    "db": "operating.db:app",
+# The panels of --help. Each command is a function or a `Typer`, imported only when it is needed.
+_PANELS = {
+    "Run a server": {"serve": "operating.serve:serve", "db": "operating.db:app"},
+    "Play and watch": {
+        "play": "playing.play:play",
+        "demo": "playing.demo:demo",
+        "games": "playing.games:games",
+        "watch": "playing.watch:watch",
+        "chat": "playing.chat:chat",
+        "leaderboard": "playing.leaderboard:leaderboard",
+        "profile": "playing.leaderboard:profile",
+        "player": "playing.player:app",
+    },
+    "Study games": {
+        "replay": "records.replay:replay",
+        "review": "records.review:review",
+        "feed": "records.feed:feed",
+        "export": "records.transfer:export",
+        "import": "records.transfer:import_",
+        "verify": "records.verify:verify",
+        "dataset": "records.dataset:dataset",
+    },
+    "Try a bot": {"bot": "bots.bot:bot", "simulate": "bots.simulate:simulate"},
+    "Organise and moderate": {
+        "tournament": "organising.tournament:app",
+        "admin": "organising.admin:app",
+    },
 }
+COMMANDS = {name: panel for panel, commands in _PANELS.items() for name in commands}
 
 
 def _load(name: str) -> Any:
-    module, attribute = COMMANDS[name].split(":")
+    panel = COMMANDS[name]
+    module, attribute = _PANELS[panel][name].split(":")
     target = getattr(import_module(f"citadels.cli.{module}"), attribute)
     holder = typer.Typer(add_completion=False, rich_markup_mode="markdown")
     if isinstance(target, typer.Typer):
@@ -49,6 +55,7 @@ def _load(name: str) -> Any:
     else:
         holder.command(name)(target)
         command = get_command(holder)
+    command.rich_help_panel = panel
     give_variables(command)
     return command
 

@@ -21,3 +21,15 @@ def read_all(file: BinaryIO) -> bytes:
     if len(content) > _MOST_MEBIBYTES << 20:
         raise CommandError(f"The file is too large: it is over {_MOST_MEBIBYTES} MiB.")
     return content
+
+
+def read_file(path: Path) -> bytes:
+    with path.open("rb") as file:
+        return read_all(file)
+
+
+def write_whole(path: Path, content: bytes) -> None:
+    """Writes under another name first, so that an interruption leaves no half file."""
+    unfinished = path.with_suffix(".part")
+    unfinished.write_bytes(content)
+    unfinished.replace(path)

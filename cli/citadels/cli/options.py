@@ -2,7 +2,7 @@
 
 import re
 from datetime import timedelta
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 import typer
 from google.protobuf.duration_pb2 import Duration
@@ -17,6 +17,10 @@ def _duration(text: str) -> Duration:
     duration = Duration()
     duration.FromTimedelta(timedelta(seconds=float(found[1]) * _UNITS[found[2]]))
     return duration
+
+
+def as_timedelta(duration: Duration | None) -> timedelta | None:
+    return None if duration is None else duration.ToTimedelta()
 
 
 def _number(text: str | int) -> int:
@@ -55,11 +59,13 @@ def card_ids(names: str) -> tuple[str, ...]:
     return tuple("_".join(name.lower().split()) for name in names.split(",") if name.strip())
 
 
-GameName = Annotated[
-    str, typer.Argument(metavar="GAME", help="A game's id or its start, code or link.")
-]
-OptionalGameName = Annotated[
-    str | None, typer.Argument(metavar="GAME", help="A game's id, or its invite code.")
+_GAME = typer.Argument(metavar="GAME", help="A game's id or its start, code or link.")
+GameName = Annotated[str, _GAME]
+OptionalGameName = Annotated[str | None, _GAME]
+Limit = Annotated[int, number_option("The most to list, or 0 for all.", show_default=True)]
+Mine = Annotated[bool, typer.Option("--mine", help="Only yours, private ones too.")]
+State = Annotated[
+    Literal["open", "running", "ended"] | None, typer.Option(help="Only games in this state.")
 ]
 Json = Annotated[bool, typer.Option("--json", help="Print only JSON, one message a line.")]
 Name = Annotated[str | None, typer.Option(help="The name that others see.")]

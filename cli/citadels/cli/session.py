@@ -6,7 +6,7 @@ import inspect
 import os
 import re
 from collections.abc import AsyncIterator, Awaitable, Callable
-from contextlib import aclosing, asynccontextmanager
+from contextlib import asynccontextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Any, Concatenate
@@ -14,6 +14,7 @@ from typing import Annotated, Any, Concatenate
 import typer
 
 from citadels.cli.errors import CommandError
+from citadels.cli.lists import first
 from citadels.cli.terminal.keyboard import Keyboard, is_interactive
 from citadels.cli.terminal.outages import reporting_outages
 from citadels.cli.terminal.screen import note
@@ -98,6 +99,17 @@ class Session:
         async with self.client() as client:
             yield client
 
+    @asynccontextmanager
+    async def as_player(self) -> AsyncIterator[Client]:
+        """Connects as the remembered player, and fails if there is none."""
+        async with self.client(self.tokens.read()) as client:
+            self.require_player(client)
+            yield client
+
+    def require_player(self, client: Client) -> None:
+        if not client.token:
+            raise CommandError(f"You have no player on {self.address}: `citadels play` makes one.")
+
     async def sign_up(self, client: Client, name: str | None, *, program: bool = False) -> None:
         """Makes and remembers a player if there is none, and otherwise gives it the name."""
         if not client.token:
@@ -136,11 +148,8 @@ async def find_game(client: Client, name: str) -> GetGameResponse:
 
 
 async def _starting_with(client: Client, start: str, *, mine: bool) -> set[str]:
-    ids: list[str] = []
-    async with aclosing(client.list_games(mine=mine)) as games:
-        while len(ids) < _MOST_SEARCHED and (game := await anext(games, None)):
-            ids.append(game.id)
-    return {game_id for game_id in ids if game_id.startswith(start)}
+    games = await first(_MOST_SEARCHED, client.list_games(mine=mine))
+    return {game.id for game in games if game.id.startswith(start)}
 
 
 def client_command(

@@ -36,6 +36,14 @@ class _Wrong(Exception):
         self.sentence = sentence
 
 
+def verified(record: bytes) -> "Verifier":
+    """Checks a whole record at once. Raises `BadRecord`."""
+    verifier = Verifier(record)
+    for _ in verifier:
+        pass
+    return verifier
+
+
 class Verifier:
     """Iterating checks the record, a little at each step, and raises `BadRecord` if need be."""
 

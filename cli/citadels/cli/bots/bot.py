@@ -12,7 +12,15 @@ from citadels.bots import Bot, BotError, load
 from citadels.cli.bots.daemon import run_daemon
 from citadels.cli.bots.updates import choose_move, show_bot
 from citadels.cli.errors import CommandError
-from citadels.cli.options import Name, OptionalGameName, Players, Rated, number_option, time_option
+from citadels.cli.options import (
+    Name,
+    OptionalGameName,
+    Players,
+    Rated,
+    as_timedelta,
+    number_option,
+    time_option,
+)
 from citadels.cli.session import Session, client_command, find_game
 from citadels.cli.terminal.screen import Screen, note
 from citadels.cli.terminal.seat import is_held
@@ -100,7 +108,7 @@ async def bot(
     seeking = partial(
         seek_game,
         setup=Setup(seats=players),
-        time_limit=time_limit and time_limit.ToTimedelta(),
+        time_limit=as_timedelta(time_limit),
         rated=rated,
         allow_bots=True,  # or it would keep them from the people at its table
     )

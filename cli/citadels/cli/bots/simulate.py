@@ -12,7 +12,6 @@ from typing import Annotated
 
 import typer
 from rich.console import Console
-from rich.progress import track
 from rich.table import Column, Table
 
 from citadels.bots import BotError, load
@@ -20,6 +19,7 @@ from citadels.cli import options
 from citadels.cli.bots.simulation import Outcome, Simulation
 from citadels.cli.errors import CommandError
 from citadels.cli.terminal.plain import plain
+from citadels.cli.terminal.progress import progress_bar
 from citadels.engine import IllegalSetup, Setup, check
 
 _Z = NormalDist().inv_cdf(0.975)
@@ -101,9 +101,9 @@ def _check(setup: Setup, names: Sequence[str]) -> None:
 
 def _run(simulation: Simulation, games: int, jobs: int) -> "_Tally":
     tally, outcomes = _Tally(simulation.bots), simulation.outcomes(games, jobs)
-    stderr, quiet = Console(stderr=True), not sys.stderr.isatty()
-    for outcome in track(outcomes, "Playing", games, console=stderr, transient=True, disable=quiet):
-        tally.add(outcome)
+    with progress_bar() as bar:
+        for outcome in bar.track(outcomes, games, description="Playing"):
+            tally.add(outcome)
     return tally
 
 

@@ -17,6 +17,7 @@ from typing import NamedTuple
 
 from citadels.bots import BOTS, BotError, load, play
 from citadels.cli.errors import CommandError
+from citadels.cli.files import write_whole
 from citadels.engine import Game, Result, Setup
 from citadels.tables import records
 from citadels.tables.simulated import history_of
@@ -94,10 +95,7 @@ class Simulation:
         ]
         game_id = hashlib.sha256(repr((seated, game.events)).encode()).hexdigest()[:16]
         lines = records.write(game_id, history_of(self.setup, seed, seats, game.events), names)
-        path = folder / f"{number + 1:06}-{game_id}.jsonl"
-        partial = path.with_suffix(".part")  # so that an interrupted run leaves no cut record
-        partial.write_bytes(b"".join(lines))
-        partial.replace(path)
+        write_whole(folder / f"{number + 1:06}-{game_id}.jsonl", b"".join(lines))
 
 
 def _prepare_worker() -> None:

@@ -4,8 +4,8 @@ import asyncio
 import os
 import signal
 import sys
-from collections.abc import Coroutine, Iterator
-from contextlib import contextmanager
+from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine, Iterator
+from contextlib import asynccontextmanager, contextmanager
 from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, TypeVar
@@ -16,6 +16,8 @@ from citadels.cli.errors import CommandError
 
 if TYPE_CHECKING:
     from citadels.cli.postgres import PrivatePostgres
+    from citadels.eventstore import Database
+    from citadels.services.node.maintenance import Maintenance
 
 T = TypeVar("T")
 
@@ -83,6 +85,44 @@ def chosen_database(data_dir: Path | None, url: str | None, *, create: bool) -> 
     else:
         with private_database(data_dir, attach=True, create=create) as server:
             yield server.url
+
+
+@asynccontextmanager
+async def opened(url: str, *, read_only: bool = False) -> AsyncIterator["Database"]:
+    from citadels.eventstore import Database
+    from citadels.services.runtime import logs
+
+    logs.configure("critical")
+    database = Database(url, timeout=30, read_only=read_only)
+    try:
+        yield database
+    finally:
+        await database.close()
+
+
+@asynccontextmanager
+async def maintenance_of(url: str, *, read_only: bool = False) -> AsyncIterator["Maintenance"]:
+    from citadels.services.node.maintenance import Maintenance
+
+    async with opened(url, read_only=read_only) as database:
+        yield await Maintenance.of(database)
+
+
+def maintain(
+    data_dir: Path | None,
+    url: str | None,
+    task: Callable[["Maintenance"], Awaitable[T]],
+    *,
+    read_only: bool = False,
+) -> T:
+    """Does one task in the chosen database, which must exist."""
+
+    async def work(chosen: str) -> T:
+        async with maintenance_of(chosen, read_only=read_only) as maintenance:
+            return await task(maintenance)
+
+    with chosen_database(data_dir, url, create=False) as chosen:
+        return run(work(chosen))
 
 
 def run(work: Coroutine[Any, Any, T]) -> T:

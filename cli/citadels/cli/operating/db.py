@@ -1,9 +1,7 @@
 """`citadels db`."""
 
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
@@ -12,14 +10,13 @@ from citadels.cli.operating.database import (
     DatabaseUrl,
     DataDir,
     chosen_database,
+    maintain,
+    maintenance_of,
+    opened,
     private_database,
     run,
 )
 from citadels.cli.terminal.plain import plain
-
-if TYPE_CHECKING:
-    from citadels.eventstore import Database
-    from citadels.services.node.maintenance import Maintenance
 
 app = typer.Typer(help="Look after the database. Nodes can go on serving meanwhile.")
 
@@ -36,7 +33,7 @@ def migrate(data_dir: DataDir = None, database_url: DatabaseUrl = None) -> None:
     async def work(url: str) -> None:
         from citadels.services.migrations import SERVICE_TABLES
 
-        async with _opened(url) as database:
+        async with opened(url) as database:
             await database.migrate(SERVICE_TABLES)
         print("The schema is up to date.")
 
@@ -49,7 +46,7 @@ def distribute(database_url: DatabaseUrl = None) -> None:
     """Shard the games over a Citus cluster, given its coordinator's URL."""
 
     async def work(url: str) -> None:
-        async with _opened(url) as database:
+        async with opened(url) as database:
             await database.distribute()
         print("The games are distributed.")
 
@@ -132,14 +129,11 @@ def prune(
     database_url: DatabaseUrl = None,
 ) -> None:
     """Delete, for good, whole games that ended long ago."""
-
-    async def work(url: str) -> None:
-        async with maintenance_of(url, read_only=dry_run) as maintenance:
-            count = await maintenance.prune(round(older_than * _DAY), dry_run=dry_run)
-        print(f"Games {'to prune' if dry_run else 'pruned'}: {count}.")
-
-    with chosen_database(data_dir, database_url, create=False) as url:
-        run(work(url))
+    age = round(older_than * _DAY)
+    count = maintain(
+        data_dir, database_url, lambda site: site.prune(age, dry_run=dry_run), read_only=dry_run
+    )
+    print(f"Games {'to prune' if dry_run else 'pruned'}: {count}.")
 
 
 @app.command()
@@ -186,24 +180,3 @@ async def _fold_all(url: str, *, rebuild: bool) -> int:
     if faults:
         raise CommandError(f"Games that do not fold: {faults} of {games}.")
     return games
-
-
-@asynccontextmanager
-async def _opened(url: str, *, read_only: bool = False) -> AsyncIterator["Database"]:
-    from citadels.eventstore import Database
-    from citadels.services.runtime import logs
-
-    logs.configure("critical")
-    database = Database(url, timeout=30, read_only=read_only)
-    try:
-        yield database
-    finally:
-        await database.close()
-
-
-@asynccontextmanager
-async def maintenance_of(url: str, *, read_only: bool = False) -> AsyncIterator["Maintenance"]:
-    from citadels.services.node.maintenance import Maintenance
-
-    async with _opened(url, read_only=read_only) as database:
-        yield await Maintenance.of(database)

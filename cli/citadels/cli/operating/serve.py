@@ -143,7 +143,7 @@ def serve(
     cached_games: Annotated[int, _limit("Unwatched games in memory.")] = Limits.cached_games,
     cached_players: Annotated[int, _limit("Players in memory.")] = Limits.cached_players,
 ) -> None:
-    """Run a node: the gRPC API, and the web client with the same API for browsers."""
+    """Run a node, which serves the gRPC API and the web client."""
     given = locals()
     try:
         proxies = tuple(ip_network(proxy, strict=False) for proxy in _split(trusted_proxies))

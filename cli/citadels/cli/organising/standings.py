@@ -3,8 +3,8 @@
 import csv
 import re
 import sys
-from datetime import datetime
 
+from citadels.cli.lists import local_time
 from citadels.cli.terminal.plain import plain
 from citadels.cli.terminal.screen import print_rows, say
 from citadels.v1 import tournament_pb2 as pb
@@ -31,8 +31,8 @@ def state_of(tournament: pb.Tournament) -> str:
         return "open"
     state = f"round {tournament.current_round} of {tournament.planned_rounds}"
     if tournament.HasField("next_round_time"):
-        time = datetime.fromtimestamp(tournament.next_round_time.seconds)
-        return f"{state} is over, and the next begins at {time:%Y-%m-%d %H:%M:%S}"
+        time = local_time(tournament.next_round_time, seconds=True)
+        return f"{state} is over, and the next begins at {time}"
     return state
 
 

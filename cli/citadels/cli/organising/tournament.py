@@ -2,8 +2,6 @@
 
 import asyncio
 import re
-from contextlib import aclosing
-from datetime import datetime, timedelta
 from typing import Annotated
 
 import typer
@@ -11,6 +9,7 @@ from google.protobuf.duration_pb2 import Duration
 
 from citadels.cli import options
 from citadels.cli.errors import CommandError
+from citadels.cli.lists import first, local_time, print_list
 from citadels.cli.options import number_option, time_option
 from citadels.cli.organising.standings import (
     print_csv,
@@ -20,8 +19,7 @@ from citadels.cli.organising.standings import (
     title_of,
 )
 from citadels.cli.session import Session, client_command
-from citadels.cli.terminal.screen import note, print_json, print_rows, say
-from citadels.client import Client
+from citadels.cli.terminal.screen import note, print_json, say
 from citadels.v1.setup_pb2 import Setup
 from citadels.v1.tournament_pb2 import Tournament
 
@@ -63,19 +61,25 @@ async def create(
     city_size: options.CitySize = 0,
 ) -> None:
     """Make a tournament and print its id, or ID.CODE if it is private. To play, join it too."""
-    setup = Setup(edition=edition, seats=players, preset=preset, city_size=city_size)
-    setup.random, setup.rank_nine = random, rank_nine
-    setup.cast.extend(options.card_ids(cast))
-    setup.uniques.extend(options.card_ids(uniques))
+    setup = Setup(
+        edition=edition,
+        seats=players,
+        preset=preset,
+        cast=options.card_ids(cast),
+        uniques=options.card_ids(uniques),
+        random=random,
+        rank_nine=rank_nine,
+        city_size=city_size,
+    )
     async with session.visit() as client:
         await session.sign_up(client, name)
         made = await client.create_tournament(
             title,
             rounds,
             setup,
-            time_limit=_time(time_limit),
-            bot_pace=_time(pace),
-            round_break=_time(round_break),
+            time_limit=options.as_timedelta(time_limit),
+            bot_pace=options.as_timedelta(pace),
+            round_break=options.as_timedelta(round_break),
             private=private,
             rated=rated,
         )
@@ -110,8 +114,8 @@ async def join(
 @client_command
 async def leave(session: Session, tournament: Reference) -> None:
     """Withdraw. You keep your points, and a bot takes your seat if you are playing."""
-    async with session.visit() as client:
-        left = await _known(client).leave_tournament(_read(tournament)[0])
+    async with session.as_player() as client:
+        left = await client.leave_tournament(_read(tournament)[0])
     say(f"You play no more in {title_of(left)}.")
 
 
@@ -119,8 +123,8 @@ async def leave(session: Session, tournament: Reference) -> None:
 @client_command
 async def start(session: Session, tournament: Reference) -> None:
     """Begin the first round of your tournament. The others follow by themselves."""
-    async with session.visit() as client:
-        print_tables(await _known(client).start_tournament(_read(tournament)[0]))
+    async with session.as_player() as client:
+        print_tables(await client.start_tournament(_read(tournament)[0]))
 
 
 @app.command()
@@ -131,8 +135,8 @@ async def remove(
     player: Annotated[str, typer.Argument(metavar="ID", help="As the standings show it.")],
 ) -> None:
     """Take an entrant out of your tournament, for good."""
-    async with session.visit() as client:
-        changed = await _known(client).remove_entrant(_read(tournament)[0], player)
+    async with session.as_player() as client:
+        changed = await client.remove_entrant(_read(tournament)[0], player)
     say(f"{player} is out of {title_of(changed)}.")
 
 
@@ -140,8 +144,8 @@ async def remove(
 @client_command
 async def cancel(session: Session, tournament: Reference) -> None:
     """Call your tournament off, with the standings as they are."""
-    async with session.visit() as client:
-        print_standings(await _known(client).cancel_tournament(_read(tournament)[0]))
+    async with session.as_player() as client:
+        print_standings(await client.cancel_tournament(_read(tournament)[0]))
 
 
 @app.command()
@@ -178,28 +182,19 @@ async def tables(session: Session, tournament: Reference) -> None:
 @client_command
 async def list_(
     session: Session,
-    mine: Annotated[bool, typer.Option("--mine", help="Only yours, private ones too.")] = False,
-    limit: Annotated[int, number_option("The most to list, or 0 for all.", show_default=True)] = 20,
+    mine: options.Mine = False,
+    limit: options.Limit = 20,
     json: options.Json = False,
 ) -> None:
     """List tournaments, newest first."""
-    found: list[Tournament] = []
-    async with session.visit() as client:
-        listed = (_known(client) if mine else client).list_tournaments(mine=mine)
-        async with aclosing(listed):
-            while (not limit or len(found) < limit) and (one := await anext(listed, None)):
-                found.append(one)
-    if json:
-        for one in found:
-            print_json(one)
-    elif found:
-        print_rows([["Tournament", "Created", "State", "Entrants", "Name"], *map(_row, found)])
-    else:
-        say("No tournaments.")
+    async with session.as_player() if mine else session.visit() as client:
+        found = await first(limit, client.list_tournaments(mine=mine))
+    columns = "Tournament", "Created", "State", "Entrants", "Name"
+    print_list(found, columns, _row, if_empty="No tournaments.", json=json)
 
 
 def _row(tournament: Tournament) -> list[str]:
-    created = f"{datetime.fromtimestamp(tournament.create_time.seconds):%Y-%m-%d %H:%M}"
+    created = local_time(tournament.create_time)
     state = state_of(tournament) + ", private" * tournament.private
     return [tournament.id, created, state, str(tournament.entrants), title_of(tournament)]
 
@@ -210,13 +205,3 @@ def _read(reference: str) -> tuple[str, str]:
         return link[1], link[2] or ""
     tournament_id, _, code = reference.strip().lower().partition(".")
     return tournament_id, code
-
-
-def _time(duration: Duration | None) -> timedelta | None:
-    return None if duration is None else duration.ToTimedelta()
-
-
-def _known(client: Client) -> Client:
-    if not client.token:
-        raise CommandError("You have no player on this server yet, so no tournament is yours.")
-    return client

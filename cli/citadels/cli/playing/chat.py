@@ -4,7 +4,6 @@ from typing import Annotated
 
 import typer
 
-from citadels.cli.errors import CommandError
 from citadels.cli.options import GameName, Json
 from citadels.cli.session import Session, client_command, find_game
 from citadels.cli.terminal.screen import Screen, print_json
@@ -22,11 +21,8 @@ async def chat(
     async with session.visit() as client:
         found = await find_game(client, game)
         game_id, code = found.update.game_id, found.invite_code
-        if text and not client.token:
-            raise CommandError(
-                f"You have no player on {session.address}: `citadels play` makes one."
-            )
         if text:
+            session.require_player(client)
             await client.say(game_id, text, invite_code=code)
         screen = Screen(await client.get_catalog())
         for message in (await client.list_messages(game_id, invite_code=code)).messages:

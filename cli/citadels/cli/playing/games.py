@@ -2,15 +2,16 @@
 
 import math
 from contextlib import aclosing
-from datetime import datetime, timedelta
-from typing import Annotated, Literal
+from datetime import timedelta
+from functools import partial
+from typing import Annotated
 
 import typer
 
-from citadels.cli.errors import CommandError
-from citadels.cli.options import Json, number_option
+from citadels.cli.lists import first, local_time, print_list
+from citadels.cli.options import Json, Limit, Mine, State
 from citadels.cli.session import Session, client_command
-from citadels.cli.terminal.screen import print_json, print_rows, say
+from citadels.cli.terminal.screen import print_rows, say
 from citadels.client import Client
 from citadels.v1.feed_pb2 import PlayerGame
 from citadels.v1.table_pb2 import GAME_STATE_ENDED, GAME_STATE_OPEN, EndReason, Game, GameState
@@ -28,55 +29,50 @@ _MARKS = {
 @client_command
 async def games(
     session: Session,
-    state: Annotated[
-        Literal["open", "running", "ended"] | None, typer.Option(help="Only games in this state.")
-    ] = None,
-    mine: Annotated[bool, typer.Option("--mine", help="Only yours, private ones too.")] = False,
+    state: State = None,
+    mine: Mine = False,
     my_move: Annotated[bool, typer.Option("--my-move", help="Only those waiting for you.")] = False,
     player: Annotated[
         str, typer.Option(help="Only this player's public games.", metavar="ID", show_default=False)
     ] = "",
-    limit: Annotated[int, number_option("The most to list, or 0 for all.", show_default=True)] = 20,
+    limit: Limit = 20,
     json: Json = False,
 ) -> None:
     """List games, newest first. Of your own, those that wait for you come first."""
-    found: list[Game] = []
-    own: list[list[str]] = []
-    wanted = GameState.Value(f"GAME_STATE_{state or 'unspecified'}".upper())
     async with session.visit() as client:
-        if (mine or my_move) and not client.token:
-            raise CommandError("You have no player on this server yet: `citadels play` makes one.")
-        sorted_for_you = (mine or my_move) and not (json or player)
-        if sorted_for_you:
-            own = (await _unfinished(client, wanted, my_move))[: limit or None]
-        if not sorted_for_you or (state in (None, "ended") and not my_move):
-            wanted = GAME_STATE_ENDED if sorted_for_you else wanted
-            listed = client.list_games(wanted, mine=mine, my_move=my_move, player_id=player)
-            async with aclosing(listed):
-                async for game in listed:
-                    found.append(game)
-                    if len(found) == limit:
-                        break
-    if json:
-        for game in found:
-            print_json(game)
+        if mine or my_move:
+            session.require_player(client)
+        if (mine or my_move) and not (json or player):
+            await _print_own(client, state, limit, my_move=my_move)
+        else:
+            listed = client.list_games(
+                read_state(state), mine=mine, my_move=my_move, player_id=player
+            )
+            print_games(await first(limit, listed), json=json)
+
+
+async def _print_own(client: Client, state: str | None, limit: int, *, my_move: bool) -> None:
+    """The player's unfinished games and offers, and below them the games that have ended."""
+    unfinished = (await _unfinished(client, read_state(state), my_move))[: limit or None]
+    ended = []
+    if state in (None, "ended") and not my_move:
+        ended = await first(limit, client.list_games(GAME_STATE_ENDED, mine=True))
+    if not unfinished:
+        print_games(ended)
         return
-    if own:
-        print_rows([["Game", *_COLUMNS], *own])
-    if own and found:
+    print_rows([["Game", *_COLUMNS], *unfinished])
+    if ended:
         say("")
-    if found:
-        print_rows([["Ended" if own else "Game", *_COLUMNS], *map(_row, found)])
-    if not own and not found:
-        say("No games.")
+        print_rows([["Ended", *_COLUMNS], *map(_row, ended)])
 
 
-def print_with_ids(found: list[Game]) -> None:
-    """Lists games with their players' ids."""
-    if found:
-        print_rows([["Game", *_COLUMNS], *(_row(game, with_ids=True) for game in found)])
-    else:
-        say("No games.")
+def print_games(found: list[Game], *, json: bool = False, with_ids: bool = False) -> None:
+    row = partial(_row, with_ids=with_ids)
+    print_list(found, ["Game", *_COLUMNS], row, if_empty="No games.", json=json)
+
+
+def read_state(state: str | None) -> GameState.ValueType:
+    return GameState.Value(f"GAME_STATE_{state or 'unspecified'}".upper())
 
 
 def state_of(game: Game) -> str:
@@ -101,7 +97,7 @@ async def _unfinished(client: Client, state: GameState.ValueType, my_move: bool)
         present = await anext(stream)
     now = present.heartbeat.time.seconds
     return [
-        _row(own.game, _call_for(own, now))
+        _row(own.game, _waits_for(own, now))
         for own in sorted(present.games, key=_urgency)
         if (not state or own.game.state == state) and (own.my_move or not my_move)
     ]
@@ -112,7 +108,7 @@ def _urgency(own: PlayerGame) -> tuple[float, ...]:
     return not own.my_move, deadline, not own.invited, -created
 
 
-def _call_for(own: PlayerGame, now: int) -> str:
+def _waits_for(own: PlayerGame, now: int) -> str:
     if own.invited:
         return f"rematch of {own.game.rematch_of} offered" if own.game.rematch_of else "invited"
     if own.HasField("deadline"):
@@ -124,7 +120,7 @@ def _row(game: Game, state: str = "", *, with_ids: bool = False) -> list[str]:
     marks = [word for field, word in _MARKS.items() if getattr(game, field)]
     return [
         game.id,
-        f"{datetime.fromtimestamp(game.create_time.seconds):%Y-%m-%d %H:%M}",
+        local_time(game.create_time),
         game.setup.edition,
         ", ".join([state or state_of(game), *marks]),
         seats_of(game, with_ids=with_ids),

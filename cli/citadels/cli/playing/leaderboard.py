@@ -1,15 +1,14 @@
 """`citadels leaderboard` and `citadels profile`"""
 
-from contextlib import aclosing
 from typing import Annotated
 
 import typer
 
-from citadels.cli.errors import CommandError
-from citadels.cli.options import Json, number_option
+from citadels.cli.lists import first, print_list
+from citadels.cli.options import Json, Limit
 from citadels.cli.session import Session, client_command
 from citadels.cli.terminal.screen import print_json, print_rows, say
-from citadels.v1.rating_pb2 import LeaderboardEntry, Profile
+from citadels.v1.rating_pb2 import Profile
 
 _COLUMNS = "Rating", "Games", "Wins", "Id", "Name"
 
@@ -17,23 +16,19 @@ _COLUMNS = "Rating", "Games", "Wins", "Id", "Name"
 @client_command
 async def leaderboard(
     session: Session,
-    limit: Annotated[int, number_option("The most to list, or 0 for all.", show_default=True)] = 20,
+    limit: Limit = 20,
     json: Json = False,
 ) -> None:
     """List the highest ratings that are no longer provisional."""
-    found: list[LeaderboardEntry] = []
-    async with session.visit() as client, aclosing(client.get_leaderboard()) as entries:
-        async for entry in entries:
-            found.append(entry)
-            if len(found) == limit:
-                break
-    if json:
-        for entry in found:
-            print_json(entry)
-    elif found:
-        print_rows([["Rank", *_COLUMNS], *([str(one.rank), *_row(one.profile)] for one in found)])
-    else:
-        say("Nobody is ranked yet: it takes about ten rated games.")
+    async with session.visit() as client:
+        found = await first(limit, client.get_leaderboard())
+    print_list(
+        found,
+        ["Rank", *_COLUMNS],
+        lambda entry: [str(entry.rank), *_row(entry.profile)],
+        if_empty="Nobody is ranked yet: it takes about ten rated games.",
+        json=json,
+    )
 
 
 @client_command
@@ -46,8 +41,8 @@ async def profile(
 ) -> None:
     """Show a rating, and the results with each character."""
     async with session.visit() as client:
-        if not who and not client.token:
-            raise CommandError("You have no player on this server yet: `citadels play` makes one.")
+        if not who:
+            session.require_player(client)
         catalog = await client.get_catalog()
         is_bot = any(bot.id == who for bot in catalog.bots)
         found = await (client.get_profile(bot=who) if is_bot else client.get_profile(who))

@@ -31,9 +31,7 @@ _NEW = {"rich_help_panel": "New game"}
 @client_command
 async def play(
     session: Session,
-    game: Annotated[
-        str | None, typer.Argument(metavar="GAME", help="A game's id or its start, code or link.")
-    ] = None,
+    game: options.OptionalGameName = None,
     name: options.Name = None,
     seat: Annotated[int, number_option("The seat to take.")] = 0,
     rematch: Annotated[bool, typer.Option("--rematch", help="Play the rematch of GAME.")] = False,
@@ -138,7 +136,7 @@ async def play(
             started = await seek(
                 client,
                 setup,
-                time_limit=time_limit and time_limit.ToTimedelta(),
+                time_limit=options.as_timedelta(time_limit),
                 rated=rated,
                 allow_bots=or_bots,
                 on_wait=partial(_show_waiting, screen),

@@ -3,8 +3,6 @@
 import getpass
 import sys
 import uuid
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
 from typing import Annotated
 
 import typer
@@ -14,24 +12,14 @@ from citadels.cli.session import Session, client_command
 from citadels.cli.terminal.keyboard import Keyboard, is_interactive
 from citadels.cli.terminal.screen import say
 from citadels.cli.token_file import TokenFile
-from citadels.client import Client
 from citadels.v1.lobby_pb2 import Player
 
-app = typer.Typer(help="Show, rename, register, carry or erase your player on a server.")
+app = typer.Typer(help="Your player on a server: its name, account and token.")
 
 _MARKS = "program", "moderator", "muted", "banned", "name_locked"
 
 Username = Annotated[str, typer.Argument(help="What you sign in with.")]
 Yes = Annotated[bool, typer.Option("--yes", help="Do not ask first.")]
-
-
-@asynccontextmanager
-async def remembered(session: Session) -> AsyncIterator[Client]:
-    token = session.tokens.read()
-    if not token:
-        raise CommandError(f"You have no player on {session.address}: `citadels play` makes one.")
-    async with session.client(token) as client:
-        yield client
 
 
 def describe(player: Player) -> None:
@@ -46,7 +34,7 @@ def describe(player: Player) -> None:
 @client_command
 async def show(session: Session) -> None:
     """Show your name, id and username, and where your token is kept."""
-    async with remembered(session) as client:
+    async with session.as_player() as client:
         describe(await client.get_player())
     say(f"Token: {session.tokens.path}")
 
@@ -57,7 +45,7 @@ async def rename(
     session: Session, name: Annotated[str, typer.Argument(help="The new name.")]
 ) -> None:
     """Change your name, in past games too."""
-    async with remembered(session) as client:
+    async with session.as_player() as client:
         player = await client.rename_player(name)
     say(f"You are now {player.name}.")
 
@@ -66,7 +54,7 @@ async def rename(
 @client_command
 async def register(session: Session, username: Username) -> None:
     """Take a username and a password, which is read from standard input."""
-    async with remembered(session) as client:
+    async with session.as_player() as client:
         player = await client.register(username, _new_password("Password: "))
     say(f"You can now sign in anywhere as {player.username}.")
 
@@ -85,7 +73,7 @@ async def sign_in(session: Session, username: Username) -> None:
 @client_command
 async def sign_out(session: Session) -> None:
     """End this machine's token."""
-    async with remembered(session) as client:
+    async with session.as_player() as client:
         await client.sign_out()
     session.tokens.forget()
     say("You are signed out.")
@@ -95,7 +83,7 @@ async def sign_out(session: Session) -> None:
 @client_command
 async def change_password(session: Session) -> None:
     """Change your password, and sign your other devices out. It reads the old one, then the new."""
-    async with remembered(session) as client:
+    async with session.as_player() as client:
         username = (await client.get_player()).username
         if not username:
             raise CommandError("You have no password yet: `citadels player register` sets one.")
@@ -109,7 +97,7 @@ async def change_password(session: Session) -> None:
 @client_command
 async def declare_program(session: Session, yes: Yes = False) -> None:
     """Mark your player as a program, for good."""
-    async with remembered(session) as client:
+    async with session.as_player() as client:
         if not yes and not await _agrees("Mark your player as a program?"):
             raise CommandError("Nothing was changed.")
         player = await client.declare_program()
@@ -120,7 +108,7 @@ async def declare_program(session: Session, yes: Yes = False) -> None:
 @client_command
 async def token(session: Session) -> None:
     """Print your token, for another device. Whoever has it is you."""
-    async with remembered(session) as client:
+    async with session.as_player() as client:
         say(client.token)
 
 
@@ -141,7 +129,7 @@ async def use(session: Session) -> None:
 @client_command
 async def replace_token(session: Session) -> None:
     """Get a new token. The old one stops working everywhere."""
-    async with remembered(session) as client:
+    async with session.as_player() as client:
         # Kept in a file first, so that running this again finishes a run that was cut short.
         pending = TokenFile(session.tokens.path.with_name(session.tokens.path.name + ".request"))
         pending.write(request_id := pending.read() or str(uuid.uuid4()))
@@ -154,7 +142,7 @@ async def replace_token(session: Session) -> None:
 @client_command
 async def erase(session: Session, yes: Yes = False) -> None:
     """Erase your name from every game on the server, for good."""
-    async with remembered(session) as client:
+    async with session.as_player() as client:
         await client.get_player()
         if not yes and not await _agrees("Erase your player?"):
             raise CommandError("Nothing was erased.")

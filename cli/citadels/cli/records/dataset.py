@@ -1,21 +1,19 @@
 """`citadels dataset`: records as Parquet tables."""
 
-import sys
 from collections.abc import Iterator
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Annotated
 
 import typer
-from rich.console import Console
-from rich.progress import track
 
 from citadels.cli.errors import CommandError
-from citadels.cli.files import read_all
+from citadels.cli.files import read_file
 from citadels.cli.terminal.plain import plain
+from citadels.cli.terminal.progress import progress_bar
 from citadels.tables import rows
 from citadels.tables.records import BadRecord, heading
-from citadels.tables.verify import Verifier
+from citadels.tables.verify import verified
 
 
 def dataset(
@@ -35,11 +33,8 @@ def dataset(
     ids: set[str] = set()
     repeats = 0
     out.mkdir(parents=True, exist_ok=True)
-    with parquet_tables(out, rows.TABLES) as (games, seats, decisions):
-        stderr, quiet = Console(stderr=True), not sys.stderr.isatty()
-        for path in track(
-            _files(records), "Reading", console=stderr, transient=True, disable=quiet
-        ):
+    with parquet_tables(out, rows.TABLES) as (games, seats, decisions), progress_bar() as bar:
+        for path in bar.track(_files(records), description="Reading"):
             game = _read(path)
             if game.id in ids:
                 repeats += 1
@@ -66,13 +61,9 @@ def _files(paths: list[Path]) -> Iterator[Path]:
 
 def _read(path: Path) -> rows.Recorded:
     try:
-        with path.open("rb") as file:
-            record = read_all(file)
-        verifier = Verifier(record)
-        for _ in verifier:
-            pass
+        record = read_file(path)
+        history = verified(record).history
         game_id, names = heading(record)
     except (BadRecord, CommandError) as error:
         raise CommandError(f"{path}: {error}") from None
-    history = verifier.history
     return rows.Recorded(game_id or history[0].created.seed_hash[:16], names, history)

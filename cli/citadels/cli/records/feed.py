@@ -1,10 +1,10 @@
 """`citadels feed`"""
 
-from datetime import datetime
 from typing import Annotated
 
 import typer
 
+from citadels.cli.lists import local_time
 from citadels.cli.options import Json, position_option
 from citadels.cli.playing.games import seats_of, state_of
 from citadels.cli.session import Session, client_command
@@ -27,5 +27,5 @@ async def feed(
                 continue
             kind = FeedKind.Name(entry.kind).rpartition("_")[2].lower()
             how = f" ({state_of(entry.game)})" * (entry.kind == FEED_KIND_ENDED)
-            time = f"{datetime.fromtimestamp(entry.time.seconds):%Y-%m-%d %H:%M:%S}"
+            time = local_time(entry.time, seconds=True)
             say(f"{entry.position}  {time}  {entry.game.id}  {kind}{how}  {seats_of(entry.game)}")

@@ -8,14 +8,13 @@ from pathlib import Path
 from typing import Annotated
 
 import typer
-from rich.console import Console
-from rich.progress import Progress
 
 from citadels.cli.errors import CommandError
-from citadels.cli.files import names_a_file, read_all
+from citadels.cli.files import names_a_file, read_all, read_file
 from citadels.cli.options import Json, number_option
 from citadels.cli.session import Session, client_command, find_game
 from citadels.cli.terminal.chances import chances_line, percent
+from citadels.cli.terminal.progress import progress_bar
 from citadels.cli.terminal.screen import say
 from citadels.cli.terminal.words import words
 from citadels.engine.text import Language, find_language
@@ -41,13 +40,12 @@ async def review(
     Each move is judged only by what its seat could know. A record needs no server.
     """
     language = find_language(session.language_tag)
-    bar = Progress(console=Console(stderr=True), transient=True, disable=not sys.stderr.isatty())
     if game == "-":
-        moments, names = await _of_record(read_all(sys.stdin.buffer), seat, language, bar)
+        moments, names = await _of_record(read_all(sys.stdin.buffer), seat, language)
     elif names_a_file(game):
-        moments, names = await _of_record(_read(Path(game)), seat, language, bar)
+        moments, names = await _of_record(read_file(Path(game)), seat, language)
     else:
-        moments, names = await _of_game(session, game, seat, language, bar)
+        moments, names = await _of_game(session, game, seat, language)
     for moment in moments:
         if seat not in (0, moment.seat):
             moment.ClearField("verdict")
@@ -59,19 +57,12 @@ async def review(
             say(line, hang=2)
 
 
-def _read(path: Path) -> bytes:
-    with path.open("rb") as file:
-        return read_all(file)
-
-
-async def _of_game(
-    session: Session, name: str, seat: int, language: Language, bar: Progress
-) -> Reviewed:
+async def _of_game(session: Session, name: str, seat: int, language: Language) -> Reviewed:
     async with session.visit() as client:
         found = await find_game(client, name)
         game, moments = found.update.game, list[ReviewMoment]()
         _require_seat(seat, len(game.seats))
-        with bar:
+        with progress_bar() as bar:
             task = bar.add_task(words(language.tag)["reviewing"])
             async for part in client.review_game(game.id, invite_code=found.invite_code):
                 moments += part.moments
@@ -79,22 +70,20 @@ async def _of_game(
     return moments, [each.label or language.seat(each.seat) for each in game.seats]
 
 
-async def _of_record(record: bytes, seat: int, language: Language, bar: Progress) -> Reviewed:
+async def _of_record(record: bytes, seat: int, language: Language) -> Reviewed:
     from citadels.services.presenting.review import names_in, to_moment
     from citadels.services.review.jobs import moments_of
     from citadels.tables import records
-    from citadels.tables.verify import Verifier
+    from citadels.tables.verify import verified
 
-    verifier = Verifier(record)
     try:
-        for _ in verifier:
-            pass
+        history = verified(record).history
     except records.BadRecord as error:
         raise CommandError(language.refusal(error.sentence)) from None
-    history, moments = verifier.history, []
+    moments = []
     names = names_in(history[-1], records.heading(record)[1], language)
     _require_seat(seat, len(names))
-    with bar:
+    with progress_bar() as bar:
         task = bar.add_task(words(language.tag)["reviewing"], total=len(history))
         for moment in moments_of(history, seat=seat):
             moments.append(to_moment(moment, history[moment.revision - 2], names, language))

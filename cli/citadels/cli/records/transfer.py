@@ -7,7 +7,7 @@ from urllib.parse import quote
 
 import typer
 
-from citadels.cli.files import read_all
+from citadels.cli.files import read_all, write_whole
 from citadels.cli.options import OptionalGameName, position_option
 from citadels.cli.session import Session, client_command, find_game
 from citadels.cli.terminal.screen import note, say
@@ -60,10 +60,7 @@ async def _export_all(client: Client, position: int, folder: Path) -> None:
                 raise
             note(f"Skipped {entry.game.id}. {error.message}")
             continue
-        # Under another name first, so that an interruption leaves no half record.
-        unfinished = folder / f"{quote(entry.game.id, safe='')}.part"
-        unfinished.write_bytes(record)
-        unfinished.replace(unfinished.with_suffix(".jsonl"))
+        write_whole(folder / f"{quote(entry.game.id, safe='')}.jsonl", record)
         written += 1
     note(f"Records written: {written}.")
     say(str(position))

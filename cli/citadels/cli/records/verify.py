@@ -7,7 +7,7 @@ import typer
 from citadels.cli.errors import CommandError
 from citadels.cli.files import read_all
 from citadels.tables.records import BadRecord
-from citadels.tables.verify import Verifier
+from citadels.tables.verify import verified
 
 
 def verify(
@@ -16,10 +16,8 @@ def verify(
     ],
 ) -> None:
     """Check a record's seed, shuffles, moves and scores, with no server."""
-    verifier = Verifier(read_all(file))
     try:
-        for _ in verifier:
-            pass
+        verifier = verified(read_all(file))
     except BadRecord as error:
         raise CommandError(str(error)) from None
     last = verifier.history[-1]
