@@ -11,6 +11,7 @@ import { GameService } from "./gen/citadels/v1/game_pb";
 import { LobbyService } from "./gen/citadels/v1/lobby_pb";
 import { RatingService } from "./gen/citadels/v1/rating_pb";
 import { ReplayService } from "./gen/citadels/v1/replay_pb";
+import { ReviewService } from "./gen/citadels/v1/review_pb";
 import { TournamentService } from "./gen/citadels/v1/tournament_pb";
 import { persistent, reasonOf } from "./network";
 import { stored } from "./stored";
@@ -50,6 +51,7 @@ export const gameService = createClient(GameService, transport);
 export const lobbyService = createClient(LobbyService, transport);
 export const ratingService = createClient(RatingService, transport);
 export const replayService = createClient(ReplayService, transport);
+export const reviewService = createClient(ReviewService, transport);
 export const tournamentService = createClient(TournamentService, transport);
 
 /** For request ids and shuffles. `crypto.randomUUID` is missing on a plain-HTTP address. */

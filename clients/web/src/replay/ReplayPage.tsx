@@ -1,19 +1,22 @@
-import { Download } from "lucide-preact";
+import { ChartLine, Download } from "lucide-preact";
 import { useEffect, useMemo, useRef, useState } from "preact/hooks";
 import { persist, replayService, token } from "../api";
+import { ReviewPanel } from "../review/ReviewPanel";
+import { useReview } from "../review/useReview";
 import { absolute, gameLink, link, type PageProps } from "../route";
 import { Board } from "../table/Board";
 import { Dock } from "../table/Dock";
 import type { Address } from "../table/LiveGame";
 import { Playing } from "../table/Playing";
 import { Scores } from "../table/Scores";
-import { seatName } from "../table/seats";
+import { mySeat, seatName } from "../table/seats";
 import { language, t } from "../text";
 import { CopyField } from "../ui/controls";
 import { useAction } from "../ui/notice";
 import { Problem } from "../ui/Problem";
-import { Chart } from "./Chart";
-import { Fork } from "./Fork";
+import { wide } from "../ui/wide";
+import { PointsChart } from "./Chart";
+import { ForkButton, ForkDialog, type ForkPoint } from "./Fork";
 import { ForkOrigin } from "./ForkOrigin";
 import { concealed, type Eyes, eyesFrom, type Frame, load } from "./frames";
 import { Timeline } from "./Timeline";
@@ -46,6 +49,9 @@ export function ReplayPage({ address, query }: PageProps) {
   const [revision, setRevision] = useState(Number(query.get("at")) || 0);
   const [loaded, setLoaded] = useState<{ eyes: Eyes; frames: Frame[] }>({ eyes, frames: [] });
   const [error, setError] = useState<unknown>();
+  const [reviewing, setReviewing] = useState(query.has("review"));
+  const [review, retry] = useReview(address, reviewing);
+  const [forking, setForking] = useState<ForkPoint>();
   const act = useAction();
 
   useEffect(() => {
@@ -74,39 +80,64 @@ export function ReplayPage({ address, query }: PageProps) {
     invite: address.inviteCode,
     at: frame?.revision,
     view: eyes,
+    review: Number(reviewing),
   });
   useAddress(frame && here);
 
   if (!frame || error) return <Problem error={error} />;
   const { game, view } = frame;
   const seek = (to: number) => setRevision(frames[to]?.revision ?? revision);
+  const position = { frames, index, seek };
+  const playOn = (seat: number) => setForking({ frame, seat });
+  const panel = reviewing && (
+    <ReviewPanel {...position} review={review} retry={retry} playOn={playOn} />
+  );
   return (
     <Playing game={game} view={view} seat={frame.seat}>
       <Board
         updates={frames.slice(0, index + 1)}
-        menu={<Fork address={address} frame={frame} />}
+        menu={
+          <>
+            {(reviewing || !!frames.at(-1)?.game.endReason) && (
+              <button type="button" class="button quiet" onClick={() => setReviewing(!reviewing)}>
+                <ChartLine />
+                {reviewing ? t("review.close") : t("review.start")}
+              </button>
+            )}
+            <ForkButton
+              disabled={!view.prompt}
+              onClick={() => playOn(mySeat(game)?.seat || frame.seat || view.prompt?.seat || 1)}
+            />
+          </>
+        }
         above={
-          view.result && (
-            <div class="panel">
-              <Scores result={view.result} />
-            </div>
-          )
+          <>
+            {!wide.value && panel}
+            {view.result && (
+              <div class="panel">
+                <Scores result={view.result} />
+              </div>
+            )}
+          </>
         }
         aside={
-          <section class="panel stack">
-            {game.imported && <p class="hint">{t("replay.imported")}</p>}
-            <ForkOrigin game={game} />
-            <Chart frames={frames} index={index} />
-            <CopyField label={t("replay.link")} value={absolute(here)} />
-            <button type="button" class="button quiet" onClick={act(() => download(address))}>
-              <Download />
-              {t("replay.download")}
-            </button>
-          </section>
+          <>
+            {wide.value && panel}
+            <section class="panel stack">
+              {game.imported && <p class="hint">{t("replay.imported")}</p>}
+              <ForkOrigin game={game} />
+              {!reviewing && <PointsChart {...position} />}
+              <CopyField label={t("replay.link")} value={absolute(here)} />
+              <button type="button" class="button quiet" onClick={act(() => download(address))}>
+                <Download />
+                {t("replay.download")}
+              </button>
+            </section>
+          </>
         }
       >
         {view.prompt && <Dock update={frame} />}
-        <Timeline frames={frames} index={index} seek={seek}>
+        <Timeline {...position}>
           <select
             class="eyes"
             aria-label={t("replay.eyes")}
@@ -124,6 +155,9 @@ export function ReplayPage({ address, query }: PageProps) {
           </select>
         </Timeline>
       </Board>
+      {forking && (
+        <ForkDialog {...forking} address={address} onClose={() => setForking(undefined)} />
+      )}
     </Playing>
   );
 }

@@ -4,6 +4,7 @@ import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { keyed, useCard } from "../cards/Card";
 import type { Offer } from "../gen/citadels/v1/board_pb";
 import type { Update } from "../gen/citadels/v1/table_pb";
+import { HintButton } from "../review/Hint";
 import { t } from "../text";
 import { IconButton } from "../ui/controls";
 import { Clock } from "./Clock";
@@ -99,6 +100,7 @@ export function Dock({ update, live, children }: Props) {
           {mine && prompt?.kind === "turn" && myTurn?.gathered && (
             <small>{t("builds_left", { count: myTurn.buildsLeft })}</small>
           )}
+          <HintButton />
         </div>
         {buttons.length > 0 && (
           <div class="buttons">

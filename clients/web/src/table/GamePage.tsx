@@ -1,9 +1,12 @@
 import { useEffect, useMemo } from "preact/hooks";
 import { token } from "../api";
 import { Chat, UnreadChat } from "../chat/Chat";
+import type { Move } from "../gen/citadels/v1/board_pb";
 import { type Game, GameState } from "../gen/citadels/v1/table_pb";
 import { Tip } from "../guide/Tip";
 import { WaitingRoom } from "../lobby/WaitingRoom";
+import { Hint } from "../review/Hint";
+import { LiveChances } from "../review/LiveChances";
 import { language } from "../text";
 import { Problem } from "../ui/Problem";
 import { visible } from "../ui/visible";
@@ -54,6 +57,7 @@ export function LiveTable({ live }: { live: LiveGame }) {
         {chat}
       </WaitingRoom>
     );
+  const send = (move: Move, label: string) => live.outbox.send(update, move, label);
   return (
     <Playing
       game={game}
@@ -61,7 +65,7 @@ export function LiveTable({ live }: { live: LiveGame }) {
       seat={update.seat}
       prompt={myPrompt}
       sending={queued?.promptRevision === myPrompt?.revision ? queued?.label : undefined}
-      send={(move, label) => live.outbox.send(update, move, label)}
+      send={send}
     >
       <Board
         updates={live.updates.value}
@@ -79,8 +83,10 @@ export function LiveTable({ live }: { live: LiveGame }) {
             <News updates={live.updates.value} />
             <IdleSeat game={game} updates={live.updates.value} />
             <Tip />
+            <Hint play={send} />
             <Dock update={update} live>
               {held && <TakeSeatBack game={game} />}
+              {!update.seat && <LiveChances inviteCode={inviteCode} />}
             </Dock>
           </>
         )}

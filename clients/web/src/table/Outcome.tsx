@@ -1,4 +1,4 @@
-import { History, RotateCw } from "lucide-preact";
+import { ChartLine, History, RotateCw } from "lucide-preact";
 import { useEffect, useRef } from "preact/hooks";
 import { gameService, lobbyService, randomText, reasonOf } from "../api";
 import { Skyline } from "../art/Art";
@@ -55,6 +55,10 @@ export function Outcome({ inviteCode, rematchId }: { inviteCode: string; rematch
         <a class="button" href={link(`replay/${game.id}`, { invite: inviteCode })}>
           <History />
           {t("replay")}
+        </a>
+        <a class="button" href={link(`replay/${game.id}`, { invite: inviteCode, review: 1 })}>
+          <ChartLine />
+          {t("review.start")}
         </a>
         <a class="button quiet" href="#/">
           {t("to_lobby")}
