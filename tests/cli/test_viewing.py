@@ -96,7 +96,7 @@ def test_a_language_that_the_board_lacks_gets_english():
 def test_games_lists_by_state_and_owner(citadels, ended):
     citadels("play --private --crown 1 --name Ada")
     _, row = citadels("games --mine").out.splitlines()
-    assert re.match(r"\w+ +[-\d]+ [:\d]+ +2016 +running, private +Ada, ", row)
+    assert re.match(r"\w+ +[-\d]+ [:\d]+ +2016 +your move, private +Ada, ", row)
     assert row.split()[0] not in citadels("games --limit 0").out
     assert citadels("games --mine --state ended").out == "No games.\n"
     assert ended.game_id in citadels("games --state ended --limit 0").out

@@ -47,7 +47,7 @@ class AdminService(Service):
         labels = [lists.of_player(player, state)] if player else lists.of_everyone(state)
         page = await self.pages.merged(labels, request.page_size, request.page_token)
         return pb.ListAllGamesResponse(
-            games=await self.messages.games(page.outlines), next_page_token=page.next_token
+            games=await self.messages.games(dict(page.items)), next_page_token=page.next_token
         )
 
     async def abort_game(

@@ -233,7 +233,7 @@ class LobbyService(Service):
             mine = request.mine and lists.of_player(caller.require_player(), state)
             page = await self.pages.read(mine or lists.public(state), *paging)
         return pb.ListGamesResponse(
-            games=await self.messages.games(page.outlines), next_page_token=page.next_token
+            games=await self.messages.games(dict(page.items)), next_page_token=page.next_token
         )
 
     async def _run(self, game_id: str, player: str, command: Command) -> Game:

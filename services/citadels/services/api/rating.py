@@ -37,7 +37,7 @@ class RatingService(Service):
     ) -> pb.GetLeaderboardResponse:
         page = await self.profiles.leaders(request.page_size, request.page_token)
         response = pb.GetLeaderboardResponse(next_page_token=page.next_token)
-        for rank, profile in page.profiles.items():
+        for rank, profile in page.items:
             response.entries.add(rank=rank, profile=to_profile(profile))
         return response
 

@@ -17,6 +17,7 @@ from citadels.services.games.registry import Games
 from citadels.services.players.acts import Act, Acts
 from citadels.services.players.caller import Caller
 from citadels.services.players.directory import Directory, Identity
+from citadels.services.players.rows import PLAYER_ID
 from citadels.services.players.tokens import invalid_token
 from citadels.services.runtime.limits import Limits
 from citadels.services.runtime.lookups import Lookups
@@ -25,7 +26,7 @@ from citadels.tables.refusal import Refusal
 from citadels.tables.seating import require_not_barred
 
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029]")
-_ID = re.compile("[a-z0-9_]{1,64}")
+_MESSAGE_ID = re.compile("[0-9a-f]{24}")
 
 
 class Heard(NamedTuple):
@@ -86,13 +87,15 @@ class Talk:
     async def mute(self, player: str, other: str, *, unmute: bool) -> None:
         if other == player:
             raise Refusal("BAD_REQUEST", "mute_yourself")
-        if _ID.fullmatch(other):
+        if PLAYER_ID.fullmatch(other):
             with self._directory.changing(player):
                 await (self._mutes.unmute if unmute else self._mutes.mute)(player, other)
 
     async def delete(self, message_id: str, moderator: str, reason: str) -> None:
         """Deletes a message, if it is still there, and records the act with its text."""
-        message = await self._messages.find(message_id) if _ID.fullmatch(message_id) else None
+        message = (
+            await self._messages.find(message_id) if _MESSAGE_ID.fullmatch(message_id) else None
+        )
         if message is not None:
             act = Act(
                 moderator,
@@ -108,7 +111,7 @@ class Talk:
     async def everything(self, game_id: str, moderator: str) -> list[Message]:
         """For a moderator: both rooms, but no more than the others at a table where it plays."""
         game = await self._games.get(game_id)
-        return _within_earshot(await self._rooms.stored(game_id), game, moderator)
+        return _readable_by(await self._rooms.stored(game_id), game, moderator)
 
     async def erase(self, player: str) -> None:
         for game_id in await self._messages.erase(player):
@@ -116,7 +119,7 @@ class Talk:
 
     async def _heard(self, messages: list[Message], game: LiveGame, caller: Caller) -> Heard:
         muted = await self._muted(caller.identity) if messages and caller.identity else frozenset()
-        messages = _within_earshot(messages, game, caller.player)
+        messages = _readable_by(messages, game, caller.player)
         return Heard(
             [message for message in messages if message.player not in muted],
             {message.player for message in messages if message.player in muted},
@@ -139,7 +142,7 @@ class Talk:
         return text
 
 
-def _within_earshot(messages: list[Message], game: LiveGame, player: str) -> list[Message]:
+def _readable_by(messages: list[Message], game: LiveGame, player: str) -> list[Message]:
     if player in game.table.outline.members and not game.table.ended:
         return [message for message in messages if not message.spectators]
     return messages

@@ -12,7 +12,7 @@ from citadels.services.games.folding import Unreadable
 from citadels.services.games.registry import Games
 from citadels.services.players.caller import Caller
 from citadels.services.players.directory import Directory
-from citadels.services.players.players import PLAYER_ID
+from citadels.services.players.rows import PLAYER_ID
 from citadels.services.runtime.limits import Limits
 from citadels.services.runtime.rates import Rate
 from citadels.tables import seating

@@ -1,18 +1,19 @@
 """Lists of games, a page at a time."""
 
-from typing import NamedTuple
-
 from citadels.eventstore import EventStore, Listed
 from citadels.services.games import lists
 from citadels.services.games.waiting import WaitingSeats
-from citadels.services.players.players import PLAYER_ID
-from citadels.services.runtime.paging import page_size, page_token, read_page_token
+from citadels.services.players.rows import PLAYER_ID
+from citadels.services.runtime.paging import (
+    Page,
+    page_of,
+    page_size,
+    read_time_token,
+    time_token,
+)
 from citadels.tables.table import Outline
 
-
-class Page(NamedTuple):
-    outlines: dict[str, Outline]  # by game id, newest first
-    next_token: str
+GamePage = Page[tuple[str, Outline]]  # each game with its id, newest first
 
 
 class GamePages:
@@ -23,22 +24,22 @@ class GamePages:
         self._waiting = waiting
         self._largest = largest
 
-    async def read(self, label: str, size: int, token: str) -> Page:
+    async def read(self, label: str, size: int, token: str) -> GamePage:
         """A page of one of the `lists`."""
         size = self.size(size)
-        return _page(await self._store.listed(label, read_page_token(token), size + 1), size)
+        return _page(await self._store.listed(label, read_time_token(token), size + 1), size)
 
-    async def merged(self, labels: list[str], size: int, token: str) -> Page:
+    async def merged(self, labels: list[str], size: int, token: str) -> GamePage:
         """A page of several of the `lists` as one."""
-        size, before = self.size(size), read_page_token(token)
+        size, before = self.size(size), read_time_token(token)
         rows = [row for one in labels for row in await self._store.listed(one, before, size + 1)]
         return _page(_below(rows, before), size)
 
-    async def public_of(self, player: str, state: str, size: int, token: str) -> Page:
+    async def public_of(self, player: str, state: str, size: int, token: str) -> GamePage:
         """A page of a player's games, without those that strangers may not know of."""
-        size, before = self.size(size), read_page_token(token)
+        size, before = self.size(size), read_time_token(token)
         if not PLAYER_ID.fullmatch(player):
-            return Page({}, "")
+            return Page([], "")
         labels = [lists.of_player(player, one) for one in ("open", "running") if state in ("", one)]
         unfinished = await lists.whole(self._store, *labels)
         rows = [row for row in unfinished if lists.is_public(lists.outline_from(row.summary))]
@@ -46,9 +47,9 @@ class GamePages:
             rows += await self._store.listed(lists.public_past_of(player), before, size + 1)
         return _page(_below(rows, before), size)
 
-    async def waiting_for(self, player: str, state: str, size: int, token: str) -> Page:
+    async def waiting_for(self, player: str, state: str, size: int, token: str) -> GamePage:
         """A page of the games in which it is the player's move."""
-        size, before = self.size(size), read_page_token(token)
+        size, before = self.size(size), read_time_token(token)
         labels = [lists.of_player(player, "running")] if state in ("", "running") else []
         rows = await lists.whole(self._store, *labels)
         outlines = {row.game_id: lists.outline_from(row.summary) for row in rows}
@@ -61,11 +62,9 @@ class GamePages:
         return page_size(size, self._largest)
 
 
-def _page(rows: list[Listed], size: int) -> Page:
-    outlines = {row.game_id: lists.outline_from(row.summary) for row in rows[:size]}
-    if len(rows) <= size:
-        return Page(outlines, "")
-    return Page(outlines, page_token(rows[size - 1].sort_key, rows[size - 1].game_id))
+def _page(rows: list[Listed], size: int) -> GamePage:
+    shown, token = page_of(rows, size, lambda last: time_token(last.sort_key, last.game_id))
+    return Page([(row.game_id, lists.outline_from(row.summary)) for row in shown], token)
 
 
 def _below(rows: list[Listed], before: tuple[int, str] | None) -> list[Listed]:

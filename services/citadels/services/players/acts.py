@@ -11,6 +11,7 @@ from sqlalchemy.dialects.postgresql import insert
 
 from citadels.eventstore import Database
 from citadels.services.players.schema import acts
+from citadels.services.runtime.paging import Page, page_of, read_token
 from citadels.tables.refusal import Refusal
 
 OPERATOR = ""  # as an author
@@ -61,18 +62,16 @@ class Acts:
             delete(acts).where(acts.c.kind == "abort", acts.c.game_id == game_id)
         )
 
-    async def page(self, player: str, size: int, token: str) -> tuple[list[Recorded], str]:
-        """The newest acts, or those that concern one player, and the next page's token."""
-        if token and not _TOKEN.fullmatch(token):
-            raise Refusal("BAD_REQUEST", "bad_page_token")
+    async def page(self, player: str, size: int, token: str) -> Page[Recorded]:
+        """The newest acts, or those that concern one player."""
         page = select(acts).order_by(acts.c.id.desc()).limit(size + 1)
-        if token:
+        if read_token(token, _TOKEN):
             page = page.where(acts.c.id < int(token))
         if player:
             page = page.where(acts.c.player_id == player)
         rows = await self._database.execute(page)
-        found = [Recorded(number, at, Act(*act)) for number, at, *act in rows[:size]]
-        return found, str(found[-1].number) if len(rows) > size else ""
+        found = [Recorded(number, at, Act(*act)) for number, at, *act in rows]
+        return page_of(found, size, lambda last: str(last.number))
 
     async def erase(self, player: str) -> None:
         """Takes out the words that may name the player, or be its own."""

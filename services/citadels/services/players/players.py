@@ -1,6 +1,5 @@
 """Making, renaming and erasing players."""
 
-import re
 import secrets
 from typing import NamedTuple
 
@@ -10,8 +9,6 @@ from citadels.services.players.names import checked_name
 from citadels.services.players.rows import PlayerRows
 from citadels.services.players.tokens import hash_token, invalid_token, new_token
 from citadels.tables.refusal import Refusal
-
-PLAYER_ID = re.compile("[a-z0-9_]{1,64}")  # anything else is not worth a query
 
 
 class NewPlayer(NamedTuple):

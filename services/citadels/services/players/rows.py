@@ -24,7 +24,8 @@ from citadels.services.players.departures import note_departure
 from citadels.services.players.schema import MARKS, changes, devices, players
 from citadels.services.players.usernames import username_key
 
-_ID = re.compile("[a-z0-9_]{1,64}")
+PLAYER_ID = re.compile("[a-z0-9_]{1,64}")  # anything else is not worth a query
+
 _IDS = any_(bindparam("ids", type_=ARRAY(Text)))
 _HASHES = any_(bindparam("hashes", type_=ARRAY(LargeBinary)))
 _CREATE = insert(players)
@@ -85,7 +86,7 @@ class PlayerRows:
     async def find(self, typed: str) -> str | None:
         """The id of the player that has this id, or else this username."""
         typed = typed.strip()
-        if _ID.fullmatch(typed) and await self.read([typed]):
+        if PLAYER_ID.fullmatch(typed) and await self.read([typed]):
             return typed
         found = select(players.c.id).where(players.c.username_key == username_key(typed))
         return next((row.id for row in await self._database.execute(found)), None)

@@ -6,10 +6,15 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from citadels.services.players.directory import Directory
-from citadels.services.players.players import PLAYER_ID
+from citadels.services.players.rows import PLAYER_ID
 from citadels.services.ratings.records import BOT, Point, Record
 from citadels.services.ratings.rows import RatingRows
-from citadels.services.runtime.paging import page_size
+from citadels.services.runtime.paging import (
+    Page,
+    page_of,
+    page_size,
+    read_token,
+)
 from citadels.tables.refusal import Refusal
 
 _MOST_POINTS = 100
@@ -24,11 +29,6 @@ class Profile(NamedTuple):
     program: bool
     record: Record
     history: Sequence[Point] = ()
-
-
-class Leaders(NamedTuple):
-    profiles: dict[int, Profile]  # by rank
-    next_token: str
 
 
 class Profiles:
@@ -47,14 +47,12 @@ class Profiles:
     async def of_bot(self, bot: str) -> Profile:
         return await self._whole(BOT + bot)
 
-    async def leaders(self, size: int, token: str) -> Leaders:
+    async def leaders(self, size: int, token: str) -> Page[tuple[int, Profile]]:
+        """A page of the leaderboard, each profile with its rank."""
         size, (rank, below) = page_size(size, self._largest_page), _read_token(token)
         found = list((await self._rows.leaders(below, size + 1)).items())
-        page = dict(enumerate(await self._named(dict(found[:size])), rank + 1))
-        if len(found) <= size:
-            return Leaders(page, "")
-        entrant, record = found[size - 1]
-        return Leaders(page, f"{rank + size}~{record.rating.value}~{entrant}")
+        shown, token = page_of(found, size, lambda last: _token(rank + size, *last))
+        return Page([*enumerate(await self._named(dict(shown)), rank + 1)], token)
 
     async def _whole(self, entrant: str) -> Profile:
         record = await self._rows.record(entrant)
@@ -80,9 +78,10 @@ def _spread(last: int) -> set[int]:
     return {1 + (last - 1) * step // steps for step in range(steps + 1)} if last else set()
 
 
+def _token(rank: int, entrant: str, record: Record) -> str:
+    return f"{rank}~{record.rating.value}~{entrant}"
+
+
 def _read_token(token: str) -> tuple[int, tuple[float, str]]:
-    if not token:
-        return 0, (math.inf, "")
-    if match := _TOKEN.fullmatch(token):
-        return int(match[1]), (float(match[2]), match[3])
-    raise Refusal("BAD_REQUEST", "bad_leaderboard_token")
+    match = read_token(token, _TOKEN)
+    return (int(match[1]), (float(match[2]), match[3])) if match else (0, (math.inf, ""))

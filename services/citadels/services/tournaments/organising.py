@@ -7,7 +7,13 @@ from citadels.services.games.creation import Creation
 from citadels.services.players.caller import Caller
 from citadels.services.players.names import checked_name
 from citadels.services.runtime.background import uninterrupted
-from citadels.services.runtime.paging import page_size, page_token, read_page_token
+from citadels.services.runtime.paging import (
+    Page,
+    page_of,
+    page_size,
+    read_time_token,
+    time_token,
+)
 from citadels.services.runtime.rates import Rate
 from citadels.services.tournaments import commands
 from citadels.services.tournaments.access import TournamentAccess
@@ -74,16 +80,11 @@ class Tournaments:
             await self._change(tournament_id, partial(commands.dismiss, player=player))
         await self._rows.erase_names(player)
 
-    async def page(
-        self, player: str, state: str, size: int, token: str
-    ) -> tuple[list[Listed], str]:
-        """A page of a player's tournaments, or with none of the public ones, and the next token."""
+    async def page(self, player: str, state: str, size: int, token: str) -> Page[Listed]:
+        """A page of a player's tournaments, or of the public ones if `player` is empty."""
         size = page_size(size, self._largest_page)
-        rows = await self._rows.listed(player, state, read_page_token(token), size + 1)
-        if len(rows) <= size:
-            return rows, ""
-        last = rows[size - 1]
-        return rows[:size], page_token(last.summary.created_at, last.id)
+        rows = await self._rows.listed(player, state, read_time_token(token), size + 1)
+        return page_of(rows, size, lambda last: time_token(last.summary.created_at, last.id))
 
     async def _run(
         self, tournament_id: str, player: str, command: Command, code: str = "", slow: bool = False

@@ -146,7 +146,7 @@ class TournamentRows:
     async def listed(
         self, player: str, state: str, before: tuple[int, str] | None, limit: int
     ) -> list[Listed]:
-        """A player's tournaments, or with none the public ones, newest first."""
+        """A player's tournaments, or the public ones if `player` is empty, newest first."""
         created, last = before or (2**62, "")
         values = {"player": player, "state": state, "created": created, "id": last, "limit": limit}
         rows = await self._database.execute(_OWN if player else _PUBLIC, values)
