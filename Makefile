@@ -6,6 +6,9 @@ BIN := .venv/bin
 # One more than there are cores, since tests also wait.
 WORKERS ?= $(shell expr $$(getconf _NPROCESSORS_ONLN) + 1)
 
+# Or each of the many processes that tests start compiles all that it imports.
+unexport PYTHONDONTWRITEBYTECODE
+
 .PHONY: help run test bench lint generate install install-dev
 
 help: ## List the targets

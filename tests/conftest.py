@@ -1,8 +1,16 @@
+import logging
 import os
 from pathlib import Path
 
+import pytest
+
 # gRPC's handlers for fork() can abort a child, such as PostgreSQL, before it starts.
 os.environ.setdefault("GRPC_ENABLE_FORK_SUPPORT", "0")
+# As the command line sets it: numpy's threads would only spin.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+# Commands wrap what they print to it. Readline, which pytest loads, sets it behind `os.environ`.
+os.environ.pop("COLUMNS", None)
+os.unsetenv("COLUMNS")
 
 pytest_plugins = ["tests.postgres", "tests.servers"]
 
@@ -19,3 +27,13 @@ def pytest_ignore_collect(collection_path, config):
     if config.getoption("--scenarios") and not SCENARIO_TESTS.is_relative_to(collection_path):
         return True
     return None
+
+
+@pytest.fixture(autouse=True)
+def _own_log_handlers():
+    """A command that runs in this process leaves a handler on a stream that its test closes."""
+    root = logging.getLogger()
+    before = set(root.handlers)
+    yield
+    for handler in set(root.handlers) - before:
+        root.removeHandler(handler)

@@ -1,10 +1,7 @@
-import os
 import sys
 from textwrap import dedent
 
 import pytest
-
-os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # as the command line does
 
 
 @pytest.fixture

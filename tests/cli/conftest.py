@@ -22,7 +22,7 @@ class Outcome:
 def home(server, tmp_path, monkeypatch):
     """A user who has no player yet, and whose commands go to the shared server."""
     for name in [*os.environ]:
-        if name.startswith(("CITADELS_", "LC_")) or name in ("FORCE_COLOR", "NO_COLOR", "COLUMNS"):
+        if name.startswith(("CITADELS_", "LC_")) or name in ("FORCE_COLOR", "NO_COLOR"):
             monkeypatch.delenv(name)
     monkeypatch.setenv("LANG", "C.UTF-8")
     monkeypatch.setenv("HOME", str(tmp_path))

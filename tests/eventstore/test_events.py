@@ -15,7 +15,7 @@ async def test_events_come_back_in_order_from_any_revision(store):
     assert await values(store, "g") == ["a", odd, None]
     assert await store.read("g", after=2) == [(3, AT + 1, 2, b"null")]
     assert await store.read("g", after=2**40) == await store.read("unknown") == []
-    assert await store.heads(["g", "unknown"]) == {"g": (3, AT)}
+    assert await store.heads(["g", "unknown"]) == {"g": (3, AT + 1)}
 
 
 async def test_times_come_back_to_the_millisecond(store):

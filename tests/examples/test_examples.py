@@ -81,9 +81,8 @@ def test_the_guides_commands_work(server, program, words):
 
 def test_the_guide_names_only_reasons_that_exist_under_their_codes():
     reasons = (ROOT / "proto/citadels/v1/errors.proto").read_text()
-    codes = {
-        reason: code for code, reason in re.findall(r"// (\w+):.*\n +ERROR_REASON_(\w+)", reasons)
-    }
+    stated = re.findall(r"// ([A-Z_]+): .*\n(?: +//.*\n)* +ERROR_REASON_(\w+)", reasons)
+    codes = {reason: code for code, reason in stated}
     rows = re.findall(r"^\| `([A-Z_]+)` \| (.*?) \|", (ROOT / "docs/clients.md").read_text(), re.M)
     named = [(code, reason) for code, cell in rows for reason in re.findall(r"`(\w+)`", cell)]
     assert named

@@ -121,6 +121,9 @@ async def test_prune_deletes_only_whole_games_that_ended_long_ago(players, datab
     await succeeds("db", "rebuild", *here)
     await succeeds("db", "abort", just_ended, *here)
     imported = (await ben.ImportGame(record=record)).game.id
+    # The node adds an event to each game that the rebuild made due.
+    due = "SELECT 1 FROM games WHERE due_ms < date_part('epoch', now()) * 1000"
+    await until(lambda: not sql(database_url, due))
 
     prune, events = ("db", "prune", *here, "--older-than"), stored(database_url)
     assert await succeeds(*prune, 11) == "Games pruned: 0.\n"

@@ -3,6 +3,7 @@ import random
 
 import pytest
 
+from citadels.tables.events import FORMAT
 from citadels.v1 import table_pb2 as pb
 from tests.postgres import sql
 from tests.services.callers import choose, refused
@@ -154,7 +155,8 @@ async def test_joining_again_before_the_start_replaces_a_players_entropy(ann, be
 async def test_a_game_stored_in_a_newer_format_is_refused_rather_than_misread(node, database_url):
     async with node() as anyone:
         game_id = await lobby(await anyone.player("Ann"))
-    sql(database_url, "SET session_replication_role = replica; UPDATE events SET format = 2")
+    newer = f"UPDATE events SET format = {FORMAT + 1}"
+    sql(database_url, f"SET session_replication_role = replica; {newer}")
     async with node() as anyone:
         with refused("GAME_UNREADABLE", "Revision 1"):
             await anyone.now(game_id)

@@ -9,7 +9,7 @@ from grpc_reflection.v1alpha import reflection_pb2, reflection_pb2_grpc
 from citadels.services.players.players import Players
 from citadels.services.presenting.errors import CODES
 from citadels.v1 import game_pb2
-from tests.services.callers import Caller, Refused, WebCaller, envelope, http, refused
+from tests.services.callers import SERVICES, Caller, Refused, WebCaller, envelope, http, refused
 from tests.services.games import duel
 
 GET_GAME = "/citadels.v1.GameService/GetGame"
@@ -17,7 +17,7 @@ GET_GAME = "/citadels.v1.GameService/GetGame"
 
 def test_every_reason_has_the_code_that_the_api_states():
     text = files("citadels.v1").joinpath("errors.proto").read_text()
-    stated = re.findall(r"// ([A-Z_]+): .*\n\s+ERROR_REASON_(\w+)", text)
+    stated = re.findall(r"// ([A-Z_]+): .*\n(?: +//.*\n)* +ERROR_REASON_(\w+)", text)
     assert {reason: code for code, reason in stated} == {r: c.name for r, c in CODES.items()}
 
 
@@ -28,7 +28,7 @@ async def test_health_and_reflection_are_on(anyone):
     [listed] = [one async for one in reflection.ServerReflectionInfo([request])]
 
     ours = [s.name for s in listed.list_services_response.service if s.name.startswith("citadels")]
-    assert len(ours) == 4
+    assert set(ours) == {service.full_name for service in SERVICES}
     for service in "", *ours:
         reply = await health.Check(health_pb2.HealthCheckRequest(service=service))
         assert reply.status == reply.SERVING

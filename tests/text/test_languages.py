@@ -5,7 +5,7 @@ from string import Formatter
 
 import pytest
 
-from citadels.bots import BOTS, THINKING_BOTS
+from citadels.bots import BOTS
 from citadels.engine import CHARACTERS, DISTRICT_TYPES, DISTRICTS, EDITIONS, PRESETS
 from citadels.engine.model.moves import VERBS
 from citadels.engine.text import LANGUAGES, find_language, preferred_language, texts
@@ -78,7 +78,7 @@ def test_english_covers_the_catalogue_and_nothing_else():
     causes = ("districts", "all_types", "first_complete", "complete")
     assert sorted(english["cards"]) == sorted([*CHARACTERS, *DISTRICTS])
     assert sorted(english["names"]) == sorted(
-        [*DISTRICT_TYPES, *EDITIONS, *PRESETS, *BOTS, *THINKING_BOTS, *causes]
+        [*DISTRICT_TYPES, *EDITIONS, *PRESETS, *BOTS, *causes]
     )
     assert not english["names"].keys() & english["cards"].keys()
     assert set(english["types"]) == set(DISTRICT_TYPES)

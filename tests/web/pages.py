@@ -19,6 +19,10 @@ def dock(page):
     return page.locator(".dock")
 
 
+def chronicle(page):
+    return page.locator(".log").get_by_role("log")
+
+
 def seat(page, name):
     return page.get_by_role("region", name=name, exact=True)
 

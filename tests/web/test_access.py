@@ -8,7 +8,7 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from citadels.engine import CHARACTERS, DISTRICTS
-from tests.web.pages import PHONE, button, dialog, seat
+from tests.web.pages import PHONE, button, chronicle, dialog, seat
 
 SOURCE = Path(__file__).parents[2] / "clients/web/src"
 
@@ -66,12 +66,12 @@ def test_the_browser_s_language_is_used_until_another_is_chosen(tables, visit):
     page = visit(table.path, table.tokens[0], locale="fr-CA")
     expect(page).to_have_title(re.compile("À vous"))
     expect(button(seat(page, "Ada"), "Hôtel de Ville")).to_be_visible()
-    expect(page.get_by_role("log")).to_contain_text("Roi")
+    expect(chronicle(page)).to_contain_text("Roi")
     page.get_by_label("Langue").select_option("zh-Hant")
     expect(page.locator("html")).to_have_attribute("lang", "zh-Hant")
     expect(button(seat(page, "Ada"), "市政廳")).to_be_visible()
-    expect(page.get_by_role("log")).to_contain_text("國王")
-    expect(page.get_by_role("log")).not_to_contain_text("Roi")
+    expect(chronicle(page)).to_contain_text("國王")
+    expect(chronicle(page)).not_to_contain_text("Roi")
     expect(page.locator("[data-verb=take_gold]")).to_contain_text("金幣")
 
 

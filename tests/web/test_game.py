@@ -6,7 +6,7 @@ import grpc
 from playwright.sync_api import expect
 
 from tests.servers import serving
-from tests.web.pages import PHONE, answering, button, confirm, dialog, dock, seat
+from tests.web.pages import PHONE, answering, button, chronicle, confirm, dialog, dock, seat
 from tests.web.tables import Tables
 
 KING = {"characters": ["king"], "hand": ["temple"]}
@@ -46,7 +46,7 @@ def test_a_whole_game_is_played_by_clicks_while_another_browser_watches(tables, 
         expect(page.locator(".winner .tags li")).to_have_text(
             [f"{line.label} {line.points}" for line in scores[0].lines]
         )
-        expect(page.get_by_role("log").locator("[data-kind=round]")).to_have_count(end.view.round)
+        expect(chronicle(page).locator("[data-kind=round]")).to_have_count(end.view.round)
 
     button(player, "Rematch").click()
     expect(player.get_by_role("heading", name="Round 1", exact=True)).to_be_visible()
@@ -59,7 +59,7 @@ def test_a_restart_and_a_reload_keep_the_seat_and_a_move_made_meanwhile(database
     with serving(database_url) as first, grpc.insecure_channel(first.address) as channel:
         table = Tables(channel).at(KING)
         page = visit(table.path, table.tokens[0], url=first.http_url)
-        log = page.get_by_role("log")
+        log = chronicle(page)
         expect(log).to_contain_text("Ada is the King")
         first.kill()
     offline = page.get_by_text("The server is not answering")
@@ -78,7 +78,7 @@ def test_a_restart_and_a_reload_keep_the_seat_and_a_move_made_meanwhile(database
 def test_a_hidden_tab_holds_no_stream_and_still_signals_my_move(tables, visit):
     table = tables.at({"characters": ["thief"]}, KING)
     page = visit(table.path, table.tokens[1])
-    expect(page.get_by_role("log")).to_contain_text("Ada is the Thief")
+    expect(chronicle(page)).to_contain_text("Ada is the Thief")
     expect(page).to_have_title("Citadels")
     with (
         page.expect_event("requestfailed", lambda request: request.url.endswith("WatchGame")),
@@ -89,9 +89,9 @@ def test_a_hidden_tab_holds_no_stream_and_still_signals_my_move(tables, visit):
         table.play("take_gold", "end")
     assert call.value.url.endswith("GetGame")
     expect(page).to_have_title(re.compile("Your move"))
-    expect(page.get_by_role("log")).not_to_contain_text("Ada takes 2 gold")
+    expect(chronicle(page)).not_to_contain_text("Ada takes 2 gold")
     page.evaluate(HIDE, False)
-    expect(page.get_by_role("log")).to_contain_text("Ada takes 2 gold")
+    expect(chronicle(page)).to_contain_text("Ada takes 2 gold")
 
 
 def test_a_bot_holds_the_seat_of_a_player_who_leaves_until_they_return(tables, visit):
@@ -132,7 +132,7 @@ def test_names_stay_text(tables, visit):
     table = tables.at(KING, names=[name, "Bo", "Cy", "Di"])
     page = visit(table.path, table.tokens[0])
     expect(page.get_by_role("heading", name=name)).to_be_visible()
-    expect(page.get_by_role("log")).to_contain_text(f"{name} is the King")
+    expect(chronicle(page)).to_contain_text(f"{name} is the King")
     expect(page.locator("img")).to_have_count(0)
     page.get_by_role("link", name="Citadels").click()
     expect(page.get_by_role("region", name="My games")).to_contain_text(name)

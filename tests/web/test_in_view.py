@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.web.pages import PHONE, answering, button, confirm, dialog, dock, open_prompt
+from tests.web.pages import PHONE, answering, button, chronicle, confirm, dialog, dock, open_prompt
 from tests.web.tables import holding
 
 HAND = ["temple", "castle", "manor", "palace", "docks", "market", "prison", "church"]
@@ -42,7 +42,7 @@ def test_drawn_cards_come_into_view_under_their_heading(tables, visit):
 def test_a_victim_is_told_above_the_dock(rival, moves, sentence, tables, visit):
     table = tables.at(holding(rival), KING, holding("warlord"))
     page = visit(table.path, table.tokens[1], size=PHONE)
-    expect(page.get_by_role("log")).to_contain_text("Ada is the")
+    expect(chronicle(page)).to_contain_text("Ada is the")
     expect(news(page)).to_have_count(0)
     table.play(*moves)
     expect(news(page).get_by_text(sentence)).to_be_in_viewport(ratio=0.9)

@@ -4,7 +4,7 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.web.pages import button, confirm, dialog, seat
+from tests.web.pages import button, chronicle, confirm, dialog, seat
 
 
 def test_a_name_and_a_click_start_a_game_against_bots(visit):
@@ -84,7 +84,7 @@ def test_an_erased_name_is_gone_from_its_games(tables, visit):
     expect(button(page, "Play against bots")).to_be_visible()
     page.goto(page.url + table.path)
     expect(seat(page, "Seat 1")).to_be_visible()
-    expect(page.get_by_role("log")).to_contain_text("Bo is the King")
+    expect(chronicle(page)).to_contain_text("Bo is the King")
     expect(page.get_by_role("main")).not_to_contain_text("Ada")
 
 

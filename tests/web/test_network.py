@@ -17,7 +17,7 @@ from citadels.v1 import lobby_pb2
 from tests.relay import Relay
 from tests.replicas import back_up, restore_in_place
 from tests.servers import serving
-from tests.web.pages import answering, button, dock, open_prompt, seat
+from tests.web.pages import answering, button, chronicle, dock, open_prompt, seat
 from tests.web.tables import Tables, holding
 
 KING = holding("king", hand=["temple"])
@@ -49,7 +49,7 @@ def test_silent_connections_are_noticed_and_replaced(relay, tables, visit):
     expect(page.get_by_role("timer")).to_have_text("\N{EN DASH}:\N{EN DASH}\N{EN DASH}")
     button(page, "Take 2 gold").click()
     # The browser has up to six connections, and each has to be found dead.
-    expect(page.get_by_role("log").get_by_text("Ada takes 2 gold")).to_have_count(1, timeout=60_000)
+    expect(chronicle(page).get_by_text("Ada takes 2 gold")).to_have_count(1, timeout=60_000)
     expect(page.get_by_text(OFFLINE)).to_be_hidden()
     expect(page.get_by_role("timer")).to_have_text(re.compile(r"\d:\d\d"))
 
@@ -64,7 +64,7 @@ def test_a_queued_move_is_shown_and_outlives_a_reload(tables, visit):
         expect(button(page, "Draw 2 cards")).to_be_disabled()
         page.reload()
     page.unroute("**/MakeMove")
-    expect(page.get_by_role("log").get_by_text("Ada takes 2 gold")).to_have_count(1)
+    expect(chronicle(page).get_by_text("Ada takes 2 gold")).to_have_count(1)
     expect(button(page, "Build a Temple")).to_be_enabled()
 
 
@@ -133,7 +133,7 @@ def test_the_clock_is_the_server_s_on_a_device_whose_own_is_wrong(tables, visit)
 def test_a_new_name_replaces_the_old_one_at_the_table_and_in_the_log(tables, visit):
     table = tables.at(KING)
     page = visit(table.path, table.tokens[1])
-    log = page.get_by_role("log")
+    log = chronicle(page)
     expect(log).to_contain_text("Ada is the King")
     ada = [("authorization", f"Bearer {table.tokens[0]}")]
     tables.lobby.RenamePlayer(lobby_pb2.RenamePlayerRequest(name="Zoe"), metadata=ada)
@@ -155,7 +155,7 @@ def test_a_table_starts_again_from_what_a_restored_server_has(database_url, visi
         aside.submit(asyncio.run, back_up(database_url, tmp_path / "dump")).result()
         table.play("draw")
         _, page = open_prompt(visit, table, url=node.http_url)
-        log = page.get_by_role("log")
+        log = chronicle(page)
         expect(log).to_contain_text("Ada draws")
 
         # The page comes back only once another move has taken the lost one's revision.
