@@ -79,6 +79,8 @@ async def test_a_room_keeps_its_latest_messages_and_a_player_may_say_only_so_muc
             await eve.Say(game_id=game_id, text=text)
         with refused("RATE_LIMITED", "for one player"):
             await eve.Say(game_id=game_id, text="4")
+        with refused("RATE_LIMITED"):
+            await eve.MutePlayer(player_id=ann.id)
         assert await texts(anyone, game_id) == ["Hello", "2", "3"]
 
 

@@ -8,6 +8,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+from tests.cli.terminal import terminal
 from tests.examples.pages import blocks
 
 
@@ -29,6 +30,19 @@ def test_the_organisers_recipe_runs_a_tournament_of_daemons(citadels, home, serv
             points[seat["playerId"]] += 4 - result["place"]
     assert points == {row["player_id"]: int(row["points"]) for row in rows}
     assert len({paired["tables"][0]["playerIds"][0] for paired in cup["rounds"]}) == 2
+
+
+def test_an_entrant_waits_in_the_terminal_for_its_table_and_then_the_standings(citadels):
+    cup = citadels("tournament create Cup --players 2 --private").out.strip()
+    assert "not in Cup" in citadels(f"tournament play {cup}").err
+    citadels(f"tournament join {cup}")
+    citadels(f"tournament join {cup} --token-file other")
+    with terminal(f"tournament play {cup}") as entrant:
+        entrant.expect("Cup: open. Waiting")
+        game_id = citadels(f"tournament start {cup}").out.splitlines()[1].split()[1]
+        entrant.expect(f"Game {game_id}")
+        citadels(f"tournament cancel {cup}")
+        entrant.expect("Cup: called off")
 
 
 def test_a_name_is_never_a_formula(citadels):

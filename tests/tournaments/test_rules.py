@@ -82,6 +82,12 @@ def test_the_next_round_waits_for_every_table_and_the_break():
     ]
 
 
+def test_a_step_from_a_history_that_a_restore_lost_is_not_noted():
+    restored = after(Joined("a"), Joined("b"))
+    assert commands.note_carried_out(restored, restored.revision)
+    assert not commands.note_carried_out(restored, restored.revision + 1)
+
+
 def test_one_that_is_never_started_is_abandoned():
     assert commands.go_on(after(), commands.OPEN_FOR - 1, derive) == []
     assert commands.go_on(after(), commands.OPEN_FOR, derive) == [Ended("abandoned")]

@@ -268,6 +268,8 @@ async def test_a_private_one_and_its_tables_are_for_its_people_and_its_code(anyo
         with refused("GAME_NOT_FOUND"):
             await eve.now(table.game_id)
         assert (await anyone.now(table.game_id, invite_code=cup.code)).seat == 0
+        link = f"https://example.org/#/game/{table.game_id}?invite={cup.code}"
+        assert (await anyone.GetGame(invite_code=link)).update.game_id == table.game_id
         for caller in ann, ben:
             seated = caller.id in table.player_ids
             assert bool((await caller.replay(table.game_id))[-1].seat) == seated

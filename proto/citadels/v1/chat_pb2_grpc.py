@@ -64,6 +64,8 @@ class ChatServiceServicer(object):
     def MutePlayer(self, request, context):
         """Hides a player's messages from the caller, in every game, or shows them again. That player is
         not told. The latest 1,000 whom the caller has muted stay muted. Safe to retry.
+
+        RESOURCE_EXHAUSTED: it counts as a message, and the caller has sent too many in the last minute.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

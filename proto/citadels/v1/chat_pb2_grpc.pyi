@@ -53,6 +53,8 @@ class ChatServiceStub:
     MutePlayer: _grpc.UnaryUnaryMultiCallable[_chat_pb2.MutePlayerRequest, _chat_pb2.MutePlayerResponse]
     """Hides a player's messages from the caller, in every game, or shows them again. That player is
     not told. The latest 1,000 whom the caller has muted stay muted. Safe to retry.
+
+    RESOURCE_EXHAUSTED: it counts as a message, and the caller has sent too many in the last minute.
     """
 
 @_typing.type_check_only
@@ -80,6 +82,8 @@ class ChatServiceAsyncStub(ChatServiceStub):
     MutePlayer: _aio.UnaryUnaryMultiCallable[_chat_pb2.MutePlayerRequest, _chat_pb2.MutePlayerResponse]  # type: ignore[assignment]
     """Hides a player's messages from the caller, in every game, or shows them again. That player is
     not told. The latest 1,000 whom the caller has muted stay muted. Safe to retry.
+
+    RESOURCE_EXHAUSTED: it counts as a message, and the caller has sent too many in the last minute.
     """
 
 class ChatServiceServicer(metaclass=_abc_1.ABCMeta):
@@ -122,6 +126,8 @@ class ChatServiceServicer(metaclass=_abc_1.ABCMeta):
     ) -> _typing.Union[_chat_pb2.MutePlayerResponse, _abc.Awaitable[_chat_pb2.MutePlayerResponse]]:
         """Hides a player's messages from the caller, in every game, or shows them again. That player is
         not told. The latest 1,000 whom the caller has muted stay muted. Safe to retry.
+
+        RESOURCE_EXHAUSTED: it counts as a message, and the caller has sent too many in the last minute.
         """
 
 def add_ChatServiceServicer_to_server(servicer: ChatServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...

@@ -19,8 +19,11 @@ from citadels.cli.organising.standings import (
     title_of,
 )
 from citadels.cli.session import Session, client_command
-from citadels.cli.terminal.screen import note, print_json, say
+from citadels.cli.terminal.screen import Screen, note, print_json, say
+from citadels.cli.terminal.seat import Seat
+from citadels.client import Client
 from citadels.v1.setup_pb2 import Setup
+from citadels.v1.table_pb2 import GAME_STATE_ENDED, GAME_STATE_RUNNING
 from citadels.v1.tournament_pb2 import Tournament
 
 app = typer.Typer(help="Run or enter a tournament, and print its standings.")
@@ -99,7 +102,7 @@ async def join(
         bool, typer.Option("--program", help="Mark the player as a program, for good.")
     ] = False,
 ) -> None:
-    """Enter a tournament. Play its games with `citadels play` or `citadels bot --daemon`."""
+    """Enter a tournament. Play its games with `tournament play` or `citadels bot --daemon`."""
     tournament_id, code = _read(tournament)
     async with session.visit() as client:
         await client.get_tournament(tournament_id, invite_code=code)  # before a player is made
@@ -108,6 +111,30 @@ async def join(
             await client.declare_program()
         joined = await client.join_tournament(tournament_id, invite_code=code)
     say(f"You are in {title_of(joined)}: {state_of(joined)}.")
+
+
+@app.command()
+@client_command
+async def play(session: Session, tournament: Reference) -> None:
+    """Play your game of every round in the terminal, and wait between them."""
+    tournament_id, code = _read(tournament)
+    async with session.as_player() as client:
+        player, screen = await client.get_player(), Screen(await client.get_catalog())
+        told = ""
+        while not (found := await client.get_tournament(tournament_id, invite_code=code)).finished:
+            if game_id := await _game_in(client, found.id):
+                say(screen.words["welcome"].format(game_id), "bold")
+                last = await Seat(client, screen, game_id, "").play()
+                if last.game.state != GAME_STATE_ENDED:
+                    return
+            elif not any(r.player_id == player.id and not r.withdrawn for r in found.standings):
+                raise CommandError(f"You are not in {title_of(found)}: `tournament join` first.")
+            else:
+                if (state := state_of(found)) != told:
+                    say(f"{title_of(found)}: {state}. Waiting for your next table.")
+                told = state
+                await asyncio.sleep(_POLL_SECONDS)
+    print_standings(found)
 
 
 @app.command()
@@ -191,6 +218,12 @@ async def list_(
         found = await first(limit, client.list_tournaments(mine=mine))
     columns = "Tournament", "Created", "State", "Entrants", "Name"
     print_list(found, columns, _row, if_empty="No tournaments.", json=json)
+
+
+async def _game_in(client: Client, tournament_id: str) -> str:
+    """The id of the player's running game in the tournament, if it has one."""
+    games = [game async for game in client.list_games(GAME_STATE_RUNNING, mine=True)]
+    return next((game.id for game in games if game.tournament_id == tournament_id), "")
 
 
 def _row(tournament: Tournament) -> list[str]:

@@ -87,6 +87,7 @@ class Talk:
     async def mute(self, player: str, other: str, *, unmute: bool) -> None:
         if other == player:
             raise Refusal("BAD_REQUEST", "mute_yourself")
+        self._rate.spend(player)
         if PLAYER_ID.fullmatch(other):
             with self._directory.changing(player):
                 await (self._mutes.unmute if unmute else self._mutes.mute)(player, other)

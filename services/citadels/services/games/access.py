@@ -6,7 +6,7 @@ from typing import Literal, Protocol
 from citadels.engine import OPEN, SPECTATOR
 from citadels.engine.text import Sentence
 from citadels.services.games.errors import game_not_found
-from citadels.services.games.invite_codes import InviteCodes, linked_game
+from citadels.services.games.invite_codes import InviteCodes, linked_game, read_code
 from citadels.services.games.live import LiveGame
 from citadels.services.games.registry import Games
 from citadels.services.players.caller import Caller
@@ -49,8 +49,8 @@ class Access:
             return game
         if game is not None:
             require_not_barred(game.table, caller.player)
-            cup = game.table.outline.tournament
-            if cup and await self._tournaments.admits(cup, caller.player, request.invite_code):
+            cup, typed = game.table.outline.tournament, read_code(request.invite_code)
+            if cup and await self._tournaments.admits(cup, caller.player, typed):
                 return game
         if request.invite_code:
             code = await self._codes.look_up(request.invite_code, caller.address)
