@@ -44,3 +44,9 @@ def answering(page):
     revision = page.locator(".dock.my-move").get_attribute("data-revision")
     yield
     expect(page.locator(f".dock[data-revision='{revision}']")).to_have_count(0)
+
+
+def from_menu(page, name):
+    """Follows a link of the top bar's menu, as on a phone."""
+    button(page, "Menu").click()
+    page.get_by_role("navigation").get_by_role("link", name=name, exact=True).click()

@@ -33,7 +33,7 @@ def test_a_guest_is_nudged_registers_and_signs_in_elsewhere(visit, tables):
     fill(laptop, "Sign in", {"Password": SECRET})
     expect(button(laptop, "Play against bots")).to_be_visible()
 
-    fill(phone, "Change my password", {"Present password": SECRET, "New password": "a new one"})
+    fill(phone, "Change my password", {"Current password": SECRET, "New password": "a new one"})
     expect(phone.get_by_text("Your password is changed")).to_be_visible()
     expect(phone.get_by_text("This device was signed out")).to_have_count(0)
     expect(laptop.get_by_role("link", name="Sign in")).to_be_visible()

@@ -34,7 +34,7 @@ def test_friends_gather_at_a_private_table(tables, visit):
     friend = visit(link.partition("?")[0])
     expect(friend.get_by_role("heading", name="This game cannot be shown")).to_be_visible()
     friend.get_by_label("Invite code").fill(host.locator("code").inner_text().lower())
-    button(friend, "Find the table").click()
+    button(friend, "Go to the table").click()
     expect(friend).to_have_url(link)
     friend.get_by_label("Your name").fill("Bo")
     button(friend, "Take a seat").click()
@@ -66,7 +66,7 @@ def test_a_player_is_carried_to_another_device_until_the_link_is_replaced(tables
 
     away = visit(link)
     expect(away).not_to_have_url(re.compile("key="))
-    button(away, "Continue as this player").click()
+    button(away, "Continue").click()
     expect(away.get_by_role("link", name="Adele", exact=True)).to_be_visible()
 
     confirm(home, "Replace my link")

@@ -5,7 +5,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.ratings.site import NAMES, ranked_server  # noqa: F401
-from tests.web.pages import PHONE, button, seat
+from tests.web.pages import PHONE, button, from_menu, seat
 from tests.web.tables import Tables
 from tests.web.test_access import assert_usable
 
@@ -22,7 +22,7 @@ def follow(scope, name):
 
 def test_the_lobby_leads_to_the_leaderboard_and_on_to_profiles(site, visit):
     page = visit(url=site[1], size=PHONE)
-    follow(page, "Leaderboard")
+    from_menu(page, "Leaderboard")
     rows = page.locator("tbody tr")
     expect(rows).to_have_count(20)
     button(page, "Show more").dblclick()
@@ -48,7 +48,7 @@ def test_the_lobby_leads_to_the_leaderboard_and_on_to_profiles(site, visit):
 def test_the_watch_page_waits_for_a_game_and_moves_on_when_it_ends(site, visit):
     tables, url = site
     page = visit(url=url, size=PHONE)
-    follow(page, "Watch the best game")
+    from_menu(page, "Watch")
     expect(page.get_by_text("No game is live")).to_be_visible()
     first = tables.create(["Ada", "Bo"], setup={"seats": 2})
     expect(seat(page, "Ada")).to_be_visible()

@@ -142,7 +142,7 @@ def test_typing_the_code_of_a_private_replay_keeps_its_move(tables, visit):
     table.ask("CancelGame", 1)
     page = visit(f"replay/{table.id}?at=5&view=spectator")
     page.get_by_label("Invite code").fill(table.invite_code)
-    button(page, "Find the table").click()
+    button(page, "Go to the table").click()
     expect(page.get_by_role("slider")).to_have_value("1")
     expect(page.get_by_label("Point of view")).to_have_value("spectator")
 

@@ -91,12 +91,12 @@ def test_the_code_field_takes_a_link_or_full_width_and_doubts_a_wrong_code(table
     home, code = page.url, table.invite_code
     link = f"{home}{table.path}?invite={code}"
     page.get_by_label("Invite code").fill("BBBB-BBBB")
-    button(page, "Find the table").click()
+    button(page, "Go to the table").click()
     expect(page.get_by_role("alert")).to_contain_text("Check it")
     for typed in (f"Join us: {link}.", "".join(chr(ord(symbol) + 0xFEE0) for symbol in code)):
         page.goto(home)
         page.get_by_label("Invite code").fill(typed)
-        button(page, "Find the table").click()
+        button(page, "Go to the table").click()
         expect(page).to_have_url(link)
         expect(button(page, "Take a seat")).to_be_visible()
 

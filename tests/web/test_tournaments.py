@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 
 from citadels.eventstore import Database
 from citadels.services.node.maintenance import Maintenance
-from tests.web.pages import PHONE, button, confirm, seat
+from tests.web.pages import PHONE, button, confirm, from_menu, seat
 
 AT_A_TABLE = re.compile("#/game/")
 
@@ -28,7 +28,7 @@ def abort(server, page):
 
 def test_friends_play_a_private_tournament(server, tables, visit):
     host = visit(token=tables.player("Ada"), size=PHONE)
-    host.get_by_role("link", name="Tournaments").click()
+    from_menu(host, "Tournaments")
     button(host, "New tournament").click()
     host.get_by_label("Name of the tournament").fill("<b>Cup</b>")
     host.get_by_label("Seats").select_option("2")
@@ -77,5 +77,5 @@ def test_friends_play_a_private_tournament(server, tables, visit):
     expect(host.get_by_role("row", name="Bo")).to_contain_text("Withdrawn")
     confirm(host, "Call it off")
     expect(host.get_by_text("Called off")).to_be_visible()
-    host.get_by_role("link", name="All tournaments").click()
+    from_menu(host, "Tournaments")
     expect(host.get_by_role("region", name="My tournaments").get_by_role("link")).to_have_count(1)

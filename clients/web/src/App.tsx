@@ -3,6 +3,7 @@ import type { ComponentType } from "preact";
 import { useMemo } from "preact/hooks";
 import { offline } from "./api";
 import { catalog } from "./catalog";
+import { Bulletin } from "./feed/Bulletin";
 import { Header } from "./Header";
 import { Lobby } from "./lobby/Lobby";
 import "./feed/alerts";
@@ -16,7 +17,7 @@ const PAGES = new Map<string, ComponentType<PageProps>>(Object.entries(pages));
 
 function Page() {
   const { page, ...props } = useMemo(() => route(), []);
-  if (!catalog.value.editions.length) return <Problem error={undefined} />;
+  if (!catalog.value.editions.length) return <Problem />;
   const Shown = PAGES.get(page) ?? Lobby;
   return <Shown {...props} />;
 }
@@ -34,6 +35,7 @@ export function App() {
         )}
       </div>
       <Page key={visits.value} />
+      <Bulletin />
       <Toast />
     </>
   );

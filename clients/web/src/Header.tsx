@@ -1,7 +1,11 @@
 import { effect } from "@preact/signals";
-import { SunMoon, UserRound } from "lucide-preact";
+import { Eye, GraduationCap, Layers, Medal, Menu, SunMoon, Trophy, UserRound } from "lucide-preact";
+import { useMemo, useRef } from "preact/hooks";
+import { token } from "./api";
 import { Emblem } from "./art/Emblem";
+import { myGames } from "./feed/playerStream";
 import { player } from "./player";
+import { link, route, visits } from "./route";
 import { stored } from "./stored";
 import { chosenLanguage, language, t } from "./text";
 import { LANGUAGES } from "./text/languages";
@@ -20,37 +24,68 @@ function switchTheme() {
   theme.value = theme.value === other ? "" : other;
 }
 
+const PAGES = [
+  ["tournaments", "tournaments", Medal],
+  ["watch", "watch", Eye],
+  ["leaderboard", "ratings.leaderboard", Trophy],
+  ["guide", "how_to_play", GraduationCap],
+  ["cards", "cards", Layers],
+] as const;
+
 export function Header() {
+  const menu = useRef<HTMLDivElement>(null);
+  const here = useMemo(() => route(), [visits.value]);
+  const calling = myGames.value?.filter(
+    (own) => (own.myMove || own.invited) && own.game?.id !== here.id,
+  ).length;
   return (
     <header class="masthead">
       <a class="brand" href="#/">
         <Emblem id="city" />
         Citadels
+        {!!calling && (
+          <span class="count" role="img" aria-label={t("mine.calling", { count: calling })}>
+            {calling}
+          </span>
+        )}
       </a>
-      <nav>
-        <a href="#/cards">
-          <Emblem id="cards" />
-          <span>{t("cards")}</span>
-        </a>
-        <a href="#/player">
-          <UserRound />
-          <span>{player.value?.name ?? t("player")}</span>
-        </a>
-      </nav>
-      <select
-        aria-label={t("language")}
-        value={language.value}
-        onChange={(event) => {
-          chosenLanguage.value = event.currentTarget.value;
-        }}
-      >
-        {Object.entries(LANGUAGES).map(([id, name]) => (
-          <option key={id} value={id} lang={id}>
-            {name}
-          </option>
-        ))}
-      </select>
-      <IconButton icon={SunMoon} label={t("theme")} onClick={switchTheme} />
+      {/* On a wide screen its contents are always shown. */}
+      <div id="menu" ref={menu} popover="auto">
+        <nav>
+          {PAGES.map(([page, label, Icon]) => (
+            <a
+              key={page}
+              href={link(page)}
+              aria-current={page === here.page && "page"}
+              onClick={() => menu.current?.hidePopover()}
+            >
+              <Icon />
+              {t(label)}
+            </a>
+          ))}
+        </nav>
+        <select
+          aria-label={t("language")}
+          value={language.value}
+          onChange={(event) => {
+            chosenLanguage.value = event.currentTarget.value;
+          }}
+        >
+          {Object.entries(LANGUAGES).map(([id, name]) => (
+            <option key={id} value={id} lang={id}>
+              {name}
+            </option>
+          ))}
+        </select>
+        <IconButton icon={SunMoon} label={t("theme")} onClick={switchTheme} />
+      </div>
+      <a class="own" href={link("player")}>
+        <UserRound />
+        <span>{player.value?.name ?? t(token.value ? "player" : "account.sign_in")}</span>
+      </a>
+      <button type="button" class="icon-button" aria-label={t("menu")} popovertarget="menu">
+        <Menu />
+      </button>
     </header>
   );
 }

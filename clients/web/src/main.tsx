@@ -4,6 +4,8 @@ import "@fontsource/source-sans-3/latin-400.css";
 import "@fontsource/source-sans-3/latin-700.css";
 import "./styles/base.css";
 import "./styles/cards.css";
+import "./styles/header.css";
+import "./styles/lists.css";
 import "./styles/lobby.css";
 import "./styles/table.css";
 import "./styles/dock.css";

@@ -32,6 +32,8 @@ export function link(path: string, query: Query = {}): string {
 
 export const gameLink = (id: string, invite?: string) => link(`game/${id}`, { invite });
 
+export const tournamentLink = (id: string, invite?: string) => link(`tournament/${id}`, { invite });
+
 export const absolute = (target: string) => new URL(target, location.href).href;
 
 /** Goes to the table that a call has just made or joined. */

@@ -17,3 +17,12 @@ export function stored(name: string): Signal<string> {
   });
   return value;
 }
+
+/** Uses the tab's storage, which outlives a reload. A browser may refuse that. */
+export function inTabStorage<T>(use: (storage: Storage) => T): T | undefined {
+  try {
+    return use(sessionStorage);
+  } catch {
+    return undefined;
+  }
+}

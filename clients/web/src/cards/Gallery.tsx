@@ -1,7 +1,7 @@
 import { useState } from "preact/hooks";
 import { catalog, EditionContext, editionOf, nameOf } from "../catalog";
 import { t } from "../text";
-import { Input, Select } from "../ui/controls";
+import { Input, named, Select } from "../ui/controls";
 import { Cards } from "./Card";
 import { CardSheet } from "./CardSheet";
 
@@ -40,7 +40,7 @@ export function Gallery() {
             label={t("edition")}
             value={edition.id}
             onChange={setId}
-            options={catalog.value.editions.map((each) => [each.id, each.name])}
+            options={named(catalog.value.editions)}
           />
         </search>
         {groups.map(({ title, ids }) => (

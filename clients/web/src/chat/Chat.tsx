@@ -2,6 +2,7 @@ import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { type ChatMessage, ChatRoom } from "../gen/citadels/v1/chat_pb";
 import { type Game, GameState } from "../gen/citadels/v1/table_pb";
 import { ensurePlayer, player } from "../player";
+import { Mark } from "../players/marks";
 import { NameField } from "../players/NameField";
 import { isHost, mySeat } from "../table/seats";
 import { t } from "../text";
@@ -145,6 +146,11 @@ function Line({ message, game, onSpeaker }: LineProps) {
           {name}
         </button>
       )}{" "}
+      {seat?.program && (
+        <>
+          <Mark of={seat} />{" "}
+        </>
+      )}
       {watching && <small>{t("chat.spectator")} </small>}
       <bdi>{message.text}</bdi>
     </p>

@@ -3,7 +3,7 @@ import { effect, untracked } from "@preact/signals";
 import type { Game } from "../gen/citadels/v1/table_pb";
 import { gameLink, route, visits } from "../route";
 import { stored } from "../stored";
-import { isFree, seatName } from "../table/seats";
+import { sitterNames } from "../table/seats";
 import { t } from "../text";
 import { notice } from "../ui/notice";
 import { holdsStream, myGames } from "./playerStream";
@@ -68,8 +68,7 @@ function refuseNotifications() {
 
 function notify(game: Game, title: string, target: string): Notification | undefined {
   if (!notifications.value || !document.hidden) return undefined;
-  const taken = game.seats.filter((seat) => !isFree(game, seat));
-  const body = taken.map(({ seat }) => seatName(game, seat)).join(", ");
+  const body = sitterNames(game);
   try {
     const shown = new Notification(title, { body, tag: game.id, icon: "icon-move.svg" });
     shown.onclick = () => {

@@ -1,4 +1,5 @@
 import { lobbyService, randomText } from "../api";
+import { givenUp } from "../feed/Bulletin";
 import type { Game } from "../gen/citadels/v1/table_pb";
 import { gameLink, link } from "../route";
 import { t } from "../text";
@@ -13,6 +14,7 @@ export function Answers({ game }: { game: Game }) {
     location.hash = gameLink(gameId);
   }
   async function decline() {
+    givenUp.add(gameId);
     await lobbyService.declineInvitation({ gameId });
     location.hash = link("");
   }

@@ -1,11 +1,10 @@
 import { signal } from "@preact/signals";
-import { useEffect, useMemo } from "preact/hooks";
 import { lobbyService, randomText } from "../api";
 import { editionOf } from "../catalog";
 import { NameField } from "../players/NameField";
-import { duration, t } from "../text";
-import { Check, numbers, Select } from "../ui/controls";
-import { Dialog } from "../ui/Dialog";
+import { t } from "../text";
+import { Check, counts, Select, times } from "../ui/controls";
+import { Dialog, useClosing } from "../ui/Dialog";
 import { useAction } from "../ui/notice";
 import { makeTable } from "./newGame";
 import { asSeeker, refusesBots } from "./seek";
@@ -36,8 +35,7 @@ export function FindGame({ onClose }: { onClose: () => void }) {
   const { seats, seconds, rated } = choices.value;
   const { minSeats, maxSeats } = editionOf("");
   const act = useAction();
-  const closing = useMemo(() => new AbortController(), []);
-  useEffect(() => () => closing.abort(), []);
+  const closing = useClosing();
 
   function find() {
     const wish = { setup: { seats }, timeLimit: { seconds: BigInt(seconds) }, rated };
@@ -57,13 +55,13 @@ export function FindGame({ onClose }: { onClose: () => void }) {
             label={t("new.seats")}
             value={seats}
             onChange={(seats) => set({ seats })}
-            options={numbers(minSeats, maxSeats).map((count) => [count, `${count}`])}
+            options={counts(minSeats, maxSeats)}
           />
           <Select
             label={t("new.clock")}
             value={seconds}
             onChange={(seconds) => set({ seconds })}
-            options={TIME_LIMITS.map((limit) => [limit, duration(limit)])}
+            options={times(TIME_LIMITS)}
           />
         </div>
         <Check label={t("trait.rated")} value={rated} onChange={(rated) => set({ rated })} />

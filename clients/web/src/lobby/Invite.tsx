@@ -1,8 +1,10 @@
 /** A host's way to name a player for a seat: from its latest games, or by username. */
+
 import { UserPlus } from "lucide-preact";
 import { useEffect, useState } from "preact/hooks";
 import { accountService, lobbyService } from "../api";
 import type { Game, Seat } from "../gen/citadels/v1/table_pb";
+import { Mark } from "../players/marks";
 import { t } from "../text";
 import { Input } from "../ui/controls";
 import { Dialog } from "../ui/Dialog";
@@ -57,16 +59,17 @@ function InviteDialog({ game, onClose }: { game: Game; onClose: () => void }) {
       <h3>{t("invite.recent")}</h3>
       {absent?.length ? (
         <ul class="opponents">
-          {absent.map(({ playerId, name }) => (
+          {absent.map(({ playerId, name, program }) => (
             <li key={playerId}>
               <button type="button" class="button" onClick={act(() => invite(playerId))}>
                 {name}
+                <Mark of={{ program }} />
               </button>
             </li>
           ))}
         </ul>
       ) : (
-        <p class="empty">{absent ? t("lobby.none") : t("loading")}</p>
+        <p class="empty">{absent ? t("none") : t("loading")}</p>
       )}
     </Dialog>
   );

@@ -1,16 +1,18 @@
-import { Eye, Medal, Plus, Swords, Trophy, Upload, Users } from "lucide-preact";
+import { Plus, Swords, Users } from "lucide-preact";
 import { useState } from "preact/hooks";
 import { lobbyService, randomText, token } from "../api";
 import { Skyline } from "../art/Art";
 import { MyGames } from "../feed/MyGames";
 import { GameState } from "../gen/citadels/v1/table_pb";
+import { player } from "../player";
 import { NameField } from "../players/NameField";
 import { link } from "../route";
 import { t } from "../text";
+import { Section } from "../ui/controls";
 import { useAction } from "../ui/notice";
 import { CodeForm } from "./CodeForm";
 import { FindGame } from "./FindGame";
-import { GameList } from "./GameList";
+import { GameList, ListedGames } from "./GameList";
 import { LevelSelect, level } from "./Level";
 import { NewTable } from "./NewTable";
 import { makeTable } from "./newGame";
@@ -29,53 +31,46 @@ export function Lobby() {
       <section class="hero">
         <h1>Citadels</h1>
         <p>{t("lobby.tagline")}</p>
-        <form class="panel" onSubmit={act(playBots)}>
-          <NameField />
-          <LevelSelect />
+        <form class="panel stack" onSubmit={act(playBots)}>
+          {player.value?.banned && (
+            <p class="fault" role="alert">
+              {t("account.you_are_banned")}
+            </p>
+          )}
+          <div class="inline">
+            <NameField />
+            <LevelSelect />
+          </div>
           <button type="submit" class="button primary">
             <Swords />
             {t("lobby.play_bots")}
           </button>
-          <button type="button" class="button" onClick={() => setFinding(true)}>
-            <Users />
-            {t("find")}
-          </button>
-          <button type="button" class="button" onClick={() => setCreating(true)}>
-            <Plus />
-            {t("lobby.create")}
-          </button>
+          <div class="others">
+            <button type="button" class="button quiet" onClick={() => setFinding(true)}>
+              <Users />
+              {t("find")}
+            </button>
+            <button type="button" class="button quiet" onClick={() => setCreating(true)}>
+              <Plus />
+              {t("lobby.create")}
+            </button>
+          </div>
         </form>
         <Skyline />
       </section>
       <div class="page">
         <div class="lists">
           {token.value && <MyGames key={token.value} />}
-          <GameList title={t("lobby.open")} state={GameState.OPEN}>
+          <Section title={t("lobby.open")}>
+            <ListedGames state={GameState.OPEN} />
             <CodeForm />
-            <a class="button" href={link("tournaments")}>
-              <Medal />
-              {t("tournaments")}
-            </a>
-          </GameList>
-          <GameList title={t("lobby.live")} state={GameState.RUNNING}>
-            <a class="button" href={link("watch")}>
-              <Eye />
-              {t("watch.start")}
-            </a>
-          </GameList>
-          <GameList title={t("lobby.finished")} state={GameState.ENDED}>
-            <a class="button" href={link("leaderboard")}>
-              <Trophy />
-              {t("ratings.leaderboard")}
-            </a>
-            <a class="button" href={link("records")}>
-              <Upload />
-              {t("records.open")}
-            </a>
-          </GameList>
+          </Section>
+          <GameList title={t("lobby.live")} state={GameState.RUNNING} />
+          <GameList title={t("lobby.finished")} state={GameState.ENDED} />
         </div>
         <footer>
-          <a href="#/guide">{t("how_to_play")}</a>
+          <a href={link("guide")}>{t("how_to_play")}</a> ·{" "}
+          <a href={link("records")}>{t("records.open")}</a>
           <p>{t("lobby.credit")}</p>
         </footer>
       </div>

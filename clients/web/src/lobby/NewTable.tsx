@@ -1,20 +1,18 @@
 import { signal } from "@preact/signals";
-import { useEffect, useMemo } from "preact/hooks";
 import { lobbyService, randomText } from "../api";
 import { CardSheet } from "../cards/CardSheet";
 import { catalog, EditionContext, editionOf, withId } from "../catalog";
 import { NameField } from "../players/NameField";
-import { duration, t } from "../text";
-import { Check, numbers, Select } from "../ui/controls";
-import { Dialog } from "../ui/Dialog";
+import { t } from "../text";
+import { Check, counts, named, Select, times } from "../ui/controls";
+import { Dialog, useClosing } from "../ui/Dialog";
 import { useAction } from "../ui/notice";
 import { CustomCards } from "./CustomCards";
-import { makeTable } from "./newGame";
+import { makeTable, RANDOM, TIME_LIMITS } from "./newGame";
 import { SetupPreview, usePreview } from "./SetupPreview";
 
-const TIME_LIMITS = [15, 30, 60, 120, 300, 3600, 86400, 3 * 86400];
 const USUAL_TIME_LIMIT = 60;
-const [RANDOM, CUSTOM] = ["*random", "*custom"];
+const CUSTOM = "*custom";
 
 /** The host's choices, which outlast the dialog. */
 const choices = signal({
@@ -40,8 +38,7 @@ function set(change: Partial<typeof choices.value>) {
 export function NewTable({ onClose }: { onClose: () => void }) {
   const form = choices.value;
   const act = useAction();
-  const closing = useMemo(() => new AbortController(), []);
-  useEffect(() => () => closing.abort(), []);
+  const closing = useClosing();
 
   const edition = editionOf(form.edition);
   const [usual] = edition.presets;
@@ -92,35 +89,25 @@ export function NewTable({ onClose }: { onClose: () => void }) {
               label={t("edition")}
               value={edition.id}
               onChange={(id) => set({ edition: id })}
-              options={catalog.value.editions.map((each) => [each.id, each.name])}
+              options={named(catalog.value.editions)}
             />
             <Select
               label={t("new.seats")}
               value={seats}
               onChange={(seats) => set({ seats })}
-              options={numbers(edition.minSeats, edition.maxSeats).map((count) => [
-                count,
-                `${count}`,
-              ])}
+              options={counts(edition.minSeats, edition.maxSeats)}
             />
             <Select
               label={t("new.clock")}
               value={form.seconds}
               onChange={(seconds) => set({ seconds, rated: form.rated && seconds > 0 })}
-              options={[
-                [0, t("new.no_limit")],
-                ...TIME_LIMITS.map((seconds) => [seconds, duration(seconds)] as const),
-              ]}
+              options={[[0, t("new.no_limit")], ...times(TIME_LIMITS)]}
             />
             <Select
               label={t("new.city_size")}
               value={form.citySize}
               onChange={(citySize) => set({ citySize })}
-              options={[
-                [0, t("new.by_rules")],
-                [7, "7"],
-                [8, "8"],
-              ]}
+              options={[[0, t("new.by_rules")], ...counts(7, 8)]}
             />
           </div>
           {choice && (
@@ -131,7 +118,7 @@ export function NewTable({ onClose }: { onClose: () => void }) {
                 set({ preset: id, lastPreset: withId(edition.presets, id)?.id ?? form.lastPreset })
               }
               options={[
-                ...edition.presets.map((each) => [each.id, each.name] as const),
+                ...named(edition.presets),
                 [RANDOM, t("new.random")],
                 [CUSTOM, t("new.custom")],
               ]}

@@ -2,6 +2,7 @@ import { Bot, X } from "lucide-preact";
 import { useState } from "preact/hooks";
 import { lobbyService } from "../api";
 import type { Game, Seat } from "../gen/citadels/v1/table_pb";
+import { Mark } from "../players/marks";
 import { ProfileLink } from "../ratings/ProfileLink";
 import { botName, isFree, isHost, mySeat, Shield, seatName } from "../table/seats";
 import { t } from "../text";
@@ -94,7 +95,7 @@ function TakenSeat({ game, sitter }: { game: Game; sitter: Seat }) {
       </strong>
       {mine && <span class="tag">{t("viewer")}</span>}
       {playerId && playerId === game.hostId && <span class="tag">{t("room.host")}</span>}
-      {sitter.bot && <span class="tag">{botName(sitter.bot)}</span>}
+      {sitter.bot ? <span class="tag">{botName(sitter.bot)}</span> : <Mark of={sitter} />}
       {isHost(game) &&
         !mine &&
         (playerId ? (

@@ -4,6 +4,7 @@ import { lobbyService, randomText } from "../api";
 import { Skyline } from "../art/Art";
 import { CardSheet } from "../cards/CardSheet";
 import { EditionContext } from "../catalog";
+import { givenUp } from "../feed/Bulletin";
 import { type Game, GameState } from "../gen/citadels/v1/table_pb";
 import { ensurePlayer, player } from "../player";
 import { NameField } from "../players/NameField";
@@ -79,6 +80,7 @@ function Gathering({ game, inviteCode }: Invitation) {
   }
   async function leave() {
     sat.current = false;
+    givenUp.add(gameId);
     await lobbyService.leaveGame({ gameId });
     location.hash = link("");
   }

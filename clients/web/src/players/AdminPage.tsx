@@ -1,6 +1,5 @@
 /** `#/admin` has the games and the record, and `#/admin/PLAYER` those of one player. */
 import { timestampDate } from "@bufbuild/protobuf/wkt";
-import type { ComponentChildren } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import { adminService } from "../api";
 import { type Act, ActKind } from "../gen/citadels/v1/admin_pb";
@@ -11,9 +10,10 @@ import { GameRow } from "../lobby/GameList";
 import { link, type PageProps } from "../route";
 import { ago, t } from "../text";
 import { Confirm } from "../ui/Confirm";
-import { Input } from "../ui/controls";
+import { Input, Section } from "../ui/controls";
 import { report, useAction } from "../ui/notice";
-import { Marks } from "./notes";
+import { Paged } from "../ui/Paged";
+import { Marks } from "./marks";
 import "./players.css";
 
 const KINDS = {
@@ -65,53 +65,33 @@ export function AdminPage({ id }: PageProps) {
         <Input optional label={t("admin.reason")} value={reason} onChange={setReason} />
       </section>
       {id && <Decisions id={id} acting={acting} />}
-      <Paged
-        title={t("admin.games")}
-        version={acts}
-        read={(token) =>
-          adminService.listAllGames(paging(token)).then((page) => [page.games, page.nextPageToken])
-        }
-        show={(game: Game) => <OverseenGame key={game.id} game={game} acting={acting} />}
-      />
-      <Paged
-        title={t("admin.record")}
-        version={acts}
-        read={(token) =>
-          adminService.listActs(paging(token)).then((page) => [page.acts, page.nextPageToken])
-        }
-        show={(one: Act) => <ActRow act={one} />}
-      />
+      <Section title={t("admin.games")}>
+        <Paged
+          version={acts}
+          read={(token, signal) =>
+            adminService
+              .listAllGames(paging(token), { signal })
+              .then((page) => [page.games, page.nextPageToken])
+          }
+        >
+          {(games: Game[]) =>
+            games.map((game) => <OverseenGame key={game.id} game={game} acting={acting} />)
+          }
+        </Paged>
+      </Section>
+      <Section title={t("admin.record")}>
+        <Paged
+          version={acts}
+          read={(token, signal) =>
+            adminService
+              .listActs(paging(token), { signal })
+              .then((page) => [page.acts, page.nextPageToken])
+          }
+        >
+          {(record: Act[]) => record.map((one) => <ActRow act={one} />)}
+        </Paged>
+      </Section>
     </main>
-  );
-}
-
-/** A list that is read a page at a time, and again from its start when `version` changes. */
-function Paged<T>(props: {
-  title: string;
-  version: number;
-  read: (token: string) => Promise<[T[], string]>;
-  show: (item: T) => ComponentChildren;
-}) {
-  const [[items, next], setList] = useState<[T[] | undefined, string]>([undefined, ""]);
-  const act = useAction();
-  useEffect(() => {
-    props.read("").then(setList, report);
-  }, [props.version]);
-  async function more() {
-    const [later, token] = await props.read(next);
-    setList([[...(items ?? []), ...later], token]);
-  }
-  if (!items) return null;
-  return (
-    <section class="panel stack" aria-label={props.title}>
-      <h2>{props.title}</h2>
-      {items.length ? items.map(props.show) : <p class="empty">{t("admin.none")}</p>}
-      {next && (
-        <button type="button" class="button quiet" onClick={act(more)}>
-          {t("lobby.more")}
-        </button>
-      )}
-    </section>
   );
 }
 
@@ -135,8 +115,7 @@ function Decisions({ id, acting }: { id: string; acting: Acting }) {
   );
   const ban = () => adminService.setBanned({ ...about, banned: !found.banned });
   return (
-    <section class="panel stack" aria-label={found.name}>
-      <h2>{found.name}</h2>
+    <Section title={found.name}>
       <small>{[found.username, id].filter(Boolean).join(" · ")}</small>
       <Marks of={found} />
       <form
@@ -163,7 +142,7 @@ function Decisions({ id, acting }: { id: string; acting: Acting }) {
           />
         )}
       </div>
-    </section>
+    </Section>
   );
 }
 
@@ -200,7 +179,7 @@ function OverseenGame({ game, acting }: { game: Game; acting: Acting }) {
           />
         )}
       </div>
-      {chat?.length === 0 && <p class="empty">{t("admin.none")}</p>}
+      {chat?.length === 0 && <p class="empty">{t("none")}</p>}
       {chat?.map(({ id, playerId, name, text }) => (
         <div key={id} class="said">
           <p>

@@ -7,19 +7,44 @@ import { t } from "../text";
 import { Confirm } from "../ui/Confirm";
 import { CopyField, Input } from "../ui/controls";
 import { useAction } from "../ui/notice";
-import { Marks } from "./notes";
+import { Marks } from "./marks";
 import { ChangePassword, Register, SignedIn, SignIn } from "./passwordForms";
 
 /** `carried` is a token that a link has brought from another device. */
 export function PlayerPage({ query }: PageProps) {
   const carried = query.get("key") ?? "";
+  const own = player.value;
+  const otherPlayer = (
+    <>
+      <SignIn />
+      {!carried && <Arrival carried="" />}
+    </>
+  );
   return (
-    <main class="page narrow">
-      <h1>{t("player")}</h1>
+    <main class="page narrow player">
+      <header>
+        <h1>{own?.name ?? t("player")}</h1>
+        {own && <Marks of={own} />}
+        {own && (
+          <a class="button" href={link("profile")}>
+            {t("ratings.mine")}
+          </a>
+        )}
+        {own?.moderator && (
+          <a class="button" href={link("admin")}>
+            {t("admin")}
+          </a>
+        )}
+      </header>
       {carried && <Arrival carried={carried} />}
-      {player.value && <Account key={player.value.id} own={player.value} />}
-      {!player.value?.username && <SignIn />}
-      {!carried && !player.value?.username && <Arrival carried="" />}
+      {own && <Account key={own.id} own={own} />}
+      {!token.value && otherPlayer}
+      {own && !own.username && (
+        <details>
+          <summary>{t("player.other")}</summary>
+          <div class="stack">{otherPlayer}</div>
+        </details>
+      )}
     </main>
   );
 }
@@ -45,7 +70,6 @@ function Account({ own }: { own: Player }) {
   }
   return (
     <>
-      <Marks of={own} />
       <form class="panel inline" onSubmit={act(rename)}>
         <Input label={t("your_name")} value={typed} onChange={setTyped} />
         <button type="submit" class="button">
@@ -72,7 +96,7 @@ function Account({ own }: { own: Player }) {
           )}
           <div class="buttons">
             {!shown && (
-              <button type="button" class="button primary" onClick={() => setShown(true)}>
+              <button type="button" class="button" onClick={() => setShown(true)}>
                 {t("player.show")}
               </button>
             )}
@@ -85,11 +109,6 @@ function Account({ own }: { own: Player }) {
         </section>
       )}
       <div class="buttons">
-        {own.moderator && (
-          <a class="button" href={link("admin")}>
-            {t("admin")}
-          </a>
-        )}
         {!own.program && (
           <Confirm
             label={t("account.declare")}
@@ -122,7 +141,7 @@ function Arrival({ carried }: { carried: string }) {
       {player.value && <p>{t("player.arrive.warning", { name: player.value.name })}</p>}
       <form class="inline" onSubmit={act(arrive)}>
         <Input label={t("player.key")} value={typed} onChange={setTyped} />
-        <button type="submit" class="button primary">
+        <button type="submit" class={carried ? "button primary" : "button"}>
           {t("player.continue")}
         </button>
       </form>

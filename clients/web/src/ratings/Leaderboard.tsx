@@ -1,41 +1,35 @@
-import { useEffect, useState } from "preact/hooks";
 import { ratingService } from "../api";
 import type { LeaderboardEntry } from "../gen/citadels/v1/rating_pb";
 import { player } from "../player";
+import { Mark } from "../players/marks";
 import { link } from "../route";
 import { t } from "../text";
-import { explain, useAction } from "../ui/notice";
+import { Paged } from "../ui/Paged";
 import { share, whole } from "./figures";
-import { Mark, profileLink, profileName } from "./ProfileLink";
+import { profileLink, profileName } from "./ProfileLink";
+
+async function read(pageToken: string, signal: AbortSignal): Promise<[LeaderboardEntry[], string]> {
+  const { entries, nextPageToken } = await ratingService.getLeaderboard({ pageToken }, { signal });
+  return [entries, nextPageToken];
+}
 
 export function Leaderboard() {
-  const [shown, setShown] = useState<{ entries: LeaderboardEntry[]; nextPageToken: string }>();
-  const [error, setError] = useState<unknown>();
-  const act = useAction();
-  async function more() {
-    const page = await ratingService.getLeaderboard({ pageToken: shown?.nextPageToken });
-    setShown({ ...page, entries: [...(shown?.entries ?? []), ...page.entries] });
-  }
-  useEffect(() => void more().catch(setError), []);
   return (
     <main class="page narrow">
-      <h1>{t("ratings.leaderboard")}</h1>
+      <header>
+        <h1>{t("ratings.leaderboard")}</h1>
+        {player.value && (
+          <a class="button" href={link("profile")}>
+            {t("ratings.mine")}
+          </a>
+        )}
+      </header>
       <section class="panel stack">
-        {shown?.entries.length ? (
-          <Ranks entries={shown.entries} />
-        ) : (
-          <p class="empty" role="status">
-            {shown ? t("ratings.nobody") : error ? explain(error) : t("loading")}
-          </p>
-        )}
-        {shown?.nextPageToken && (
-          <button type="button" class="button quiet" onClick={act(more)}>
-            {t("lobby.more")}
-          </button>
-        )}
+        <Paged read={read} empty={t("ratings.nobody")}>
+          {(entries) => <Ranks entries={entries} />}
+        </Paged>
       </section>
       <p class="hint">{t("ratings.how")}</p>
-      {player.value && <a href={link("profile")}>{t("ratings.mine")}</a>}
     </main>
   );
 }
@@ -60,7 +54,7 @@ function Ranks({ entries }: { entries: LeaderboardEntry[] }) {
                   <span>
                     <span class="place">{rank}</span>
                     <a href={profileLink(profile)}>{profileName(profile)}</a>
-                    <Mark profile={profile} />
+                    <Mark of={profile} />
                   </span>
                 </th>
                 <td>

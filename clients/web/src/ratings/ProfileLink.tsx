@@ -1,10 +1,8 @@
 import "./ratings.css";
-import { catalog, nameOf } from "../catalog";
 import type { Profile } from "../gen/citadels/v1/rating_pb";
 import type { Game } from "../gen/citadels/v1/table_pb";
 import { link } from "../route";
-import { seatName } from "../table/seats";
-import { t } from "../text";
+import { botName, seatName } from "../table/seats";
 
 export const profileLink = ({ playerId, bot }: { playerId: string; bot: string }) =>
   playerId ? link(`profile/${playerId}`) : link("profile", { bot });
@@ -21,11 +19,4 @@ export function ProfileLink({ game, seat }: { game: Game; seat: number }) {
   );
 }
 
-export const profileName = ({ name, bot }: Profile) =>
-  bot ? nameOf(catalog.value.bots, bot) : name;
-
-/** Says that a profile is not a person's. */
-export function Mark({ profile }: { profile: Profile }) {
-  if (!profile.bot && !profile.program) return null;
-  return <span class="tag">{profile.bot ? t("bot") : t("ratings.program")}</span>;
-}
+export const profileName = ({ name, bot }: Profile) => (bot ? botName(bot) : name);

@@ -4,13 +4,13 @@ import { Portrait } from "../art/Art";
 import { catalog, nameOf } from "../catalog";
 import type { CharacterRecord, Profile } from "../gen/citadels/v1/rating_pb";
 import { GameList } from "../lobby/GameList";
-import { link, type PageProps } from "../route";
+import { Mark } from "../players/marks";
+import type { PageProps } from "../route";
 import { t } from "../text";
-import { explain } from "../ui/notice";
 import { Problem } from "../ui/Problem";
 import { share, whole } from "./figures";
 import { HistoryChart } from "./HistoryChart";
-import { Mark, profileLink, profileName } from "./ProfileLink";
+import { profileLink, profileName } from "./ProfileLink";
 
 export function ProfilePage({ id, query }: PageProps) {
   const [profile, setProfile] = useState<Profile>();
@@ -24,18 +24,17 @@ export function ProfilePage({ id, query }: PageProps) {
       if (profile) history.replaceState(null, "", profileLink(profile));
     }, setError);
   }, []);
-  if (!profile && !error) return <Problem error={undefined} />;
+  if (!profile)
+    return (
+      <Problem
+        error={error}
+        title={t("ratings.missing")}
+        reason={reasonOf(error) === "BAD_REQUEST" ? t("ratings.no_player") : undefined}
+      />
+    );
   return (
     <main class="page narrow profile">
-      {profile ? (
-        <Sections profile={profile} />
-      ) : (
-        <section class="panel stack">
-          <h1>{t("ratings.missing")}</h1>
-          <p>{reasonOf(error) === "BAD_REQUEST" ? t("ratings.no_player") : explain(error)}</p>
-        </section>
-      )}
-      <a href={link("leaderboard")}>{t("ratings.leaderboard")}</a>
+      <Sections profile={profile} />
     </main>
   );
 }
@@ -46,7 +45,7 @@ function Sections({ profile }: { profile: Profile }) {
     <>
       <header>
         <h1>{profileName(profile)}</h1>
-        <Mark profile={profile} />
+        <Mark of={profile} />
       </header>
       <section class="panel stack">
         {games ? (

@@ -49,7 +49,6 @@ export function WatchPage() {
         <p class="panel empty" role="status">
           {nothingLive ? t("watch.nothing") : t("loading")}
         </p>
-        <a href="#/">{t("to_lobby")}</a>
       </main>
     );
   return (

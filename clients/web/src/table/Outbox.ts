@@ -1,10 +1,12 @@
 /** Holds the player's move until the server has answered it, through an outage and a reload. */
+
 import { create, fromJson, type JsonValue, toJson } from "@bufbuild/protobuf";
 import { batch, signal } from "@preact/signals";
 import { ACROSS_PAGES, gameService } from "../api";
 import type { Move } from "../gen/citadels/v1/board_pb";
 import { MakeMoveRequestSchema } from "../gen/citadels/v1/game_pb";
 import type { Update } from "../gen/citadels/v1/table_pb";
+import { inTabStorage } from "../stored";
 import { language, t } from "../text";
 import { explain, notice } from "../ui/notice";
 
@@ -12,15 +14,6 @@ interface Queued {
   promptRevision: number;
   label: string;
   request: JsonValue;
-}
-
-/** A browser may refuse storage, and then a move lasts as long as the page. */
-function inStorage<T>(use: (storage: Storage) => T): T | undefined {
-  try {
-    return use(sessionStorage);
-  } catch {
-    return undefined;
-  }
 }
 
 export class Outbox {
@@ -32,7 +25,7 @@ export class Outbox {
     private readonly onMade: (update: Update | undefined) => void,
   ) {
     this.key = `citadels.move.${gameId}`;
-    const left = inStorage((storage) => JSON.parse(storage.getItem(this.key) ?? "null"));
+    const left = inTabStorage((storage) => JSON.parse(storage.getItem(this.key) ?? "null"));
     if (left) this.deliver(left);
   }
 
@@ -47,7 +40,7 @@ export class Outbox {
       known: { revision, time },
     });
     const queued = { promptRevision, label, request: toJson(MakeMoveRequestSchema, request) };
-    inStorage((storage) => storage.setItem(this.key, JSON.stringify(queued)));
+    inTabStorage((storage) => storage.setItem(this.key, JSON.stringify(queued)));
     notice.value = "";
     this.deliver(queued);
   }
@@ -66,7 +59,7 @@ export class Outbox {
       this.onMade(update);
       if (this.queued.peek() === queued) this.queued.value = undefined;
     });
-    inStorage((storage) => {
+    inTabStorage((storage) => {
       if (storage.getItem(this.key) === JSON.stringify(queued)) storage.removeItem(this.key);
     });
   }

@@ -2,6 +2,7 @@ import { ChartLine, History, RotateCw } from "lucide-preact";
 import { useEffect, useRef } from "preact/hooks";
 import { gameService, lobbyService, randomText, reasonOf } from "../api";
 import { Skyline } from "../art/Art";
+import { Nudge } from "../players/Nudge";
 import { ForkOrigin } from "../replay/ForkOrigin";
 import { gameLink, link, openTable } from "../route";
 import { t } from "../text";
@@ -64,6 +65,7 @@ export function Outcome({ inviteCode, rematchId }: { inviteCode: string; rematch
           {t("to_lobby")}
         </a>
       </div>
+      {mySeat(game) && <Nudge />}
     </section>
   );
 }

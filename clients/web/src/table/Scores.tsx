@@ -1,5 +1,6 @@
 import { Emblem } from "../art/Emblem";
 import type { Result } from "../gen/citadels/v1/board_pb";
+import { Mark } from "../players/marks";
 import { ProfileLink } from "../ratings/ProfileLink";
 import { t } from "../text";
 import { useTable } from "./context";
@@ -15,7 +16,7 @@ export function Scores({ result }: { result: Result }) {
         <li key={seat} class={won(seat) ? "winner" : undefined}>
           <Shield seat={seat} />
           <strong>
-            <ProfileLink game={game} seat={seat} />
+            <ProfileLink game={game} seat={seat} /> <Mark of={game.seats[seat - 1]} />
           </strong>
           <ul class="tags">
             {lines.map((line) => (

@@ -1,4 +1,4 @@
-import { Bot, ShieldCheck } from "lucide-preact";
+import { Bot, Cpu, ShieldCheck } from "lucide-preact";
 import { Portrait } from "../art/Art";
 import { Emblem } from "../art/Emblem";
 import { Card, Cards, inspected, keyed, useCard } from "../cards/Card";
@@ -89,6 +89,11 @@ export function SeatPanel({ seat: shown }: { seat: SeatView }) {
         {sitter?.bot && (
           <span {...badge(sitter.playerId ? t("seat.held") : botName(sitter.bot))}>
             <Bot />
+          </span>
+        )}
+        {sitter?.program && (
+          <span {...badge(t("account.program"))}>
+            <Cpu />
           </span>
         )}
         {view.crown === seat && (

@@ -2,10 +2,10 @@ import { useState } from "preact/hooks";
 import { lobbyService } from "../api";
 import { type Game, GameState } from "../gen/citadels/v1/table_pb";
 import { ForkOrigin } from "../replay/ForkOrigin";
-import { absolute, gameLink } from "../route";
+import { absolute, gameLink, route, tournamentLink } from "../route";
 import { t } from "../text";
 import { Confirm } from "../ui/Confirm";
-import { CopyField } from "../ui/controls";
+import { CopyField, Tags } from "../ui/controls";
 import { Dialog } from "../ui/Dialog";
 import { useAction } from "../ui/notice";
 import { TIME_OUTS } from "./Clock";
@@ -20,11 +20,12 @@ export interface Invitation {
 export function Share({ game, inviteCode }: Invitation) {
   return (
     <>
-      <ul class="tags">
-        {traitsOf(game).map((trait) => (
-          <li key={trait}>{trait}</li>
-        ))}
-      </ul>
+      <Tags of={traitsOf(game)} />
+      {game.tournamentId && (
+        <a href={tournamentLink(game.tournamentId, route().address.inviteCode)}>
+          {t("tournament.standings")}
+        </a>
+      )}
       <ForkOrigin game={game} />
       <CopyField label={t("table.link")} value={absolute(gameLink(game.id, inviteCode))} />
       {inviteCode && (

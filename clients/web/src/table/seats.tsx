@@ -19,11 +19,15 @@ export const seatName = (game: Game, seat: number) =>
 /** Such as "Hard bot". */
 export const botName = (id: string) => nameOf(catalog.value.bots, id);
 
-/** A seat's name where there is no room for a badge. */
-export function markedName(game: Game, seat: number) {
-  const name = seatName(game, seat);
-  return game.seats[seat - 1]?.program ? t("account.as_program", { name }) : name;
-}
+/** Everyone at a table in one line, where there is no room for marks. */
+export const sitterNames = (game: Game) =>
+  game.seats
+    .filter((seat) => !isFree(game, seat))
+    .map(({ seat, program }) => {
+      const name = seatName(game, seat);
+      return program ? t("account.as_program", { name }) : name;
+    })
+    .join(", ");
 
 /** A seat's arms: its number on its colour. */
 export function Shield({ seat, free }: { seat: number; free?: boolean }) {

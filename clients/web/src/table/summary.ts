@@ -9,6 +9,7 @@ export function traitsOf(game: Game): string[] {
   const edition = editionOf(setup?.edition);
   const custom = setup?.cast.length || setup?.uniques.length;
   return [
+    game.tournamentId && t("trait.tournament"),
     edition.name,
     setup?.random
       ? t("new.random")

@@ -7,7 +7,7 @@ export default translated({
       "As a guest, you are known only to this browser, which may forget you. An account keeps your games, and lets you sign in anywhere.",
     "account.username": "Username",
     "account.password": "Password",
-    "account.password.old": "Present password",
+    "account.password.old": "Current password",
     "account.password.new": "New password",
     "account.password.hint": "At least 8 characters.",
     "account.show": "Show what I type",

@@ -15,6 +15,9 @@ export default translated({
     crown: "Crown",
     city: "City",
     seat: "Seat {seat}",
+    none: "None yet.",
+    more: "Show more",
+    menu: "Menu",
   },
   fr: {
     language: "Langue",
@@ -30,6 +33,9 @@ export default translated({
     crown: "Couronne",
     city: "Cité",
     seat: "Siège {seat}",
+    none: "Rien pour l'instant.",
+    more: "Afficher plus",
+    menu: "Menu",
   },
   "zh-Hant": {
     language: "語言",
@@ -45,6 +51,9 @@ export default translated({
     crown: "皇冠",
     city: "城市",
     seat: "{seat} 號座位",
+    none: "目前沒有。",
+    more: "顯示更多",
+    menu: "選單",
   },
   "zh-Hans": {
     language: "语言",
@@ -60,5 +69,8 @@ export default translated({
     crown: "皇冠",
     city: "城市",
     seat: "{seat} 号座位",
+    none: "暂无。",
+    more: "显示更多",
+    menu: "菜单",
   },
 });

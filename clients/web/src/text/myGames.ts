@@ -11,6 +11,9 @@ export default translated({
     "mine.sound": "Play a sound",
     "mine.notify": "Show a notification",
     "mine.no_notifications": "This browser does not let this site show notifications.",
+    "mine.calling": "Games that wait for you: {count}",
+    "mine.uninvited": "This invitation is over",
+    "mine.unseated": "You no longer have a seat at this table",
   },
   fr: {
     "mine.none": "Vous n’avez aucune partie en cours.",
@@ -22,6 +25,9 @@ export default translated({
     "mine.sound": "Jouer un son",
     "mine.notify": "Afficher une notification",
     "mine.no_notifications": "Ce navigateur n’autorise pas les notifications de ce site.",
+    "mine.calling": "Parties qui vous attendent : {count}",
+    "mine.uninvited": "Cette invitation a pris fin",
+    "mine.unseated": "Vous n'avez plus de place à cette table",
   },
   "zh-Hant": {
     "mine.none": "你目前沒有進行中的對局。",
@@ -33,6 +39,9 @@ export default translated({
     "mine.sound": "播放提示音",
     "mine.notify": "顯示通知",
     "mine.no_notifications": "此瀏覽器不允許本站顯示通知。",
+    "mine.calling": "等你回應的對局：{count}",
+    "mine.uninvited": "這個邀請已失效",
+    "mine.unseated": "你在這一桌已沒有座位",
   },
   "zh-Hans": {
     "mine.none": "你目前没有进行中的对局。",
@@ -44,5 +53,8 @@ export default translated({
     "mine.sound": "播放提示音",
     "mine.notify": "显示通知",
     "mine.no_notifications": "此浏览器不允许本站显示通知。",
+    "mine.calling": "等你回应的对局：{count}",
+    "mine.uninvited": "这个邀请已失效",
+    "mine.unseated": "你在这一桌已没有座位",
   },
 });

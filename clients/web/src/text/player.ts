@@ -19,9 +19,10 @@ export default translated({
     "player.arrive.warning":
       "This device then stops playing as {name}. Keep that player's secret link if you want it back.",
     "player.key": "Secret link or token",
-    "player.continue": "Continue as this player",
+    "player.continue": "Continue",
     "player.signed_out":
       "This device was signed out: its password or secret link has changed, or its player was erased. Sign in, open the new link, or give a name to start afresh.",
+    "player.other": "Sign in as another player",
   },
   fr: {
     your_name: "Votre nom",
@@ -42,9 +43,10 @@ export default translated({
     "player.arrive.warning":
       "Cet appareil ne jouera plus en tant que {name}. Gardez son lien secret pour le retrouver.",
     "player.key": "Lien secret ou jeton",
-    "player.continue": "Continuer avec ce joueur",
+    "player.continue": "Continuer",
     "player.signed_out":
       "Cet appareil a été déconnecté : son mot de passe ou son lien secret a changé, ou son joueur a été effacé. Connectez-vous, ouvrez le nouveau lien, ou donnez un nom pour recommencer.",
+    "player.other": "Se connecter avec un autre joueur",
   },
   "zh-Hant": {
     your_name: "你的名字",
@@ -62,9 +64,10 @@ export default translated({
     "player.arrive.warning":
       "此裝置將不再以 {name} 的身分遊玩。若想換回，請先保存該玩家的祕密連結。",
     "player.key": "祕密連結或權杖",
-    "player.continue": "以此玩家繼續",
+    "player.continue": "繼續",
     "player.signed_out":
       "此裝置已登出：密碼或祕密連結已更換，或玩家已被刪除。請登入、開啟新的連結，或輸入名字重新開始。",
+    "player.other": "以其他玩家登入",
   },
   "zh-Hans": {
     your_name: "你的昵称",
@@ -83,8 +86,9 @@ export default translated({
     "player.arrive.warning":
       "此设备将不再使用 {name} 的身份。如果还想换回来，请先保存该玩家的私密链接。",
     "player.key": "私密链接或令牌",
-    "player.continue": "以该玩家身份继续",
+    "player.continue": "继续",
     "player.signed_out":
       "此设备已退出登录：密码或私密链接已更换，或玩家已被删除。请登录、打开新链接，或输入昵称重新开始。",
+    "player.other": "以其他玩家登录",
   },
 });

@@ -44,7 +44,7 @@ export default translated({
     invite: "Inviter un joueur",
     "invite.about":
       "Une place lui est réservée, et l'invitation apparaît sur son accueil. Pour toute autre personne, partagez le lien de la table.",
-    "invite.username": "Son nom d'utilisateur",
+    "invite.username": "Son identifiant",
     "invite.send": "Inviter",
     "invite.recent": "Adversaires récents",
     "invite.accept": "Accepter",
@@ -73,7 +73,7 @@ export default translated({
     "find.closed": "這一桌已關閉",
     invite: "邀請玩家",
     "invite.about": "系統會為對方保留座位，邀請會出現在對方的大廳。其他人請改用這一桌的連結。",
-    "invite.username": "對方的使用者名稱",
+    "invite.username": "對方的帳號名稱",
     "invite.send": "邀請",
     "invite.recent": "最近的對手",
     "invite.accept": "接受",

@@ -2,9 +2,8 @@ import { Medal, Swords } from "lucide-preact";
 import { useEffect, useRef } from "preact/hooks";
 import { myGames } from "../feed/playerStream";
 import { type Game, GameState } from "../gen/citadels/v1/table_pb";
-import { gameLink, route } from "../route";
+import { gameLink, route, tournamentLink } from "../route";
 import { t } from "../text";
-import { tournamentLink } from "./service";
 
 /** How many milliseconds a player has to look at the scores, when the next round begins at once. */
 const AT_THE_SCORES = 10_000;

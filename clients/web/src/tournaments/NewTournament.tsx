@@ -1,18 +1,16 @@
-import { useMemo, useState } from "preact/hooks";
-import { randomText, tournamentService } from "../api";
+import { useState } from "preact/hooks";
+import { tournamentService } from "../api";
 import { catalog, editionOf, withId } from "../catalog";
-import { ensurePlayer } from "../player";
+import { makeOnce, RANDOM, TIME_LIMITS } from "../lobby/newGame";
 import { NameField } from "../players/NameField";
-import { duration, t } from "../text";
-import { Check, Input, numbers, Select } from "../ui/controls";
-import { Dialog } from "../ui/Dialog";
+import { tournamentLink } from "../route";
+import { t } from "../text";
+import { Check, counts, Input, named, Select, times } from "../ui/controls";
+import { Dialog, useClosing } from "../ui/Dialog";
 import { useAction } from "../ui/notice";
-import { tournamentLink } from "./service";
 
 const MOST_ROUNDS = 20;
-const TIME_LIMITS = [15, 30, 60, 120, 300, 3600, 86400, 3 * 86400];
 const BREAKS = [60, 300, 900, 3600, 86400, 7 * 86400];
-const RANDOM = "*random";
 const USUAL = {
   name: "",
   rounds: 3,
@@ -26,13 +24,9 @@ const USUAL = {
   rated: false,
 };
 
-const counts = (from: number, to: number) => numbers(from, to).map((n) => [n, `${n}`] as const);
-const times = (all: number[]) => all.map((seconds) => [seconds, duration(seconds)] as const);
-
 export function NewTournament({ onClose }: { onClose: () => void }) {
   const [form, setForm] = useState(USUAL);
-  // Sending the same form again, as after an outage, makes no second tournament.
-  const requestId = useMemo(randomText, [form]);
+  const closing = useClosing();
   const act = useAction();
   const edition = editionOf(form.edition);
   const seats = Math.min(form.seats, edition.maxSeats);
@@ -44,10 +38,8 @@ export function NewTournament({ onClose }: { onClose: () => void }) {
   }
 
   async function create() {
-    await ensurePlayer();
     const preset = withId(edition.presets, cards)?.id;
-    const { tournament } = await tournamentService.createTournament({
-      requestId,
+    const wish = {
       name: form.name,
       rounds: form.rounds,
       setup: { edition: edition.id, seats, preset, random: cards === RANDOM },
@@ -55,10 +47,17 @@ export function NewTournament({ onClose }: { onClose: () => void }) {
       roundBreak: { seconds: BigInt(form.roundBreak) },
       private: form.private,
       rated: form.rated,
+    };
+    const tournament = await makeOnce(form, async (requestId) => {
+      const { tournament } = await tournamentService.createTournament(
+        { ...wish, requestId },
+        closing,
+      );
+      if (form.playing)
+        await tournamentService.joinTournament({ tournamentId: tournament?.id }, closing);
+      return tournament;
     });
-    if (!tournament) return;
-    if (form.playing) await tournamentService.joinTournament({ tournamentId: tournament.id });
-    location.hash = tournamentLink(tournament.id, tournament.inviteCode);
+    if (tournament) location.hash = tournamentLink(tournament.id, tournament.inviteCode);
   }
 
   return (
@@ -88,26 +87,25 @@ export function NewTournament({ onClose }: { onClose: () => void }) {
             label={t("edition")}
             {...field("edition")}
             value={edition.id}
-            options={catalog.value.editions.map((each) => [each.id, each.name])}
+            options={named(catalog.value.editions)}
           />
           {cards && (
             <Select
               label={t("new.cards")}
               {...field("preset")}
               value={cards}
-              options={[
-                ...edition.presets.map((each) => [each.id, each.name] as const),
-                [RANDOM, t("new.random")],
-              ]}
+              options={[...named(edition.presets), [RANDOM, t("new.random")]]}
             />
           )}
         </div>
         <Check label={t("tournament.playing")} {...field("playing")} />
         <Check label={t("tournament.private")} {...field("private")} />
         <Check label={t("tournament.rated")} {...field("rated")} />
-        <button type="submit" class="button primary">
-          {t("tournament.create")}
-        </button>
+        <div class="buttons">
+          <button type="submit" class="button primary">
+            {t("tournament.create")}
+          </button>
+        </div>
       </form>
     </Dialog>
   );

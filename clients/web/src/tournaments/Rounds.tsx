@@ -1,8 +1,9 @@
 import { useState } from "preact/hooks";
 import type { Tournament, TournamentTable } from "../gen/citadels/v1/tournament_pb";
+import { Mark } from "../players/marks";
 import { link } from "../route";
 import { t } from "../text";
-import { numbers, Select } from "../ui/controls";
+import { counts, Section, Select } from "../ui/controls";
 import { entrantName } from "./Standings";
 
 /** One round's tables: the present round's, until the viewer chooses another. */
@@ -16,21 +17,20 @@ export function Rounds({ tournament }: { tournament: Tournament }) {
   function entrants({ playerIds, results }: TournamentTable) {
     return playerIds.map((id, seat) => (
       <span key={id}>
-        <bdi>{entrantName(rows.get(id))}</bdi>
+        <bdi>{entrantName(rows.get(id))}</bdi> <Mark of={rows.get(id)} />
         {results[seat] && <b> +{results[seat].points}</b>}
       </span>
     ));
   }
 
   return (
-    <section class="panel stack" aria-label={t("tournament.tables")}>
-      <h2>{t("tournament.tables")}</h2>
+    <Section title={t("tournament.tables")}>
       {tournament.currentRound > 1 && (
         <Select
           label={t("tournament.round")}
           value={shown}
           onChange={(number) => choose(number === tournament.currentRound ? 0 : number)}
-          options={numbers(1, tournament.currentRound).map((number) => [number, `${number}`])}
+          options={counts(1, tournament.currentRound)}
         />
       )}
       <ul class="games">
@@ -51,6 +51,6 @@ export function Rounds({ tournament }: { tournament: Tournament }) {
           );
         })}
       </ul>
-    </section>
+    </Section>
   );
 }

@@ -2,8 +2,11 @@ import { X } from "lucide-preact";
 import { tournamentService } from "../api";
 import type { Tournament, TournamentStanding } from "../gen/citadels/v1/tournament_pb";
 import { player } from "../player";
+import { Mark } from "../players/marks";
+import { link } from "../route";
 import { t } from "../text";
 import { Confirm } from "../ui/Confirm";
+import { Section } from "../ui/controls";
 
 const NUMBERS = ["points", "wins", "opponentPoints", "score"] as const;
 
@@ -14,19 +17,16 @@ export function Standings(props: { tournament: Tournament; refresh: () => void }
   const me = player.value?.id;
   const removing = organiserId === me && !finished;
   const numbers = currentRound ? NUMBERS : [];
+  const title = t(currentRound ? "tournament.standings" : "tournament.entered");
   const remove = (playerId: string) =>
     tournamentService.removeEntrant({ tournamentId: id, playerId }).then(props.refresh);
   return (
-    <section class="panel stack" aria-label={t("tournament.standings")}>
-      <h2>{t("tournament.standings")}</h2>
+    <Section title={title}>
       {standings.length ? (
-        <table class="standings">
+        <table class="figures ranks">
           <thead>
             <tr>
-              <th scope="col">#</th>
-              <th scope="col" class="entrant">
-                {t("tournament.entrant")}
-              </th>
+              <th scope="col">{t("tournament.entrant")}</th>
               {numbers.map((key) => (
                 <th key={key} scope="col">
                   {t(`tournament.${key}`)}
@@ -38,11 +38,17 @@ export function Standings(props: { tournament: Tournament; refresh: () => void }
           <tbody>
             {standings.map((row, index) => (
               <tr key={row.playerId} aria-current={row.playerId === me}>
-                <td>{currentRound ? row.rank : index + 1}</td>
-                <th scope="row" class="entrant">
-                  <bdi>{entrantName(row)}</bdi>
-                  {row.program && <small>{t("ratings.program")}</small>}
-                  {row.withdrawn && <small>{t("tournament.withdrawn")}</small>}
+                <th scope="row">
+                  <span>
+                    <span class="place">{currentRound ? row.rank : index + 1}</span>
+                    {row.name ? (
+                      <a href={link(`profile/${row.playerId}`)}>{row.name}</a>
+                    ) : (
+                      entrantName(row)
+                    )}
+                    <Mark of={row} />
+                    {row.withdrawn && <span class="tag">{t("tournament.withdrawn")}</span>}
+                  </span>
                 </th>
                 {numbers.map((key) => (
                   <td key={key} class={key}>
@@ -68,7 +74,10 @@ export function Standings(props: { tournament: Tournament; refresh: () => void }
       ) : (
         <p class="empty">{t("tournament.nobody")}</p>
       )}
-      <small>{t("tournament.scoring")}</small>
-    </section>
+      <details>
+        <summary>{t("tournament.how")}</summary>
+        <p class="hint">{t("tournament.scoring")}</p>
+      </details>
+    </Section>
   );
 }

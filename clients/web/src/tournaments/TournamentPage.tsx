@@ -1,35 +1,22 @@
 import { timestampDate } from "@bufbuild/protobuf/wkt";
 import { tournamentService } from "../api";
-import { editionOf, nameOf } from "../catalog";
 import type { Tournament } from "../gen/citadels/v1/tournament_pb";
 import { ensurePlayer, player } from "../player";
 import { NameField } from "../players/NameField";
-import { absolute, link, type PageProps } from "../route";
-import { duration, language, t } from "../text";
+import { absolute, type PageProps, tournamentLink } from "../route";
+import { language, t } from "../text";
 import { Confirm } from "../ui/Confirm";
-import { CopyField } from "../ui/controls";
-import { explain, useAction } from "../ui/notice";
+import { CopyField, Tags } from "../ui/controls";
+import { useAction } from "../ui/notice";
 import { Problem } from "../ui/Problem";
+import { usePolled } from "../ui/polled";
 import { MyTable } from "./MyTable";
 import { Rounds } from "./Rounds";
 import { Standings } from "./Standings";
-import { stateOf, titleOf, tournamentLink, usePolled } from "./service";
+import { stateOf, titleOf, traitsOf } from "./summary";
 import "./tournaments.css";
 
 const REFRESH = 3_000;
-
-function traitsOf({ setup, timeLimit, ...tournament }: Tournament): string[] {
-  const edition = editionOf(setup?.edition);
-  return [
-    t("tournament.trait_rounds", { count: tournament.plannedRounds }),
-    t("tournament.trait_seats", { count: setup?.seats ?? 0 }),
-    edition.name,
-    setup?.random ? t("new.random") : nameOf(edition.presets, setup?.preset ?? ""),
-    t("trait.clock", { time: duration(Number(timeLimit?.seconds)) }),
-    tournament.rated ? t("trait.rated") : "",
-    tournament.private ? t("tournament.trait_private") : "",
-  ].filter(Boolean);
-}
 
 /** What the viewer is waiting for, if anything. */
 function waitOf(tournament: Tournament, entered: boolean): string {
@@ -102,32 +89,17 @@ export function TournamentPage({ id, address: { inviteCode } }: PageProps) {
     REFRESH,
   );
   const tournament = value?.tournament;
-  const toList = <a href={link("tournaments")}>{t("tournament.all")}</a>;
-  if (error)
-    return (
-      <main class="page narrow">
-        <section class="panel stack">
-          <h1>{t("tournament.unavailable")}</h1>
-          <p>{explain(error)}</p>
-          {toList}
-        </section>
-      </main>
-    );
-  if (!tournament) return <Problem error={undefined} />;
+  if (!tournament) return <Problem error={error} title={t("tournament.unavailable")} />;
   return (
     <main class="page narrow tournament">
+      <h1>{titleOf(tournament)}</h1>
       <section class="panel stack">
-        <h1>{titleOf(tournament)}</h1>
         <p role="status">
           <strong>{stateOf(tournament)}</strong>
           {tournament.organiserName &&
             ` · ${t("tournament.organiser", { name: tournament.organiserName })}`}
         </p>
-        <ul class="tags">
-          {traitsOf(tournament).map((trait) => (
-            <li key={trait}>{trait}</li>
-          ))}
-        </ul>
+        <Tags of={traitsOf(tournament)} />
         {!tournament.finished && <Actions tournament={tournament} refresh={refresh} />}
         <CopyField
           label={t("tournament.link")}
@@ -136,7 +108,6 @@ export function TournamentPage({ id, address: { inviteCode } }: PageProps) {
       </section>
       <Standings tournament={tournament} refresh={refresh} />
       <Rounds tournament={tournament} />
-      {toList}
     </main>
   );
 }

@@ -3,10 +3,12 @@ import { Plus } from "lucide-preact";
 import { useState } from "preact/hooks";
 import { token, tournamentService } from "../api";
 import type { Tournament } from "../gen/citadels/v1/tournament_pb";
+import { tournamentLink } from "../route";
 import { ago, t } from "../text";
-import { explain } from "../ui/notice";
+import { Section } from "../ui/controls";
+import { Paged } from "../ui/Paged";
 import { NewTournament } from "./NewTournament";
-import { stateOf, titleOf, tournamentLink, usePolled } from "./service";
+import { stateOf, titleOf } from "./summary";
 
 const REFRESH = 10_000;
 
@@ -14,7 +16,7 @@ function Row({ tournament }: { tournament: Tournament }) {
   const { createTime, organiserName, currentRound, finished } = tournament;
   const notes = [
     organiserName,
-    tournament.private && t("tournament.trait_private"),
+    tournament.private && t("trait.private"),
     createTime && ago(timestampDate(createTime)),
   ];
   return (
@@ -30,42 +32,24 @@ function Row({ tournament }: { tournament: Tournament }) {
 }
 
 function TournamentList({ title, mine }: { title: string; mine?: boolean }) {
-  const [pages, setPages] = useState(1);
-  async function read(signal: AbortSignal) {
-    const tournaments: Tournament[] = [];
-    let pageToken = "";
-    for (let number = 0; number < pages && (pageToken || !number); number++) {
-      const page = await tournamentService.listTournaments({ mine, pageToken }, { signal });
-      tournaments.push(...page.tournaments);
-      pageToken = page.nextPageToken;
-    }
-    return { tournaments, more: !!pageToken };
-  }
-  const { value, error, refresh } = usePolled(read, REFRESH);
-  function showMore() {
-    setPages(pages + 1);
-    refresh();
+  async function read(pageToken: string, signal: AbortSignal): Promise<[Tournament[], string]> {
+    const page = await tournamentService.listTournaments({ mine, pageToken }, { signal });
+    return [page.tournaments, page.nextPageToken];
   }
   return (
-    <section class="panel stack" aria-label={title}>
-      <h2>{title}</h2>
-      {value?.tournaments.length ? (
-        <ul class="games">
-          {value.tournaments.map((tournament) => (
-            <li key={tournament.id}>
-              <Row tournament={tournament} />
-            </li>
-          ))}
-        </ul>
-      ) : (
-        <p class="empty">{error ? explain(error) : t(value ? "tournament.none" : "loading")}</p>
-      )}
-      {value?.more && (
-        <button type="button" class="button quiet" onClick={showMore}>
-          {t("lobby.more")}
-        </button>
-      )}
-    </section>
+    <Section title={title}>
+      <Paged read={read} every={REFRESH}>
+        {(tournaments) => (
+          <ul class="games">
+            {tournaments.map((tournament) => (
+              <li key={tournament.id}>
+                <Row tournament={tournament} />
+              </li>
+            ))}
+          </ul>
+        )}
+      </Paged>
+    </Section>
   );
 }
 
@@ -73,16 +57,14 @@ export function TournamentsPage() {
   const [creating, setCreating] = useState(false);
   return (
     <main class="page narrow">
-      <section class="panel stack">
+      <header>
         <h1>{t("tournaments")}</h1>
-        <p>{t("tournament.about")}</p>
-        <div class="buttons">
-          <button type="button" class="button primary" onClick={() => setCreating(true)}>
-            <Plus />
-            {t("tournament.new")}
-          </button>
-        </div>
-      </section>
+        <button type="button" class="button primary" onClick={() => setCreating(true)}>
+          <Plus />
+          {t("tournament.new")}
+        </button>
+      </header>
+      <p>{t("tournament.about")}</p>
       {token.value && <TournamentList title={t("tournament.mine")} mine />}
       <TournamentList title={t("tournament.public")} />
       {creating && <NewTournament onClose={() => setCreating(false)} />}

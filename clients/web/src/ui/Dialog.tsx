@@ -1,6 +1,6 @@
 import { X } from "lucide-preact";
 import { type ComponentChildren, createContext } from "preact";
-import { useContext, useId, useLayoutEffect, useRef } from "preact/hooks";
+import { useContext, useEffect, useId, useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import { offline } from "../network";
 import { t } from "../text";
 import { IconButton } from "./controls";
@@ -53,4 +53,11 @@ export function Dialog({ title, onClose, children, wide }: Props) {
       </div>
     </dialog>
   );
+}
+
+/** The options for a dialog's call, which is abandoned when the dialog closes. */
+export function useClosing() {
+  const closing = useMemo(() => new AbortController(), []);
+  useEffect(() => () => closing.abort(), []);
+  return { signal: closing.signal };
 }

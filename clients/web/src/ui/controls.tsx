@@ -1,7 +1,8 @@
 import { useSignal } from "@preact/signals";
 import { Copy, type LucideIcon, Check as Tick } from "lucide-preact";
+import type { ComponentChildren } from "preact";
 import { useId, useRef } from "preact/hooks";
-import { t } from "../text";
+import { duration, t } from "../text";
 
 export function IconButton(props: {
   icon: LucideIcon;
@@ -130,3 +131,31 @@ export function CopyField({ label, value }: { label: string; value: string }) {
 
 export const numbers = (from: number, to: number) =>
   Array.from({ length: Math.max(0, to - from + 1) }, (_, index) => from + index);
+
+/** A `Select`'s options: these numbers, or these times in seconds. */
+export const counts = (from: number, to: number) =>
+  numbers(from, to).map((count) => [count, `${count}`] as const);
+export const times = (all: number[]) => all.map((seconds) => [seconds, duration(seconds)] as const);
+export const named = (all: { id: string; name: string }[]) =>
+  all.map(({ id, name }) => [id, name] as const);
+
+export function Tags({ of }: { of: string[] }) {
+  if (!of.length) return null;
+  return (
+    <ul class="tags">
+      {of.map((tag) => (
+        <li key={tag}>{tag}</li>
+      ))}
+    </ul>
+  );
+}
+
+/** A part of a page, under its heading. */
+export function Section({ title, children }: { title: string; children: ComponentChildren }) {
+  return (
+    <section class="panel stack" aria-label={title}>
+      <h2>{title}</h2>
+      {children}
+    </section>
+  );
+}
