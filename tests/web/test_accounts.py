@@ -18,7 +18,8 @@ def fill(page, title, fields):
 
 
 def test_a_guest_is_nudged_registers_and_signs_in_elsewhere(visit, tables):
-    username, table = "ada" + secrets.token_hex(4), tables.at({}, {})
+    username = "ada" + secrets.token_hex(4)
+    table = tables.create(["Ada", "Bo"], setup={"seats": 2})
     table.ask("LeaveGame", 2)
     table.ask("CancelGame", 1)
     phone = visit(table.path, table.tokens[0], size=PHONE)
@@ -43,7 +44,7 @@ def test_a_guest_is_nudged_registers_and_signs_in_elsewhere(visit, tables):
 
 
 def test_a_moderator_renames_and_bans_a_program(visit, tables, server):
-    table, token = tables.at({}, {}, names=("Ada", "<b>Rude")), tables.player("Mod")
+    table, token = tables.create(["Ada", "<b>Rude"], setup={"seats": 2}), tables.player("Mod")
     appoint = "UPDATE players SET moderator = true WHERE token_hash = sha256(%s) RETURNING id"
     sql(server.database_url, appoint, [token.encode()])
     rude = visit("player", table.tokens[1])
