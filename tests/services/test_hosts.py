@@ -74,8 +74,23 @@ async def test_only_the_idle_seat_goes_to_a_bot_and_can_be_taken_back(ann, ben, 
     [told] = [
         u.action.text for u in await ben.replay(**game) if u.action.kind == pb.ACTION_KIND_LEFT
     ]
-    assert told == "Ben is idle, so the host has a bot hold the seat."
+    assert told == "Ben is idle, so a bot now holds the seat."
     assert not (await ben.JoinGame(**game)).game.seats[1].bot
+
+
+async def test_the_others_go_on_when_it_is_the_host_who_is_away(ann, ben, eve, monkeypatch):
+    idle, left = await duel(ann, ben, bot_pace={"seconds": 60}), await duel(ann, ben)
+    with refused("NOT_HOST"):
+        await ben.ReplaceWithBot(game_id=idle, seat=1)
+    monkeypatch.setattr(seating, "IDLE_LIMIT", 0)
+    with refused("NOT_HOST"):
+        await eve.ReplaceWithBot(game_id=idle, seat=1)
+    for _ in range(2):
+        assert (await ben.ReplaceWithBot(game_id=idle, seat=1)).game.seats[0].bot
+
+    await ann.ErasePlayer()
+    await ben.until(left, lambda update: update.view.prompt.offers)
+    assert (await ben.ReplaceWithBot(game_id=left, seat=2)).game.seats[1].bot
 
 
 async def test_with_a_clock_idle_means_out_of_time_and_in_a_rated_game_nothing(ann, ben):

@@ -105,4 +105,4 @@ def test_a_host_gives_the_seat_of_a_player_who_is_away_to_a_bot(tables, visit):
     host = visit(table.path, table.tokens[0], size=PHONE)
     expect(host.get_by_text("Bo seems to be away.")).to_be_visible()
     confirm(host, "Let a bot play")
-    expect(host.get_by_text("Bo is idle, so the host has a bot hold the seat.")).to_be_attached()
+    expect(host.get_by_text("Bo is idle, so a bot now holds the seat.")).to_be_attached()

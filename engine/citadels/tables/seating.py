@@ -144,10 +144,11 @@ def bar(change: Change, host: str, player: str) -> None:
     change.add(Barred(player))
 
 
-def replace_with_bot(change: Change, host: str, seat: int) -> None:
+def replace_with_bot(change: Change, player: str, seat: int) -> None:
     """Has a bot hold the seat of an idle player, who can take it back."""
-    change.require_host(host)
     table = change.table
+    if not (table.outline.seat_of(player) and _lacks_host(change)):
+        change.require_host(player)
     if table.outline.occupant(seat).bot and table.state is not None:
         return
     change.require_not_ended()
@@ -158,7 +159,7 @@ def replace_with_bot(change: Change, host: str, seat: int) -> None:
     if table.timed:
         if not table.time_outs[seat - 1]:
             raise Refusal("NOT_IDLE", "not_timed_out", seat=seat)
-    elif seat != table.waiting_on or change.at < table.at + IDLE_LIMIT:
+    elif not _keeps_waiting(change, seat):
         raise Refusal("NOT_IDLE", "not_idle", seat=seat, minutes=IDLE_LIMIT // 60_000)
     change.add(Left(seat, STAND_IN, replaced=True))
 
@@ -235,6 +236,19 @@ def require_not_barred(table: Table, player: str) -> None:
 def free_seats(change: Change) -> list[int]:
     """The seats that are neither taken nor reserved."""
     return [number for number, seat in enumerate(change.table.outline.seats, 1) if seat == FREE]
+
+
+def _keeps_waiting(change: Change, seat: int) -> bool:
+    return seat == change.table.waiting_on and change.at >= change.table.at + IDLE_LIMIT
+
+
+def _lacks_host(change: Change) -> bool:
+    """Whether a game that no clock moves on has a host who has left it, or is idle itself."""
+    outline = change.table.outline
+    seat = outline.seat_of(outline.host)
+    if not seat or change.table.timed:
+        return False
+    return outline.seats[seat - 1].held or _keeps_waiting(change, seat)
 
 
 def _check_crown(outline: Outline, seat: int) -> None:

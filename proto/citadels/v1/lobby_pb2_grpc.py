@@ -268,7 +268,8 @@ class LobbyServiceServicer(object):
     def ReplaceWithBot(self, request, context):
         """Has a bot hold the seat of an idle player, until that player calls `JoinGame`. For the host. A
         player is idle once the game has waited `Game.idle_limit` for it or, with a clock, if it ran
-        out of time on its last move. Safe to retry.
+        out of time on its last move. In a game with no clock whose host is idle or has left, any
+        seated player may call it. Safe to retry.
 
         FAILED_PRECONDITION: the player is not idle, or the game is rated or not running.
         """

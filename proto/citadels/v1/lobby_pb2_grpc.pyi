@@ -118,7 +118,8 @@ class LobbyServiceStub:
     ReplaceWithBot: _grpc.UnaryUnaryMultiCallable[_lobby_pb2.ReplaceWithBotRequest, _lobby_pb2.ReplaceWithBotResponse]
     """Has a bot hold the seat of an idle player, until that player calls `JoinGame`. For the host. A
     player is idle once the game has waited `Game.idle_limit` for it or, with a clock, if it ran
-    out of time on its last move. Safe to retry.
+    out of time on its last move. In a game with no clock whose host is idle or has left, any
+    seated player may call it. Safe to retry.
 
     FAILED_PRECONDITION: the player is not idle, or the game is rated or not running.
     """
@@ -244,7 +245,8 @@ class LobbyServiceAsyncStub(LobbyServiceStub):
     ReplaceWithBot: _aio.UnaryUnaryMultiCallable[_lobby_pb2.ReplaceWithBotRequest, _lobby_pb2.ReplaceWithBotResponse]  # type: ignore[assignment]
     """Has a bot hold the seat of an idle player, until that player calls `JoinGame`. For the host. A
     player is idle once the game has waited `Game.idle_limit` for it or, with a clock, if it ran
-    out of time on its last move. Safe to retry.
+    out of time on its last move. In a game with no clock whose host is idle or has left, any
+    seated player may call it. Safe to retry.
 
     FAILED_PRECONDITION: the player is not idle, or the game is rated or not running.
     """
@@ -457,7 +459,8 @@ class LobbyServiceServicer(metaclass=_abc_1.ABCMeta):
     ) -> _typing.Union[_lobby_pb2.ReplaceWithBotResponse, _abc.Awaitable[_lobby_pb2.ReplaceWithBotResponse]]:
         """Has a bot hold the seat of an idle player, until that player calls `JoinGame`. For the host. A
         player is idle once the game has waited `Game.idle_limit` for it or, with a clock, if it ran
-        out of time on its last move. Safe to retry.
+        out of time on its last move. In a game with no clock whose host is idle or has left, any
+        seated player may call it. Safe to retry.
 
         FAILED_PRECONDITION: the player is not idle, or the game is rated or not running.
         """

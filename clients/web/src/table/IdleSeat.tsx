@@ -1,4 +1,4 @@
-/** Offers a host to give the seat that keeps the game waiting to a bot. */
+/** Offers to give the seat that keeps the game waiting to a bot. */
 import { durationMs, timestampMs } from "@bufbuild/protobuf/wkt";
 import { useEffect, useState } from "preact/hooks";
 import { lobbyService } from "../api";
@@ -6,7 +6,7 @@ import { ActionKind, type Game, Mover, type Update } from "../gen/citadels/v1/ta
 import { t } from "../text";
 import { Confirm } from "../ui/Confirm";
 import { serverTime } from "./Clock";
-import { isHost, seatName } from "./seats";
+import { isHost, mySeat, seatName } from "./seats";
 
 const CHECK = 5_000;
 
@@ -21,10 +21,17 @@ function isIdle({ idleLimit, waitingSeat }: Game, updates: Update[]) {
   return last?.action?.mover === Mover.CLOCK;
 }
 
+/** The host may, and with no clock any player whose host is away. */
+function mayReplace(game: Game) {
+  const host = game.seats.find((seat) => seat.playerId === game.hostId);
+  const away = !!game.idleLimit && !!host && (!!host.bot || host.seat === game.waitingSeat);
+  return isHost(game) || (away && !!mySeat(game));
+}
+
 export function IdleSeat({ game, updates }: { game: Game; updates: Update[] }) {
   const seat = game.waitingSeat;
   const sitter = game.seats[seat - 1];
-  const watched = isHost(game) && !game.rated && !sitter?.bot && sitter?.playerId !== game.hostId;
+  const watched = mayReplace(game) && !game.rated && !sitter?.bot && sitter !== mySeat(game);
   const [, redraw] = useState(0);
   useEffect(() => {
     const timer = watched ? setInterval(() => redraw(performance.now()), CHECK) : undefined;

@@ -175,9 +175,9 @@ class LobbyService(Service):
     async def replace_with_bot(
         self, request: pb.ReplaceWithBotRequest, caller: Caller
     ) -> pb.ReplaceWithBotResponse:
-        host = caller.require_player()
-        command = partial(seating.replace_with_bot, host=host, seat=request.seat)
-        return pb.ReplaceWithBotResponse(game=await self._run(request.game_id, host, command))
+        player = caller.require_player()
+        command = partial(seating.replace_with_bot, player=player, seat=request.seat)
+        return pb.ReplaceWithBotResponse(game=await self._run(request.game_id, player, command))
 
     async def set_crown(self, request: pb.SetCrownRequest, caller: Caller) -> pb.SetCrownResponse:
         host = caller.require_player()
