@@ -47,6 +47,16 @@ async def published(store):
     return by_game(entries)
 
 
+async def next_entries(feed, after, limit=log.PAGE):
+    """Reads as a stream does: it waits until there is an entry."""
+    with feed.followed():
+        while True:
+            moved = feed.moved()
+            if entries := await feed.read(after, limit):
+                return entries
+            await moved.wait()
+
+
 def by_game(entries):
     games = {}
     for entry in entries:
@@ -112,7 +122,7 @@ async def test_two_nodes_miss_and_repeat_nothing_under_slow_commits(way, databas
 
             async def follow():
                 while True:
-                    read.extend(await stores[0].feed.wait(len(read), 7))
+                    read.extend(await next_entries(stores[0].feed, len(read), 7))
 
             loops = [part.run(faults.append) for part in [s.feed for s in stores] + projectors]
             async with running(follow(), *loops):
@@ -148,7 +158,7 @@ async def test_a_hint_wakes_another_nodes_reader(database, database_url, monkeyp
         hints[0].listen(lambda key, revision: None, lambda: met.append(True))
         async with running(hints[0].run(), hints[1].run(), writer.feed.run(pytest.fail)):
             await until(lambda: len(met) >= 2)  # it hears itself, and the other
-            waiting = asyncio.create_task(reader.feed.wait(0))
+            waiting = asyncio.create_task(next_entries(reader.feed, 0))
             await reach(writer, "g", 1)
             assert by_game(await waiting) == {"g": ["opened"]}
 

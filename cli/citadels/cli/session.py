@@ -88,7 +88,7 @@ class Session:
         )
 
     @asynccontextmanager
-    async def visit(self) -> AsyncIterator[Client]:
+    async def as_player_if_known(self) -> AsyncIterator[Client]:
         """Connects as the remembered player if the server knows it, and otherwise as nobody."""
         if token := self.tokens.read():
             async with self.client(token) as client:

@@ -11,7 +11,7 @@ from citadels.competition.tournament_events import Result
 class Standing:
     player: str
     withdrawn: bool
-    rank: int = 0  # from 1. Entrants whom no tie-break parts share one
+    rank: int = 0  # from 1. Entrants who are equal in every tie-break share one
     points: int = 0
     games: int = 0  # that were played to their end
     wins: int = 0
@@ -25,7 +25,7 @@ class Standing:
 
 
 def result_of(seats: int, place: int, score: int, *, held: bool) -> Result:
-    """What a seat earns: 1 for the last place and 1 more for each above, or the middle for none."""
+    """The last place earns 1, and each above it 1 more. Place 0 counts as a middle place."""
     points = seats + 1 - place if place else (seats + 1) // 2
     return Result(0 if held else points, place, score, held)
 

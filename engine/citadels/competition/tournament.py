@@ -58,9 +58,8 @@ class Tournament(Struct, frozen=True):
     rounds: tuple[Round, ...] = ()
     paired_in: int = 0  # the revision that began the last round
     scored_at: int = 0  # when a table last ended
-    # The last revision that asks something of the games, and the last for which that is done.
-    asked: int = 0
-    carried_out: int = 0
+    asked: int = 0  # the last revision that needs games to be made, left or aborted
+    carried_out: int = 0  # the last revision for which that has been done
 
     @property
     def rules(self) -> Created:

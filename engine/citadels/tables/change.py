@@ -24,9 +24,9 @@ class Change:
         self.added: list[Table] = []
 
     def add(self, event: Event) -> None:
-        self.reach(evolve(self.table, event, self.at))
+        self.add_folded(evolve(self.table, event, self.at))
 
-    def reach(self, table: Table) -> None:
+    def add_folded(self, table: Table) -> None:
         """Adds an event that is already folded."""
         self.table = table
         self.added.append(table)

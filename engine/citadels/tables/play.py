@@ -70,7 +70,7 @@ def make_move(change: Change, move: engine.Move, mover: Mover) -> None:
         play, state = engine.decide(table.state, table.waiting_on, move, chance)
     except engine.IllegalMove as illegal:
         raise Refusal(illegal.reason, illegal.sentence) from None
-    change.reach(played(table, Moved(play, mover), change.at, state))
+    change.add_folded(played(table, Moved(play, mover), change.at, state))
 
 
 def _opened_for(table: Table, revision: int, seat: int) -> bool:

@@ -119,7 +119,7 @@ def start_with(change: Change, seats: Sequence[Seat]) -> None:
 
 
 def clear(change: Change, host: str, seat: int, only: str | None = None) -> None:
-    """Frees a seat: with `only`, just of that player, seated or invited, or if empty of a bot."""
+    """Frees a seat. With `only`, it removes just that player, or just a bot if `only` is ""."""
     change.require_host(host)
     change.require_open()
     occupant = change.table.outline.occupant(seat)
@@ -269,7 +269,7 @@ def _sit(change: Change, event: Seated | Invited | Returned | CrownSet) -> None:
 
 
 def _seat_for(change: Change, wanted: int, player: str = "") -> int:
-    """The seat that a player may take, or with none a bot. Bots take reserved ones last."""
+    """The seat for a player, or for a bot if `player` is empty. Bots take reserved ones last."""
     outline = change.table.outline
     occupant = outline.occupant(wanted) if wanted else FREE
     free, invited = free_seats(change), outline.invited

@@ -120,22 +120,28 @@ async def bot(
             return
         if game is None:
             raise typer.BadParameter("Name a GAME, or give --daemon.")
-        chooser = load(bot_name)
-        async with session.visit() if session.token_file else session.client() as client:
-            found = await find_game(client, game)
-            game_id = found.update.game_id
-            name = name or bot_name.rpartition(":")[2]
-            if session.token_file:
-                await session.sign_up(client, name, program=True)
-            else:
-                await client.create_player(name, program=True)
-            await client.join_game(game_id, invite_code=found.invite_code, seat=seat)
-            try:
-                await play_seat(client, game_id, chooser, screen=Screen(await client.get_catalog()))
-            except BaseException:
-                # Otherwise the others would wait for a player who cannot come back.
-                with contextlib.suppress(CitadelsError, TimeoutError):
-                    await asyncio.wait_for(client.leave_game(game_id), 2)
-                raise
+        await _play_one_game(session, bot_name, name, game, seat)
     except BotError as error:
         raise CommandError(str(error)) from None
+
+
+async def _play_one_game(
+    session: Session, bot_name: str, name: str | None, game: str, seat: int
+) -> None:
+    chooser = load(bot_name)
+    async with session.as_player_if_known() if session.token_file else session.client() as client:
+        found = await find_game(client, game)
+        game_id = found.update.game_id
+        name = name or bot_name.rpartition(":")[2]
+        if session.token_file:
+            await session.sign_up(client, name, program=True)
+        else:
+            await client.create_player(name, program=True)
+        await client.join_game(game_id, invite_code=found.invite_code, seat=seat)
+        try:
+            await play_seat(client, game_id, chooser, screen=Screen(await client.get_catalog()))
+        except BaseException:
+            # Otherwise the others would wait for a player who cannot come back.
+            with contextlib.suppress(CitadelsError, TimeoutError):
+                await asyncio.wait_for(client.leave_game(game_id), 2)
+            raise

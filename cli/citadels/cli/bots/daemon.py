@@ -72,7 +72,7 @@ async def run_daemon(
         session = replace(session, token_file=own)
     threads = ThreadPoolExecutor(_THREADS)
     try:
-        async with session.visit() as client:
+        async with session.as_player_if_known() as client:
             name = name if client.token else name or bot_name.split(":")[-1]
             await session.sign_up(client, name, program=True)
             if game is not None:

@@ -77,7 +77,7 @@ def rebuild(
     async def work(url: str, projection: str) -> None:
         async with maintenance_of(url) as maintenance:
             applied = await maintenance.rebuild(projection)
-        if name is not None:  # with none, scripts expect only the line about games
+        if name is not None:  # without one, released scripts expect only the line about games
             print(f"Entries applied to {projection}: {applied}.")
 
     with chosen_database(data_dir, database_url, create=False) as url:

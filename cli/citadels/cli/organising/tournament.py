@@ -74,7 +74,7 @@ async def create(
         rank_nine=rank_nine,
         city_size=city_size,
     )
-    async with session.visit() as client:
+    async with session.as_player_if_known() as client:
         await session.sign_up(client, name)
         made = await client.create_tournament(
             title,
@@ -104,7 +104,7 @@ async def join(
 ) -> None:
     """Enter a tournament. Play its games with `tournament play` or `citadels bot --daemon`."""
     tournament_id, code = _read(tournament)
-    async with session.visit() as client:
+    async with session.as_player_if_known() as client:
         await client.get_tournament(tournament_id, invite_code=code)  # before a player is made
         await session.sign_up(client, name)
         if program:
@@ -188,7 +188,7 @@ async def standings(
     if csv and json:
         raise CommandError("Give only one of --csv and --json.")
     tournament_id, code = _read(tournament)
-    async with session.visit() as client:
+    async with session.as_player_if_known() as client:
         found = await client.get_tournament(tournament_id, invite_code=code)
         while wait and not found.finished:
             await asyncio.sleep(_POLL_SECONDS)
@@ -201,7 +201,7 @@ async def standings(
 async def tables(session: Session, tournament: Reference) -> None:
     """Print every round's tables, with the games to play, watch or replay."""
     tournament_id, code = _read(tournament)
-    async with session.visit() as client:
+    async with session.as_player_if_known() as client:
         print_tables(await client.get_tournament(tournament_id, invite_code=code))
 
 
@@ -214,7 +214,7 @@ async def list_(
     json: options.Json = False,
 ) -> None:
     """List tournaments, newest first."""
-    async with session.as_player() if mine else session.visit() as client:
+    async with session.as_player() if mine else session.as_player_if_known() as client:
         found = await first(limit, client.list_tournaments(mine=mine))
     columns = "Tournament", "Created", "State", "Entrants", "Name"
     print_list(found, columns, _row, if_empty="No tournaments.", json=json)

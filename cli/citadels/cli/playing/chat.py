@@ -18,7 +18,7 @@ async def chat(
     json: Json = False,
 ) -> None:
     """Show a game's chat, or say something in it, as a player or a spectator."""
-    async with session.visit() as client:
+    async with session.as_player_if_known() as client:
         found = await find_game(client, game)
         game_id, code = found.update.game_id, found.invite_code
         if text:

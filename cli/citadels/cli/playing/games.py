@@ -39,7 +39,7 @@ async def games(
     json: Json = False,
 ) -> None:
     """List games, newest first. Of your own, those that wait for you come first."""
-    async with session.visit() as client:
+    async with session.as_player_if_known() as client:
         if mine or my_move:
             session.require_player(client)
         if (mine or my_move) and not (json or player):

@@ -20,7 +20,7 @@ async def leaderboard(
     json: Json = False,
 ) -> None:
     """List the highest ratings that are no longer provisional."""
-    async with session.visit() as client:
+    async with session.as_player_if_known() as client:
         found = await first(limit, client.get_leaderboard())
     print_list(
         found,
@@ -40,7 +40,7 @@ async def profile(
     json: Json = False,
 ) -> None:
     """Show a rating, and the results with each character."""
-    async with session.visit() as client:
+    async with session.as_player_if_known() as client:
         if not who:
             session.require_player(client)
         catalog = await client.get_catalog()

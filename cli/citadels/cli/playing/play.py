@@ -122,7 +122,7 @@ async def play(
             bot_pace=pace,
         )
 
-    async with session.visit() as client:
+    async with session.as_player_if_known() as client:
         screen = Screen(await client.get_catalog())
         found = None if game is None else await find_game(client, game)
         await session.sign_up(client, name)

@@ -33,7 +33,7 @@ async def watch(
     """Follow a game live, to its end."""
     if chances and json:
         raise CommandError("Give only one of --chances and --json.")
-    async with session.visit() as client:
+    async with session.as_player_if_known() as client:
         found = await find_game(client, game)
         screen = Screen(await client.get_catalog(), as_json=json)
         judged = 0

@@ -47,7 +47,7 @@ async def replay(
 
         catalog, updates = replay_file(Path(game), perspective or "spectator", session.language_tag)
     else:
-        async with session.visit() as client:
+        async with session.as_player_if_known() as client:
             found = await find_game(client, game)
             catalog = await client.get_catalog()
             stream = client.replay_game(

@@ -58,7 +58,7 @@ async def review(
 
 
 async def _of_game(session: Session, name: str, seat: int, language: Language) -> Reviewed:
-    async with session.visit() as client:
+    async with session.as_player_if_known() as client:
         found = await find_game(client, name)
         game, moments = found.update.game, list[ReviewMoment]()
         _require_seat(seat, len(game.seats))

@@ -39,7 +39,7 @@ async def export(
         return
     if game is None or after is not None or out is not None:
         raise typer.BadParameter("Give either a GAME, or --out DIR with any --after POSITION.")
-    async with session.visit() as client:
+    async with session.as_player_if_known() as client:
         found = await find_game(client, game)
         record = await client.export_game(found.update.game_id, invite_code=found.invite_code)
     sys.stdout.buffer.write(record)
@@ -78,7 +78,7 @@ async def import_(
 ) -> None:
     """Store a record on the server, and print the new game's id."""
     record = read_all(file)
-    async with session.visit() as client:
+    async with session.as_player_if_known() as client:
         await session.sign_up(client, None)
         imported = await client.import_game(record, private=private)
     say(imported.game.id)

@@ -41,7 +41,7 @@ class Strategy(ABC):
 
 
 class _Seat:
-    """What has come for one game, and is still to be dealt with."""
+    """What the stream has sent for one game, until that game's task deals with it."""
 
     def __init__(self) -> None:
         self.own = PlayerGame()
@@ -88,7 +88,7 @@ class Daemon:
     async def run(self) -> None:
         """Plays until it is cancelled. Raises `CitadelsError` if the token is refused."""
         await self.client.get_player()  # a wrong address fails at once
-        await _persist(self._follow)
+        await _retrying(self._follow)
 
     async def accept(self, game: Game) -> None:
         """Answers an offer. Override it to choose among them, and `decline_invitation` the rest."""
@@ -117,7 +117,7 @@ class Daemon:
             raise group.exceptions[0] from None
 
     def _hand_out(self, news: WatchPlayerResponse, tasks: asyncio.TaskGroup) -> None:
-        def stirred(game_id: str) -> _Seat:
+        def wake(game_id: str) -> _Seat:
             if game_id not in self._seats:
                 self._seats[game_id] = _Seat()
                 tasks.create_task(self._attend(game_id, self._seats[game_id]))
@@ -128,20 +128,20 @@ class Daemon:
             for seat in self._seats.values():
                 seat.answered = 0
         for update in news.updates:
-            if not (seat := stirred(update.game_id)).failed:
+            if not (seat := wake(update.game_id)).failed:
                 seat.updates.append(update)
         for own in news.games:
             self._offers.pop(own.game.id, None)
             if own.invited:
                 self._offers[own.game.id] = own.game
             else:
-                stirred(own.game.id).own = own
+                wake(own.game.id).own = own
             if own.game.end_reason:
                 self._seats.pop(own.game.id, None)
         for game_id in news.gone_game_ids:
             self._offers.pop(game_id, None)
             if game_id in self._seats:
-                stirred(game_id).gone = True
+                wake(game_id).gone = True
                 del self._seats[game_id]
         self._changed.set()
 
@@ -151,10 +151,10 @@ class Daemon:
             while self._offers and len(self._seats) < self._max_games:
                 game = self._offers.pop(next(iter(self._offers)))
                 try:
-                    await _persist(partial(self.accept, game))
+                    await _retrying(partial(self.accept, game))
                 except CitadelsError as error:
                     log.warning("Could not join the game %s. %s", game.id, error.message)
-                await self._counted(game.id)
+                await self._wait_until_shown(game.id)
 
     async def _seek_games(self, seek: Callable[[], Awaitable[Game]]) -> None:
         while True:
@@ -162,12 +162,12 @@ class Daemon:
             await asyncio.sleep(_RETRY_SECONDS)
             if len(self._seats) < self._max_games:
                 try:
-                    await _persist(seek)
+                    await _retrying(seek)
                 except CitadelsError as error:
                     if error.reason != "TOO_MANY_GAMES":
                         raise
 
-    async def _counted(self, game_id: str) -> None:
+    async def _wait_until_shown(self, game_id: str) -> None:
         """Gives the stream a moment to show a game just joined, so that it counts as one."""
         with suppress(TimeoutError):
             async with asyncio.timeout(_RETRY_SECONDS):
@@ -182,7 +182,7 @@ class Daemon:
             seat.failed = True
             self.failed(game_id, error)
             with suppress(CitadelsError):
-                await _persist(partial(self.client.leave_game, game_id))
+                await _retrying(partial(self.client.leave_game, game_id))
         while not (seat.gone or seat.own.game.end_reason):
             seat.changed.clear()
             await seat.changed.wait()
@@ -206,10 +206,10 @@ class Daemon:
             try:
                 if _is_held(own) and own.revision != reclaimed:
                     reclaimed = own.revision
-                    await _persist(partial(self.client.join_game, game_id))
+                    await _retrying(partial(self.client.join_game, game_id))
                 elif prompt.offers and latest.revision >= max(own.revision, seat.answered + 1):
                     move = await strategy.choose(latest)
-                    await _persist(partial(self.client.make_move, latest, move))
+                    await _retrying(partial(self.client.make_move, latest, move))
                     seat.answered = latest.revision
             except CitadelsError as error:
                 if error.reason not in _TOO_LATE:
@@ -221,7 +221,7 @@ def _is_held(own: PlayerGame) -> bool:
     return bool(own.seat and own.game.seats[own.seat - 1].bot)
 
 
-async def _persist(call: Callable[[], Awaitable[object]]) -> None:
+async def _retrying(call: Callable[[], Awaitable[object]]) -> None:
     """Repeats a call for as long as the server is away or too busy."""
     while True:
         try:

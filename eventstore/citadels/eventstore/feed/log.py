@@ -56,15 +56,6 @@ class Feed:
         rows = await self._database.execute(_OF_GAMES, {"game_ids": list(game_ids), "kind": kind})
         return sorted(Entry(*row) for row in rows)
 
-    async def wait(self, after: int, limit: int = PAGE) -> list[Entry]:
-        """Like `read`, but waits until there is an entry. This node must `run` the feed."""
-        with self.followed():
-            while True:
-                moved = self.moved()
-                if entries := await self.read(after, limit):
-                    return entries
-                await moved.wait()
-
     def followed(self) -> contextlib.AbstractContextManager[None]:
         """Within this, a hint tells of other nodes' entries. Otherwise it may take a second."""
         return self._hints.wanting(_SUBJECT) if self._hints else contextlib.nullcontext()

@@ -87,7 +87,7 @@ class Hints(ABC):
 
     @abstractmethod
     async def _send(self, message: bytes, subject: str = "") -> None:
-        """Sends to the nodes that want the subject, or with none to all. May raise `StoreError`."""
+        """Sends to the nodes that want the subject, or to all if it is "". Raises `StoreError`."""
 
     @abstractmethod
     async def _receive(self) -> None:

@@ -32,7 +32,7 @@ class Carrying(Enum):
 
 @dataclass(slots=True)
 class News:
-    """What one message tells. With nothing, it is a heartbeat."""
+    """The content of one message. An empty one is a heartbeat."""
 
     revisions: list[GameRevision] = field(default_factory=list)
     games: list[GameRevision] = field(default_factory=list)
@@ -46,17 +46,17 @@ class News:
 class _Followed(Watcher):
     """One game on a player's stream. It wakes that stream, and has no reader of its own."""
 
-    __slots__ = ("_stirred", "game", "sent", "told")
+    __slots__ = ("_on_change", "game", "sent", "told")
 
-    def __init__(self, game: LiveGame, sent: int, stirred: Callable[["_Followed"], None]) -> None:
+    def __init__(self, game: LiveGame, sent: int, on_change: Callable[["_Followed"], None]) -> None:
         super().__init__()
         self.game = game
         self.sent = sent  # the last revision that the client has
         self.told: object = None  # what it was last told of the game as a whole
-        self._stirred = stirred
+        self._on_change = on_change
 
     def wake(self) -> None:
-        self._stirred(self)
+        self._on_change(self)
 
 
 class PlayerStreams:
@@ -87,7 +87,7 @@ class PlayerStreams:
                         await self._streams.confirm(caller)
                         if own.expected:
                             await own.load()
-                        elif own.stirred:
+                        elif own.changed:
                             async for news in own.changes():
                                 await self._streams.confirm(caller)
                                 watcher.quiet_ticks = 0
@@ -124,7 +124,7 @@ class _OwnGames:
         self._unreadable: set[str] = set()
         self.expected: set[str] = set()
         self.followed: dict[str, _Followed] = {}
-        self.stirred: dict[str, _Followed] = {}
+        self.changed: dict[str, _Followed] = {}
 
     def expect(self, game_ids: set[str]) -> None:
         self.expected |= game_ids - self._unreadable
@@ -153,10 +153,10 @@ class _OwnGames:
         return news
 
     async def changes(self) -> AsyncIterator[News]:
-        """What has happened in the games that were stirred."""
-        stirred, self.stirred = self.stirred, {}
+        """What has happened in the games that have changed."""
+        changed, self.changed = self.changed, {}
         news = News()
-        for one in stirred.values():
+        for one in changed.values():
             latest = one.game.latest
             outline = latest.table.outline
             if one.game.id not in self.followed:
@@ -210,13 +210,13 @@ class _OwnGames:
             sent = known.revision
         else:
             sent = 0 if self._carrying is Carrying.FROM_START else game.table.revision - 1
-        one = self.followed[game_id] = _Followed(game, sent, self._stir)
+        one = self.followed[game_id] = _Followed(game, sent, self._note_change)
         one.backlog.append(game.latest)
         game.add_watcher(one)
-        self._stir(one)
+        self._note_change(one)
 
-    def _stir(self, one: _Followed) -> None:
-        self.stirred[one.game.id] = one
+    def _note_change(self, one: _Followed) -> None:
+        self.changed[one.game.id] = one
         self._watcher.wake()
 
     def _drop(self, one: _Followed) -> None:
@@ -224,7 +224,7 @@ class _OwnGames:
         one.game.remove_watcher(one)
 
     def _to_tell(self, latest: GameRevision) -> object:
-        """What differs whenever the client is to be told of the game again."""
+        """A summary of the game. The client is sent the game again whenever this changes."""
         table = latest.table
         if self._carrying is not Carrying.NONE:
             return table.outline

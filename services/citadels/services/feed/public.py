@@ -31,7 +31,7 @@ class Cursor(NamedTuple):
 
 
 class _Page(NamedTuple):
-    last_had: Milestone | None  # the entry that it follows, by which a restore shows
+    last_had: Milestone | None  # the entry before the page, which differs after a restore
     entries: list[Milestone]
     outdated: asyncio.Event  # set once there may be more
 
@@ -54,7 +54,10 @@ class PublicFeed:
     async def follow(
         self, caller: Caller, cursor: Cursor | None, *, live: bool
     ) -> AsyncGenerator[list[Milestone] | int, None]:
-        """The entries past a cursor, or past the end, and in a pause the position reached."""
+        """Yields the entries past the cursor, or past the feed's end if there is no cursor.
+
+        Whenever a heartbeat is due, it yields the position that it has reached instead.
+        """
         with self._streams.open(caller) as watcher, self._waking(watcher):
             if not live:
                 await self._feed.publish()  # so that it has every game that the caller saw end

@@ -67,7 +67,7 @@ class Creation:
         return (await self._quotas.enter(game.id, player, change)).table.outline
 
     def lay(self, created: Created, seat: Command) -> list[Table]:
-        """A game's first events, not yet stored."""
+        """A new game's first events: its creation, and those of `seat`. Nothing is stored."""
         check_rated(created)
         first = evolve(None, created, self._games.now())
         change = Change(first, first.at)

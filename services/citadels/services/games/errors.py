@@ -4,5 +4,5 @@ from citadels.tables.refusal import Refusal
 
 
 def game_not_found() -> Refusal:
-    """The same for a private game as for none, so that it tells nothing."""
+    """A private game is refused in the same words as one that does not exist."""
     return Refusal("GAME_NOT_FOUND", "game_not_found")

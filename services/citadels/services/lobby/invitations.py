@@ -62,7 +62,7 @@ class Invitations:
         return (await self._games.change(game_id, invite)).table.outline
 
     async def decline(self, game_id: str, player: str) -> None:
-        """If the player has had enough of this host, its other invitations go too."""
+        """After `DECLINES` of one host's tables, that host's other invitations go too."""
 
         def decline(change: Change) -> None:
             if player not in change.table.asked:  # who may be retrying
@@ -70,7 +70,7 @@ class Invitations:
             seating.decline(change, player)
 
         host = (await self._games.change(game_id, decline)).table.outline.host
-        if await self._has_had_enough(player, host):
+        if await self._has_declined_often(player, host):
             await self.decline_all(player, host)
 
     async def decline_all(self, player: str, host: str = "") -> None:
@@ -88,11 +88,11 @@ class Invitations:
         row = (await self._directory.get(player)).row if PLAYER_ID.fullmatch(player) else None
         if row is None or not row.name or row.banned:
             raise Refusal("PLAYER_NOT_FOUND", "unknown_invitee", typed=player[:64])
-        if await self._has_had_enough(player, host):
+        if await self._has_declined_often(player, host):
             raise Refusal("TOO_MANY_INVITATIONS", "invitations_declined", limit=DECLINES)
         if await self._store.count(lists.invited(player)) >= self._most_pending:
             raise Refusal("TOO_MANY_INVITATIONS", "invitations_pending", limit=self._most_pending)
 
-    async def _has_had_enough(self, player: str, host: str) -> bool:
+    async def _has_declined_often(self, player: str, host: str) -> bool:
         latest = await self._store.listed(lists.declined(player, host), None, DECLINES)
         return len(latest) == DECLINES and latest[-1].sort_key > self._games.now() - _DAY

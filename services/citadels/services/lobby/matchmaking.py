@@ -106,7 +106,7 @@ class Matchmaking:
                 return game
 
     async def note_joining(self, game: LiveGame, player: str) -> None:
-        """Makes a seeker of a player who picks a matched table for itself."""
+        """Stores a seek for a player who joins a matched table by its id, not by `find`."""
         outline = game.table.outline
         if outline.origin == "matched" and outline.state == "open":
             last = await self._last(player, lists.pool_of(outline))
@@ -125,7 +125,7 @@ class Matchmaking:
         )
 
     async def _last(self, player: str, pool: str) -> Seek:
-        """The player's latest seek in the pool, if it has room for one."""
+        """The player's latest seek in the pool. Refuses one who waits in too many others."""
         seeks = {seek.pool: seek for seek in await self._seeks.of(player)}
         others = {
             one.game_id for one in seeks.values() if one.pool != pool and self._is_recent(one)

@@ -74,7 +74,7 @@ class Acts:
         return page_of(found, size, lambda last: str(last.number))
 
     async def erase(self, player: str) -> None:
-        """Takes out the words that may name the player, or be its own."""
+        """Empties the details and reasons, which may hold the player's name or messages."""
         await self._database.execute(
             update(acts).where(acts.c.player_id == player).values(detail="", reason="")
         )

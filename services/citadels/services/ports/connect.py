@@ -41,11 +41,11 @@ class ConnectApp:
         if content_type.partition(b"+")[0] == b"application/grpc":
             wrong_port = "This port speaks Connect and gRPC-Web. gRPC has a port of its own.\n"
             app = PlainTextResponse(wrong_port, 415)
-        await app(scope, *_heard_out(receive, send, self._most_bytes))
+        await app(scope, *_read_before_refusing(receive, send, self._most_bytes))
 
 
-def _heard_out(receive: Receive, send: Send, most_bytes: int) -> tuple[Receive, Send]:
-    """Discards the rest of a request before an early refusal, which a sender would else miss."""
+def _read_before_refusing(receive: Receive, send: Send, most_bytes: int) -> tuple[Receive, Send]:
+    """Reads a request to its end before an early refusal, or its sender would miss the answer."""
     unread = most_bytes
 
     async def counted() -> Message:

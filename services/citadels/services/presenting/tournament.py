@@ -12,7 +12,7 @@ from citadels.services.players.directory import Directory, Identity, PlayerNames
 from citadels.services.presenting.game import timestamp
 from citadels.services.runtime.pacing import paced
 from citadels.services.tournaments.access import TournamentAccess
-from citadels.services.tournaments.registry import Named
+from citadels.services.tournaments.registry import NamedTournament
 from citadels.services.tournaments.rows import Listed
 from citadels.v1 import tournament_pb2 as pb
 
@@ -37,7 +37,7 @@ class TournamentMessages:
         names = await self._directory.names({row.summary.rules.organiser for row in rows})
         return [_summary(*row, names) for row in rows]
 
-    async def whole(self, found: Named) -> pb.Tournament:
+    async def whole(self, found: NamedTournament) -> pb.Tournament:
         """For a caller who may see the tournament."""
         of = found.name, found.tournament.revision, found.tournament.at
         built = self._built.get(found.id)
@@ -48,7 +48,7 @@ class TournamentMessages:
             built = self._built[found.id] = _Built(of, identities, message)
         return built.message
 
-    async def _build(self, found: Named, names: PlayerNames) -> pb.Tournament:
+    async def _build(self, found: NamedTournament, names: PlayerNames) -> pb.Tournament:
         tournament = found.tournament
         message = _summary(found.id, found.name, tournament.summary, names)
         message.invite_code = self._access.invite_code(found)

@@ -55,7 +55,7 @@ class Reviews:
     async def follow(
         self, game_id: str, table: Table, caller: Caller
     ) -> AsyncGenerator[list[Moment], None]:
-        """Yields the moments in order, some at a time, and none at a time while it waits."""
+        """Yields the moments in order, in batches. While it waits, it yields empty ones."""
         require_ended(table, Sentence("review_before_end"))
         if table.state is None:
             raise Refusal("GAME_NOT_STARTED", "nothing_to_review")
@@ -96,7 +96,7 @@ class Reviews:
     async def _work(
         self, row: ReviewRow, game_id: str, table: Table, done: int, caller: Caller
     ) -> AsyncGenerator[list[str], None]:
-        """As the holder. It ends if a job fails, or if another has taken over."""
+        """Works the review out. It ends if a job fails, or if another reader has taken over."""
         party, job = Party(caller.address, caller.player), None
         try:
             past = await self._pasts.up_to(game_id, table)

@@ -4,7 +4,7 @@ import hmac
 from collections.abc import Callable
 
 from citadels.services.tournaments.commands import require_not_removed
-from citadels.services.tournaments.registry import Named, Registry, tournament_not_found
+from citadels.services.tournaments.registry import NamedTournament, Registry, tournament_not_found
 
 
 class TournamentAccess:
@@ -14,10 +14,10 @@ class TournamentAccess:
         self._registry = registry
         self._derive = derive
 
-    def invite_code(self, found: Named) -> str:
+    def invite_code(self, found: NamedTournament) -> str:
         return self._derive("tournament code", found.id) if found.tournament.rules.private else ""
 
-    async def get(self, tournament_id: str, player: str, code: str = "") -> Named:
+    async def get(self, tournament_id: str, player: str, code: str = "") -> NamedTournament:
         """The tournament, if the caller may see it."""
         found = await self._registry.get(tournament_id)
         if not self._may_see(found, player, code):
@@ -32,7 +32,7 @@ class TournamentAccess:
         if found := await self._registry.find(tournament_id):
             require_not_removed(found.tournament, player)
 
-    def _may_see(self, found: Named, player: str, code: str) -> bool:
+    def _may_see(self, found: NamedTournament, player: str, code: str) -> bool:
         rules = found.tournament.rules
         if not rules.private or player == rules.organiser:
             return True

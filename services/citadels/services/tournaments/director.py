@@ -21,7 +21,7 @@ from citadels.services.games.registry import Command, Games
 from citadels.services.runtime.logs import log_fault
 from citadels.services.runtime.pacing import paced
 from citadels.services.tournaments import commands
-from citadels.services.tournaments.registry import CHECK_AGAIN, Named, Registry
+from citadels.services.tournaments.registry import CHECK_AGAIN, NamedTournament, Registry
 from citadels.services.tournaments.rows import TournamentRows
 from citadels.tables import seating
 from citadels.tables.events import Options
@@ -59,7 +59,7 @@ class Director:
         for tournament_id in await self._rows.claim_due(now, now + CHECK_AGAIN, _SWEEP_BATCH):
             await self._try_advance(tournament_id)
 
-    async def advance(self, tournament_id: str) -> Named:
+    async def advance(self, tournament_id: str) -> NamedTournament:
         """Does all that the tournament is ready for."""
         change = partial(self._registry.change, tournament_id)
         async with self._turns.setdefault(tournament_id, asyncio.Lock()):
@@ -96,7 +96,7 @@ class Director:
         """Makes the games agree with the events that have not been carried out."""
         done, tables = tournament.carried_out, tournament.unscored
         if tournament.paired_in > done:
-            await self._lay(tournament_id, tournament)
+            await self._make_tables(tournament_id, tournament)
         # An organiser can neither stop a rated game nor make a player lose one.
         rated = tournament.rules.rated
         for game_id, table in tables.items():
@@ -107,7 +107,7 @@ class Director:
             if tournament.ended and not rated:
                 await self._run(game_id, seating.abort)
 
-    async def _lay(self, tournament_id: str, tournament: Tournament) -> None:
+    async def _make_tables(self, tournament_id: str, tournament: Tournament) -> None:
         rules, tables = tournament.rules, tournament.unscored
         made = await self._store.heads(tables)
         places = asyncio.Semaphore(_TABLES_AT_ONCE)

@@ -18,7 +18,7 @@ from citadels.services.runtime.rates import Rate
 from citadels.services.tournaments import commands
 from citadels.services.tournaments.access import TournamentAccess
 from citadels.services.tournaments.director import Director
-from citadels.services.tournaments.registry import Command, Named, Registry
+from citadels.services.tournaments.registry import Command, NamedTournament, Registry
 from citadels.services.tournaments.rows import Listed, TournamentRows
 from citadels.tables.refusal import Refusal
 
@@ -44,7 +44,9 @@ class Tournaments:
         self._creations = creations
         self._largest_page = largest_page
 
-    async def create(self, caller: Caller, request_id: str, name: str, rules: Created) -> Named:
+    async def create(
+        self, caller: Caller, request_id: str, name: str, rules: Created
+    ) -> NamedTournament:
         """The same `request_id` again returns the same tournament."""
         name = checked_name(name, _NAME_LENGTH)
         if not 1 <= rules.rounds <= commands.MAX_ROUNDS:
@@ -55,22 +57,22 @@ class Tournaments:
         self._creations.spend(caller.address)
         return await self._registry.create(tournament_id, name, rules)
 
-    async def join(self, tournament_id: str, player: str, code: str) -> Named:
+    async def join(self, tournament_id: str, player: str, code: str) -> NamedTournament:
         return await self._run(tournament_id, player, partial(commands.join, player=player), code)
 
-    async def leave(self, tournament_id: str, player: str) -> Named:
+    async def leave(self, tournament_id: str, player: str) -> NamedTournament:
         return await self._run(tournament_id, player, partial(commands.withdraw, player=player))
 
-    async def remove(self, tournament_id: str, organiser: str, player: str) -> Named:
+    async def remove(self, tournament_id: str, organiser: str, player: str) -> NamedTournament:
         command = partial(commands.remove, organiser=organiser, player=player)
         return await self._run(tournament_id, organiser, command)
 
-    async def start(self, tournament_id: str, organiser: str) -> Named:
+    async def start(self, tournament_id: str, organiser: str) -> NamedTournament:
         derive = self._director.derive(tournament_id)
         command = partial(commands.start, organiser=organiser, derive=derive)
         return await self._run(tournament_id, organiser, command, slow=True)
 
-    async def cancel(self, tournament_id: str, organiser: str) -> Named:
+    async def cancel(self, tournament_id: str, organiser: str) -> NamedTournament:
         command = partial(commands.cancel, organiser=organiser)
         return await self._run(tournament_id, organiser, command)
 
@@ -88,11 +90,13 @@ class Tournaments:
 
     async def _run(
         self, tournament_id: str, player: str, command: Command, code: str = "", slow: bool = False
-    ) -> Named:
+    ) -> NamedTournament:
         await self._access.get(tournament_id, player, code)
         return await self._change(tournament_id, command, slow)
 
-    async def _change(self, tournament_id: str, command: Command, slow: bool = False) -> Named:
+    async def _change(
+        self, tournament_id: str, command: Command, slow: bool = False
+    ) -> NamedTournament:
         """Returns once the games agree with the change. After a crash, the sweep sees to that."""
         found = await self._registry.change(tournament_id, command, slow=slow)
         if found.tournament.asked > found.tournament.carried_out:

@@ -26,14 +26,14 @@ _CACHED = 200
 Command = Callable[[Tournament], Sequence[Event]]
 
 
-class Named(NamedTuple):
+class NamedTournament(NamedTuple):
     id: str
     name: str
     tournament: Tournament
 
 
 def tournament_not_found() -> Refusal:
-    """The same for a private tournament as for none."""
+    """A private tournament is refused in the same words as one that does not exist."""
     return Refusal("TOURNAMENT_NOT_FOUND", "tournament_not_found")
 
 
@@ -47,7 +47,7 @@ class Registry:
         self._folding: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
         self._changing: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
 
-    async def find(self, tournament_id: str) -> Named | None:
+    async def find(self, tournament_id: str) -> NamedTournament | None:
         head = await self._rows.head(tournament_id) if _ID.fullmatch(tournament_id) else None
         if head is None:
             return None
@@ -55,20 +55,22 @@ class Registry:
             known = self._folded.get(tournament_id)
             if known is None or (known.revision, known.at) != (head.revision, head.at):
                 known = self._folded[tournament_id] = await self._fold(tournament_id, known)
-        return Named(tournament_id, head.name, known)
+        return NamedTournament(tournament_id, head.name, known)
 
-    async def get(self, tournament_id: str) -> Named:
+    async def get(self, tournament_id: str) -> NamedTournament:
         if (found := await self.find(tournament_id)) is None:
             raise tournament_not_found()
         return found
 
-    async def create(self, tournament_id: str, name: str, created: Created) -> Named:
+    async def create(self, tournament_id: str, name: str, created: Created) -> NamedTournament:
         """Stores a tournament. If the id is taken, it returns the one that has it."""
         first = evolve(None, created, self._now())
         await self._rows.append(tournament_id, None, [created], first, _due(first), name)
         return await self.get(tournament_id)
 
-    async def change(self, tournament_id: str, command: Command, *, slow: bool = False) -> Named:
+    async def change(
+        self, tournament_id: str, command: Command, *, slow: bool = False
+    ) -> NamedTournament:
         """Runs a command on the latest state, and again if another node appends first.
 
         A `slow` one runs in a thread, so that live games go on.
