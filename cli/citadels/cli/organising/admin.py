@@ -121,7 +121,7 @@ async def chat(session: Session, game: GameId) -> None:
     print_list(
         messages,
         ["Message", "By", "Text"],
-        lambda one: [one.id, f"{one.name} ({one.player_id})", one.text],
+        lambda one: [one.id, f"{one.name} ({one.player_id}{', program' * one.program})", one.text],
         if_empty="No messages.",
     )
 
