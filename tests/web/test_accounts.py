@@ -39,6 +39,9 @@ def test_a_guest_is_nudged_registers_and_signs_in_elsewhere(visit, tables):
     expect(phone.get_by_text("This device was signed out")).to_have_count(0)
     expect(laptop.get_by_role("link", name="Sign in")).to_be_visible()
     phone.reload()
+    phone.get_by_role("link", name="My profile").click()
+    expect(phone.get_by_text("No rated games yet")).to_be_visible()
+    phone.go_back()
     button(phone, "Sign out").click()
     expect(phone.get_by_role("link", name="Sign in")).to_be_visible()
 

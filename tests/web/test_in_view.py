@@ -3,7 +3,17 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.web.pages import PHONE, answering, button, chronicle, confirm, dialog, dock, open_prompt
+from tests.web.pages import (
+    PHONE,
+    answering,
+    button,
+    chronicle,
+    confirm,
+    dialog,
+    dock,
+    open_prompt,
+    seat,
+)
 from tests.web.tables import holding
 
 HAND = ["temple", "castle", "manor", "palace", "docks", "market", "prison", "church"]
@@ -94,3 +104,13 @@ def test_a_spectator_is_told_so_and_reads_every_name_in_the_last_round(tables, v
         expect(names).to_have_count(7 + 7 + 9)
         cut = "names => names.filter(n => n.scrollWidth > n.clientWidth).map(n => n.textContent)"
         assert names.evaluate_all(cut) == []
+
+
+def test_a_seat_with_every_mark_keeps_its_name_and_purse_on_a_phone(tables, visit):
+    city = ["manor", "temple", "market", "prison", "library", "docks"]
+    table = tables.at(holding("king", gold=20, hand=["palace"], city=city), holding("bishop"))
+    table.play("take_gold", "build palace")
+    ada = seat(visit(table.path, table.tokens[0], size=PHONE), "Ada")
+    expect(ada).to_contain_text("Complete")
+    assert ada.get_by_role("heading").evaluate("name => name.scrollWidth <= name.clientWidth")
+    expect(ada.locator(".purse")).to_be_in_viewport(ratio=0.99)

@@ -6,8 +6,8 @@ import secrets
 import grpc
 from playwright.sync_api import expect
 
-from citadels.v1 import account_pb2, account_pb2_grpc, game_pb2
-from tests.web.pages import PHONE, button, confirm, dialog
+from citadels.v1 import account_pb2, account_pb2_grpc, game_pb2, lobby_pb2
+from tests.web.pages import PHONE, button, confirm, dialog, from_menu
 from tests.web.tables import _as
 
 
@@ -69,6 +69,30 @@ def test_a_host_invites_an_opponent_who_accepts_and_a_username_that_declines(ser
     button(other, "Decline").click()
     expect(button(other, "Play against bots")).to_be_visible()
     expect(sitters(host).nth(2)).to_contain_text("Free seat")
+    expect(other.locator(".bulletin")).to_have_count(0)
+
+
+def test_a_friend_on_another_page_hears_of_an_invitation_a_lost_seat_and_a_start(tables, visit):
+    table = tables.create(["Ada", "Bo"], {"start_when_full": False}, setup={"seats": 2})
+    ada, bo = table.tokens
+    bo_id = table.update().game.seats[1].player_id
+    page = visit(token=bo, size=PHONE)
+    expect(page.get_by_role("region", name="My games").get_by_role("link")).to_be_visible()
+    from_menu(page, "Leaderboard")
+    clear = lobby_pb2.ClearSeatRequest(game_id=table.id, seat=2)
+    tables.lobby.ClearSeat(clear, metadata=_as(ada))
+    expect(page.get_by_text("You no longer have a seat")).to_be_visible()
+
+    invite = lobby_pb2.InvitePlayerRequest(game_id=table.id, player_id=bo_id)
+    tables.lobby.InvitePlayer(invite, metadata=_as(ada))
+    expect(page.get_by_label("Games that wait for you: 1")).to_be_visible()
+    page.get_by_role("link", name="You are invited").click()
+    button(page, "Accept").click()
+    expect(sitters(page).nth(1)).to_contain_text("You")
+    from_menu(page, "Leaderboard")
+    table.ask("StartGame", 1)
+    page.get_by_role("link", name="Your game has started").click()
+    expect(playing(page)).to_be_visible()
 
 
 def test_a_rematch_that_started_without_me_can_be_watched(tables, visit):

@@ -66,7 +66,7 @@ def test_custom_cards_are_counted_kept_and_shown_to_the_guests(tables, visit):
     expect(button(page, "Create the table")).to_be_disabled()
 
 
-def test_asking_again_after_a_lost_answer_makes_one_table(tables, visit):
+def test_asking_again_after_a_lost_answer_and_a_reload_makes_one_table(tables, visit):
     def lose_answer(route):
         route.fetch()
         route.abort()
@@ -76,7 +76,7 @@ def test_asking_again_after_a_lost_answer_makes_one_table(tables, visit):
     button(page, "Create a table").click()
     button(page, "Create the table").click()
     expect(page.get_by_text("The server is not answering").last).to_be_in_viewport()
-    page.keyboard.press("Escape")
+    page.reload()
     page.unroute_all(behavior="ignoreErrors")
     button(page, "Create a table").click()
     button(page, "Create the table").click()

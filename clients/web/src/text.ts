@@ -22,7 +22,9 @@ export const language = computed(
 );
 
 /** The text for one of the server's words, which a later server may add to. */
-export const textFor = (key: string) => featureWith.get(key)?.[language.value][key];
+export const textFor = (key: string) =>
+  // French has a space before these signs, at which a line must not break.
+  featureWith.get(key)?.[language.value][key]?.replace(/ (?=[:;?!])/g, "\u00a0");
 
 export const t = (key: TextKey, values: Record<string, string | number> = {}): string =>
   (textFor(key) ?? key).replace(/\{(\w+)\}/g, (_, name: string) => String(values[name]));

@@ -1,4 +1,4 @@
-import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
+import { useEffect, useRef, useState } from "preact/hooks";
 import { type ChatMessage, ChatRoom } from "../gen/citadels/v1/chat_pb";
 import { type Game, GameState } from "../gen/citadels/v1/table_pb";
 import { ensurePlayer, player } from "../player";
@@ -7,6 +7,7 @@ import { NameField } from "../players/NameField";
 import { isHost, mySeat } from "../table/seats";
 import { t } from "../text";
 import { Dialog } from "../ui/Dialog";
+import { LogBox } from "../ui/LogBox";
 import { useAction } from "../ui/notice";
 import { visible } from "../ui/visible";
 import type { Talk } from "./Talk";
@@ -25,15 +26,11 @@ export function Chat({ talk, game }: Props) {
   const [speaker, setSpeaker] = useState<ChatMessage>();
   const act = useAction();
   const box = useRef<HTMLDivElement>(null);
-  const following = useRef(true);
   const messages = talk.messages.value;
   const last = messages.at(-1)?.id ?? "";
   const ended = game.state === GameState.ENDED;
   const atTable = !!mySeat(game) || isHost(game);
 
-  useLayoutEffect(() => {
-    if (following.current) box.current?.scrollTo(0, box.current.scrollHeight);
-  }, [last]);
   useEffect(() => {
     const observer = new IntersectionObserver(
       ([entry]) => {
@@ -57,8 +54,8 @@ export function Chat({ talk, game }: Props) {
   async function say() {
     if (!talk.draft.peek().trim()) return;
     await ensurePlayer();
-    following.current = true;
     await talk.say();
+    box.current?.scrollTo(0, box.current.scrollHeight);
   }
   const mute = (playerId: string) => async () => {
     await ensurePlayer();
@@ -69,23 +66,14 @@ export function Chat({ talk, game }: Props) {
   return (
     <section class="chat panel" aria-label={t("chat")}>
       <h2>{t("chat")}</h2>
-      <div
-        ref={box}
-        role="log"
-        aria-label={t("chat")}
-        // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it
-        tabIndex={0}
-        onScroll={({ currentTarget: { scrollHeight, scrollTop, clientHeight } }) => {
-          following.current = scrollHeight - scrollTop - clientHeight < 40;
-        }}
-      >
+      <LogBox label={t("chat")} latest={last} box={box}>
         {messages.map((message) => (
           <Line key={message.id} message={message} game={game} onSpeaker={setSpeaker} />
         ))}
         {!messages.length && (
           <p class="hint">{atTable ? t("chat.hint.table") : t("chat.hint.spectators")}</p>
         )}
-      </div>
+      </LogBox>
       {talk.muted.value.map(({ playerId, name }) => (
         <button
           key={playerId}
@@ -146,9 +134,9 @@ function Line({ message, game, onSpeaker }: LineProps) {
           {name}
         </button>
       )}{" "}
-      {seat?.program && (
+      {message.program && (
         <>
-          <Mark of={seat} />{" "}
+          <Mark of={message} />{" "}
         </>
       )}
       {watching && <small>{t("chat.spectator")} </small>}

@@ -1,4 +1,4 @@
-/** Tells the player of an invitation, or of a seat that is gone, on a page that does not show it. */
+/** Tells the player of an invitation, a start or a lost seat, on a page that does not show it. */
 import { effect, signal, untracked } from "@preact/signals";
 import { X } from "lucide-preact";
 import type { PlayerGame } from "../gen/citadels/v1/feed_pb";
@@ -11,9 +11,9 @@ import { offerText } from "./alerts";
 import { myGames } from "./playerStream";
 import "./feed.css";
 
-const latest = signal<{ game: Game; kind: "invited" | "uninvited" | "unseated" } | undefined>(
-  undefined,
-);
+const latest = signal<
+  { game: Game; kind: "invited" | "started" | "uninvited" | "unseated" } | undefined
+>(undefined);
 
 function dismiss() {
   latest.value = undefined;
@@ -35,10 +35,14 @@ function compare(before: PlayerGame[], now: PlayerGame[]) {
     if (invited) latest.value = { game, kind: "uninvited" };
     else if (seat && game.id !== id) latest.value = { game, kind: "unseated" };
   }
-  for (const { game, invited } of now) {
-    if (!game || !invited || among(before, game)) continue;
-    const inView = !page || (page === "game" && [game.id, game.rematchOf].includes(id));
-    if (!inView) latest.value = { game, kind: "invited" };
+  // The lobby lists these, and a tournament's pages go to its tables by themselves.
+  for (const { game, seat, invited } of page ? now : []) {
+    if (!game || (id && [game.id, game.rematchOf, game.tournamentId].includes(id))) continue;
+    const earlier = among(before, game)?.game?.state;
+    const awaited = earlier ? earlier === GameState.OPEN : game.tournamentId && page !== "game";
+    if (invited && !earlier) latest.value = { game, kind: "invited" };
+    if (seat && awaited && game.state === GameState.RUNNING)
+      latest.value = { game, kind: "started" };
   }
 }
 
@@ -52,10 +56,11 @@ effect(() => {
 export function Bulletin() {
   if (!latest.value) return null;
   const { game, kind } = latest.value;
+  const text = kind === "invited" ? offerText(game) : t(`mine.${kind}`);
   return (
     <div class="toast bulletin" role="status">
       <p>
-        {kind === "invited" ? <a href={gameLink(game.id)}>{offerText(game)}</a> : t(`mine.${kind}`)}
+        {kind === "invited" || kind === "started" ? <a href={gameLink(game.id)}>{text}</a> : text}
         <small>{sitterNames(game)}</small>
       </p>
       <IconButton icon={X} label={t("dismiss")} onClick={dismiss} />

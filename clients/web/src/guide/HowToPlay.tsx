@@ -38,8 +38,8 @@ export function HowToPlay() {
   const act = useAction();
   return (
     <main class="page how-to-play">
+      <h1>{t("how_to_play")}</h1>
       <section class="panel stack">
-        <h1>{t("how_to_play")}</h1>
         <p>{t("how.goal")}</p>
         <form class="inline" onSubmit={act(playGuidedGame)}>
           <NameField />

@@ -3,7 +3,7 @@ import { gameService, reasonOf } from "../api";
 import { gameLink, link, route } from "../route";
 import { t } from "../text";
 import { Input } from "../ui/controls";
-import { useAction } from "../ui/notice";
+import { InlineForm } from "../ui/forms";
 
 /** A game's link, wherever it stands in a pasted message. */
 const LINK = /#\/(?:game|replay)\/\w+(?:\?[\w=&%-]*)?/;
@@ -21,7 +21,6 @@ async function follow(typed: string) {
 export function CodeForm() {
   const [typed, setTyped] = useState("");
   const [wrong, setWrong] = useState<string>();
-  const act = useAction();
   const find = () =>
     follow(typed).catch((error) => {
       if (reasonOf(error) !== "GAME_NOT_FOUND") throw error;
@@ -29,12 +28,9 @@ export function CodeForm() {
     });
   return (
     <>
-      <form class="inline" onSubmit={act(find)}>
+      <InlineForm action={find} submit={t("lobby.find")}>
         <Input label={t("lobby.code")} value={typed} onChange={setTyped} />
-        <button type="submit" class="button">
-          {t("lobby.find")}
-        </button>
-      </form>
+      </InlineForm>
       {wrong === typed && (
         <p class="fault" role="alert">
           {t("lobby.wrong_code")}

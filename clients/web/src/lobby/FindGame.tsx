@@ -5,6 +5,7 @@ import { NameField } from "../players/NameField";
 import { t } from "../text";
 import { Check, counts, Select, times } from "../ui/controls";
 import { Dialog, useClosing } from "../ui/Dialog";
+import { Submit } from "../ui/forms";
 import { useAction } from "../ui/notice";
 import { makeTable } from "./newGame";
 import { asSeeker, refusesBots } from "./seek";
@@ -66,11 +67,7 @@ export function FindGame({ onClose }: { onClose: () => void }) {
         </div>
         <Check label={t("trait.rated")} value={rated} onChange={(rated) => set({ rated })} />
         <AllowBots />
-        <div class="buttons">
-          <button type="submit" class="button primary">
-            {t("find")}
-          </button>
-        </div>
+        <Submit label={t("find")} />
       </form>
     </Dialog>
   );

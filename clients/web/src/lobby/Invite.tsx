@@ -8,6 +8,7 @@ import { Mark } from "../players/marks";
 import { t } from "../text";
 import { Input } from "../ui/controls";
 import { Dialog } from "../ui/Dialog";
+import { InlineForm } from "../ui/forms";
 import { report, useAction } from "../ui/notice";
 
 const GAMES_READ = 30;
@@ -50,12 +51,9 @@ function InviteDialog({ game, onClose }: { game: Game; onClose: () => void }) {
   return (
     <Dialog title={t("invite")} onClose={onClose}>
       <p>{t("invite.about")}</p>
-      <form class="inline" onSubmit={act(inviteByName)}>
+      <InlineForm action={inviteByName} submit={t("invite.send")} primary>
         <Input label={t("invite.username")} value={username} onChange={setUsername} />
-        <button type="submit" class="button primary">
-          {t("invite.send")}
-        </button>
-      </form>
+      </InlineForm>
       <h3>{t("invite.recent")}</h3>
       {absent?.length ? (
         <ul class="opponents">

@@ -28,7 +28,7 @@ export function Lobby() {
   const act = useAction();
   return (
     <main class="lobby">
-      <section class="hero">
+      <section class={token.value ? "hero brief" : "hero"}>
         <h1>Citadels</h1>
         <p>{t("lobby.tagline")}</p>
         <form class="panel stack" onSubmit={act(playBots)}>

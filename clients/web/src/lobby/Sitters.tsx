@@ -65,6 +65,7 @@ function ReservedSeat({ game, sitter }: { game: Game; sitter: Seat }) {
     <li class="reserved">
       <Shield seat={seat} free />
       <strong>{name}</strong>
+      <Mark of={sitter} />
       <span class="tag">{t("invite.pending")}</span>
       {isHost(game) && (
         <IconButton

@@ -15,6 +15,7 @@ import { CancelGame, type Invitation, Share } from "../table/TableMenu";
 import { listed, t } from "../text";
 import { Confirm } from "../ui/Confirm";
 import { Select } from "../ui/controls";
+import { InlineForm } from "../ui/forms";
 import { report, useAction } from "../ui/notice";
 import { Answers } from "./Answers";
 import { AllowBots } from "./FindGame";
@@ -101,12 +102,9 @@ function Gathering({ game, inviteCode }: Invitation) {
       )}
       {invited && <Answers game={game} />}
       {!mine && !invited && room && (
-        <form class="inline" onSubmit={act(join)}>
+        <InlineForm action={join} submit={t("room.join")} primary>
           <NameField />
-          <button type="submit" class="button primary">
-            {t("room.join")}
-          </button>
-        </form>
+        </InlineForm>
       )}
       <Sitters game={game} />
       {host && room && <Invite game={game} />}

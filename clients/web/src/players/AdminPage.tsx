@@ -1,4 +1,5 @@
 /** `#/admin` has the games and the record, and `#/admin/PLAYER` those of one player. */
+
 import { timestampDate } from "@bufbuild/protobuf/wkt";
 import { useEffect, useState } from "preact/hooks";
 import { adminService } from "../api";
@@ -11,10 +12,11 @@ import { link, type PageProps } from "../route";
 import { ago, t } from "../text";
 import { Confirm } from "../ui/Confirm";
 import { Input, Section } from "../ui/controls";
+import { InlineForm } from "../ui/forms";
 import { report, useAction } from "../ui/notice";
 import { Paged } from "../ui/Paged";
 import { Marks } from "./marks";
-import "./players.css";
+import "./admin.css";
 
 const KINDS = {
   [ActKind.ABORT]: "admin.abort",
@@ -41,7 +43,6 @@ export function AdminPage({ id }: PageProps) {
   const [typed, setTyped] = useState("");
   const [reason, setReason] = useState("");
   const [acts, setActs] = useState(0);
-  const act = useAction();
   function done() {
     setReason("");
     setActs((count) => count + 1);
@@ -56,12 +57,9 @@ export function AdminPage({ id }: PageProps) {
     <main class="page narrow admin">
       <h1>{t("admin")}</h1>
       <section class="panel stack">
-        <form class="inline" onSubmit={act(find)}>
+        <InlineForm action={find} submit={t("admin.find")}>
           <Input label={t("admin.player")} value={typed} onChange={setTyped} />
-          <button type="submit" class="button">
-            {t("admin.find")}
-          </button>
-        </form>
+        </InlineForm>
         <Input optional label={t("admin.reason")} value={reason} onChange={setReason} />
       </section>
       {id && <Decisions id={id} acting={acting} />}
@@ -118,15 +116,12 @@ function Decisions({ id, acting }: { id: string; acting: Acting }) {
     <Section title={found.name}>
       <small>{[found.username, id].filter(Boolean).join(" · ")}</small>
       <Marks of={found} />
-      <form
-        class="inline"
-        onSubmit={act(decide(() => adminService.imposeName({ ...about, name })))}
+      <InlineForm
+        action={decide(() => adminService.imposeName({ ...about, name }))}
+        submit={t("admin.rename")}
       >
         <Input label={t("admin.name")} value={name} onChange={setName} />
-        <button type="submit" class="button">
-          {t("admin.rename")}
-        </button>
-      </form>
+      </InlineForm>
       <div class="buttons">
         {found.nameLocked && choice(t("admin.free_name"), () => adminService.freeName(about))}
         {choice(t(found.muted ? "admin.unmute" : "admin.mute"), () =>

@@ -6,7 +6,7 @@ import { absolute, link, type PageProps } from "../route";
 import { t } from "../text";
 import { Confirm } from "../ui/Confirm";
 import { CopyField, Input } from "../ui/controls";
-import { useAction } from "../ui/notice";
+import { InlineForm } from "../ui/forms";
 import { Marks } from "./marks";
 import { ChangePassword, Register, SignedIn, SignIn } from "./passwordForms";
 
@@ -21,7 +21,7 @@ export function PlayerPage({ query }: PageProps) {
     </>
   );
   return (
-    <main class="page narrow player">
+    <main class="page narrow">
       <header>
         <h1>{own?.name ?? t("player")}</h1>
         {own && <Marks of={own} />}
@@ -38,6 +38,11 @@ export function PlayerPage({ query }: PageProps) {
       </header>
       {carried && <Arrival carried={carried} />}
       {own && <Account key={own.id} own={own} />}
+      {!token.value && !carried && (
+        <p>
+          {t("account.not_needed")} <a href={link("")}>{t("to_lobby")}</a>
+        </p>
+      )}
       {!token.value && otherPlayer}
       {own && !own.username && (
         <details>
@@ -52,7 +57,6 @@ export function PlayerPage({ query }: PageProps) {
 function Account({ own }: { own: Player }) {
   const [typed, setTyped] = useState(own.name);
   const [shown, setShown] = useState(false);
-  const act = useAction();
   async function rename() {
     player.value = (await lobbyService.renamePlayer({ name: typed })).player;
   }
@@ -70,12 +74,11 @@ function Account({ own }: { own: Player }) {
   }
   return (
     <>
-      <form class="panel inline" onSubmit={act(rename)}>
-        <Input label={t("your_name")} value={typed} onChange={setTyped} />
-        <button type="submit" class="button">
-          {t("player.rename")}
-        </button>
-      </form>
+      <div class="panel">
+        <InlineForm action={rename} submit={t("player.rename")}>
+          <Input label={t("your_name")} value={typed} onChange={setTyped} />
+        </InlineForm>
+      </div>
       {own.username ? (
         <>
           <SignedIn username={own.username} />
@@ -124,7 +127,6 @@ function Account({ own }: { own: Player }) {
 
 function Arrival({ carried }: { carried: string }) {
   const [typed, setTyped] = useState(carried);
-  const act = useAction();
   // The secret should not stay in the address bar, or under the Back button.
   useEffect(() => history.replaceState(null, "", link("player")), []);
   async function arrive() {
@@ -139,12 +141,9 @@ function Arrival({ carried }: { carried: string }) {
     <section class="panel stack">
       <h2>{t("player.arrive")}</h2>
       {player.value && <p>{t("player.arrive.warning", { name: player.value.name })}</p>}
-      <form class="inline" onSubmit={act(arrive)}>
+      <InlineForm action={arrive} submit={t("player.continue")} primary={!!carried}>
         <Input label={t("player.key")} value={typed} onChange={setTyped} />
-        <button type="submit" class={carried ? "button primary" : "button"}>
-          {t("player.continue")}
-        </button>
-      </form>
+      </InlineForm>
     </section>
   );
 }

@@ -1,10 +1,12 @@
 /** The forms of the player's page that take a password. */
+
 import { useState } from "preact/hooks";
 import { ACROSS_PAGES, accountService, token } from "../api";
 import { become, player } from "../player";
 import { link } from "../route";
 import { t } from "../text";
 import { Check, Input } from "../ui/controls";
+import { Submit } from "../ui/forms";
 import { useAction } from "../ui/notice";
 
 const LASTING = { signal: ACROSS_PAGES };
@@ -15,17 +17,9 @@ function NewPassword(props: { label: string; value: string; onChange: (value: st
   return (
     <>
       <Input credential="new-password" type={shown ? undefined : "password"} {...props} />
+      <small>{t("account.password.hint")}</small>
       <Check label={t("account.show")} value={shown} onChange={setShown} />
-      <p class="hint">{t("account.password.hint")}</p>
     </>
-  );
-}
-
-function Submit({ label }: { label: string }) {
-  return (
-    <button type="submit" class="button primary">
-      {label}
-    </button>
   );
 }
 
@@ -47,9 +41,7 @@ export function Register() {
         onChange={setUsername}
       />
       <NewPassword label={t("account.password")} value={password} onChange={setPassword} />
-      <div class="buttons">
-        <Submit label={t("account.register")} />
-      </div>
+      <Submit label={t("account.register")} />
     </form>
   );
 }
@@ -79,9 +71,7 @@ export function SignIn() {
         value={password}
         onChange={setPassword}
       />
-      <div class="buttons">
-        <Submit label={t("account.sign_in")} />
-      </div>
+      <Submit label={t("account.sign_in")} />
       <p class="hint">{t("account.forgotten")}</p>
     </form>
   );
@@ -136,9 +126,7 @@ export function ChangePassword({ username }: { username: string }) {
         value={newPassword}
         onChange={setNewPassword}
       />
-      <div class="buttons">
-        <Submit label={t("account.change")} />
-      </div>
+      <Submit label={t("account.change")} />
       <p role="status">{t(changed ? "account.changed" : "account.change.text")}</p>
     </form>
   );

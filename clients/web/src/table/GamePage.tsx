@@ -1,4 +1,4 @@
-import { useEffect, useMemo } from "preact/hooks";
+import { useEffect, useMemo, useRef } from "preact/hooks";
 import { token } from "../api";
 import { Chat, UnreadChat } from "../chat/Chat";
 import type { Move } from "../gen/citadels/v1/board_pb";
@@ -38,6 +38,8 @@ export function LiveTable({ live }: { live: LiveGame }) {
   const update = live.present.value;
   const held = botHoldsMySeat(update?.game);
   const ended = update?.game?.state === GameState.ENDED;
+  const sawRunning = useRef(false);
+  sawRunning.current ||= update?.game?.state === GameState.RUNNING;
   const prompt = ended || held ? undefined : update?.view?.prompt;
   const myPrompt = prompt?.offers.length ? prompt : undefined;
 
@@ -76,7 +78,15 @@ export function LiveTable({ live }: { live: LiveGame }) {
           </>
         }
         aside={company && chat}
-        above={ended && <Outcome inviteCode={inviteCode} rematchId={live.rematchId.value} />}
+        above={
+          ended && (
+            <Outcome
+              inviteCode={inviteCode}
+              rematchId={live.rematchId.value}
+              seenToEnd={sawRunning.current}
+            />
+          )
+        }
       >
         {!ended && (
           <>

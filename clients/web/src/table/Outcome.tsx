@@ -13,7 +13,14 @@ import { Scores } from "./Scores";
 import { isHost, mySeat } from "./seats";
 import { outcomeOf } from "./summary";
 
-export function Outcome({ inviteCode, rematchId }: { inviteCode: string; rematchId: string }) {
+interface Props {
+  inviteCode: string;
+  rematchId: string;
+  /** Whether the game ended while this page showed it. */
+  seenToEnd: boolean;
+}
+
+export function Outcome({ inviteCode, rematchId, seenToEnd }: Props) {
   const { game, view } = useTable();
   const act = useAction();
   const heading = useRef<HTMLHeadingElement>(null);
@@ -40,7 +47,7 @@ export function Outcome({ inviteCode, rematchId }: { inviteCode: string; rematch
       <ForkOrigin game={game} />
       <div class="buttons">
         {game.tournamentId ? (
-          <AfterTable game={game} seated={!!mySeat(game)} />
+          <AfterTable game={game} seenToEnd={seenToEnd} />
         ) : mySeat(game) || (isHost(game) && !rematchId) ? (
           <button type="button" class="button primary" onClick={act(rematch)}>
             <RotateCw />

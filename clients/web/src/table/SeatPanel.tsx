@@ -125,7 +125,7 @@ export function SeatPanel({ seat: shown }: { seat: SeatView }) {
             </li>
           ))}
       </ul>
-      {secrets && view.secrets.length > 1 && (
+      {secrets && view.secrets.length > 1 && (!view.result || secrets.hand.length > 0) && (
         <div class="open-hand">
           <Emblem id="cards" />
           <Cards label={t("hand")} ids={secrets.hand} />

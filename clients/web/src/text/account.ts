@@ -33,6 +33,7 @@ export default translated({
     "account.muted": "Muted",
     "account.banned": "Banned",
     "account.nameLocked": "Name chosen by a moderator",
+    "account.not_needed": "A name is all you need to play. You can create an account afterwards.",
   },
   fr: {
     "account.register": "Créer un compte",
@@ -66,6 +67,7 @@ export default translated({
     "account.muted": "Privé de parole",
     "account.banned": "Banni",
     "account.nameLocked": "Nom choisi par un modérateur",
+    "account.not_needed": "Un nom suffit pour jouer. Vous pourrez créer un compte ensuite.",
   },
   "zh-Hant": {
     "account.register": "建立帳號",
@@ -96,6 +98,7 @@ export default translated({
     "account.muted": "已禁言",
     "account.banned": "已停權",
     "account.nameLocked": "名字由管理員指定",
+    "account.not_needed": "輸入名字就能開始玩，之後可以再建立帳號。",
   },
   "zh-Hans": {
     "account.register": "创建账号",
@@ -126,5 +129,6 @@ export default translated({
     "account.muted": "已禁言",
     "account.banned": "已封禁",
     "account.nameLocked": "昵称由管理员指定",
+    "account.not_needed": "输入昵称就能开始玩，之后可以再创建账号。",
   },
 });

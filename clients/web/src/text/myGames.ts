@@ -14,6 +14,7 @@ export default translated({
     "mine.calling": "Games that wait for you: {count}",
     "mine.uninvited": "This invitation is over",
     "mine.unseated": "You no longer have a seat at this table",
+    "mine.started": "Your game has started",
   },
   fr: {
     "mine.none": "Vous n’avez aucune partie en cours.",
@@ -28,6 +29,7 @@ export default translated({
     "mine.calling": "Parties qui vous attendent : {count}",
     "mine.uninvited": "Cette invitation a pris fin",
     "mine.unseated": "Vous n'avez plus de place à cette table",
+    "mine.started": "Votre partie a commencé",
   },
   "zh-Hant": {
     "mine.none": "你目前沒有進行中的對局。",
@@ -42,6 +44,7 @@ export default translated({
     "mine.calling": "等你回應的對局：{count}",
     "mine.uninvited": "這個邀請已失效",
     "mine.unseated": "你在這一桌已沒有座位",
+    "mine.started": "你的對局已開始",
   },
   "zh-Hans": {
     "mine.none": "你目前没有进行中的对局。",
@@ -56,5 +59,6 @@ export default translated({
     "mine.calling": "等你回应的对局：{count}",
     "mine.uninvited": "这个邀请已失效",
     "mine.unseated": "你在这一桌已没有座位",
+    "mine.started": "你的对局已开始",
   },
 });

@@ -119,7 +119,7 @@ export default translated({
     "tournament.table": "Table {number}",
     "tournament.watch": "Regarder",
     "trait.tournament": "Tournoi",
-    "tournament.entered": "Inscrits",
+    "tournament.entered": "Participants",
     "tournament.how": "Comment les points sont comptés",
   },
   "zh-Hant": {

@@ -33,7 +33,7 @@ export default translated({
     "room.remove.warning": "{name} perd sa place, et en reçoit l'avis.",
     "room.removed": "L'hôte vous a retiré de cette table.",
     "room.leave.warning": "Un autre joueur devient l'hôte.",
-    "room.move": "M'asseoir ici",
+    "room.move": "M'asseoir",
   },
   "zh-Hant": {
     "room.title": "等待玩家入座",

@@ -3,6 +3,7 @@ import { useEffect, useRef } from "preact/hooks";
 import { myGames } from "../feed/playerStream";
 import { type Game, GameState } from "../gen/citadels/v1/table_pb";
 import { gameLink, route, tournamentLink } from "../route";
+import { mySeat } from "../table/seats";
 import { t } from "../text";
 
 /** How many milliseconds a player has to look at the scores, when the next round begins at once. */
@@ -10,9 +11,14 @@ const AT_THE_SCORES = 10_000;
 
 /**
  * A link to the player's present table in a tournament, other than `besides`. If a table starts while
- * this is shown, it goes there by itself after `delay`.
+ * this is shown, it goes there by itself after `delay`. With `anyIsNew`, so it does for an earlier one.
  */
-export function MyTable(props: { tournamentId: string; besides?: string; delay?: number }) {
+export function MyTable(props: {
+  tournamentId: string;
+  besides?: string;
+  delay?: number;
+  anyIsNew?: boolean;
+}) {
   const games = myGames.value;
   const table = games?.find(
     ({ game }) =>
@@ -21,7 +27,7 @@ export function MyTable(props: { tournamentId: string; besides?: string; delay?:
       game.id !== props.besides,
   )?.game?.id;
   // A player who has come here from the table is not sent back.
-  const atFirst = useRef<string>(undefined);
+  const atFirst = useRef(props.anyIsNew ? "" : undefined);
   if (games) atFirst.current ??= table ?? "";
   useEffect(() => {
     if (!table || table === atFirst.current) return;
@@ -37,12 +43,17 @@ export function MyTable(props: { tournamentId: string; besides?: string; delay?:
   );
 }
 
-/** Where to go from a tournament's game that has ended. */
-export function AfterTable({ game, seated }: { game: Game; seated: boolean }) {
+/** Where to go from a tournament's game. The next table may start before this one is `seenToEnd`. */
+export function AfterTable({ game, seenToEnd }: { game: Game; seenToEnd: boolean }) {
   return (
     <>
-      {seated && (
-        <MyTable tournamentId={game.tournamentId} besides={game.id} delay={AT_THE_SCORES} />
+      {mySeat(game) && (
+        <MyTable
+          tournamentId={game.tournamentId}
+          besides={game.id}
+          delay={AT_THE_SCORES}
+          anyIsNew={seenToEnd}
+        />
       )}
       <a class="button" href={tournamentLink(game.tournamentId, route().address.inviteCode)}>
         <Medal />

@@ -7,6 +7,7 @@ import { tournamentLink } from "../route";
 import { t } from "../text";
 import { Check, counts, Input, named, Select, times } from "../ui/controls";
 import { Dialog, useClosing } from "../ui/Dialog";
+import { Submit } from "../ui/forms";
 import { useAction } from "../ui/notice";
 
 const MOST_ROUNDS = 20;
@@ -101,11 +102,7 @@ export function NewTournament({ onClose }: { onClose: () => void }) {
         <Check label={t("tournament.playing")} {...field("playing")} />
         <Check label={t("tournament.private")} {...field("private")} />
         <Check label={t("tournament.rated")} {...field("rated")} />
-        <div class="buttons">
-          <button type="submit" class="button primary">
-            {t("tournament.create")}
-          </button>
-        </div>
+        <Submit label={t("tournament.create")} />
       </form>
     </Dialog>
   );

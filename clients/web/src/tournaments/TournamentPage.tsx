@@ -7,6 +7,7 @@ import { absolute, type PageProps, tournamentLink } from "../route";
 import { language, t } from "../text";
 import { Confirm } from "../ui/Confirm";
 import { CopyField, Tags } from "../ui/controls";
+import { InlineForm } from "../ui/forms";
 import { useAction } from "../ui/notice";
 import { Problem } from "../ui/Problem";
 import { usePolled } from "../ui/polled";
@@ -45,12 +46,9 @@ function Actions({ tournament, refresh }: { tournament: Tournament; refresh: () 
   return (
     <>
       {!entered && joinable && (
-        <form class="inline" onSubmit={act(join)}>
+        <InlineForm action={join} submit={t("tournament.join")} primary>
           <NameField />
-          <button type="submit" class="button primary">
-            {t("tournament.join")}
-          </button>
-        </form>
+        </InlineForm>
       )}
       {wait && <p class="hint">{wait}</p>}
       <div class="buttons">
