@@ -9,6 +9,7 @@ import pytest
 from citadels.client import Client
 from citadels.v1.setup_pb2 import Setup
 from citadels.v1.table_pb2 import TableOptions
+from tests.cli.terminal import terminal
 from tests.cli.test_play import game_of
 
 
@@ -38,6 +39,21 @@ def test_an_invitation_is_listed_and_declined(citadels, server):
     assert game_id not in citadels("games --mine").out
 
 
+def test_a_player_is_invited_by_username_or_by_id(home, server):
+    async def register(ben):
+        await ben.register("ben.invited", "correct horse")
+        return (await ben.get_player()).id
+
+    ben = as_ben(server, register)
+    with terminal(f"play --name Ann --players 2 --invite Ben.Invited --invite {ben}") as host:
+        host.expect("reserved for Ben")
+        host.type("kick 2")
+        host.type("invite nobody")
+        host.expect('Nobody has the username "nobody"')
+        host.type("invite ben.invited")
+        host.expect("A seat is reserved for Ben")
+
+
 @pytest.mark.parametrize(
     ("line", "saying"),
     [
@@ -45,7 +61,7 @@ def test_an_invitation_is_listed_and_declined(citadels, server):
         ("play --or-bots", "needs --find"),
         ("play --decline", "needs the GAME"),
         ("play --rated", "needs a time limit"),
-        ("play --invite nobody", "No player"),
+        ("play --invite nobody", "Nobody has the username"),
         ("bot greedy --seek", "needs --daemon"),
         ("bot greedy --daemon --rated", "what to --seek"),
     ],

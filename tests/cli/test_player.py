@@ -28,6 +28,13 @@ def test_a_token_carries_the_player_until_it_is_replaced(citadels, token_file):
     assert citadels("player show --token-file laptop").status == 1
 
 
+def test_a_token_may_be_saved_or_piped_as_windows_does(citadels, home, token_file):
+    token = token_file.read_text().strip() + "\r\n"
+    (home / "saved").write_text(token, "utf-16")
+    assert "Ada" in citadels("player show --token-file saved").out
+    assert citadels("player use --token-file piped", "\ufeff" + token).out == "You are now Ada.\n"
+
+
 def test_a_wrong_token_does_not_displace_the_player(citadels, token_file):
     assert citadels("player use", "wrong\n").status == 1
     assert "Ada" in citadels("player show").out

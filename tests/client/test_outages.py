@@ -2,6 +2,7 @@ import asyncio
 import logging
 import ssl
 
+import grpc
 import pytest
 import trustme
 from grpc import StatusCode
@@ -103,6 +104,18 @@ async def test_the_web_port_is_named_as_a_likely_mistake(server):
     async with Client(f"127.0.0.1:{server.http_port}") as client:
         with pytest.raises(CitadelsError, match="may not be its gRPC port"):
             await client.get_catalog()
+
+
+async def test_a_server_that_lacks_a_call_is_named_as_an_older_one():
+    bare = grpc.aio.server()
+    port = bare.add_insecure_port("127.0.0.1:0")
+    await bare.start()
+    try:
+        async with Client(f"127.0.0.1:{port}") as client:
+            with pytest.raises(CitadelsError, match="an older release"):
+                await client.get_leaderboard()
+    finally:
+        await bare.stop(0)
 
 
 async def test_tls_trusts_only_the_given_authority(server, tmp_path):

@@ -1,5 +1,6 @@
 """The file that remembers a player, which only its user can read."""
 
+import codecs
 import os
 import tempfile
 from pathlib import Path
@@ -24,11 +25,13 @@ class TokenFile:
     def read(self) -> str:
         """The token, or "" if there is none."""
         try:
-            return self.path.read_text("utf-8-sig", errors="replace").strip()
+            content = self.path.read_bytes()
         except FileNotFoundError:
             return ""
         except OSError as error:
             raise CommandError(f"Cannot read {self.path}: {error.strerror}.") from None
+        wide = content.startswith(codecs.BOM_UTF16_LE)  # as PowerShell's `>` writes it
+        return content.decode("utf-16" if wide else "utf-8-sig", "replace").strip()
 
     def write(self, token: str) -> None:
         """Stores the token. The one before it moves to NAME.old, as it may still be someone's."""

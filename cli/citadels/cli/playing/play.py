@@ -12,6 +12,7 @@ from citadels.cli.errors import CommandError
 from citadels.cli.files import read_all
 from citadels.cli.options import number_option, setup_option, time_option
 from citadels.cli.session import Session, client_command, find_game
+from citadels.cli.terminal.invitees import player_id
 from citadels.cli.terminal.screen import Screen, say, suggest
 from citadels.cli.terminal.seat import Seat
 from citadels.client import Client, seek
@@ -47,7 +48,8 @@ async def play(
     players: options.Players = 0,
     friends: Annotated[int, number_option("Seats to keep for people.", **_NEW)] = 0,
     invite: Annotated[
-        list[str] | None, setup_option("Reserve one more seat, for this player.", metavar="ID")
+        list[str] | None,
+        setup_option("Reserve one more seat, for this username or id.", metavar="PLAYER"),
     ] = None,
     bot: Annotated[
         str,
@@ -86,8 +88,7 @@ async def play(
         crown=crown,
     )
     dealt = setup != Setup()
-    invited = list(dict.fromkeys(invite or ()))
-    for_a_host = private or friends or invited or bot or pace
+    for_a_host = private or friends or invite or bot or pace
     hosting = new or for_a_host or time_limit or rated
     if find and (game or position or seed or seat or for_a_host):
         raise CommandError("--find takes only the cards, --players, --time-limit and --rated.")
@@ -107,7 +108,8 @@ async def play(
     # A chosen seed should deal the same game, so then we add no chance of our own.
     entropy = "" if seed else secrets.token_hex(16)
 
-    def table(seats: int) -> TableOptions:
+    async def table(client: Client, seats: int) -> TableOptions:
+        invited = list(dict.fromkeys([await player_id(client, one) for one in invite or ()]))
         if friends + len(invited) >= seats:
             raise CommandError(f"{seats} seats leave room for {seats - 1} friends at most.")
         return TableOptions(
@@ -144,13 +146,14 @@ async def play(
             game_id = started.id
         elif found is None:
             seats = len(origin.seats) if isinstance(origin, Position) else players or 4
-            game_id = (await client.create_game(origin, table(seats), seed=seed)).game.id
+            created = await client.create_game(origin, await table(client, seats), seed=seed)
+            game_id = created.game.id
         elif fork:
             forked = await client.fork_game(
                 found.update.game_id,
                 invite_code=found.invite_code,
                 revision=fork,
-                options=table(len(found.update.game.seats)),
+                options=await table(client, len(found.update.game.seats)),
             )
             game_id = forked.game.id
         elif rematch:

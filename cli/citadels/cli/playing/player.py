@@ -117,9 +117,9 @@ async def token(session: Session) -> None:
 async def use(session: Session) -> None:
     """Become the player whose token is given on standard input."""
     given = getpass.getpass("Token: ") if is_interactive() else sys.stdin.readline()
-    if not given.strip():
+    if not (given := given.removeprefix("\ufeff").strip()):
         raise CommandError("No token was given on standard input.")
-    async with session.client(given.strip()) as client:
+    async with session.client(given) as client:
         player = await client.get_player()
     session.tokens.write(client.token)
     say(f"You are now {player.name}.")

@@ -6,6 +6,7 @@ from contextlib import aclosing
 from typing import Any
 
 from citadels.cli.terminal.completion import complete
+from citadels.cli.terminal.invitees import player_id
 from citadels.cli.terminal.keyboard import Keyboard, is_interactive
 from citadels.cli.terminal.menu import Menu
 from citadels.cli.terminal.screen import Screen, draw, say
@@ -16,7 +17,7 @@ from citadels.v1.table_pb2 import GAME_STATE_ENDED, GAME_STATE_RUNNING, Update
 _USAGES = (
     *("board", "rules [CARD]", "log [N]", "hint", "say TEXT", "mute N", "unmute N"),
     *("quit", "leave", "back"),
-    *("start", "invite ID", "kick N", "bar N", "replace N", "cancel"),
+    *("start", "invite PLAYER", "kick N", "bar N", "replace N", "cancel"),
 )
 
 
@@ -145,7 +146,7 @@ class Seat:
             case ["kick", seat] if seat.isdecimal() and len(seat) < 5:
                 await client.clear_seat(update.game_id, int(seat))
             case ["invite", player]:
-                await client.invite_player(update.game_id, player)
+                await client.invite_player(update.game_id, await player_id(client, player))
             case ["bar", seat] if seat.isdecimal() and len(seat) < 5:
                 await self._bar(int(seat))
             case ["replace", seat] if seat.isdecimal() and len(seat) < 5:

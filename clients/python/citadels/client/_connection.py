@@ -247,6 +247,8 @@ class Connection:
             return CitadelsError(code, reason, details, info.metadata, delay)
         if "SERVER: Received message larger than max" in details:
             return CitadelsError(code, "TOO_LARGE", "That is far more than the server takes.")
+        if code is StatusCode.UNIMPLEMENTED:
+            details = "it is an older release of Citadels, or another kind of server."
         return CitadelsError(code, "", f"{self._address} refused the call: {details}")
 
     def _unreachable(self, details: str, repeatable: bool) -> str:
