@@ -113,7 +113,7 @@ async def test_a_server_that_lacks_a_call_is_named_as_an_older_one():
     try:
         async with Client(f"127.0.0.1:{port}") as client:
             with pytest.raises(CitadelsError, match="an older release"):
-                await client.get_leaderboard()
+                await client.get_best_game()
     finally:
         await bare.stop(0)
 
