@@ -121,8 +121,7 @@ export function ReplayPage({ address, query }: PageProps) {
           </>
         }
         aside={
-          <>
-            {wide.value && panel}
+          (wide.value && panel) || (
             <section class="panel stack">
               {game.imported && <p class="hint">{t("replay.imported")}</p>}
               <ForkOrigin game={game} />
@@ -133,7 +132,7 @@ export function ReplayPage({ address, query }: PageProps) {
                 {t("replay.download")}
               </button>
             </section>
-          </>
+          )
         }
       >
         {view.prompt && <Dock update={frame} />}
