@@ -15,6 +15,7 @@ from tests.postgres import sql
 from tests.services.callers import refused
 from tests.services.endings import LAST_ROUND, last_round, thrown_away
 from tests.services.games import duel, lobby
+from tests.tournaments.test_running import Cup
 from tests.waiting import until
 
 
@@ -77,6 +78,29 @@ async def test_readers_on_two_nodes_share_one_review(node, jobs_run, database_ur
     await (await Maintenance.of(database)).prune(-60_000, dry_run=False)
     await database.close()
     assert sql(database_url, "SELECT * FROM reviews") == []
+    async with node() as later:
+        with refused("GAME_NOT_FOUND"):
+            await review(later, game_id)
+
+
+async def test_an_import_a_fork_and_an_aborted_game_are_reviewed(ann, jobs_run, database):
+    def judged(moments):
+        return [(one.verdict.played.notation, one.verdict.mistake) for one in moments if one.seat]
+
+    game_id, mistake = await thrown_away(ann)
+    whole = await review(ann, game_id)
+    imported = await ann.ImportGame(record=(await ann.ExportGame(game_id=game_id)).record)
+    again = await review(ann, imported.game.id)
+    assert (judged(again), again[0]) == (judged(whole), whole[0])
+
+    options = {"bots": ["greedy"] * 3, "start_when_full": True, "bot_pace": {"seconds": 60}}
+    fork = (await ann.ForkGame(game_id=game_id, revision=mistake - 1, options=options)).game.id
+    assert (await ann.GetHint(game_id=fork)).best.move.verb in ("build", "income")
+    await ann.answer(await ann.now(fork), "end")
+    await (await Maintenance.of(database)).abort(fork)
+    moments = await review(ann, fork)
+    assert judged(moments) == [("end", True)]
+    assert 0 < moments[-1].chances[1] < 1  # nobody won
 
 
 async def test_a_dead_holder_is_taken_over_where_it_stopped(ann, jobs_run, database_url):
@@ -159,6 +183,16 @@ async def test_there_is_no_hint_where_a_person_or_a_rating_is_at_stake(ann, ben)
     assert (await ann.now(waiting)).game.allows_hints
     with refused("NOT_YOUR_MOVE"):
         await ann.GetHint(game_id=waiting)
+
+
+async def test_there_is_no_hint_in_a_tournament_even_among_bots(ann, ben, eve):
+    cup = await Cup.of(ann, ann, ben, eve)
+    await cup.start()
+    [table] = [table for table in (await cup.round(1)).tables if len(table.player_ids) == 1]
+    [alone] = [caller for caller in (ann, ben, eve) if caller.id in table.player_ids]
+    assert not (await alone.now(table.game_id)).game.allows_hints
+    with refused("HINT_NOT_ALLOWED"):
+        await alone.GetHint(game_id=table.game_id)
 
 
 async def test_hints_and_chances_do_not_depend_on_what_their_viewer_cannot_see(

@@ -57,7 +57,7 @@ def test_a_review_leads_to_the_mistake_and_to_another_try(thrown_away, visit):
 def test_a_review_outlasts_an_outage_and_a_reload(thrown_away, visit):
     page = visit(f"replay/{thrown_away.id}")
     page.route("**/ReviewGame", lambda route: route.abort())
-    button(page, "Review the game").click()
+    button(page, "Review").click()
     expect(page.get_by_role("progressbar", name="Reviewing")).to_be_visible()
     expect(page.get_by_text("The server is not answering")).to_be_visible()
     page.unroute_all()
@@ -74,9 +74,9 @@ def test_a_running_game_has_no_review(tables, visit):
     table = last_round(tables)
     page = visit(f"replay/{table.id}?view=spectator&review=1")
     expect(page.get_by_role("alert")).to_contain_text("ended")
-    button(page, "Close the review").click()
+    button(page, "Review").click()
     expect(page.get_by_role("figure")).to_contain_text("Points")
-    expect(button(page, "Review the game")).to_have_count(0)
+    expect(button(page, "Review")).to_have_count(0)
 
 
 def test_a_hint_is_played_and_goes_with_its_prompt(tables, visit):

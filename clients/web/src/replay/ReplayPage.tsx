@@ -99,9 +99,14 @@ export function ReplayPage({ address, query }: PageProps) {
         menu={
           <>
             {(reviewing || !!frames.at(-1)?.game.endReason) && (
-              <button type="button" class="button quiet" onClick={() => setReviewing(!reviewing)}>
+              <button
+                type="button"
+                class="button quiet reviewing"
+                aria-pressed={reviewing}
+                onClick={() => setReviewing(!reviewing)}
+              >
                 <ChartLine />
-                {reviewing ? t("review.close") : t("review.start")}
+                {t("review")}
               </button>
             )}
             <ForkButton

@@ -4,7 +4,6 @@ export default translated({
   en: {
     review: "Review",
     "review.start": "Review the game",
-    "review.close": "Close the review",
     "review.chart": "Chances of winning",
     "review.progress": "Reviewing…",
     "review.retry": "Try again",
@@ -30,7 +29,6 @@ export default translated({
   fr: {
     review: "Analyse",
     "review.start": "Analyser la partie",
-    "review.close": "Fermer l'analyse",
     "review.chart": "Chances de victoire",
     "review.progress": "Analyse en cours…",
     "review.retry": "Réessayer",
@@ -57,7 +55,6 @@ export default translated({
   "zh-Hant": {
     review: "復盤",
     "review.start": "復盤這局",
-    "review.close": "關閉復盤",
     "review.chart": "勝率",
     "review.progress": "分析中…",
     "review.retry": "再試一次",
@@ -83,7 +80,6 @@ export default translated({
   "zh-Hans": {
     review: "复盘",
     "review.start": "复盘这局",
-    "review.close": "关闭复盘",
     "review.chart": "胜率",
     "review.progress": "分析中…",
     "review.retry": "重试",
