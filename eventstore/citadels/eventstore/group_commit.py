@@ -1,7 +1,6 @@
 """Many games' appends in one transaction, since a commit costs far more than a row."""
 
 import asyncio
-import contextlib
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -14,8 +13,8 @@ from citadels.eventstore.citus import BY_WORKER
 from citadels.eventstore.database import Database, Lane
 from citadels.eventstore.errors import Conflict, Rejected, Unavailable
 
-_GLANCE = 0.002
-_LINGER = 0.005  # the longest that an append waits for company
+_LINGER = 0.02  # the longest that an append waits for company
+_IDLE_TURN = 0.0001  # a turn of the event loop that is this short had next to nothing to do
 _MOST_APPENDS = 128
 _MOST_WRITERS = Lane.APPENDS.value
 _MOST_BYTES = 1 << 20
@@ -53,9 +52,6 @@ class GroupCommit:
         self._committed = committed
         self._waiting: list[Append] = []
         self._writers: set[asyncio.Task[Any]] = set()
-        self._expected = 0
-        self._expected_by = 0.0
-        self._gathered = asyncio.Event()
 
     def submit(self, append: Append) -> None:
         """Queues an append. It is written even if its caller stops waiting."""
@@ -63,8 +59,6 @@ class GroupCommit:
         overflowing = len(self._waiting) >= _MOST_APPENDS and len(self._writers) < _MOST_WRITERS
         if overflowing or not self._writers:
             self._writers.add(asyncio.create_task(self._write_all()))
-        if len(self._waiting) >= self._expected:
-            self._gathered.set()
 
     async def _write_all(self) -> None:
         batch: list[Append] = []
@@ -76,8 +70,6 @@ class GroupCommit:
                     await self._write_by_worker(batch)
                 elif batch:
                     await self._write(batch)
-                self._expected = min(len(batch) + len(self._waiting), _MOST_APPENDS)
-                self._expected_by = time.monotonic() + _LINGER
         except Exception as error:
             # Those in the queue fail too, or each batch would wait out its own timeout in turn.
             self._fail(batch, error)
@@ -88,18 +80,17 @@ class GroupCommit:
             self._writers.discard(asyncio.current_task())
 
     async def _gather(self) -> None:
-        """Waits for as many appends as were just under way at once: for a lone one, 1.
+        """Lets the event loop do its other work first, which may bring more appends.
 
-        It goes on waiting only while the process has other work, so the wait wastes no time.
+        It ends at the second idle turn in a row, so the wait wastes no time.
         """
-        busy = True
-        while busy and len(self._waiting) < self._expected and time.monotonic() < self._expected_by:
-            began, used = time.monotonic(), time.process_time()
-            self._gathered.clear()
-            with contextlib.suppress(TimeoutError):
-                async with asyncio.timeout(_GLANCE):
-                    await self._gathered.wait()
-            busy = time.process_time() - used > (time.monotonic() - began) / 4
+        until, idle = time.perf_counter() + _LINGER, 0
+        while idle < 2 and len(self._waiting) < _MOST_APPENDS:
+            began = time.perf_counter()
+            if began > until:
+                break
+            await asyncio.sleep(0)
+            idle = idle + 1 if time.perf_counter() - began < _IDLE_TURN else 0
 
     def _take(self) -> list[Append]:
         batch: list[Append] = []
