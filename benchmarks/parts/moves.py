@@ -24,7 +24,7 @@ _LAID = 10  # games that are set up at a time
 
 
 async def measure(rig: Rig) -> list[Figure]:
-    games, count = (30, 7) if rig.quick else (80, 25)
+    games, count = (40, 7) if rig.quick else (90, 25)
     scripts = [script(number) for number in range(games)]
     with rig.node() as node:
         async with Wires(node.address) as wires:

@@ -1,5 +1,6 @@
 import asyncio
 import random
+import time
 
 import psycopg
 import pytest
@@ -12,9 +13,8 @@ from tests.waiting import until
 
 @pytest.fixture
 def endless_linger(monkeypatch):
-    """A writer that waits for company would wait for ever."""
+    """A writer waits until the event loop is idle, however long that takes."""
     monkeypatch.setattr(group_commit, "_LINGER", 1e6)
-    monkeypatch.setattr(group_commit, "_GLANCE", 1e6)
 
 
 async def test_appends_made_together_share_a_transaction(store, commits, database_url):
@@ -32,13 +32,21 @@ async def test_a_lone_append_waits_for_no_batch(store, commits):
 
 @pytest.mark.usefixtures("endless_linger")
 async def test_a_busy_writer_gathers_appends_that_trickle_in(store, commits):
-    async def later(number):
-        await asyncio.sleep(number / 100)
-        await store.append(f"g{number}", 2, events(0), None)
+    appends = []
+    for number in range(9):
+        appends.append(asyncio.create_task(store.append(f"g{number}", 1, events(0), None)))
+        time.sleep(2 * group_commit._IDLE_TURN)  # noqa: ASYNC251 (other work)
+        await asyncio.sleep(0)
+    await asyncio.gather(*appends)
+    assert commits == [9]
 
-    await asyncio.gather(*(store.append(f"g{n}", 1, events(0), None) for n in range(4)))
-    await asyncio.gather(*map(later, range(4)))
-    assert commits == [4, 4]
+
+async def test_an_append_waits_only_so_long_on_a_node_that_is_never_idle(store):
+    append = asyncio.create_task(store.append("g", 1, events(0), None))
+    while not append.done():
+        time.sleep(2 * group_commit._IDLE_TURN)  # noqa: ASYNC251
+        await asyncio.sleep(0)
+    assert await values(store, "g") == [0]
 
 
 async def test_of_one_revision_twice_in_a_batch_one_wins_with_its_projections(store, commits):

@@ -12,6 +12,7 @@ from citadels.eventstore.errors import (
 from citadels.eventstore.feed.backlog import Backlog
 from citadels.eventstore.feed.log import Feed
 from citadels.eventstore.feed.projections import Projection, Projector
+from citadels.eventstore.frequent import Frequent
 from citadels.eventstore.heartbeat import Heartbeat
 from citadels.eventstore.hints.base import Hints
 from citadels.eventstore.hints.nats import NatsHints
@@ -29,6 +30,7 @@ __all__ = [
     "Entry",
     "EventStore",
     "Feed",
+    "Frequent",
     "Heartbeat",
     "Hints",
     "InvalidUrl",

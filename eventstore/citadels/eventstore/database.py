@@ -1,21 +1,22 @@
 """The connections to PostgreSQL, and a deadline on everything that uses them."""
 
 import asyncio
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Awaitable, Callable, Mapping, Sequence
 from enum import Enum
 from functools import partial
 from typing import Any, NamedTuple, TypeVar, cast
 
 import psycopg
-from sqlalchemy import Connection, Executable, Row, event, exc
-from sqlalchemy.ext.asyncio import AsyncEngine, create_async_engine
-from sqlalchemy.pool import ConnectionPoolEntry, PoolProxiedConnection
+from psycopg.pq import TransactionStatus
+from sqlalchemy import Connection, Executable, NullPool, Row, exc
+from sqlalchemy.ext.asyncio import create_async_engine
 from sqlalchemy.util import greenlet_spawn
 
 from citadels.eventstore import citus, migrations, session
 from citadels.eventstore.address import Address
 from citadels.eventstore.connection import SafeConnection
 from citadels.eventstore.errors import Unavailable, translate
+from citadels.eventstore.frequent import Frequent
 
 T = TypeVar("T")
 Rows = Sequence[Row[*tuple[Any, ...]]]
@@ -33,10 +34,24 @@ CONNECTIONS = sum(lane.value for lane in Lane) + 1  # and one to LISTEN
 _MORE_ON_CITUS = 6  # for appends, which go to each worker side by side
 
 
-class _Pool(NamedTuple):
-    engine: AsyncEngine
-    # SQLAlchemy's own queue does not wake those who wait when an attempt to connect fails.
-    places: asyncio.Semaphore
+class _Link(NamedTuple):
+    """One connection, as SQLAlchemy and as the driver see it."""
+
+    connection: Connection
+    driver: SafeConnection
+    generation: int
+
+    async def close(self) -> None:
+        await greenlet_spawn(self.connection.invalidate)  # hangs up, with no round trip
+        self.connection.close()
+
+
+class _Pool:
+    """SQLAlchemy's own does not wake those who wait when an attempt to connect fails."""
+
+    def __init__(self, size: int) -> None:
+        self.places = asyncio.Semaphore(size)
+        self.idle: list[_Link] = []
 
 
 class Database:
@@ -55,8 +70,17 @@ class Database:
         self._session = session.Session(has_schema=False, has_standby=False, connection_limit=None)
         self._generation = 0  # connections from an earlier one are not used again
         self._work: set[asyncio.Task[Any]] = set()
-        self._pools = {lane: self._pool(lane.value) for lane in Lane}
-        self._sharded_appends = self._pool(Lane.APPENDS.value + _MORE_ON_CITUS)
+        self._pools = {lane: _Pool(lane.value) for lane in Lane}
+        self._sharded_appends = _Pool(Lane.APPENDS.value + _MORE_ON_CITUS)
+        self._engine = create_async_engine(
+            "postgresql+psycopg://",
+            async_creator=self._connect,
+            poolclass=NullPool,
+            isolation_level="AUTOCOMMIT",
+            skip_autocommit_rollback=True,
+            hide_parameters=True,
+            use_native_hstore=False,
+        ).sync_engine
 
     def __repr__(self) -> str:
         return f"<Database {self.address}>"
@@ -94,12 +118,14 @@ class Database:
 
     async def execute(
         self,
-        statement: Executable,
+        statement: Executable | Frequent,
         values: Mapping[str, Any] | None = None,
         *,
         lane: Lane = Lane.GENERAL,
     ) -> Rows:
         """Runs and commits one statement, in one round trip, and returns its rows."""
+        if isinstance(statement, Frequent):
+            return await self._lend(lambda link: statement.run(link.driver, values or {}), lane)
 
         def work(connection: Connection) -> Rows:
             result = connection.execute(statement, values)
@@ -133,6 +159,21 @@ class Database:
         self, work: Callable[[Connection], T], *, patient: bool = False, lane: Lane = Lane.GENERAL
     ) -> T:
         """Calls `work` with a connection. If `patient`, it has no deadline."""
+        return await self._lend(lambda link: greenlet_spawn(work, link.connection), lane, patient)
+
+    async def close(self) -> None:
+        """Abandons the statements that are still running, and disconnects."""
+        while self._work:
+            for task in self._work:
+                task.cancel()
+            await asyncio.wait(self._work, timeout=0.1)
+        for pool in (*self._pools.values(), self._sharded_appends):
+            while pool.idle:
+                await pool.idle.pop().close()
+
+    async def _lend(
+        self, work: Callable[[_Link], Awaitable[T]], lane: Lane, patient: bool = False
+    ) -> T:
         sharded = lane is Lane.APPENDS and self.distributed
         pool = self._sharded_appends if sharded else self._pools[lane]
         # In a task of its own, so that a caller who hangs up costs no connection.
@@ -160,33 +201,38 @@ class Database:
             raise Unavailable(f"The database at {self.address} did not answer in time{hint}")
         return task.result()
 
-    async def close(self) -> None:
-        """Abandons the statements that are still running, and disconnects."""
-        while self._work:
-            for task in self._work:
-                task.cancel()
-            await asyncio.wait(self._work, timeout=0.1)
-        for pool in (*self._pools.values(), self._sharded_appends):
-            await pool.engine.dispose()
-
-    def _pool(self, size: int) -> _Pool:
-        engine = create_async_engine(
-            "postgresql+psycopg://",
-            async_creator=self._connect,
-            isolation_level="AUTOCOMMIT",
-            skip_autocommit_rollback=True,
-            hide_parameters=True,
-            use_native_hstore=False,
-            pool_size=size,
-            max_overflow=0,
-            pool_use_lifo=True,
-        )
-        event.listen(engine.sync_engine, "checkout", self._check_out)
-        return _Pool(engine, asyncio.Semaphore(size))
-
-    async def _borrow(self, pool: _Pool, work: Callable[[Connection], T]) -> T:
+    async def _borrow(self, pool: _Pool, work: Callable[[_Link], Awaitable[T]]) -> T:
         async with pool.places:
-            return await greenlet_spawn(self._connected, pool.engine, work)
+            link = None
+            try:
+                link = await self._take(pool)
+                result = await work(link)
+                self._require_replicated(link.driver)
+                return result
+            except (exc.StatementError, psycopg.Error, UnicodeError) as error:
+                cause = error.orig if isinstance(error, exc.StatementError) else error
+                cut = getattr(error, "connection_invalidated", False) or (
+                    link and link.driver.broken
+                )
+                if cut or isinstance(cause, psycopg.errors.ReadOnlySqlTransaction):
+                    self._generation += 1  # the other connections lead to the same server
+                raise translate(cause, str(self.address)) from None
+            finally:
+                if link and link.driver.pgconn.transaction_status == TransactionStatus.IDLE:
+                    pool.idle.append(link)
+                elif link:
+                    await link.close()
+
+    async def _take(self, pool: _Pool) -> _Link:
+        """The connection that was used last, if it is still good, or else a new one."""
+        while pool.idle:
+            link = pool.idle.pop()
+            if link.generation == self._generation and not link.driver.was_cut():
+                return link
+            await link.close()
+        connection = await greenlet_spawn(self._engine.connect)
+        driver = cast(SafeConnection, connection.connection.driver_connection)
+        return _Link(connection, driver, self._generation)
 
     async def _connect(self) -> SafeConnection:
         connection = await self.address.connect(read_only=self._read_only)
@@ -204,34 +250,9 @@ class Database:
             raise
         return connection
 
-    def _check_out(self, _: object, entry: ConnectionPoolEntry, __: object) -> None:
-        generation = entry.info.setdefault("generation", self._generation)
-        if generation != self._generation or _driver(entry).was_cut():
-            raise exc.DisconnectionError  # the pool then opens another
-
     def _require_replicated(self, connection: SafeConnection) -> None:
         if connection.unreplicated:
             self._generation += 1
             raise Unavailable(
                 f"The database at {self.address} stopped waiting for its synchronous standby."
             )
-
-    def _connected(self, engine: AsyncEngine, work: Callable[[Connection], T]) -> T:
-        # One greenlet for all of this takes a quarter less CPU than AsyncConnection's three.
-        try:
-            with engine.sync_engine.connect() as connection:
-                driver = _driver(connection.connection)
-                result = work(connection)
-                self._require_replicated(driver)
-                return result
-        except exc.StatementError as error:
-            cut = isinstance(error, exc.DBAPIError) and error.connection_invalidated
-            if cut or isinstance(error.orig, psycopg.errors.ReadOnlySqlTransaction):
-                self._generation += 1  # the other connections lead to the same server
-            raise translate(error.orig, str(self.address)) from None
-        except UnicodeError as error:
-            raise translate(error, str(self.address)) from None
-
-
-def _driver(pooled: ConnectionPoolEntry | PoolProxiedConnection) -> SafeConnection:
-    return cast(SafeConnection, pooled.driver_connection)

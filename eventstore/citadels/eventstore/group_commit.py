@@ -12,13 +12,14 @@ from sqlalchemy import text
 from citadels.eventstore.citus import BY_WORKER
 from citadels.eventstore.database import Database, Lane
 from citadels.eventstore.errors import Conflict, Rejected, Unavailable
+from citadels.eventstore.frequent import Frequent
 
 _LINGER = 0.02  # the longest that an append waits for company
 _IDLE_TURN = 0.0001  # a turn of the event loop that is this short had next to nothing to do
 _MOST_APPENDS = 128
 _MOST_WRITERS = Lane.APPENDS.value
 _MOST_BYTES = 1 << 20
-_APPEND = text("SELECT append_events(:first_game, CAST(:batch AS jsonb))")
+_APPEND = Frequent(text("SELECT append_events(:first_game, CAST(:batch AS jsonb))"))
 
 
 @dataclass(slots=True)

@@ -24,6 +24,7 @@ from sqlalchemy.dialects.postgresql import insert
 from citadels.eventstore.appends import encode_append, encode_listing
 from citadels.eventstore.database import Database, Lane
 from citadels.eventstore.feed.log import Feed
+from citadels.eventstore.frequent import Frequent
 from citadels.eventstore.group_commit import Append, GroupCommit
 from citadels.eventstore.hints.base import Hints
 from citadels.eventstore.rows import Listed, Listing, Milestone, NewEvent, StoredEvent
@@ -32,11 +33,9 @@ from citadels.eventstore.schema import events, games, json_bytes, listings, mill
 _PAGE = 1000
 _LARGE_BYTES = 16_384  # about 40 moves
 
-# Building a statement costs more than running it, so the frequent ones are built once.
-_READ = (
-    select(
-        events.c.revision, milliseconds(events.c.at), events.c.format, json_bytes(events.c.payload)
-    )
+_EVENT = events.c.revision, milliseconds(events.c.at), events.c.format, json_bytes(events.c.payload)
+_READ = Frequent(
+    select(*_EVENT)
     .where(
         events.c.game_id == bindparam("game_id"),
         events.c.revision > bindparam("after", type_=BigInteger),
@@ -45,7 +44,7 @@ _READ = (
     .limit(bindparam("limit"))
 )
 _LATEST = (
-    select(games.c.game_id, *_READ.selected_columns)
+    select(games.c.game_id, *_EVENT)
     .join(events, (events.c.game_id == games.c.game_id) & (events.c.revision == games.c.revision))
     .where(games.c.game_id == any_(bindparam("game_ids", type_=ARRAY(Text))))
 )
@@ -59,7 +58,7 @@ _HEADS = (
 _ON_LISTS = select(listings.c.label, listings.c.game_id).where(
     listings.c.label == any_(bindparam("labels", type_=ARRAY(Text)))
 )
-_DUE = (
+_DUE = Frequent(
     select(games.c.game_id)
     .where(games.c.due_ms <= bindparam("before"))
     .order_by(games.c.due_ms)

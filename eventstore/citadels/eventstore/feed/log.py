@@ -8,6 +8,7 @@ from sqlalchemy import ARRAY, BigInteger, Text, any_, bindparam, select, text
 
 from citadels.eventstore.database import Database
 from citadels.eventstore.errors import Unavailable
+from citadels.eventstore.frequent import Frequent
 from citadels.eventstore.hints.base import Hints
 from citadels.eventstore.rows import Entry
 from citadels.eventstore.schema import feed, feed_head, json_bytes
@@ -17,7 +18,7 @@ PAGE = 200
 
 _HINT, _SUBJECT = "feed:", "feed"
 _PAUSE = 0.05  # between publications, so that a busy node's milestones share a commit
-_PUBLISH = text("SELECT last, more FROM publish_feed(500)")
+_PUBLISH = Frequent(text("SELECT last, more FROM publish_feed(500)"))
 _END = select(feed_head.c.position)
 READ = (
     select(feed.c.position, feed.c.game_id, feed.c.kind, feed.c.at_ms, json_bytes(feed.c.payload))

@@ -10,9 +10,11 @@ from sqlalchemy.dialects.postgresql import insert
 
 from citadels.eventstore.database import Database
 from citadels.eventstore.feed.log import PAGE, READ, Feed, OnFault, keep_going, wait_or_poll
+from citadels.eventstore.frequent import Frequent
 from citadels.eventstore.rows import Entry
 from citadels.eventstore.schema import checkpoints, feed_head
 
+_PAUSE = 0.25  # between turns, so that a busy feed's entries share a transaction
 _YIELD_SECONDS = 0.25  # to another node that holds the checkpoint
 
 
@@ -43,7 +45,7 @@ class Projector:
         self._checkpoint = select(checkpoints.c.position).where(own)
         self._move = update(checkpoints).where(own)
         position = func.coalesce(self._checkpoint.scalar_subquery(), 0)
-        self._progress = select(position, feed_head.c.position)
+        self._progress = Frequent(select(position, feed_head.c.position))
 
     async def lag(self) -> int:
         """How many of the feed's entries are not applied yet."""
@@ -66,6 +68,7 @@ class Projector:
         async def turn() -> None:
             moved = self._feed.moved()
             await self.catch_up()
+            await asyncio.sleep(_PAUSE)
             await wait_or_poll(moved)
 
         await keep_going(turn, on_fault)

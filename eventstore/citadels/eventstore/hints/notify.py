@@ -13,10 +13,11 @@ from citadels.eventstore.address import Address
 from citadels.eventstore.connection import SafeConnection
 from citadels.eventstore.database import Database
 from citadels.eventstore.errors import StoreError, translate
+from citadels.eventstore.frequent import Frequent
 from citadels.eventstore.hints.base import Hints
 
 _CHANNEL = "citadels_hints"
-_NOTIFY = select(func.pg_notify(_CHANNEL, bindparam("message")))
+_NOTIFY = Frequent(select(func.pg_notify(_CHANNEL, bindparam("message"))))
 _RETRY_SECONDS = 0.5
 _GREET_SECONDS = 2.0
 _FORGET_SECONDS = 30.0

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from sqlalchemy import Connection, text
 
-from citadels.eventstore import Database
+from citadels.eventstore import Database, Frequent
 
 KEPT = 200  # messages in a room
 MOST_MUTED = 1000
@@ -25,7 +25,9 @@ _ADD = text(f"""
     SELECT :id, :game_id, :spectators, id, :text, :at FROM players WHERE id = :player FOR KEY SHARE
     ON CONFLICT (id) DO UPDATE SET id = excluded.id RETURNING {_COLUMNS}
 """)
-_READ = text(f"SELECT {_COLUMNS} FROM chat_messages WHERE game_id = ANY (:ids) ORDER BY position")
+_READ = Frequent(
+    text(f"SELECT {_COLUMNS} FROM chat_messages WHERE game_id = ANY (:ids) ORDER BY position")
+)
 _IDS = text("""
     SELECT game_id, array_agg(id ORDER BY position) FROM chat_messages
     WHERE game_id = ANY (:ids) GROUP BY game_id
@@ -78,7 +80,8 @@ class MessageRows:
         """Each game's messages, oldest first."""
         found = defaultdict(list)
         for row in await self._database.execute(_READ, {"ids": list(game_ids)}):
-            found[row.game_id].append(Message(*row))
+            message = Message(*row)
+            found[message.game_id].append(message)
         return found
 
     async def ids(self, game_ids: Collection[str]) -> dict[str, list[str]]:

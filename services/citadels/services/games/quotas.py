@@ -8,7 +8,7 @@ from typing import TypeVar
 
 from sqlalchemy import text
 
-from citadels.eventstore import Database, Unavailable
+from citadels.eventstore import Database, Frequent, Unavailable
 from citadels.services.games import lists
 from citadels.services.runtime.background import uninterrupted
 from citadels.services.runtime.limits import Limits
@@ -16,8 +16,8 @@ from citadels.tables.refusal import Refusal
 
 T = TypeVar("T")
 
-_CLAIM = text("SELECT claim_room(:claim, :game_id, CAST(:quotas AS jsonb))")
-_RELEASE = text("DELETE FROM room_claims WHERE id = :claim")
+_CLAIM = Frequent(text("SELECT claim_room(:claim, :game_id, CAST(:quotas AS jsonb))"))
+_RELEASE = Frequent(text("DELETE FROM room_claims WHERE id = :claim"))
 
 
 class Quotas:

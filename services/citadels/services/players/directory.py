@@ -57,6 +57,11 @@ class Directory:
     async def get(self, player: str) -> Identity:
         return self._recent.get(player) or (await self.get_all([player]))[0]
 
+    def add(self, player: str, row: PlayerRow) -> None:
+        """Keeps a player that has only just been stored, whose id nobody else knows yet."""
+        identity = self._recent[player] = self._hold(player)
+        identity.row = row
+
     async def get_afresh(self, player: str) -> Identity:
         """With what has only just changed elsewhere."""
         self.forget(player)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from citadels.services.players.departures import Departures
 from citadels.services.players.directory import Directory, Identity
 from citadels.services.players.names import checked_name
-from citadels.services.players.rows import PlayerRows
+from citadels.services.players.rows import PlayerRow, PlayerRows
 from citadels.services.players.tokens import hash_token, invalid_token, new_token
 from citadels.tables.refusal import Refusal
 
@@ -28,7 +28,9 @@ class Players:
 
     async def create(self, name: str, *, program: bool = False) -> NewPlayer:
         new = NewPlayer(secrets.token_hex(8), checked_name(name, self._name_length), new_token())
-        await self._rows.create(new.id, new.name, hash_token(new.token), program=program)
+        token_hash = hash_token(new.token)
+        await self._rows.create(new.id, new.name, token_hash, program=program)
+        self._directory.add(new.id, PlayerRow(new.name, frozenset([token_hash]), program=program))
         return new
 
     async def read(self, player: str) -> Identity:

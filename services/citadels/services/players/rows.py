@@ -19,7 +19,7 @@ from sqlalchemy import (
     update,
 )
 
-from citadels.eventstore import Database
+from citadels.eventstore import Database, Frequent
 from citadels.services.players.departures import note_departure
 from citadels.services.players.schema import MARKS, changes, devices, players
 from citadels.services.players.usernames import username_key
@@ -28,20 +28,26 @@ PLAYER_ID = re.compile("[a-z0-9_]{1,64}")  # anything else is not worth a query
 
 _IDS = any_(bindparam("ids", type_=ARRAY(Text)))
 _HASHES = any_(bindparam("hashes", type_=ARRAY(LargeBinary)))
-_CREATE = insert(players)
-_BY_IDS = select(
-    players.c.id,
-    players.c.name,
-    players.c.token_hash,
-    select(func.array_agg(devices.c.token_hash))
-    .where(devices.c.player_id == players.c.id)
-    .scalar_subquery(),
-    players.c.username,
-    *(players.c[mark] for mark in MARKS),
-).where(players.c.id == _IDS)
-_OWNERS = union_all(
-    select(players.c.token_hash, players.c.id).where(players.c.token_hash == _HASHES),
-    select(devices.c.token_hash, devices.c.player_id).where(devices.c.token_hash == _HASHES),
+_CREATE = Frequent(
+    insert(players).values({key: bindparam(key) for key in ("id", "name", "token_hash", "program")})
+)
+_BY_IDS = Frequent(
+    select(
+        players.c.id,
+        players.c.name,
+        players.c.token_hash,
+        select(func.array_agg(devices.c.token_hash))
+        .where(devices.c.player_id == players.c.id)
+        .scalar_subquery(),
+        players.c.username,
+        *(players.c[mark] for mark in MARKS),
+    ).where(players.c.id == _IDS)
+)
+_OWNERS = Frequent(
+    union_all(
+        select(players.c.token_hash, players.c.id).where(players.c.token_hash == _HASHES),
+        select(devices.c.token_hash, devices.c.player_id).where(devices.c.token_hash == _HASHES),
+    )
 )
 _CHANGES = select(changes)
 
