@@ -1,4 +1,4 @@
-"""docs/operations.md keeps up with the code."""
+"""The pages on operations, storage and architecture keep up with the code."""
 
 import inspect
 import re
@@ -9,8 +9,10 @@ from prometheus_client.metrics import MetricWrapperBase
 from citadels.cli.operating import db
 from citadels.cli.operating.serve import serve
 from citadels.services.runtime import metrics
+from tests.postgres import sql
 
-MANUAL = (Path(__file__).parents[2] / "docs" / "operations.md").read_text()
+ROOT = Path(__file__).parents[2]
+MANUAL = (ROOT / "docs/operations.md").read_text()
 
 
 def test_it_gives_every_setting_of_serve_with_its_default():
@@ -36,3 +38,18 @@ def test_it_gives_every_metric():
         for family in metric.describe()
     }
     assert set(re.findall(r"^\| `(citadels_\w+)`", MANUAL, re.MULTILINE)) == ours
+
+
+def test_the_storage_page_names_every_table(database_url):
+    section = (ROOT / "docs/storage.md").read_text().split("\n## ")[1]
+    tables = sql(database_url, "SELECT tablename FROM pg_tables WHERE schemaname = 'public'")
+    assert ("events",) in tables
+    assert [name for (name,) in tables if f"`{name}`" not in section] == []
+
+
+def test_the_contributors_pages_name_files_that_exist():
+    text = (ROOT / "docs/architecture.md").read_text() + (ROOT / "CONTRIBUTING.md").read_text()
+    named = set(re.findall(r"`(\w+/[\w/]+\.py)`", text)) - {"citadels/__init__.py"}
+    roots = "services/citadels/services", "engine/citadels", "eventstore/citadels", "."
+    assert "games/registry.py" in named
+    assert [name for name in named if not any((ROOT / at / name).exists() for at in roots)] == []
