@@ -1,10 +1,15 @@
-"""Writes what this version stores, for every later one to open: `python -m tests.released.make`."""
+"""Writes what this version stores, for every later one to open: `python -m tests.released.make`.
+
+`--replace` writes it again, which is only right before the version is released.
+"""
 
 import asyncio
 import contextlib
 import gzip
 import hashlib
 import json
+import shutil
+import sys
 import tempfile
 from pathlib import Path
 
@@ -13,14 +18,19 @@ import msgspec
 
 from citadels import engine
 from citadels.cli.postgres import PrivatePostgres
+from citadels.eventstore.migrations import STORE
+from citadels.services.migrations import SERVICE_TABLES
 from citadels.services.node.run import run_node
 from citadels.services.node.settings import Settings
+from citadels.services.runtime.limits import Limits
 from citadels.tables.clock import Timing
 from citadels.tables.events import FORMAT
 from citadels.tables.table import chance_of
+from citadels.v1.table_pb2 import GAME_ORIGIN_MATCHED
 from tests.engine.scenarios import load
 from tests.engine.test_scenarios import CASES
-from tests.released.stored import kinds, shown
+from tests.released.features import use_features
+from tests.released.stored import answered, kinds, shown
 from tests.services.callers import Caller
 from tests.services.games import abandoned_duel, duel, finished, has_ended, lobby
 
@@ -30,7 +40,9 @@ NAMES = ["Ann", "Ben", "Cy", "Dée", "小明", "Flo", "Gus", "Hal"]
 
 @contextlib.asynccontextmanager
 async def node(url, **timing):
-    settings = Settings(url, port=0, http_port=0, timing=Timing(bot_pace=0, **timing))
+    limits = Limits(games_per_player=1000, games_per_address=1000, creations_per_minute=1000)
+    timing = Timing(bot_pace=0, **timing)
+    settings = Settings(url, port=0, http_port=0, timing=timing, limits=limits)
     async with run_node(settings) as running, grpc.aio.insecure_channel(running.address) as channel:
         yield Caller(channel)
 
@@ -111,6 +123,11 @@ async def run_out_of_time(url, ann, ben):
         await ann.CancelGame(game_id=game_id)
 
 
+def is_seeking(game):
+    """Such a table ends by itself, once its seeker has been silent for long."""
+    return game.origin == GAME_ORIGIN_MATCHED and not game.end_reason
+
+
 async def make(url, folder):
     async with node(url) as anyone:
         players = [await anyone.player(name) for name in NAMES]
@@ -119,12 +136,17 @@ async def make(url, folder):
         players = [player.at(anyone) for player in players]
         await play_openings(players)
         await play_tables(*players[:2])
+        calls = await use_features(url, anyone, *players[:3])
         await asyncio.sleep(1)  # for bots to reach a player's prompt
         lists = [await anyone.ListGames(page_size=100)]
         lists += [await player.ListGames(mine=True, page_size=100) for player in players[:2]]
-        games = {game.id: game for page in lists for game in page.games}
-        tokens = {player.id: player.token for player in players}
+        games = {game.id: game for page in lists for game in page.games if not is_seeking(game)}
+        tokens = {one.id: one.token for one in (*players, *(call[0] for call in calls))}
         expected = {"tokens": tokens, "games": {}}
+        expected["calls"] = [
+            [caller.id, name, fields, await answered(caller, name, fields)]
+            for caller, name, fields in calls
+        ]
         for game in games.values():
             host = Caller(anyone.channel, tokens.get(game.host_id))
             expected["games"][game.id] = await shown(host, game.id)
@@ -135,7 +157,10 @@ async def make(url, folder):
 
 
 if __name__ == "__main__":
-    target = Path(__file__).with_name(f"format-{FORMAT}")
+    schemas = f"{STORE.revisions[-1]}-{SERVICE_TABLES.revisions[-1]}"
+    target = Path(__file__).with_name(f"format-{FORMAT}-schema-{schemas}")
+    if "--replace" in sys.argv:
+        shutil.rmtree(target, ignore_errors=True)
     target.mkdir()
     with tempfile.TemporaryDirectory() as data, PrivatePostgres(data) as database:
         asyncio.run(make(database.url, target))

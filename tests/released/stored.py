@@ -1,7 +1,10 @@
-"""What must stay the same about a stored game."""
+"""What must stay the same about what a version stored."""
 
 from google.protobuf.json_format import MessageToDict
 
+from tests.services.callers import METHODS
+
+ACCOUNT = {"username": "ann", "password": "correct horse"}
 # Wording and the present rules may change: sentences, offers, and points as they stand.
 _FREE = {"text", "label", "offers", "points"}
 
@@ -11,6 +14,14 @@ async def shown(caller, game_id):
     ended = (await caller.now(game_id)).game.end_reason
     updates = await caller.replay(game_id, perspective={"open": True} if ended else None)
     return [_fixed(MessageToDict(update)) for update in updates]
+
+
+async def answered(caller, name, fields):
+    """A call's response. Of the feed, its entries, however they were sent."""
+    call = getattr(caller, name)(**fields)
+    if METHODS[name].server_streaming:
+        return [MessageToDict(one.entry) async for one in call if one.HasField("entry")]
+    return MessageToDict(await call)
 
 
 def within(old, new):

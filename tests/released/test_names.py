@@ -1,60 +1,26 @@
 """The public Python names, and the commands with their flags and variables, stay."""
 
-import inspect
 import subprocess
 import sys
-from importlib import import_module
-from pathlib import Path
 
 import pytest
-from typer.main import get_command
 
-from citadels.cli.app import COMMANDS, app
-
-PUBLIC = ["citadels.engine", "citadels.bots", "citadels.client", "citadels.review", "citadels.rl"]
+from tests.released.names import PUBLIC, listed, names
 
 
-def python_names():
-    for module in map(import_module, PUBLIC):
-        for name in module.__all__:
-            value, path = getattr(module, name), f"{module.__name__}.{name}"
-            yield path + parameters(value)
-            if inspect.isclass(value) and name not in ("State", "Event"):  # these two are opaque
-                for member, inner in members(value).items():
-                    if not member.startswith("_"):
-                        yield f"{path}.{member}{parameters(inner)}"
+def test_every_public_name_is_listed():
+    """A new name is a new promise: `python -m tests.released.names` adds it."""
+    assert set(names()) - listed() == set()
 
 
-def members(kind):
-    """A class's own, and those that it inherits from our private modules."""
-    bases = [base for base in kind.__mro__[1:] if base.__module__.startswith("citadels.client._")]
-    return {name: value for base in (*bases, kind) for name, value in vars(base).items()}
+def test_every_listed_name_is_there_and_has_only_gained_parameters():
+    present = set(names())
 
+    def has_grown(line):
+        start = line.removesuffix(")") + ("" if line.endswith("()") else ", ")
+        return line.endswith(")") and any(one.startswith(start) for one in present)
 
-def parameters(value):
-    return (
-        f"({', '.join(inspect.signature(value).parameters)})" if inspect.isfunction(value) else ""
-    )
-
-
-def command_names(path, command):
-    yield path
-    for option in command.params:
-        yield f"{path} {max(option.opts, key=len)} {option.envvar or ''}".strip()
-    for name, inner in getattr(command, "commands", {}).items():
-        yield from command_names(f"{path} {name}", inner)
-
-
-def names():
-    yield from python_names()
-    for name in COMMANDS:
-        yield from command_names(f"citadels {name}", get_command(app).get_command(None, name))
-
-
-def test_the_public_names_are_those_that_are_listed():
-    """A new name is a new promise: add it to the list. A listed one may only gain parameters."""
-    listed = Path(__file__).with_name("names.txt").read_text().splitlines()
-    assert sorted(names()) == listed
+    assert [line for line in listed() - present if not has_grown(line)] == []
 
 
 @pytest.mark.parametrize("module", PUBLIC)

@@ -10,6 +10,7 @@ import pytest
 
 from citadels import engine
 from citadels.cli.postgres import PrivatePostgres
+from citadels.competition import tournament_events
 from citadels.engine.history.events import AnyFact, AnyStep
 from citadels.engine.model.play import Play
 from citadels.engine.model.state import Question
@@ -17,11 +18,20 @@ from citadels.tables import events
 from citadels.tables.verify import Verifier
 from tests.postgres import fresh_database, sql
 from tests.released.make import node
-from tests.released.stored import kinds, shown, within
+from tests.released.stored import ACCOUNT, answered, kinds, shown, within
 from tests.services.callers import Caller, choose
 
 VERSIONS = sorted(Path(__file__).parent.glob("format-*"))
 NEVER = {"lobby_idle": 10**13, "game_idle": 10**13}
+# Their rows last only until a node has dealt with them.
+QUEUES = {"outbox", "room_claims", "player_changes", "departures"}
+
+
+def of_versions(folders):
+    return pytest.mark.parametrize("version", folders, indirect=True, ids=lambda one: one.name)
+
+
+since_format_2, newest = of_versions(VERSIONS[1:]), of_versions(VERSIONS[-1:])
 
 
 @pytest.fixture(scope="module", params=VERSIONS, ids=lambda folder: folder.name)
@@ -34,38 +44,50 @@ def version(request, tmp_path_factory):
 
 @pytest.fixture
 async def restored(version):
-    """What the version showed of each game, and callers of a node on a copy of its database."""
+    """What the version showed, and callers of a node on a copy of its database."""
     folder, url = version
     expected = json.loads(gzip.decompress((folder / "expected.json.gz").read_bytes()))
     with fresh_database(url, "postgres") as copy:
         async with node(copy, **NEVER) as anyone:
             tokens = expected["tokens"] | {"": ""}
-            yield expected["games"], {one: Caller(anyone.channel, tokens[one]) for one in tokens}
+            yield expected, {one: Caller(anyone.channel, tokens[one]) for one in tokens}
 
 
-async def assert_same(games, callers):
-    for game_id, updates in games.items():
-        host = callers[updates[-1]["game"].get("hostId", "")]
-        assert within(updates, await shown(host, game_id)) == updates
-
-
-async def test_every_game_replays_the_same(restored):
-    await assert_same(*restored)
-
-
-async def test_a_changed_rule_changes_no_stored_game(restored, monkeypatch):
+async def test_every_game_replays_the_same_even_under_a_changed_rule(restored, monkeypatch):
     gain = Play.gain
     monkeypatch.setattr(Play, "gain", lambda play, seat, gold, why: gain(play, seat, gold + 5, why))
     game = engine.Game.create(engine.read_position('seats = [{characters = ["king"]}, {}]'))
     game.play("take_gold")
     assert game.view(1).seats[0].gold == 7
 
-    await assert_same(*restored)
+    expected, callers = restored
+    for game_id, updates in expected["games"].items():
+        host = callers[updates[-1]["game"].get("hostId", "")]
+        assert within(updates, await shown(host, game_id)) == updates
+
+
+@since_format_2
+async def test_accounts_ratings_tournaments_chat_acts_and_the_feed_read_the_same(restored):
+    expected, callers = restored
+    assert len(expected["calls"]) > 10
+    for player, name, fields, old in expected["calls"]:
+        new = await answered(callers[player], name, fields)
+        new = new[: len(old)] if name == "WatchFeed" else new  # which may have grown
+        assert old
+        assert within(old, new) == old, name
+    assert (await callers[""].SignIn(**ACCOUNT)).player.name == "Ann"
+
+
+@since_format_2
+async def test_a_game_that_was_reviewed_has_its_review(restored, version):
+    [(game_id, moments)] = sql(version[1], "SELECT game_id, cardinality(moments) FROM reviews")
+    parts = [part.moments async for part in restored[1][""].ReviewGame(game_id=game_id)]
+    assert sum(map(len, parts)) == moments
 
 
 async def test_every_running_game_plays_on(restored):
-    games, callers = restored
-    running = [one[-1] for one in games.values() if "prompt" in one[-1].get("view", ())]
+    expected, callers = restored
+    running = [one[-1] for one in expected["games"].values() if "prompt" in one[-1].get("view", ())]
     assert len(running) > 10
     for last in running:
         prompt = last["view"]["prompt"]
@@ -76,10 +98,10 @@ async def test_every_running_game_plays_on(restored):
 
 
 async def test_a_forks_fork_plays_on_to_a_record_that_verifies(restored):
-    games, callers = restored
+    expected, callers = restored
     [game] = [
         one[-1]["game"]
-        for one in games.values()
+        for one in expected["games"].values()
         if "forkedFrom" in one[-1]["game"] and "endReason" not in one[-1]["game"]
     ]
     host = callers[game["hostId"]]
@@ -97,14 +119,27 @@ def test_every_record_verifies(folder):
     assert all(len(list(verifier)) >= len(verifier.history) > 4 for verifier in verifiers)
 
 
-@pytest.mark.parametrize("version", VERSIONS[-1:], indirect=True, ids=lambda folder: folder.name)
-def test_the_newest_version_has_every_kind_of_event_fact_and_step(version):
-    def tags(union):
-        return {kind.__struct_config__.tag for kind in get_args(union)}
+def tags(union):
+    return {kind.__struct_config__.tag for kind in get_args(union)}
 
+
+@newest
+def test_the_newest_version_has_rows_in_every_table_of_today(version, database_url):
+    tables = sql(database_url, "SELECT tablename FROM pg_tables WHERE schemaname = 'public'")
+    empty = {name for (name,) in tables if not sql(version[1], f"TABLE {name} LIMIT 1")}
+    assert empty <= QUEUES
+    stored = sql(version[1], "SELECT payload ->> 'type' FROM tournament_events")
+    assert {tag for (tag,) in stored} == tags(tournament_events.Event)
+
+
+@newest
+def test_the_newest_version_has_every_kind_of_event_fact_and_step(version):
     stored = [payload for (payload,) in sql(version[1], "SELECT payload FROM events")]
     plays = {kind for event in stored for kind in kinds(event.get("play", {}))}
     assert {event["type"] for event in stored} == tags(events.Event)
+    fields = {(event["type"], field) for event in stored for field in event}
+    for kind, added in events.ADDED_IN.items():
+        assert {(kind.__struct_config__.tag, field) for field in added} <= fields
     assert {tag for field, tag in plays if field == "fact"} == tags(AnyFact)
     assert {tag for field, tag in plays if field == "step"} == tags(AnyStep)
 
