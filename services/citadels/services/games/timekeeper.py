@@ -54,6 +54,7 @@ class Timekeeper:
         self._thinking_about: set[tuple[str, int]] = set()  # games, with their prompts' revisions
         games.committed.subscribe(lambda new: self._plan(new.game_id, new.table, new.due))
         hints.games.subscribe(self._stand_by)
+        hints.reconnected.subscribe(lambda _: self._stand_by_all())
 
     async def poll(self) -> None:
         """Acts for the games that no node's timer has."""
@@ -70,8 +71,16 @@ class Timekeeper:
     def _stand_by(self, hint: Hint) -> None:
         """The other node may be of a release that lacks the thinking bots."""
         game = self._games.live.get(hint.key)
-        if game is not None and hint.revision > game.table.revision and has_thinker(game.table):
+        if game is None or game.table.ended or not has_thinker(game.table):
+            return
+        # A call may have read the event before its hint came.
+        if hint.revision > game.table.revision or game.id not in self._timers:
             self._schedule(game.id, self._games.now() + _STANDBY)
+
+    def _stand_by_all(self) -> None:
+        """Any game's hint may have been missed."""
+        for game_id in list(self._games.live):
+            self._stand_by(Hint(game_id, 0))
 
     def _schedule(self, game_id: str, due: int | None) -> None:
         if timer := self._timers.pop(game_id, None):
