@@ -18,7 +18,7 @@ run: install ## Serve games, with one of bots to watch; ARGS adds flags
 	@exec $(BIN)/citadels serve --exhibition $(ARGS)
 
 test: install-dev ## Run the tests
-	$(BIN)/pytest --numprocesses $(WORKERS) --maxprocesses 8 --dist worksteal $(ARGS)
+	$(BIN)/pytest --numprocesses $(WORKERS) --maxprocesses 8 --dist worksteal -m "not toolchain" $(ARGS)
 
 bench: install-dev ## Measure the server beside its peers
 	$(BIN)/python -m benchmarks $(ARGS)

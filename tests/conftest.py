@@ -1,8 +1,10 @@
+import gc
 import logging
 import os
 from pathlib import Path
 
 import pytest
+import uvloop
 
 # gRPC's handlers for fork() can abort a child, such as PostgreSQL, before it starts.
 os.environ.setdefault("GRPC_ENABLE_FORK_SUPPORT", "0")
@@ -27,6 +29,22 @@ def pytest_ignore_collect(collection_path, config):
     if config.getoption("--scenarios") and not SCENARIO_TESTS.is_relative_to(collection_path):
         return True
     return None
+
+
+def pytest_collection_modifyitems(items):
+    """The longest tests start first, so that the run does not end with one worker on them."""
+    items.sort(key=lambda item: item.path.name != "test_faults.py")
+
+
+def pytest_collection_finish():
+    """Spares the collector from looking through all that was imported, again and again."""
+    gc.freeze()
+    gc.set_threshold(20_000, 20, 100)
+
+
+def pytest_asyncio_loop_factories():
+    """The event loop that a node runs on."""
+    return {"uvloop": uvloop.new_event_loop}
 
 
 @pytest.fixture(autouse=True)

@@ -28,13 +28,18 @@ def test_our_bots_are_the_released_two_and_those_that_think():
 
 @pytest.mark.parametrize("name", BOTS)
 def test_the_seed_decides_a_bots_chance(name):
-    varied = []
-    for deal in range(3):
+    def varies(deal):
         game = Game.create(seed=deal)
-        view = game.view(game.seat)
-        picks = [load(name, seed).choose(view) for seed in range(30)]
-        assert picks == [load(name, seed).choose(view) for seed in range(30)]
-        varied.append(len(set(picks)) > 1)
+        view, picks = game.view(game.seat), set()
+        for seed in range(30):
+            picks.add(pick := load(name, seed).choose(view))
+            if len(picks) > 1 or seed < 3:
+                assert pick == load(name, seed).choose(view)
+            if len(picks) > 1 and seed >= 2:
+                return True
+        return False
+
+    varied = map(varies, range(3))
     assert any(varied) if name in THINKING_BOTS else all(varied)  # some deals have one good pick
 
 

@@ -21,6 +21,7 @@ NEEDS = {
     "go": ["go", "protoc", "protoc-gen-go", "protoc-gen-go-grpc"],
     "grpcurl": ["grpcurl", "jq"],
 }
+BUILT = "typescript", "ruby", "java", "go"
 
 
 def run(command, folder=None):
@@ -32,7 +33,10 @@ def run(command, folder=None):
     return done.stdout
 
 
-@pytest.mark.parametrize("example", NEEDS)
+@pytest.mark.parametrize(
+    "example",
+    [pytest.param(one, marks=[pytest.mark.toolchain] if one in BUILT else []) for one in NEEDS],
+)
 async def test_the_example_plays_and_replays_a_whole_game(server, example):
     folder = ROOT / "clients/examples" / example
     for program in NEEDS[example]:

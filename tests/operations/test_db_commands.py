@@ -19,7 +19,8 @@ def tables(url):
 
 @pytest.fixture
 async def players(database_url):
-    async with running(database_url) as (_, anyone):
+    # A lobby that a test makes ten days old is not to be abandoned under it.
+    async with running(database_url, "--lobby-idle", 10**7) as (_, anyone):
         yield await anyone.player("Ann"), await anyone.player("Ben")
 
 
@@ -121,9 +122,6 @@ async def test_prune_deletes_only_whole_games_that_ended_long_ago(players, datab
     await succeeds("db", "rebuild", *here)
     await succeeds("db", "abort", just_ended, *here)
     imported = (await ben.ImportGame(record=record)).game.id
-    # The node adds an event to each game that the rebuild made due.
-    due = "SELECT 1 FROM games WHERE due_ms < date_part('epoch', now()) * 1000"
-    await until(lambda: not sql(database_url, due))
 
     prune, events = ("db", "prune", *here, "--older-than"), stored(database_url)
     assert await succeeds(*prune, 11) == "Games pruned: 0.\n"

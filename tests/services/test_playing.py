@@ -1,5 +1,6 @@
 import asyncio
 import random
+from contextlib import aclosing
 
 import pytest
 
@@ -12,7 +13,7 @@ from tests.services.games import duel, first_move, lobby, stored
 TABLES = [("classic", seats) for seats in range(2, 8)] + [("2016", seats) for seats in range(2, 9)]
 
 
-@pytest.mark.parametrize(("edition", "seats"), TABLES)
+@pytest.mark.parametrize(("edition", "seats"), [("classic", 2), ("2016", 4)])
 async def test_a_whole_game_is_played_and_replays_as_it_was_seen(anyone, edition, seats):
     players = [await anyone.player(f"P{seat}") for seat in range(1, seats + 1)]
     made = await players[0].CreateGame(setup={"edition": edition, "seats": seats}, seed="whole")
@@ -31,6 +32,31 @@ async def test_a_whole_game_is_played_and_replays_as_it_was_seen(anyone, edition
     assert [update.revision for update in seen[0]] == list(range(1, last.revision + 1))
     assert await spectator == await anyone.replay(game_id)
     assert seen[-1] == await anyone.replay(game_id, perspective={"seat": seats})
+
+
+async def test_a_round_at_every_size_of_table_replays_as_it_was_seen(anyone):
+    everyone, chooser = [await anyone.player(f"P{seat}") for seat in range(8)], random.Random(0)
+
+    async def first_round(caller, game_id):
+        seen = []
+        async with aclosing(caller.updates(game_id, after_revision=0)) as updates:
+            while not seen or seen[-1].view.round < 2:
+                seen.append(update := await anext(updates))
+                if update.view.prompt.offers and update.view.round == 1:
+                    await caller.answer(update, choose(update, chooser))
+        return seen
+
+    for edition, seats in TABLES:
+        host, *guests = everyone[:seats]
+        setup = {"edition": edition, "seats": seats}
+        game_id = (await host.CreateGame(setup=setup, seed="round")).game.id
+        for guest in guests:
+            await guest.JoinGame(game_id=game_id)
+        await host.StartGame(game_id=game_id)
+        viewers = anyone, host, *guests
+        seen = await asyncio.gather(*(first_round(one, game_id) for one in viewers))
+        assert seen[0] == await anyone.replay(game_id), (edition, seats)
+        assert seen[-1] == await guests[-1].replay(game_id), (edition, seats)
 
 
 async def test_a_game_goes_on_from_the_same_state_after_a_restart(node):

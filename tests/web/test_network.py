@@ -15,7 +15,7 @@ from playwright.sync_api import expect
 
 from citadels.v1 import lobby_pb2
 from tests.relay import Relay
-from tests.replicas import back_up, restore_in_place
+from tests.replicas import back_up, restore
 from tests.servers import serving
 from tests.web.pages import answering, button, chronicle, dock, open_prompt, seat
 from tests.web.tables import Tables, holding
@@ -160,7 +160,7 @@ def test_a_table_starts_again_from_what_a_restored_server_has(database_url, visi
 
         # The page comes back only once another move has taken the lost one's revision.
         page.route("**/GetGame", lambda route: route.abort())
-        aside.submit(asyncio.run, restore_in_place(database_url, tmp_path / "dump")).result()
+        aside.submit(asyncio.run, restore(database_url, tmp_path / "dump")).result()
         expect(page.get_by_text(OFFLINE)).to_be_visible()
         page.wait_for_event("requestfailed", lambda request: request.url.endswith("GetGame"))
         while table.update().view.prompt.kind != "turn":
