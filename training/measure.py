@@ -20,19 +20,17 @@ from citadels.engine import PRESETS, Game, Move, SeenFact, Setup, View
 from citadels.review import review as review_game
 from training.judging import games_between_equals
 
-_OTHERS = [Setup("classic", 4), *(Setup(seats=4, preset=p) for p in PRESETS if p != "first_game")]
-
 ROWS = {
-    "first_game": ("greedy", [Setup(seats=4)]),
-    "others": ("greedy", _OTHERS),
-    "random": ("greedy", [Setup(seats=5, random=True)]),
-    "killer": ("citadels.bots.habits:Killer", [Setup(seats=2)]),
-    "robber": ("citadels.bots.habits:Robber", [Setup(seats=2)]),
-    "monarch": ("citadels.bots.habits:Monarch", [Setup(seats=2)]),
-    "hunter": ("citadels.bots.habits:Hunter", [Setup(seats=2)]),
-    "hunters": ("citadels.bots.habits:Hunter", [Setup(seats=4)]),
+    **{preset: ("greedy", Setup(seats=4, preset=preset)) for preset in PRESETS},
+    "classic": ("greedy", Setup("classic", 4)),
+    "random": ("greedy", Setup(seats=5, random=True)),
+    "killer": ("citadels.bots.habits:Killer", Setup(seats=2)),
+    "robber": ("citadels.bots.habits:Robber", Setup(seats=2)),
+    "monarch": ("citadels.bots.habits:Monarch", Setup(seats=2)),
+    "hunter": ("citadels.bots.habits:Hunter", Setup(seats=2)),
+    "hunters": ("citadels.bots.habits:Hunter", Setup(seats=4)),
 }
-"""The rival in every other seat, and the set-ups that are played in turn."""
+"""The rival in every other seat, and the set-up."""
 
 app = typer.Typer(add_completion=False)
 
@@ -67,18 +65,14 @@ def strength(
     if unknown := set(rows) - set(ROWS):
         raise typer.BadParameter(f"There is no row {min(unknown)}. Choose from: {', '.join(ROWS)}.")
     for row in rows:
-        setups = ROWS[row][1]
         won, timers = zip(*[trial(row, bot, seed, number) for number in range(games)], strict=True)
         each = sum(t.seconds for t in timers) / sum(t.decisions for t in timers)
         print(f"{bot}, {row}: {_rate(won)}, {1000 * each:.0f} ms of CPU a decision", flush=True)
-        for index, setup in enumerate(setups[:games] if len(setups) > 1 else ()):
-            print(f"  {setup.preset or setup.edition}: {_rate(won[index :: len(setups)])}")
 
 
 def trial(row: str, bot: str, seed: str, number: int) -> tuple[bool, Timed]:
     """Plays one game of a row, and says whether the bot won."""
-    rival, setups = ROWS[row]
-    setup, random = setups[number % len(setups)], Random(f"{seed} {row} {number}")
+    (rival, setup), random = ROWS[row], Random(f"{seed} {row} {number}")
     bots = [load(rival, random.random().hex()) for _ in range(setup.seats)]
     seat = number % setup.seats + 1
     bots[seat - 1] = timer = Timed(load(bot, random.random().hex()))

@@ -1,6 +1,6 @@
 import pytest
 
-from citadels.bots import BOTS, THINKING_BOTS, BotError, load
+from citadels.bots import BOTS, BotError, load
 from citadels.engine import Game, Move, Position, SeatPosition
 
 
@@ -39,8 +39,7 @@ def test_the_seed_decides_a_bots_chance(name):
                 return True
         return False
 
-    varied = map(varies, range(3))
-    assert any(varied) if name in THINKING_BOTS else all(varied)  # some deals have one good pick
+    assert all(map(varies, range(3)))
 
 
 def test_a_plain_class_in_the_current_directory_is_a_bot(write_module):

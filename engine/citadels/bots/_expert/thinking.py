@@ -18,6 +18,9 @@ POLICY_TRIES = 3
 """Results count for half when they come from so many worlds."""
 POLICY_WEIGHT = 0.004
 """The utility that one unit of the policy's logarithm is worth."""
+SURPRISE = 0.15
+"""How often an early pick passes over a clear favourite, so that rivals cannot count on it."""
+CLEAR_FAVOURITE = 0.85
 
 
 class Level(NamedTuple):
@@ -33,7 +36,7 @@ class Level(NamedTuple):
 LEVELS = {
     "easy": Level("rival", whim=2, sloppiness=1.6),
     "normal": Level("player", whim=1, sloppiness=1),
-    "hard": Level("player", whim=0.9, worlds=8),
+    "hard": Level("player", whim=0.9, worlds=12),
 }
 
 
@@ -47,6 +50,9 @@ def policy_moves(knowledge: Knowledge, network: str, random: Random) -> tuple[li
 def choose(knowledge: Knowledge, level: Level, random: Random, stop: Stop) -> Move:
     assert knowledge.view
     moves, policy = policy_moves(knowledge, level.network, random)
+    early_pick = moves[0].verb == "pick" and _passes(knowledge.view) == 1
+    if early_pick and policy.max() > np.log(CLEAR_FAVOURITE) and random.random() < SURPRISE:
+        policy = np.where(policy == policy.max(), policy.min() - 10, policy)
     naming = any(move.character for move in moves)
     whims = [(level.whim if m.character else level.sloppiness) * gumbel(random) for m in moves]
     liking = policy + np.array(whims, np.float32)
