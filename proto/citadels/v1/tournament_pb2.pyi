@@ -372,6 +372,8 @@ Global___TournamentResult: _TypeAlias = TournamentResult  # noqa: Y015
 
 @_typing.final
 class CreateTournamentRequest(_message.Message):
+    """The request of `CreateTournament`."""
+
     DESCRIPTOR: _descriptor.Descriptor
 
     NAME_FIELD_NUMBER: _builtins.int
@@ -432,6 +434,8 @@ Global___CreateTournamentRequest: _TypeAlias = CreateTournamentRequest  # noqa: 
 
 @_typing.final
 class CreateTournamentResponse(_message.Message):
+    """The response of `CreateTournament`."""
+
     DESCRIPTOR: _descriptor.Descriptor
 
     TOURNAMENT_FIELD_NUMBER: _builtins.int
@@ -454,6 +458,8 @@ Global___CreateTournamentResponse: _TypeAlias = CreateTournamentResponse  # noqa
 
 @_typing.final
 class JoinTournamentRequest(_message.Message):
+    """The request of `JoinTournament`."""
+
     DESCRIPTOR: _descriptor.Descriptor
 
     TOURNAMENT_ID_FIELD_NUMBER: _builtins.int
@@ -478,6 +484,8 @@ Global___JoinTournamentRequest: _TypeAlias = JoinTournamentRequest  # noqa: Y015
 
 @_typing.final
 class JoinTournamentResponse(_message.Message):
+    """The response of `JoinTournament`."""
+
     DESCRIPTOR: _descriptor.Descriptor
 
     TOURNAMENT_FIELD_NUMBER: _builtins.int
@@ -500,6 +508,8 @@ Global___JoinTournamentResponse: _TypeAlias = JoinTournamentResponse  # noqa: Y0
 
 @_typing.final
 class LeaveTournamentRequest(_message.Message):
+    """The request of `LeaveTournament`."""
+
     DESCRIPTOR: _descriptor.Descriptor
 
     TOURNAMENT_ID_FIELD_NUMBER: _builtins.int
@@ -520,6 +530,8 @@ Global___LeaveTournamentRequest: _TypeAlias = LeaveTournamentRequest  # noqa: Y0
 
 @_typing.final
 class LeaveTournamentResponse(_message.Message):
+    """The response of `LeaveTournament`."""
+
     DESCRIPTOR: _descriptor.Descriptor
 
     TOURNAMENT_FIELD_NUMBER: _builtins.int
@@ -542,6 +554,8 @@ Global___LeaveTournamentResponse: _TypeAlias = LeaveTournamentResponse  # noqa: 
 
 @_typing.final
 class RemoveEntrantRequest(_message.Message):
+    """The request of `RemoveEntrant`."""
+
     DESCRIPTOR: _descriptor.Descriptor
 
     TOURNAMENT_ID_FIELD_NUMBER: _builtins.int
@@ -566,6 +580,8 @@ Global___RemoveEntrantRequest: _TypeAlias = RemoveEntrantRequest  # noqa: Y015
 
 @_typing.final
 class RemoveEntrantResponse(_message.Message):
+    """The response of `RemoveEntrant`."""
+
     DESCRIPTOR: _descriptor.Descriptor
 
     TOURNAMENT_FIELD_NUMBER: _builtins.int
@@ -588,6 +604,8 @@ Global___RemoveEntrantResponse: _TypeAlias = RemoveEntrantResponse  # noqa: Y015
 
 @_typing.final
 class StartTournamentRequest(_message.Message):
+    """The request of `StartTournament`."""
+
     DESCRIPTOR: _descriptor.Descriptor
 
     TOURNAMENT_ID_FIELD_NUMBER: _builtins.int
@@ -608,6 +626,8 @@ Global___StartTournamentRequest: _TypeAlias = StartTournamentRequest  # noqa: Y0
 
 @_typing.final
 class StartTournamentResponse(_message.Message):
+    """The response of `StartTournament`."""
+
     DESCRIPTOR: _descriptor.Descriptor
 
     TOURNAMENT_FIELD_NUMBER: _builtins.int
@@ -630,6 +650,8 @@ Global___StartTournamentResponse: _TypeAlias = StartTournamentResponse  # noqa: 
 
 @_typing.final
 class CancelTournamentRequest(_message.Message):
+    """The request of `CancelTournament`."""
+
     DESCRIPTOR: _descriptor.Descriptor
 
     TOURNAMENT_ID_FIELD_NUMBER: _builtins.int
@@ -650,6 +672,8 @@ Global___CancelTournamentRequest: _TypeAlias = CancelTournamentRequest  # noqa: 
 
 @_typing.final
 class CancelTournamentResponse(_message.Message):
+    """The response of `CancelTournament`."""
+
     DESCRIPTOR: _descriptor.Descriptor
 
     TOURNAMENT_FIELD_NUMBER: _builtins.int
@@ -672,6 +696,8 @@ Global___CancelTournamentResponse: _TypeAlias = CancelTournamentResponse  # noqa
 
 @_typing.final
 class GetTournamentRequest(_message.Message):
+    """The request of `GetTournament`."""
+
     DESCRIPTOR: _descriptor.Descriptor
 
     TOURNAMENT_ID_FIELD_NUMBER: _builtins.int
@@ -696,6 +722,8 @@ Global___GetTournamentRequest: _TypeAlias = GetTournamentRequest  # noqa: Y015
 
 @_typing.final
 class GetTournamentResponse(_message.Message):
+    """The response of `GetTournament`."""
+
     DESCRIPTOR: _descriptor.Descriptor
 
     TOURNAMENT_FIELD_NUMBER: _builtins.int
@@ -718,6 +746,8 @@ Global___GetTournamentResponse: _TypeAlias = GetTournamentResponse  # noqa: Y015
 
 @_typing.final
 class ListTournamentsRequest(_message.Message):
+    """The request of `ListTournaments`."""
+
     DESCRIPTOR: _descriptor.Descriptor
 
     STATE_FIELD_NUMBER: _builtins.int
@@ -750,6 +780,8 @@ Global___ListTournamentsRequest: _TypeAlias = ListTournamentsRequest  # noqa: Y0
 
 @_typing.final
 class ListTournamentsResponse(_message.Message):
+    """The response of `ListTournaments`."""
+
     DESCRIPTOR: _descriptor.Descriptor
 
     TOURNAMENTS_FIELD_NUMBER: _builtins.int
