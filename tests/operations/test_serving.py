@@ -31,6 +31,8 @@ async def test_both_ports_speak_tls_and_nothing_else(database_url, tmp_path):
     authority.cert_pem.write_to_path(ca_file := tmp_path / "ca.pem")
     issued.cert_chain_pems[0].write_to_path(cert := tmp_path / "cert.pem")
     issued.private_key_pem.write_to_path(key := tmp_path / "key.pem")
+    for file in ca_file, cert, key:
+        file.write_text(file.read_text(), "utf-8-sig", newline="\r\n")  # as Notepad saves it
 
     with Node(database_url, "--tls-cert", cert, "--tls-key", key) as node:
         await node.ready()

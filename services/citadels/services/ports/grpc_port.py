@@ -1,6 +1,7 @@
 """The gRPC port, with health and reflection."""
 
 import asyncio
+import codecs
 from collections.abc import Sequence
 from contextlib import aclosing, suppress
 from functools import partial
@@ -73,7 +74,9 @@ class GrpcPort:
     def _bind(self, address: str) -> int:
         cert, key = self._settings.tls_cert, self._settings.tls_key
         if cert and key:
-            credentials = grpc.ssl_server_credentials([(key.read_bytes(), cert.read_bytes())])
+            # OpenSSL, which has checked the files, skips a byte-order mark. gRPC does not.
+            secret, chain = (one.read_bytes().removeprefix(codecs.BOM_UTF8) for one in (key, cert))
+            credentials = grpc.ssl_server_credentials([(secret, chain)])
             return self._server.add_secure_port(address, credentials)
         return self._server.add_insecure_port(address)
 
