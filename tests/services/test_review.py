@@ -7,7 +7,7 @@ from copy import deepcopy
 import pytest
 
 from citadels.eventstore import Database
-from citadels.services.games import pasts
+from citadels.services.games import stored_games
 from citadels.services.node.maintenance import Maintenance
 from citadels.services.review import jobs, reviews
 from citadels.services.runtime.pool import JobFailed, ProcessPool
@@ -145,7 +145,7 @@ async def test_only_a_short_game_that_was_played_and_ended_is_reviewed(ann, monk
         await review(ann, never)
     with refused("GAME_NOT_ENDED"):
         await review(ann, running)
-    monkeypatch.setattr(pasts, "MOST_EVENTS", 3)
+    monkeypatch.setattr(stored_games, "MOST_EVENTS", 3)
     with refused("TOO_LARGE", "3 events"):
         await ann.GetHint(game_id=running)
     await ann.CancelGame(game_id=running)

@@ -13,7 +13,7 @@ import pytest
 
 from citadels import bots, engine
 from citadels.eventstore import Database, EventStore, NotifyHints
-from citadels.services.games import bot_moves, thoughts, timekeeper
+from citadels.services.games import bot_moves, pool_jobs, timekeeper
 from citadels.services.node import run
 from citadels.services.runtime import metrics
 from citadels.services.runtime.background import Background
@@ -101,9 +101,9 @@ class Observer(bots.Bot):
         return bots.load("greedy", 1).choose(view)
 
 
-def past_of(game_id, history):
+def stored_game(game_id, history):
     rows = [(t.at, events.format_of(t.event), events.encode(t.event)) for t in history]
-    return thoughts.Past(game_id, rows)
+    return pool_jobs.StoredGame(game_id, rows)
 
 
 def test_a_worker_observes_what_a_bot_would_however_the_events_come(monkeypatch):
@@ -114,18 +114,18 @@ def test_a_worker_observes_what_a_bot_would_however_the_events_come(monkeypatch)
         engine.Knowledge, "observe", lambda _, view, facts: seen.append((view, tuple(facts)))
     )
     for length in 20, 21, 21, len(history):
-        thoughts.knowledge_of(past_of("whole", history[:length]), 2)
+        pool_jobs.knowledge_of(stored_game("whole", history[:length]), 2)
     assert seen == observers[1].seen[:60]
 
     seen.clear()  # the game goes back, as after a restore
-    thoughts.knowledge_of(past_of("whole", history[:30]), 2)
+    pool_jobs.knowledge_of(stored_game("whole", history[:30]), 2)
     assert seen == observers[1].seen[: len([*plays_of(history[:30])])]
 
     seen.clear()
     change = Change(created := evolve(None, fork("whole", history, history[0].created), 1), 1)
     seating.start_with(change, [Seat(bot="hard")] * 4)
     for length in 2, len(change.added):
-        thoughts.knowledge_of(past_of("fork", [created, *change.added[:length]]), 2)
+        pool_jobs.knowledge_of(stored_game("fork", [created, *change.added[:length]]), 2)
     assert seen[:-1] == observers[1].seen[:60]
 
 

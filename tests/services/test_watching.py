@@ -76,7 +76,7 @@ async def test_an_ended_game_opens_its_seed_and_secrets_to_all(anyone, ann, ben)
 
 
 async def test_a_stream_that_falls_behind_its_backlog_misses_nothing(anyone, ann, monkeypatch):
-    monkeypatch.setattr(live, "BACKLOG", 1)
+    monkeypatch.setattr(live, "MOST_UNSENT", 1)
     game_id = await lobby(ann, 5, host_only=True)
     stream = anyone.updates(game_id)
     seen = [await anext(stream)]

@@ -211,7 +211,7 @@ class _OwnGames:
         else:
             sent = 0 if self._carrying is Carrying.FROM_START else game.table.revision - 1
         one = self.followed[game_id] = _Followed(game, sent, self._note_change)
-        one.backlog.append(game.latest)
+        one.unsent.append(game.latest)
         game.add_watcher(one)
         self._note_change(one)
 
@@ -233,8 +233,8 @@ class _OwnGames:
 
     async def _unsent(self, one: _Followed, latest: GameRevision) -> AsyncIterator[GameRevision]:
         """The revisions to carry, up to the given one."""
-        table, recent = latest.table, list(one.backlog)
-        one.backlog.clear()
+        table, recent = latest.table, list(one.unsent)
+        one.unsent.clear()
         if self._carrying is Carrying.NONE:
             return
         if self._carrying is Carrying.MY_MOVES:

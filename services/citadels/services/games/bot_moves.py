@@ -9,8 +9,8 @@ from time import monotonic
 
 from citadels import bots, engine
 from citadels.eventstore import EventStore
-from citadels.services.games import thoughts
-from citadels.services.games.pasts import Pasts, is_too_long
+from citadels.services.games import pool_jobs
+from citadels.services.games.stored_games import StoredGames, is_too_long
 from citadels.services.runtime import metrics
 from citadels.services.runtime.fairness import Party, working_for
 from citadels.services.runtime.pool import JobFailed, ProcessPool
@@ -45,13 +45,13 @@ class Thinking:
     def __init__(
         self,
         pool: ProcessPool,
-        pasts: Pasts,
+        stored_games: StoredGames,
         store: EventStore,
         now: Callable[[], int],
         think_time: int,
     ) -> None:
         self._pool = pool
-        self._pasts = pasts
+        self._stored_games = stored_games
         self._store = store
         self._now = now
         self._think_time = think_time
@@ -67,12 +67,12 @@ class Thinking:
     async def move(self, game_id: str, table: Table, due: int, party: Party) -> engine.Move:
         """Returns at a time that is fixed before the thinking starts, so it tells no card."""
         working_for.set(party)
-        past = None if is_too_long(table) else await self._pasts.up_to(game_id, table)
+        stored = None if is_too_long(table) else await self._stored_games.up_to(game_id, table)
         await self._pool.warm_up(_WARM_UP_SECONDS)
         began, seconds, move = monotonic(), self._wait(due) / 1000, None
-        if past is not None:
+        if stored is not None:
             seat, bot, until = table.waiting_on, bot_to_move(table), began + _SEARCHING * seconds
-            think = partial(thoughts.bot_move, past, seat, bot, _seed(table), until)
+            think = partial(pool_jobs.bot_move, stored, seat, bot, _seed(table), until)
             with suppress(TimeoutError, JobFailed):
                 async with asyncio.timeout(seconds):
                     move = await self._pool.run(party, think)

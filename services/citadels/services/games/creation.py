@@ -32,19 +32,19 @@ class Creation:
         self._rate = rate
         self._key = key
 
-    def game_id(self, *parts: str) -> str:
+    def derive_id(self, *parts: str) -> str:
         """An id that the same parts give again on any node, and that nobody else can work out."""
         digest = hmac.digest(self._key, json.dumps(parts).encode(), "sha256")
         return base64.b32encode(digest[:10]).decode().lower()
 
     def requested_id(self, player: str, request_id: str, *call: str) -> str:
-        return self.game_id("request", player, request_id or secrets.token_hex(), *call)
+        return self.derive_id("request", player, request_id or secrets.token_hex(), *call)
 
     async def host(self, game_id: str, caller: Caller, created: Created, seat: Command) -> LiveGame:
         """Makes the caller's table and seats it, unless a game has that id already."""
         if game := await self._games.find(game_id):
             return game
-        address = self.game_id("address", caller.address)
+        address = self.derive_id("address", caller.address)
         tables = self.lay(replace(created, host=caller.player, address=address), seat)
         self._rate.spend(caller.address)
         store = partial(self.store, game_id, tables)

@@ -10,7 +10,7 @@ from citadels.eventstore import EventStore
 from citadels.services.games.access import require_revision
 from citadels.services.games.errors import game_not_found
 from citadels.services.games.folding import last_table, read_tables
-from citadels.services.games.live import BACKLOG, GameRevision, LiveGame
+from citadels.services.games.live import MOST_UNSENT, GameRevision, LiveGame
 from citadels.services.games.rewinds import Known, history_lost
 from citadels.tables.table import Table
 
@@ -52,7 +52,7 @@ class HistoryReader:
 
     async def between(self, game_id: str, after: int, until: int) -> AsyncIterator[GameRevision]:
         """Those after a revision, up to a later one that is known to be stored, or further."""
-        tail = await self._tail(game_id, until) if until - after < BACKLOG else []
+        tail = await self._tail(game_id, until) if until - after < MOST_UNSENT else []
         if tail and tail[0].table.revision <= after + 1:
             for revision in tail[after + 1 - tail[0].table.revision :]:
                 yield revision
@@ -64,7 +64,7 @@ class HistoryReader:
 
     async def _tail(self, game_id: str, until: int) -> list[GameRevision]:
         """The latest revisions, which all the streams that resume after a restart then share."""
-        lock, tail = self._tails.setdefault(game_id, (asyncio.Lock(), deque(maxlen=BACKLOG)))
+        lock, tail = self._tails.setdefault(game_id, (asyncio.Lock(), deque(maxlen=MOST_UNSENT)))
         async with lock:
             last = tail[-1] if tail else None
             if last is None or last.table.revision < until:

@@ -7,7 +7,7 @@ from enum import Enum, auto
 from citadels.services.runtime.topics import Topic
 from citadels.tables.table import Table
 
-BACKLOG = 64  # a stream that falls further behind reads from the store
+MOST_UNSENT = 64  # a stream that falls further behind reads from the store
 
 
 class Lineage:
@@ -38,10 +38,10 @@ class Notice(Enum):
 class Watcher:
     """What one stream has yet to send, and its place to wait for more."""
 
-    __slots__ = ("_waiter", "backlog", "notices", "quiet_ticks")
+    __slots__ = ("_waiter", "notices", "quiet_ticks", "unsent")
 
     def __init__(self) -> None:
-        self.backlog: deque[GameRevision] = deque(maxlen=BACKLOG)
+        self.unsent: deque[GameRevision] = deque(maxlen=MOST_UNSENT)
         self.notices: list[Notice] = []
         self.quiet_ticks = 0
         self._waiter: asyncio.Future[None] | None = None
@@ -92,7 +92,7 @@ class LiveGame:
         if table.revision == self.table.revision + 1 and not self.dropped:
             self.latest = latest = GameRevision(self.id, table, self.latest)
             for watcher in self.watchers:
-                watcher.backlog.append(latest)
+                watcher.unsent.append(latest)
                 watcher.wake()
 
     def drop(self) -> None:

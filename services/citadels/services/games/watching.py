@@ -18,8 +18,8 @@ class Watching:
         self, game: LiveGame, after: int, watcher: Watcher, caller: Caller
     ) -> AsyncGenerator[GameRevision | Notice, None]:
         """Each revision after the given one, until the game's last, with notices between them."""
-        backlog = watcher.backlog
-        backlog.append(game.latest)
+        unsent = watcher.unsent
+        unsent.append(game.latest)
         game.add_watcher(watcher)
         if after == game.table.revision:
             watcher.notify(Notice.QUIET)  # tells a client that has resumed that it is connected
@@ -31,8 +31,8 @@ class Watching:
                 await self._streams.confirm(caller)
                 if game.dropped:
                     raise went_back()
-                if backlog:
-                    next_up = backlog.popleft()
+                if unsent:
+                    next_up = unsent.popleft()
                     number = next_up.table.revision
                     if number > after + 1:
                         async for missed in self.replay(game, after, number, caller):

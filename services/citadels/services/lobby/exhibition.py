@@ -20,4 +20,6 @@ async def keep_exhibition(store: EventStore, creation: Creation) -> None:
         return
     created = replace(seeded(), setup=engine.check(engine.Setup(seats=5, random=True)))
     tables = creation.lay(created, partial(seating.start, host="", fill_with_bots=True))
-    await creation.store(creation.game_id("exhibition", ended[0].game_id if ended else ""), tables)
+    await creation.store(
+        creation.derive_id("exhibition", ended[0].game_id if ended else ""), tables
+    )

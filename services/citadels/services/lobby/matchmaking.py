@@ -78,7 +78,7 @@ class Matchmaking:
     ) -> LiveGame:
         """The player's table of this kind, at which it is seated first if need be."""
         pool = lists.pool_of(evolve(None, created, 0).outline)
-        request = request_id and self._creation.game_id("seek", request_id)
+        request = request_id and self._creation.derive_id("seek", request_id)
         while True:
             last = await self._last(player, pool)
             game = await self._games.find(last.game_id)
@@ -155,7 +155,9 @@ class Matchmaking:
         while True:
             # Each id follows from the last, so that seekers who race open the same table. With the
             # day in it, none comes again after a prune.
-            game_id = self._creation.game_id("match", pool, game_id, str(self._games.now() // DAY))
+            game_id = self._creation.derive_id(
+                "match", pool, game_id, str(self._games.now() // DAY)
+            )
             game = await self._games.find(game_id)
             if game is None or (game.table.outline.state == "open" and game_id not in tables):
                 return game_id

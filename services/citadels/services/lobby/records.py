@@ -67,7 +67,7 @@ class Records:
         async for table in paced(rest):
             digest.update(events.encode((table.at, table.event)))
             tables.append(evolve(tables[-1], table.event, table.at))
-        game_id = self._creation.game_id("import", caller.player, digest.hexdigest())
+        game_id = self._creation.derive_id("import", caller.player, digest.hexdigest())
         return await self._creation.store(game_id, tables)
 
     async def fork(

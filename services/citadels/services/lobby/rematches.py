@@ -64,7 +64,7 @@ class Rematches:
     async def _find(self, game_id: str) -> tuple[str, LiveGame | None]:
         """The id of a game's rematch, and the rematch if there is one yet."""
         for attempt in range(_ATTEMPTS):
-            rematch_id = self._creation.game_id("rematch", game_id, str(attempt))
+            rematch_id = self._creation.derive_id("rematch", game_id, str(attempt))
             rematch = await self._games.find(rematch_id)
             if rematch is None or rematch.table.state is not None or not rematch.table.ended:
                 break

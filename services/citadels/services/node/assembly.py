@@ -26,7 +26,7 @@ from citadels.services.chat.talk import Talk
 from citadels.services.feed import memberships
 from citadels.services.feed.player_stream import PlayerStreams
 from citadels.services.feed.public import PublicFeed
-from citadels.services.games import bot_moves, follower, streams, thoughts, timekeeper
+from citadels.services.games import bot_moves, follower, pool_jobs, streams, timekeeper
 from citadels.services.games.access import Access
 from citadels.services.games.backlog import backlog_of
 from citadels.services.games.creation import Creation
@@ -34,10 +34,10 @@ from citadels.services.games.history import HistoryReader
 from citadels.services.games.invite_code_rows import InviteCodeRows
 from citadels.services.games.invite_codes import InviteCodes
 from citadels.services.games.moves import Moves
-from citadels.services.games.pasts import Pasts
 from citadels.services.games.quotas import Quotas
 from citadels.services.games.registry import Games
 from citadels.services.games.renames import announce_renames
+from citadels.services.games.stored_games import StoredGames
 from citadels.services.games.waiting import WaitingSeats
 from citadels.services.games.watching import Watching
 from citadels.services.lobby import exhibition, seeking_tables
@@ -155,7 +155,7 @@ class _Games:
     def __init__(self, core: _Core) -> None:
         database, store, limits = core.database, core.store, core.limits
         self.games = games = Games(store, core.now, core.settings.timing, limits.cached_games)
-        self.history, self.pasts = HistoryReader(store), Pasts(store)
+        self.history, self.stored_games = HistoryReader(store), StoredGames(store)
         self.waiting = WaitingSeats(games, store)
         codes = InviteCodes(InviteCodeRows(database), limits.guesses_per_minute)
         self.creation = Creation(games, codes, Quotas(database, limits), core.creations, core.key)
@@ -163,7 +163,7 @@ class _Games:
         # These are built here because a private tournament's entrants may watch its games.
         self.tournament_rows = TournamentRows(database)
         self.tournaments = TournamentRegistry(self.tournament_rows, core.now)
-        self.tournament_access = TournamentAccess(self.tournaments, self.creation.game_id)
+        self.tournament_access = TournamentAccess(self.tournaments, self.creation.derive_id)
         self.access = Access(games, codes, self.tournament_access)
 
         self.streams = streams.Streams(core.directory, core.tokens, limits)
@@ -175,16 +175,18 @@ class _Games:
     def _start(self, core: _Core) -> None:
         games, store, background = self.games, core.store, core.background
         settings = core.settings
-        pool = ProcessPool(settings.bot_processes, bot_moves.NICENESS, thoughts.prepare, background)
-        thinking = bot_moves.Thinking(pool, self.pasts, store, core.now, settings.think_time)
+        pool = ProcessPool(
+            settings.bot_processes, bot_moves.NICENESS, pool_jobs.prepare, background
+        )
+        thinking = bot_moves.Thinking(pool, self.stored_games, store, core.now, settings.think_time)
         keeper = timekeeper.Timekeeper(
             games, store, thinking, core.topics, core.heartbeat, background
         )
         others = follower.Follower(games, store, core.topics, background)
         announce_renames(core.directory, games, store, background)
         games.dropped.subscribe(self.history.forget)
-        games.dropped.subscribe(self.pasts.forget)
-        core.heartbeat.went_back.subscribe(lambda _: self.pasts.forget_all())
+        games.dropped.subscribe(self.stored_games.forget)
+        core.heartbeat.went_back.subscribe(lambda _: self.stored_games.forget_all())
         core.heartbeat.went_back.subscribe(lambda _: games.drop_all())
         core.heartbeat.went_back.subscribe(lambda _: self.streams.went_back())
         background.every(timekeeper.POLL_SECONDS, keeper.poll)
@@ -325,13 +327,19 @@ def _replay_service(core: _Core, games: _Games, lobby: _Lobby) -> ReplayService:
 
 
 def _review_service(core: _Core, games: _Games) -> ReviewService:
-    limits, pasts, background = core.limits, games.pasts, core.background
+    limits, stored_games, background = core.limits, games.stored_games, core.background
     # Reviews have a pool of their own, so that no bot's move waits behind one.
-    pool = ProcessPool(core.settings.review_processes, jobs.NICENESS, thoughts.prepare, background)
+    pool = ProcessPool(core.settings.review_processes, jobs.NICENESS, pool_jobs.prepare, background)
     reviews = Reviews(
-        core.database, pool, pasts, games.streams, background, core.now, limits.reviews_per_minute
+        core.database,
+        pool,
+        stored_games,
+        games.streams,
+        background,
+        core.now,
+        limits.reviews_per_minute,
     )
-    advice = Advice(pool, pasts, limits.hints_per_minute)
+    advice = Advice(pool, stored_games, limits.hints_per_minute)
     return ReviewService(
         games.access, reviews, advice, games.history, games.streams, core.directory
     )

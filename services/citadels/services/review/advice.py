@@ -9,8 +9,8 @@ from cachetools import LRUCache
 
 from citadels import engine
 from citadels.engine.text import Sentence
-from citadels.services.games.pasts import Pasts
-from citadels.services.games.thoughts import Past
+from citadels.services.games.pool_jobs import StoredGame
+from citadels.services.games.stored_games import StoredGames
 from citadels.services.players.caller import Caller
 from citadels.services.review import jobs
 from citadels.services.runtime.fairness import Party
@@ -29,9 +29,9 @@ _REMEMBERED = 4096
 class Advice:
     """Works an answer out when it is first asked for, and once for all who ask."""
 
-    def __init__(self, pool: ProcessPool, pasts: Pasts, hints_per_minute: int) -> None:
+    def __init__(self, pool: ProcessPool, stored_games: StoredGames, hints_per_minute: int) -> None:
         self._pool = pool
-        self._pasts = pasts
+        self._stored_games = stored_games
         self._hints = Rate(hints_per_minute, Sentence("rate_of_hints"))
         self._answers: LRUCache[tuple[str, int, int, int], asyncio.Task[Any]] = LRUCache(
             _REMEMBERED
@@ -56,7 +56,12 @@ class Advice:
         return await self._once(game_id, table, engine.SPECTATOR, jobs.live_chances, caller)
 
     async def _once(
-        self, game_id: str, table: Table, viewer: int, job: Callable[[Past], T], caller: Caller
+        self,
+        game_id: str,
+        table: Table,
+        viewer: int,
+        job: Callable[[StoredGame], T],
+        caller: Caller,
     ) -> T:
         key = _key(game_id, table, viewer)
 
@@ -72,11 +77,13 @@ class Advice:
         await asyncio.wait([answer])  # a caller who hangs up does not cancel it for the others
         return answer.result()
 
-    async def _run(self, game_id: str, table: Table, job: Callable[[Past], T], party: Party) -> T:
-        past = await self._pasts.up_to(game_id, table)
+    async def _run(
+        self, game_id: str, table: Table, job: Callable[[StoredGame], T], party: Party
+    ) -> T:
+        stored = await self._stored_games.up_to(game_id, table)
         try:
             async with asyncio.timeout(PATIENCE_SECONDS):
-                return await self._pool.run(party, partial(job, past))
+                return await self._pool.run(party, partial(job, stored))
         except (TimeoutError, JobFailed):
             raise Refusal("OVERLOADED", "too_busy_to_think", seconds=2) from None
 

@@ -7,7 +7,7 @@ from cachetools import LRUCache
 from msgspec import Struct, json
 
 from citadels import engine
-from citadels.services.games.thoughts import Past, knowledge_of
+from citadels.services.games.pool_jobs import StoredGame, knowledge_of
 from citadels.tables.plays import plays_of
 from citadels.tables.table import Table
 
@@ -53,10 +53,10 @@ def moments_of(history: Sequence[Table], done: int = 0, seat: int = 0) -> Iterat
 _paused: LRUCache[tuple[str, int, int], Iterator[Moment]] = LRUCache(16)
 
 
-def review_part(past: Past, done: int, seconds: float) -> list[str]:
+def review_part(stored: StoredGame, done: int, seconds: float) -> list[str]:
     """The next moments, as JSON: at least one, and as many as fit in that time."""
-    game, until, part = (past.game_id, past.rows[-1][0]), monotonic() + seconds, []
-    moments = _paused.pop((*game, done), None) or moments_of(past.tables(), done)
+    game, until, part = (stored.game_id, stored.rows[-1][0]), monotonic() + seconds, []
+    moments = _paused.pop((*game, done), None) or moments_of(stored.tables(), done)
     for moment in moments:
         part.append(json.encode(moment).decode())
         if monotonic() > until:
@@ -65,16 +65,16 @@ def review_part(past: Past, done: int, seconds: float) -> list[str]:
     return part
 
 
-def hint_for(past: Past, seat: int) -> tuple[engine.Move, float]:
+def hint_for(stored: StoredGame, seat: int) -> tuple[engine.Move, float]:
     """The expert's move, and the seat's chance. The seed is public, so it tells nothing."""
     from citadels.review import hint
 
     until = monotonic() + _HINT_SECONDS
-    found = hint(knowledge_of(past, seat), len(past.rows), lambda: monotonic() > until)
+    found = hint(knowledge_of(stored, seat), len(stored.rows), lambda: monotonic() > until)
     return found.move, found.win_chance
 
 
-def live_chances(past: Past) -> tuple[float, ...]:
+def live_chances(stored: StoredGame) -> tuple[float, ...]:
     from citadels.review import public_chances
 
-    return public_chances(knowledge_of(past, engine.SPECTATOR))
+    return public_chances(knowledge_of(stored, engine.SPECTATOR))

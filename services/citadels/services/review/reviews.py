@@ -12,7 +12,7 @@ from citadels.engine.text import Sentence
 from citadels.eventstore import Database
 from citadels.services.games.access import require_ended
 from citadels.services.games.errors import game_not_found
-from citadels.services.games.pasts import Pasts, require_short
+from citadels.services.games.stored_games import StoredGames, require_short
 from citadels.services.games.streams import Streams
 from citadels.services.players.caller import Caller
 from citadels.services.review import jobs
@@ -38,7 +38,7 @@ class Reviews:
         self,
         database: Database,
         pool: ProcessPool,
-        pasts: Pasts,
+        stored_games: StoredGames,
         streams: Streams,
         background: Background,
         now: Callable[[], int],
@@ -46,7 +46,7 @@ class Reviews:
     ) -> None:
         self._database = database
         self._pool = pool
-        self._pasts = pasts
+        self._stored_games = stored_games
         self._streams = streams
         self._background = background
         self._now = now
@@ -99,9 +99,9 @@ class Reviews:
         """Works the review out. It ends if a job fails, or if another reader has taken over."""
         party, job = Party(caller.address, caller.player), None
         try:
-            past = await self._pasts.up_to(game_id, table)
+            stored = await self._stored_games.up_to(game_id, table)
             while True:
-                work = partial(jobs.review_part, past, done, jobs.PART_SECONDS)
+                work = partial(jobs.review_part, stored, done, jobs.PART_SECONDS)
                 job = asyncio.create_task(self._pool.run(party, work))
                 while not (await asyncio.wait([job], timeout=_BEAT_SECONDS))[0]:
                     await row.renew(self._now())

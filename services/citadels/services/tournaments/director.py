@@ -51,7 +51,7 @@ class Director:
         self.projection = Projection("tournaments", react=self._react)
 
     def derive(self, tournament_id: str) -> commands.Derive:
-        return partial(self._creation.game_id, "tournament", tournament_id)
+        return partial(self._creation.derive_id, "tournament", tournament_id)
 
     async def sweep(self) -> None:
         """Advances the tournaments whose break is over, or that nothing has advanced lately."""

@@ -17,7 +17,7 @@ Row = tuple[int, int, bytes]
 """A stored event's time, format and payload."""
 
 
-class Past(NamedTuple):
+class StoredGame(NamedTuple):
     """A game's stored events, from its first."""
 
     game_id: str
@@ -32,7 +32,7 @@ class Past(NamedTuple):
 
 
 @dataclass
-class _Mind:
+class _Progress:
     """How far one viewer has followed a game."""
 
     knowledge: engine.Knowledge = field(default_factory=engine.Knowledge)
@@ -41,7 +41,7 @@ class _Mind:
     state: engine.State | None = None
 
 
-_minds: LRUCache[tuple[str, int], _Mind] = LRUCache(1000)
+_progress: LRUCache[tuple[str, int], _Progress] = LRUCache(1000)
 
 
 def prepare() -> None:
@@ -54,21 +54,24 @@ def prepare() -> None:
     import_module("citadels.review")
 
 
-def knowledge_of(past: Past, viewer: int) -> engine.Knowledge:
+def knowledge_of(stored: StoredGame, viewer: int) -> engine.Knowledge:
     """What a seat or a spectator knows, from the views and facts that `Bot.observe` would get."""
-    mind = _minds.pop((past.game_id, viewer), None) or _Mind()
-    if mind.table and mind.row not in past.rows[mind.table.revision - 1 : mind.table.revision]:
-        mind = _Mind()
-    if tables := past.tables(mind.table):
+    progress = _progress.pop((stored.game_id, viewer), None) or _Progress()
+    if (
+        progress.table
+        and progress.row not in stored.rows[progress.table.revision - 1 : progress.table.revision]
+    ):
+        progress = _Progress()
+    if tables := stored.tables(progress.table):
         for revision, play in plays_of(tables):
-            if revision or mind.table is None:  # what led up to a fork is seen once
-                mind.state = state = engine.evolve(mind.state, play)
-                mind.knowledge.observe(engine.view(state, viewer), engine.seen(play, viewer))
-        mind.table, mind.row = tables[-1], past.rows[-1]
-    _minds[past.game_id, viewer] = mind
-    return mind.knowledge
+            if revision or progress.table is None:  # what led up to a fork is seen once
+                progress.state = state = engine.evolve(progress.state, play)
+                progress.knowledge.observe(engine.view(state, viewer), engine.seen(play, viewer))
+        progress.table, progress.row = tables[-1], stored.rows[-1]
+    _progress[stored.game_id, viewer] = progress
+    return progress.knowledge
 
 
-def bot_move(past: Past, seat: int, bot: str, seed: int, until: float) -> engine.Move:
+def bot_move(stored: StoredGame, seat: int, bot: str, seed: int, until: float) -> engine.Move:
     """The search stops at `until`, a time of the machine's monotonic clock."""
-    return bots.think(bot, knowledge_of(past, seat), seed, lambda: monotonic() > until)
+    return bots.think(bot, knowledge_of(stored, seat), seed, lambda: monotonic() > until)

@@ -5,8 +5,8 @@ from functools import partial
 from cachetools import TTLCache
 
 from citadels.eventstore import EventStore
+from citadels.services.games.pool_jobs import Row, StoredGame
 from citadels.services.games.rewinds import went_back
-from citadels.services.games.thoughts import Past, Row
 from citadels.services.runtime.pacing import long_read
 from citadels.tables.refusal import Refusal
 from citadels.tables.table import Table
@@ -25,14 +25,14 @@ def is_too_long(table: Table) -> bool:
     return max(table.revision, table.state.events if table.state else 0) > MOST_EVENTS
 
 
-class Pasts:
+class StoredGames:
     def __init__(self, store: EventStore) -> None:
         self._store = store
         self._rows: TTLCache[str, list[Row]] = TTLCache(
             _CACHED_EVENTS, _CACHED_SECONDS, getsizeof=len
         )
 
-    async def up_to(self, game_id: str, table: Table) -> Past:
+    async def up_to(self, game_id: str, table: Table) -> StoredGame:
         require_short(table)
         rows = self._rows.get(game_id, [])
         if (lacking := table.revision - len(rows)) > 0:
@@ -42,7 +42,7 @@ class Pasts:
         if len(rows) < table.revision or rows[table.revision - 1][0] != table.at:
             self.forget(game_id)
             raise went_back()
-        return Past(game_id, rows[: table.revision])
+        return StoredGame(game_id, rows[: table.revision])
 
     def forget(self, game_id: str) -> None:
         self._rows.pop(game_id, None)
