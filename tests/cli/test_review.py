@@ -30,7 +30,10 @@ def test_a_hint_is_ignored_and_the_game_and_its_record_get_the_same_review(citad
     assert citadels("review game.jsonl") == report
 
     lines = citadels(f"review {game} --seat 1 --json")
-    assert [json.loads(line)["played"] for line in lines.out.splitlines()] == ["take_gold", "end"]
+    gathered, ended = map(json.loads, lines.out.splitlines())
+    assert (gathered["played"], ended["played"]) == ("take_gold", "end")
+    assert [*ended] == ["revision", "seat", "played", "best", "win_chance", "loss", "mistake"]
+    assert 0 <= ended["win_chance"] < ended["loss"] <= 1
     assert citadels("review - --seat 1 --json", record) == lines
     assert "only 4 seats" in citadels(f"review {game} --seat 5").err
     assert "Chances: Ada 0%, Berta 100%" in citadels(f"watch {game} --chances").out
