@@ -12,9 +12,8 @@ import psutil
 import pytest
 
 from citadels import bots, engine
-from citadels.eventstore import Database, EventStore, NotifyHints
+from citadels.eventstore import Database, EventStore
 from citadels.services.games import bot_moves, pool_jobs, timekeeper
-from citadels.services.node import run
 from citadels.services.runtime import metrics
 from citadels.services.runtime.background import Background
 from citadels.services.runtime.fairness import Party
@@ -190,13 +189,6 @@ async def test_a_game_that_a_node_of_the_last_release_puts_off_goes_on(
     node, database_url, monkeypatch
 ):
     """That node cannot load the bot, so it stores a later due time. Here, a day later."""
-    carriers = []
-
-    def carrier(*arguments):
-        carriers.append(NotifyHints(*arguments))
-        return carriers[-1]
-
-    monkeypatch.setattr(run, "NotifyHints", carrier)
     async with node(think_time=10) as new:
         ann = await new.player("Ann")
         game_id = await last_round(ann, "easy")
@@ -214,8 +206,6 @@ async def test_a_game_that_a_node_of_the_last_release_puts_off_goes_on(
         monkeypatch.setattr(bot_moves, "Thinking", old_thinking)
         monkeypatch.setattr(timekeeper, "POLL_SECONDS", 1000)
         async with node() as old:
-            # A node that has not yet heard of another sends no hints.
-            await until(lambda: all(each._others for each in carriers))
             await throw_away(ann.at(old), game_id)
             await new.until(game_id, has_ended)
         await database.close()
