@@ -15,7 +15,7 @@ from pathlib import Path
 import uvloop
 
 from benchmarks import capacity
-from benchmarks.figures import Figure, table, with_table
+from benchmarks.figures import Figure, table, with_rows
 from benchmarks.parts import (
     boardgame_io,
     daemons,
@@ -34,6 +34,7 @@ from benchmarks.parts import (
     ratings,
     spectators,
     store,
+    thinking,
     tournament,
 )
 from benchmarks.rig import ROOT, MissingProgram, Rig
@@ -61,10 +62,11 @@ PARTS = {
     "growth": growth.measure,
     "ratings": ratings.measure,
     "tournament": tournament.measure,
+    "thinking": thinking.measure,
 }
 
 _PAGE = ROOT / "docs" / "performance.md"
-_NOT_ON_THE_PAGE = frozenset({"encoding", "history", "length", "growth", "ratings"})
+_NOT_ON_THE_PAGE = frozenset({"machine", "encoding", "history", "length", "growth", "ratings"})
 _PART_SECONDS = 900
 
 
@@ -87,7 +89,7 @@ def main() -> None:
         print("\n\n".join(f"## {name}\n\n{table(figures)}" for name, figures in found.items()))
     if options.update_docs:
         for name in found.keys() - _NOT_ON_THE_PAGE:
-            _PAGE.write_text(with_table(_PAGE.read_text("utf-8"), name, found[name]), "utf-8")
+            _PAGE.write_text(with_rows(_PAGE.read_text("utf-8"), name, found[name]), "utf-8")
 
 
 async def _run(rig: Rig, names: Sequence[str]) -> dict[str, list[Figure]]:
@@ -115,7 +117,7 @@ def _options() -> argparse.Namespace:
     parser.add_argument("--json", action="store_true", help="print one object instead")
     length = parser.add_mutually_exclusive_group()
     length.add_argument("--quick", action="store_true", help=f"a short run of {', '.join(QUICK)}")
-    length.add_argument("--update-docs", action="store_true", help="rewrite the page's tables too")
+    length.add_argument("--update-docs", action="store_true", help="rewrite the page's rows too")
     parser.add_argument(
         "--peer",
         default=os.environ.get("CITADELS_BENCH_PEER", ""),

@@ -31,7 +31,7 @@ def plan(figures: Iterable[Figure]) -> list[Figure]:
     log = moves * found["move_wal_bytes"] / 1e6
     day = moves * 86_400 * found["move_stored_bytes"] / 1e12
     return [
-        Figure("million_moves_per_s", "Moves", moves, "a second"),
+        Figure("million_moves_per_s", "Moves", moves, "a second", detail=True),
         Figure("million_nodes", "Nodes, each with a core that is half busy", nodes),
         Figure("million_unrouted_nodes", "If each game's players are on four nodes", unrouted),
         Figure("million_node_mib", "Memory for each node", node_mib, "MiB"),

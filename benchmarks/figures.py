@@ -54,13 +54,13 @@ def table(figures: Sequence[Figure]) -> str:
     return "\n".join(f"| {' | '.join(row[:columns])} |" for row in rows)
 
 
-def with_table(page: str, name: str, figures: Sequence[Figure]) -> str:
-    """The page with a new table between the two marks of that name."""
-    marked = re.search(f"<!-- {name} -->\n(.*?)<!-- /{name} -->", page, re.DOTALL)
-    if marked is None:
-        raise LookupError(f"The page has no place for the table of {name}.")
-    shown = table([figure for figure in figures if not figure.detail])
-    return f"{page[: marked.start(1)]}{shown}\n{page[marked.end(1) :]}"
+def with_rows(page: str, part: str, figures: Sequence[Figure]) -> str:
+    """The page with new rows in place of those that begin with the part's name."""
+    old = re.search(rf"(?:^\| `{part}` \|.*\n)+", page, re.MULTILINE)
+    if old is None:
+        raise LookupError(f"The page has no row of {part}.")
+    rows = [f"| `{part}` | {f.label} | {f.text} | {f.verdict} |\n" for f in figures if not f.detail]
+    return page[: old.start()] + "".join(rows) + page[old.end() :]
 
 
 def percentile(samples: Iterable[float], percent: int) -> float:

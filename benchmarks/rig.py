@@ -12,6 +12,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, LiteralString
+from urllib.request import ProxyHandler, build_opener
 
 import psutil
 import psycopg
@@ -55,6 +56,10 @@ class Server:
 
     def meter(self) -> Meter:
         return Meter(self.process, self.postgres, *self.beside)
+
+    def metrics(self) -> str:
+        with build_opener(ProxyHandler({})).open(f"http://{self.http}/metrics") as page:
+            return str(page.read().decode())
 
     def memory(self) -> int:
         """Resident bytes."""
@@ -121,6 +126,7 @@ def serving(module: Sequence[str], postgres: psutil.Process | None = None) -> It
     """Runs a Python module that prints `gRPC HOST:PORT` once it listens."""
     # The user's settings could point a node at a real site's database or NATS.
     plain = {name: value for name, value in os.environ.items() if not name.startswith("CITADELS_")}
+    plain.setdefault("GRPC_ENABLE_FORK_SUPPORT", "0")  # for the bare server, as ours sets it
     command = [sys.executable, "-m", *module]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, cwd=ROOT, env=plain) as child:
         try:

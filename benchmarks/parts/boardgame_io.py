@@ -41,7 +41,7 @@ def beside_boardgame_io(rounds: Sequence[tuple[float, float]]) -> list[Figure]:
     times = [1 / share for share in shares]
     return [
         usual("boardgame_io_move_cpu_ms", "boardgame.io's CPU for a move", costs, "ms"),
-        usual("boardgame_io_cpu_vs_ours", "boardgame.io's over ours", times, "×", least=6),
+        usual("boardgame_io_cpu_vs_ours", "That over ours", times, "×", least=6),
         usual("move_cpu_vs_boardgame_io", "Ours over boardgame.io's", shares, "×").as_detail(),
     ]
 

@@ -29,12 +29,12 @@ async def measure(rig: Rig) -> list[Figure]:
     fold, short_fold = _seconds(lambda: engine.fold(long)), _seconds(lambda: engine.fold(tenth))
     copying, growth = _seconds(game.state.successor), fold / short_fold
     return [
-        usual("engine_moves_per_s", "Our engine's moves", ours, "a second"),
+        usual("engine_moves_per_s", "Random moves", ours, "a second"),
         usual("python_chess_moves_per_s", "python-chess's", theirs, "a second").as_detail(),
-        usual("engine_vs_python_chess", "Ours over python-chess's", ratios, "×", least=2.2),
+        usual("engine_vs_python_chess", "That over python-chess's", ratios, "×", least=2.2),
         Figure("game_copy_us", "`Game.copy`", 1e6 * _seconds(game.copy), "µs", detail=True),
         Figure("state_copy_us", "Copying a state", 1e6 * copying, "µs", detail=True),
-        Figure("fold_us", "Folding one event", 1e6 * fold / len(long), "µs"),
+        Figure("fold_us", "Folding one event", 1e6 * fold / len(long), "µs", detail=True),
         Figure("fold_growth", "The long game's fold, over its first tenth's", growth, detail=True),
     ]
 

@@ -36,7 +36,12 @@ async def measure(rig: Rig) -> list[Figure]:
         Figure("half_load_moves_per_s", "At half load", 1 / half.wall, "a second").as_detail(),
         p50,
         p99._replace(most=40, spread=(min(worst), max(worst))),
-        Figure("half_load_server_cpu_ms", "The server's CPU for a move", 1000 * half.server, "ms"),
-        postgres.as_detail(),
-        *delays("lone_game", "From a move to its spectator in a lone game", lone),
+        Figure(
+            "half_load_server_cpu_ms",
+            "The node's CPU for a move at half load",
+            1000 * half.server,
+            "ms",
+        ),
+        postgres,
+        *map(Figure.as_detail, delays("lone_game", "The same in a lone game", lone)),
     ]

@@ -30,8 +30,10 @@ async def _games(rig: Rig) -> list[Figure]:
             watched = node.memory()
     game = (unwatched - empty) / _GAMES
     return [
-        Figure("empty_node_mib", "A node with one game", empty / 2**20, "MiB"),
-        Figure("live_games_mib", "With 10,000 live games", unwatched / 2**20, "MiB", most=1024),
+        Figure("empty_node_mib", "A node with one game", empty / 2**20, "MiB", detail=True),
+        Figure(
+            "live_games_mib", "A node with 10,000 live games", unwatched / 2**20, "MiB", most=1024
+        ),
         Figure("live_game_kib", "Each live game", game / 2**10, "KiB"),
         Figure("watched_games_mib", "With a seat watching each", watched / 2**20, "MiB", most=1024),
     ]

@@ -49,11 +49,15 @@ async def measure(rig: Rig) -> list[Figure]:
     set_up = [1000 * one.cpu for one in laying]
     return [
         usual("move_cpu_ms", "CPU for a stored move", (one.cpu for one in ours), "ms"),
-        usual("move_server_cpu_ms", "The server's part", (one.server for one in ours), "ms"),
-        usual("move_postgres_cpu_ms", "PostgreSQL's part", (one.postgres for one in ours), "ms"),
+        usual("move_server_cpu_ms", "The node's part", (one.server for one in ours), "ms"),
+        usual(
+            "move_postgres_cpu_ms", "PostgreSQL's part", (one.postgres for one in ours), "ms"
+        ).as_detail(),
         *(_beside_peer(rig.peer, median(one.cpu for one in ours)) if rig.peer else ()),
-        usual("move_floor_cpu_ms", "The bare server's CPU", (one.server for one in bare), "ms"),
-        usual("move_cpu_vs_floor", "The server's part over the bare server's", ratios, "×", 1.8),
+        usual(
+            "move_floor_cpu_ms", "The bare server's CPU", (one.server for one in bare), "ms"
+        ).as_detail(),
+        usual("move_cpu_vs_floor", "That over the bare server's", ratios, "×", 1.8),
         usual("laying_cpu_ms", "CPU to set up a game and its players", set_up, "ms", most=15),
         usual("moves_per_s", "Stored moves", (1000 / one.wall for one in ours), "a second"),
         *map(

@@ -7,7 +7,6 @@ from collections.abc import Iterator, Sequence
 from contextlib import AsyncExitStack, contextmanager
 from dataclasses import replace
 from functools import partial
-from urllib.request import ProxyHandler, build_opener
 
 import psutil
 
@@ -77,14 +76,18 @@ async def _spanning(site: Server, wires: Sequence[Wires]) -> list[Figure]:
         usual(
             "four_nodes_move_cpu_ms", "CPU for a move, with its players on four nodes", costs, "ms"
         ),
-        usual("four_nodes_server_vs_one", "The nodes' and NATS's part, over one's", servers, "×"),
+        usual(
+            "four_nodes_server_vs_one",
+            "The nodes' and NATS's part, over that on one node",
+            servers,
+            "×",
+        ),
         usual("four_nodes_postgres_vs_one", "PostgreSQL's, likewise", postgres, "×"),
     ]
 
 
 def _hints_heard(node: Server) -> float:
-    with build_opener(ProxyHandler({})).open(f"http://{node.http}/metrics") as page:
-        [count] = re.findall(rb"^citadels_hints_total (\S+)", page.read(), re.MULTILINE)
+    [count] = re.findall(r"^citadels_hints_total (\S+)", node.metrics(), re.MULTILINE)
     return float(count)
 
 

@@ -21,18 +21,24 @@ async def measure(rig: Rig) -> list[Figure]:
         async with Wires(node.address) as wires:
             long = await lay(wires, long_script())
             await long.play(len(long.script.moves))
-    figures = []
+    figures, p99s, peaks = [], [], []
     for name, (label, _) in CALLERS.items():
         with rig.node(raised_limits=False) as node:
             async with Wires(node.address) as wires:
                 player = await lay_watched(wires, long.script)
                 delays = await _beside(name, node, long.game_id, player)
             p99, peak = 1000 * percentile(delays, 99), _peak_memory(node) / 2**20
+        p99s.append(p99)
+        peaks.append(peak)
         figures += [
-            Figure(f"overload_{name}_p99_ms", f"{label}: a move, p99", p99, "ms", most=250),
-            Figure(f"overload_{name}_mib", "The node's peak memory", peak, "MiB", most=500),
+            Figure(f"overload_{name}_p99_ms", f"{label}: a move, p99", p99, "ms", detail=True),
+            Figure(f"overload_{name}_mib", "The node's peak memory", peak, "MiB", detail=True),
         ]
-    return figures
+    return [
+        Figure("overload_p99_ms", "A move's p99 beside the worst caller", max(p99s), "ms", 250),
+        Figure("overload_mib", "The node's highest peak of memory", max(peaks), "MiB", 500),
+        *figures,
+    ]
 
 
 async def _beside(name: str, node: Server, long_game: str, player: Match) -> list[float]:

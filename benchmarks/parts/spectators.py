@@ -38,9 +38,11 @@ async def measure(rig: Rig) -> list[Figure]:
     ratios = [one.cpu_us / other.cpu_us for one, other in rounds]
     return [
         usual("delivery_cpu_us", "CPU for a delivery", (one.cpu_us for one in ours), "µs"),
-        usual("delivery_floor_cpu_us", "The bare server's", (one.cpu_us for one in bare), "µs"),
-        usual("delivery_cpu_vs_floor", "Ours over the bare server's", ratios, "×", most=1.25),
-        usual("fan_out_ms", "From a move to its last spectator", (x.delay_ms for x in ours), "ms"),
+        usual(
+            "delivery_floor_cpu_us", "The bare server's", (one.cpu_us for one in bare), "µs"
+        ).as_detail(),
+        usual("delivery_cpu_vs_floor", "That over the bare server's", ratios, "×", most=1.25),
+        usual("fan_out_ms", "From a move to the last of 1,000", (x.delay_ms for x in ours), "ms"),
         usual(
             "fan_out_floor_ms", "The bare server's", (x.delay_ms for x in bare), "ms"
         ).as_detail(),

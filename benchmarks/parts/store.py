@@ -41,7 +41,7 @@ async def measure(rig: Rig) -> list[Figure]:
     return [
         usual("appends_per_s", "Our store's appends", ours, "a second"),
         usual("eventsourcing_appends_per_s", "`eventsourcing`'s", theirs, "a second").as_detail(),
-        usual("store_vs_eventsourcing", "Ours over `eventsourcing`'s", ratios, "×", least=5),
+        usual("store_vs_eventsourcing", "That over `eventsourcing`'s", ratios, "×", least=5),
         usual("append_cpu_us", "CPU for our append", our_cpu, "µs").as_detail(),
         usual("eventsourcing_append_cpu_us", "For `eventsourcing`'s", their_cpu, "µs").as_detail(),
     ]

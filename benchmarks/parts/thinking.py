@@ -3,7 +3,6 @@
 import asyncio
 import re
 import time
-from urllib.request import ProxyHandler, build_opener
 
 from benchmarks.figures import Figure, percentile
 from benchmarks.matches import lay_watched
@@ -39,10 +38,17 @@ async def measure(rig: Rig) -> list[Figure]:
         raise Miscount("The expert chose no move.")
     moves, p99 = sum(chosen.values()), 1000 * percentile(delays, 99)
     return [
-        Figure("thinking_p99_ms", "Another player's move, p99", p99, "ms", most=100),
-        Figure("thinking_moves_per_s", "The bots' moves", moves / _SECONDS, "a second"),
-        Figure("thinking_share", "Chosen by the expert", 100 * chosen["pool"] / moves, "%"),
-        Figure("thinking_process_mib", "A thinking process's memory", memory / 2**20, "MiB"),
+        Figure("thinking_p99_ms", "A move beside 50 expert games, p99", p99, "ms", most=100),
+        Figure("thinking_moves_per_s", "The bots' moves", moves / _SECONDS, "a second").as_detail(),
+        Figure(
+            "thinking_share",
+            "Their moves that the expert chose in time",
+            100 * chosen["pool"] / moves,
+            "%",
+        ),
+        Figure(
+            "thinking_process_mib", "A thinking process's memory", memory / 2**20, "MiB"
+        ).as_detail(),
     ]
 
 
@@ -59,8 +65,5 @@ async def _host_games(node: Server, number: int) -> None:
 
 
 def _moves_chosen(node: Server) -> dict[str, float]:
-    with build_opener(ProxyHandler({})).open(f"http://{node.http}/metrics") as page:
-        counts = re.findall(
-            r'thinking_moves_total\{chosen_by="(\w+)"\} (\S+)', page.read().decode()
-        )
+    counts = re.findall(r'thinking_moves_total\{chosen_by="(\w+)"\} (\S+)', node.metrics())
     return {chooser: float(count) for chooser, count in counts}

@@ -50,11 +50,15 @@ async def measure(rig: Rig) -> list[Figure]:
     pairing = f"CPU to pair {_CROWD:,} entrants, at worst"
     return [
         Figure("tournament_s", whole, usage.wall, "s"),
-        Figure("tournament_moves", f"Moves in its {len(tables)} games", moves),
-        Figure("tournament_cpu_s", "Its CPU, in the server and PostgreSQL", usage.cpu, "s"),
-        Figure("tournament_repeats", "Times that two of them met again", repeats),
+        Figure("tournament_moves", f"Moves in its {len(tables)} games", moves, detail=True),
+        Figure(
+            "tournament_cpu_s", "Its CPU, in the server and PostgreSQL", usage.cpu, "s"
+        ).as_detail(),
+        Figure("tournament_repeats", "Times that two of them met again", repeats, detail=True),
         Figure("pairing_cpu_s", pairing, max(seconds), "s", most=1),
-        Figure("pairing_repeats", "Times that two of those met again", sum(crowd_repeats)),
+        Figure(
+            "pairing_repeats", "Times that two of those met again", sum(crowd_repeats)
+        ).as_detail(),
     ]
 
 

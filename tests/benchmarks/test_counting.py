@@ -8,7 +8,7 @@ import pytest
 
 from benchmarks import capacity, floor, plans, stock
 from benchmarks.daemons import lay_for_daemons
-from benchmarks.figures import Figure, percentile, table, with_table
+from benchmarks.figures import Figure, percentile, table, with_rows
 from benchmarks.loads import Playing, cost_of_a_move
 from benchmarks.matches import lay, lay_watched
 from benchmarks.meter import Usage, family_cpu
@@ -151,12 +151,10 @@ def test_a_missed_target_is_marked():
     ]
 
 
-def test_a_new_table_replaces_only_its_own():
-    page = "<!-- a -->\nold\n<!-- /a -->\n<!-- b -->\nkept\n<!-- /b -->\n"
-    figures = [Figure("a", "New", 1)]
-    assert with_table(page, "a", [*figures, Figure("b", "Aside", 2).as_detail()]) == page.replace(
-        "old", table(figures)
-    )
+def test_a_parts_new_rows_replace_only_its_own():
+    old, kept = "| `a` | Old | 7 |  |\n" * 2, "| `ab` | Kept | 8 |  |\n\n- `a` is told of here.\n"
+    figures = [Figure("a", "New", 1, most=2), Figure("b", "Aside", 2).as_detail()]
+    assert with_rows(old + kept, "a", figures) == "| `a` | New | 1 | 2 or less |\n" + kept
 
 
 def test_the_capacity_plan_follows_from_the_figures():
