@@ -30,3 +30,12 @@ def test_a_repr_tells_where_the_game_stands_and_no_secret():
     game = Game.create(Setup(crown=2))
     assert repr(game) == "<Game: round 1, seat 2 to move>"
     assert repr(game.state) == "<State: round 1, seat 2 to move>"
+
+
+def test_a_state_that_was_handed_out_stays_as_it_is_when_the_game_goes_on():
+    game, kept = Game.create(seed=1), []
+    for number in range(60):
+        if number % 3 == 0:
+            kept.append((game.copy() if number % 2 else game).state)
+        game.play(next(offer for offer in reversed(game.offers()) if not offer.blank))
+    assert kept == [fold(game.events[: number + 1]) for number in range(0, 60, 3)]

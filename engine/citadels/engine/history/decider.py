@@ -12,8 +12,7 @@ from citadels.engine.setup.dealing import begin
 
 def start(origin: Setup | Position, chance: Chance) -> tuple[Event, State]:
     """Begins a game, or raises `IllegalSetup`."""
-    play = begin(origin, chance)
-    return _conclude(play), play.state
+    return _without_a_move(begin(origin, chance))
 
 
 def offers(state: State) -> tuple[Offer, ...]:
@@ -41,17 +40,18 @@ def make_move(state: State, seat: int, move: Move, chance: Chance) -> Event:
     state.steps, state.cached_offers = state.steps[:-1], None
     play = Play(state, chance)
     question.answer(play, state.seats[seat - 1], move)
-    return _conclude(play, seat, move)
+    play.settle()
+    return Event(RULES_VERSION, seat, move, tuple(play.facts), state.turn, state.steps)
 
 
 def reshuffle(state: State, chance: Chance) -> tuple[Event, State]:
     """Shuffles the deck and changes nothing else, so that a fork's draws are not known."""
     play = Play(state.successor(), chance)
     play.shuffle("fork")
-    return _conclude(play), play.state
+    return _without_a_move(play)
 
 
-def _conclude(play: Play, seat: int = 0, move: Move | None = None) -> Event:
+def _without_a_move(play: Play) -> tuple[Event, State]:
     play.settle()
     state = play.state
-    return Event(RULES_VERSION, seat, move, tuple(play.facts), state.turn, state.steps)
+    return Event(RULES_VERSION, 0, None, tuple(play.facts), state.turn, state.steps), state

@@ -84,6 +84,8 @@ class Character(Card):
     min_seats = 2
     build_limit = 1
     """With 0 it cannot build at all, not even what is outside the limit."""
+    unlimited_type = ""
+    """The type of district that it builds outside the limit."""
     builds_repeats = False
     must_act = False
     """Whether it has to use its ability before it ends."""
@@ -108,9 +110,6 @@ class Character(Card):
     def take_income(self, play: Play, seat: Seat, amount: int, move: Move) -> None:
         take = play.draw if self.income_in_cards else play.gain
         take(seat, amount, "income")
-
-    def outside_limit(self, district: District) -> bool:
-        return False
 
     def marked_is_called(self, play: Play, mark: Marked, holder: Seat) -> None:
         """Acts when a character that it marked is revealed, before that character does."""

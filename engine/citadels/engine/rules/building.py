@@ -104,4 +104,4 @@ def _price(seat: Seat, district: District) -> int:
 
 
 def _counts(character: Character, district: District) -> bool:
-    return not (district.outside_limit or character.outside_limit(district))
+    return not (district.outside_limit or district.type == character.unlimited_type)

@@ -1,6 +1,6 @@
 """Rank 6: Merchant, Alchemist, Trader."""
 
-from citadels.engine.model.hooks import TRADE, Character, District
+from citadels.engine.model.hooks import TRADE, Character
 from citadels.engine.model.play import Play
 from citadels.engine.model.state import Seat
 
@@ -36,9 +36,7 @@ class Trader(Character):
     """Builds any number of trade districts."""
 
     id, rank, income_type = "trader", 6, TRADE
-
-    def outside_limit(self, district: District) -> bool:
-        return district.type == TRADE
+    unlimited_type = TRADE
 
 
 CARDS = (Merchant(), Alchemist(), Trader())

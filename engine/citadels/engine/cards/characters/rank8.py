@@ -49,17 +49,20 @@ def _exposed(owner: Seat) -> list[str]:
     return [name for name, card in owner.city.standing.items() if not card.safe_from_rank_eight]
 
 
-def _targets(state: State, owners: list[Seat]) -> Iterator[tuple[Seat, str]]:
-    for owner in owners:
-        if owner.number != state.shielded and owner.number not in state.completed:
-            for district in _exposed(owner):
-                yield owner, district
+def _targets(state: State, owners: list[Seat]) -> list[tuple[Seat, str]]:
+    return [
+        (owner, district)
+        for owner in owners
+        if owner.number != state.shielded and owner.number not in state.completed
+        for district in _exposed(owner)
+    ]
 
 
 def _cost_to_rank_eight(owner: Seat, district: str) -> int:
-    cost, card = owner.city.cost(district), owner.city.standing[district]
-    for effect in owner.city.effects:
-        cost += effect.surcharge(card)
+    city = owner.city
+    cost = city.cost(district)
+    for effect in city.effects:
+        cost += effect.surcharge(city.standing[district])
     return cost
 
 
