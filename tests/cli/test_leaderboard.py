@@ -1,6 +1,6 @@
 import json
 
-from tests.ratings.site import NAMES, ranked_server  # noqa: F401
+from tests.services.ratings.site import NAMES, ranked_server  # noqa: F401
 
 
 def test_the_leaderboard_and_a_profile_from_it(citadels, ranked_server, monkeypatch):  # noqa: F811

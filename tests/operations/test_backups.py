@@ -17,7 +17,7 @@ from tests.operations.test_manual import MANUAL
 from tests.postgres import fresh_database, sql
 from tests.programs import require
 from tests.replicas import program
-from tests.services.games import abandoned_duel, duel, first_move
+from tests.services.stages import abandoned_duel, duel, first_move
 
 
 def documented(start):

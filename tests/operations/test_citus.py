@@ -15,7 +15,7 @@ from tests.operations.cluster import two_nodes
 from tests.operations.processes import running, succeeds
 from tests.postgres import sql
 from tests.services.callers import choose, refused
-from tests.services.games import duel, finished
+from tests.services.stages import duel, finished
 
 URL = os.environ.get("CITADELS_TEST_CITUS_URL")
 HERE = "--database-url", URL

@@ -7,7 +7,7 @@ from tests.operations.damage import age, lose_event, spoil_event
 from tests.operations.processes import Command, fails, running, succeeds
 from tests.postgres import sql
 from tests.services.callers import refused
-from tests.services.games import abandoned_duel, duel, first_move, has_ended, lobby, stored
+from tests.services.stages import abandoned_duel, duel, first_move, has_ended, lobby, stored
 from tests.waiting import until
 
 ON_GAMES = [("check",), ("rebuild",), ("abort", "abc"), ("prune", "--older-than", 1)]

@@ -11,7 +11,7 @@ from citadels.v1.table_pb2 import ACTION_KIND_MOVED, END_REASON_FINISHED, MOVER_
 from tests.operations.cluster import two_nodes
 from tests.postgres import fresh_database
 from tests.services.callers import Refused, choose, refused
-from tests.services.games import duel, first_move
+from tests.services.stages import duel, first_move
 from tests.waiting import until
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")

@@ -11,7 +11,7 @@ from tests.operations.processes import get, running
 from tests.postgres import free_port, sql
 from tests.relay import Relay
 from tests.services.callers import Refused, WebCaller, refused
-from tests.services.games import duel, finished, first_move, stored
+from tests.services.stages import duel, finished, first_move, stored
 from tests.waiting import until
 
 

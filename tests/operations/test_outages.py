@@ -12,7 +12,7 @@ from tests.operations.processes import get, running
 from tests.postgres import sql
 from tests.relay import Relay
 from tests.services.callers import Refused, WebCaller, refused
-from tests.services.games import duel, finished, first_move
+from tests.services.stages import duel, finished, first_move
 from tests.waiting import until
 
 

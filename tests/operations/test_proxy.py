@@ -11,7 +11,7 @@ from citadels.v1.table_pb2 import END_REASON_FINISHED, TableOptions
 from tests.operations.cluster import haproxy, two_nodes
 from tests.operations.processes import calling, get
 from tests.services.callers import Caller, Refused, WebCaller, choose
-from tests.services.games import lobby
+from tests.services.stages import lobby
 
 
 @pytest.fixture

@@ -11,7 +11,7 @@ from tests.operations.processes import Node, succeeds
 from tests.postgres import sql
 from tests.replicas import back_up, restore
 from tests.services.callers import refused
-from tests.services.games import first_move
+from tests.services.stages import first_move
 from tests.waiting import until
 
 POSITION = {

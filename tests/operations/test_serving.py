@@ -18,7 +18,7 @@ from tests.operations.processes import Node, calling, fails, get, running
 from tests.postgres import free_port, sql
 from tests.servers import CITADELS, serving
 from tests.services.callers import WebCaller, refused
-from tests.services.games import duel, first_move
+from tests.services.stages import duel, first_move
 from tests.waiting import until
 
 FREE_PORTS = "--port", 0, "--http-port", 0

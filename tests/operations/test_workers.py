@@ -15,7 +15,7 @@ from citadels.services.node import totals
 from tests.operations.processes import Node, fails, get
 from tests.postgres import sql
 from tests.services.callers import Caller
-from tests.services.games import duel, first_move
+from tests.services.stages import duel, first_move
 from tests.waiting import until
 
 TWO = "--workers", 2

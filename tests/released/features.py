@@ -12,7 +12,7 @@ from tests.postgres import open_database
 from tests.released.stored import ACCOUNT
 from tests.services.callers import Refused, refused
 from tests.services.endings import thrown_away
-from tests.services.games import duel, lobby
+from tests.services.stages import duel, lobby
 from tests.waiting import until
 
 CLOCK = {"time_limit": {"seconds": 3600}}

@@ -32,7 +32,7 @@ from tests.engine.test_scenarios import CASES
 from tests.released.features import use_features
 from tests.released.stored import answered, kinds, shown
 from tests.services.callers import Caller
-from tests.services.games import abandoned_duel, duel, finished, has_ended, lobby
+from tests.services.stages import abandoned_duel, duel, finished, has_ended, lobby
 
 SEED = "released"
 NAMES = ["Ann", "Ben", "Cy", "Dée", "小明", "Flo", "Gus", "Hal"]

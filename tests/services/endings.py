@@ -1,6 +1,6 @@
 """Games that are a few moves from their end, since thinking about a whole one takes long."""
 
-from tests.services.games import has_ended
+from tests.services.stages import has_ended
 
 _SIX = ["manor", "castle", "temple", "tavern", "market", "prison"]
 LAST_ROUND = {

@@ -10,12 +10,12 @@ from citadels.services.chat.talk import Talk
 from citadels.services.node.maintenance import Maintenance
 from citadels.services.players import departures, directory
 from tests.postgres import sql
-from tests.ratings.results import RATED, all_counted
 from tests.replicas import back_up, restore
 from tests.services.callers import Caller, refused
-from tests.services.games import duel, lobby
-from tests.services.test_chat import changes
-from tests.tournaments.test_running import Cup
+from tests.services.chat.test_chat import changes
+from tests.services.ratings.results import RATED, all_counted
+from tests.services.stages import duel, lobby
+from tests.services.tournaments.test_running import Cup
 from tests.waiting import until
 
 SLOW_BOTS = {"bot_pace": {"seconds": 60}}

@@ -4,7 +4,7 @@ import grpc
 import pytest
 from playwright.sync_api import expect
 
-from tests.ratings.site import NAMES, ranked_server  # noqa: F401
+from tests.services.ratings.site import NAMES, ranked_server  # noqa: F401
 from tests.web.pages import PHONE, button, from_menu, seat
 from tests.web.tables import Tables
 from tests.web.test_access import assert_usable

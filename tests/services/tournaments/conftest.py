@@ -1,0 +1,3 @@
+from tests.cli.conftest import citadels, home
+
+__all__ = ["citadels", "home"]
