@@ -1,3 +1,5 @@
+import shutil
+
 import grpc
 import pytest
 from playwright.sync_api import expect, sync_playwright
@@ -20,7 +22,8 @@ ARRIVE = """([address, token, guided]) => {
 # Playwright keeps an event loop running, which must be gone before any asyncio test starts.
 @pytest.fixture(scope="package")
 def browser():
-    chromium = require("chromium")
+    # The shell is the same engine without a window's own pages, and takes far less CPU.
+    chromium = shutil.which("chromium-headless-shell") or require("chromium")
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=chromium, args=["--disable-gpu"])
 
