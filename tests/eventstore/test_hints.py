@@ -211,19 +211,3 @@ async def test_nats_credentials_are_percent_decoded(flags, login):
         async with Node(NatsHints(url)) as one, Node(NatsHints(url)) as other:
             await one.reach(other, "in")
     assert set(other.heard) == {("in", 0)}
-
-
-async def test_hints_end_even_if_the_driver_loses_the_cancellation(database, monkeypatch):
-    waiting = asyncio.Event()
-
-    async def losing(self, connection):
-        waiting.set()
-        with contextlib.suppress(asyncio.CancelledError):
-            await asyncio.Event().wait()
-        return True
-
-    monkeypatch.setattr(NotifyHints, "_can_hear", losing)
-    running = asyncio.create_task(NotifyHints(database).run())
-    await waiting.wait()
-    running.cancel()
-    await until(running.done)

@@ -64,7 +64,6 @@ class NotifyHints(Hints):
                 self._warn(str(translate(error, str(self._address))))
             except (StoreError, TimeoutError):
                 self._warn(f"The database at {self._address} does not answer.")
-            _end_if_cancelled()
             await asyncio.sleep(_RETRY_SECONDS)
 
     async def _follow(self, connection: SafeConnection) -> None:
@@ -94,7 +93,6 @@ class NotifyHints(Hints):
         )
 
     async def _greet_and_listen(self, connection: SafeConnection) -> bool:
-        _end_if_cancelled()
         echoed = False
         await self._send(b"{}")
         async with contextlib.aclosing(connection.notifies(timeout=_GREET_SECONDS)) as notices:
@@ -117,10 +115,3 @@ class NotifyHints(Hints):
             # Either of us may have held hints back, believing itself alone.
             await self._send(b"{}")
             self._reconnected()
-
-
-def _end_if_cancelled() -> None:
-    """psycopg 3.2 waits with `asyncio.wait_for`, which on Python 3.11 can lose a cancellation."""
-    task = asyncio.current_task()
-    if task is not None and task.cancelling():
-        raise asyncio.CancelledError
