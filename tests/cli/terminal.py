@@ -1,11 +1,14 @@
 """A command in a pseudo-terminal, as a person would run it."""
 
 import contextlib
+import fcntl
 import os
 import pty
 import re
 import shlex
+import signal
 import subprocess
+import termios
 
 from tests.servers import CITADELS
 
@@ -38,14 +41,20 @@ class Terminal:
         self.press(line + "\n")
 
 
+def _take_terminal():
+    """As under a shell. Otherwise a Ctrl-C that comes between two prompts would reach nobody."""
+    os.setsid()
+    fcntl.ioctl(0, termios.TIOCSCTTY, 0)
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+
 @contextlib.contextmanager
 def terminal(line):
     ours, theirs = pty.openpty()
     settings = os.environ | {"TERM": "xterm", "COLUMNS": "80"}
     command = [*CITADELS, *shlex.split(line)]
-    with subprocess.Popen(
-        command, stdin=theirs, stdout=theirs, stderr=theirs, env=settings
-    ) as process:
+    streams = {"stdin": theirs, "stdout": theirs, "stderr": theirs}
+    with subprocess.Popen(command, **streams, env=settings, preexec_fn=_take_terminal) as process:
         os.close(theirs)
         try:
             yield Terminal(process, ours)
