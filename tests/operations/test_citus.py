@@ -6,21 +6,31 @@ That database must be for tests alone: it is left distributed, with its ended ga
 import asyncio
 import os
 import random
+import uuid
+from contextlib import aclosing
 
 import pytest
 
 from citadels.tables.verify import Verifier
+from citadels.v1.feed_pb2 import FEED_KIND_ENDED, FEED_KIND_OPENED, FEED_KIND_STARTED
 from citadels.v1.table_pb2 import END_REASON_ABORTED, END_REASON_FINISHED
 from tests.operations.cluster import two_nodes
 from tests.operations.processes import running, succeeds
 from tests.postgres import sql
 from tests.services.callers import choose, refused
+from tests.services.endings import thrown_away
+from tests.services.ratings.results import all_counted, enter
+from tests.services.review.test_review import review
 from tests.services.stages import duel, finished
+from tests.services.tournaments.test_running import Cup
+from tests.waiting import until
 
 URL = os.environ.get("CITADELS_TEST_CITUS_URL")
 HERE = "--database-url", URL
 HOLDERS = """SELECT DISTINCT nodename, nodeport FROM pg_dist_shard_placement WHERE shardid IN
     (SELECT get_shard_id_for_distribution_column('events', id) FROM unnest(%s::text[]) id)"""
+
+pytestmark = pytest.mark.skipif(not URL, reason="CITADELS_TEST_CITUS_URL names no Citus cluster")
 
 
 async def listed(player):
@@ -30,7 +40,6 @@ async def listed(player):
     return [game for page in pages for game in page.games]
 
 
-@pytest.mark.skipif(not URL, reason="CITADELS_TEST_CITUS_URL names no Citus cluster")
 async def test_the_service_runs_unchanged_on_citus():
     async with running(URL) as (_, anyone):
         ann, ben = await anyone.player("Ann"), await anyone.player("Ben")
@@ -73,3 +82,80 @@ async def test_the_service_runs_unchanged_on_citus():
         await succeeds("db", "abort", last, *HERE)
         assert (await ben.now(last)).game.end_reason == END_REASON_ABORTED
         await succeeds("db", "check", *HERE)
+
+
+async def test_each_feature_works_through_two_nodes_on_citus():
+    await succeeds("db", "distribute", *HERE)
+    async with two_nodes(URL) as (first, second), first.calling() as one, second.calling() as other:
+        ann, ben, mod = await one.player("Ann"), await other.player("Ben"), await one.player("Mod")
+        account = {"username": f"a{uuid.uuid4().hex[:12]}", "password": "correct horse battery"}
+        await ann.Register(**account)
+        assert (await other.SignIn(**account)).player.id == ann.id
+        assert (await ben.FindPlayer(username=account["username"])).player.id == ann.id
+
+        invited = await invite_and_chat(ann, ben)
+        await succeeds("admin", "appoint", mod.id, *HERE)
+        assert [game.id for game in (await mod.ListAllGames(player=ben.id)).games] == [invited]
+        assert (await mod.AbortGame(game_id=invited)).game.end_reason == END_REASON_ABORTED
+
+        rated = await play_rated(ann, ben)
+        await hold_tournament(ann, ben, mod)
+        reviewed, mistake = await thrown_away(ann)
+        moments = await review(ben, reviewed)
+        assert mistake in [moment.revision for moment in moments if moment.verdict.mistake]
+
+        feed = [response.entry async for response in ben.WatchFeed(no_follow=True)]
+        kinds = [entry.kind for entry in feed if entry.game.id == rated]
+        assert kinds == [FEED_KIND_OPENED, FEED_KIND_STARTED, FEED_KIND_ENDED]
+
+        profile = await ben.GetProfile(player_id=ann.id)
+        await succeeds("db", "rebuild", *HERE)
+        assert await ben.GetProfile(player_id=ann.id) == profile
+
+        await ann.ErasePlayer()
+        with refused("WRONG_PASSWORD"):
+            await other.SignIn(**account)
+        assert "Ann" not in [seat.name for seat in (await ben.now(rated)).game.seats]
+        await succeeds("db", "check", *HERE)
+        await succeeds("db", "prune", "--older-than", 0, *HERE)
+        assert await listed(ben) == []
+        assert sql(URL, "SELECT 1 FROM reviews") == []
+        await succeeds("db", "check", *HERE)
+
+
+async def invite_and_chat(ann, ben):
+    async with aclosing(ben.WatchPlayer()) as stream:
+        await anext(stream)
+        await ann.CreateGame(setup={"seats": 2}, options={"private": True, "invited": [ben.id]})
+        [own] = await anext(news.games async for news in stream if news.games)
+    assert own.invited
+    await ben.JoinGame(game_id=own.game.id)
+    await ann.Say(game_id=own.game.id, text="Hello")
+    assert [one.text for one in (await ben.ListMessages(game_id=own.game.id)).messages] == ["Hello"]
+    return own.game.id
+
+
+async def play_rated(ann, ben):
+    wish = {"setup": {"seats": 2}, "rated": True}
+    game_id = (await ann.FindGame(**wish)).game.id
+    assert (await ben.FindGame(**wish)).game.id == game_id
+    await ben.LeaveGame(game_id=game_id)
+    await ann.play(game_id)
+    await until(lambda: all_counted(URL))
+    assert (await ben.GetProfile(player_id=ann.id)).profile.wins == 1
+    enter(URL, *[[ann.id, ben.id], [ben.id, ann.id]] * 40)  # enough for both to be ranked
+    await until(lambda: all_counted(URL))
+    assert {ann.id, ben.id} <= {
+        one.profile.player_id for one in (await ben.GetLeaderboard()).entries
+    }
+    return game_id
+
+
+async def hold_tournament(ann, ben, mod):
+    cup = await Cup.of(ann, ann, ben)
+    await cup.start()
+    for number in 1, 2:
+        [game_id] = (await cup.round(number)).game_ids
+        await mod.AbortGame(game_id=game_id)
+    end = await cup.until(lambda now: now.finished)
+    assert [one.id for one in (await ben.ListTournaments(mine=True)).tournaments] == [end.id]

@@ -14,7 +14,7 @@ RATED = {"rated": True, "time_limit": {"seconds": 60}}
 GREEDY, RANDOM = Seat(bot="greedy"), Seat(bot="random")
 
 _BEHIND = """
-SELECT EXISTS (SELECT FROM outbox) OR (SELECT position FROM feed_head) >
+SELECT EXISTS (SELECT 1 FROM outbox) OR (SELECT position FROM feed_head) >
     coalesce((SELECT position FROM checkpoints WHERE name = 'ratings'), 0)
 """
 
