@@ -15,6 +15,8 @@ from citadels.bots._expert.worlds import likely_worlds
 from citadels.engine import Knowledge, Move
 from citadels.review._chances import public_chances
 
+LEAST_LIKELY = 0.01
+"""A move that the policy gives less than this is not tried."""
 RIVAL_MOVES = 3
 """How many other moves are tried against the one that was played."""
 SCREENING, CONFIRMING = 8, 32
@@ -67,7 +69,7 @@ def assess(knowledge: Knowledge, played: Move, seed: int | str | bytes = 0) -> V
     random = Random(seed)
     moves, policy = thinking.policy_moves(knowledge, "player", random)
     others = [i for i in np.argsort(-policy) if not _alike(moves[i], played)][:RIVAL_MOVES]
-    moves = [played, *[moves[i] for i in others if policy[i] > np.log(thinking.LEAST_LIKELY)]]
+    moves = [played, *[moves[i] for i in others if policy[i] > np.log(LEAST_LIKELY)]]
     screened = _try(knowledge, moves, SCREENING, random).mean(1)
     best = int(screened.argmax())
     if screened[best] - screened[0] < _WORTH_CONFIRMING:

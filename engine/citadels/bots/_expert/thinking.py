@@ -11,15 +11,17 @@ from citadels.bots._expert.search import Stop, gumbel, try_moves, utilities
 from citadels.bots._expert.worlds import any_world, likely_worlds
 from citadels.engine import Knowledge, Move, View
 
-CANDIDATES = 3
-LEAST_LIKELY = 0.01
-"""An option that the policy likes less than this, next to its favourite, is not tried."""
+EARLY_BREADTH, LATE_BREADTH = (4, 0.01), (5, 0.0005)
+"""How many options are tried, and how little the policy may like one next to its favourite.
+
+Near a game's end the policy overlooks more.
+"""
 POLICY_TRIES = 3
 """Results count for half when they come from so many worlds."""
-POLICY_WEIGHT = 0.004
+POLICY_WEIGHT = 0.0028
 """The utility that one unit of the policy's logarithm is worth."""
 SURPRISE = 0.15
-"""How often an early pick passes over a clear favourite, so that rivals cannot count on it."""
+"""How often a first-round pick passes over a clear favourite, so that rivals cannot count on it."""
 CLEAR_FAVOURITE = 0.85
 
 
@@ -50,26 +52,28 @@ def policy_moves(knowledge: Knowledge, network: str, random: Random) -> tuple[li
 def choose(knowledge: Knowledge, level: Level, random: Random, stop: Stop) -> Move:
     assert knowledge.view
     moves, policy = policy_moves(knowledge, level.network, random)
-    early_pick = moves[0].verb == "pick" and _passes(knowledge.view) == 1
-    if early_pick and policy.max() > np.log(CLEAR_FAVOURITE) and random.random() < SURPRISE:
+    opening = moves[0].verb == "pick" and knowledge.view.round == 1
+    if opening and policy.max() > np.log(CLEAR_FAVOURITE) and random.random() < SURPRISE:
         policy = np.where(policy == policy.max(), policy.min() - 10, policy)
     naming = any(move.character for move in moves)
     whims = [(level.whim if m.character else level.sloppiness) * gumbel(random) for m in moves]
     liking = policy + np.array(whims, np.float32)
     if not level.worlds:
         return moves[int(liking.argmax())]
-    likely = np.flatnonzero(policy > policy.max() + np.log(LEAST_LIKELY))
+    stakes = _stakes(knowledge.view)
+    most, least = EARLY_BREADTH if stakes == 1 else LATE_BREADTH
+    likely = np.flatnonzero(policy > policy.max() + np.log(least))
     if len(likely) == 1:
         return moves[int(likely[0])]
-    tried = likely[np.argsort(-liking[likely])[: CANDIDATES + naming]]
+    tried = likely[np.argsort(-liking[likely])[:most]]
     candidates: list[Move] = [moves[index] for index in tried]
     # Moves within a turn differ alike in every world, while picks and targets are gambles.
-    passes = [level.worlds] * _passes(knowledge.view) if naming else [level.worlds // 2]
+    passes = [level.worlds] * stakes if naming else [level.worlds // 2]
     return candidates[_race(knowledge, candidates, liking[tried], passes, random, stop)]
 
 
-def _passes(view: View) -> int:
-    """More is at stake as a city nears completion."""
+def _stakes(view: View) -> int:
+    """From 1 to 3, as a city nears completion."""
     lacking = view.city_size - max(seat.city_count for seat in view.seats)
     return 3 if lacking <= 1 else 2 if lacking <= 3 else 1
 
