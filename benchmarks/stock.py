@@ -11,7 +11,8 @@ WITH original AS (SELECT %s::text AS game_id, %s::text AS players),
 copies AS (SELECT * FROM unnest(%s::text[]) WITH ORDINALITY AS copy (id, n)),
 new_events AS (
     INSERT INTO events (game_id, revision, format, at, payload)
-    SELECT id, revision, format, at, regexp_replace(payload::text, players, '\\&' || id, 'g')::jsonb
+    SELECT id, revision, format, at - interval '1 minute',  -- so that no node takes them for lively
+           regexp_replace(payload::text, players, '\\&' || id, 'g')::jsonb
     FROM copies, events NATURAL JOIN original
     ORDER BY revision  -- scattered over many pages, as those of games played at the same time are
 ),

@@ -9,9 +9,11 @@ from sqlalchemy import text
 
 from citadels.eventstore.database import Database, Lane
 from citadels.eventstore.errors import StoreError
+from citadels.eventstore.frequent import Frequent
 
 _OUTAGES_KEPT = 100
-_BEAT = text("""
+_BEAT = Frequent(
+    text("""
     WITH counted AS (
         INSERT INTO node_beats (node) VALUES (:node)
         ON CONFLICT (node) DO UPDATE SET beats = node_beats.beats + 1, at = now()
@@ -29,6 +31,7 @@ _BEAT = text("""
     FROM (SELECT CAST(date_part('epoch', statement_timestamp()) * 1000 AS bigint) AS ms) AS clock
     RETURNING at_ms, outages, (SELECT beats FROM counted)
 """)
+)
 
 
 class Heartbeat:

@@ -3,6 +3,7 @@
 from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import aclosing
 from dataclasses import dataclass
+from functools import lru_cache
 
 from citadels import engine
 from citadels.engine.text import find_language
@@ -78,16 +79,17 @@ class GameService(Service):
                 await self.history.require_known(game, known)
             require_revision(game.table, after)
             if request.frequent_heartbeats:
-                yield self._heartbeat()
+                yield _heartbeat(self.now())
             said: Sequence[Message] = ()
             async with aclosing(self.watching.follow(game, after, watcher, caller)) as items:
                 async for item in items:
-                    require_still_admitted(admitted, game.table, caller.player)
+                    if (table := game.latest.table).barred:
+                        require_still_admitted(admitted, table, caller.player)
                     match item:
                         case GameRevision():
                             yield await self.updates.update(item, viewer(item.table), language)
                         case Notice.QUIET:
-                            yield self._heartbeat()
+                            yield _heartbeat(self.now())
                         case Notice.RENAMED:
                             renamed = await self.messages.game(game.id, game.table.outline)
                             yield pb.WatchGameResponse(game=renamed).SerializeToString()
@@ -96,9 +98,10 @@ class GameService(Service):
                             if change := await self.chat.change(before, said):
                                 yield pb.WatchGameResponse(chat=change).SerializeToString()
 
-    def _heartbeat(self) -> bytes:
-        heartbeat = pb.Heartbeat(time=timestamp(self.now()))
-        return pb.WatchGameResponse(heartbeat=heartbeat).SerializeToString()
+
+@lru_cache(1)  # many streams get one in the same millisecond
+def _heartbeat(now: int) -> bytes:
+    return pb.WatchGameResponse(heartbeat=pb.Heartbeat(time=timestamp(now))).SerializeToString()
 
 
 def _read_move(request: pb.MakeMoveRequest) -> engine.Move:

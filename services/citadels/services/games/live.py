@@ -38,12 +38,13 @@ class Notice(Enum):
 class Watcher:
     """What one stream has yet to send, and its place to wait for more."""
 
-    __slots__ = ("_waiter", "notices", "quiet_ticks", "unsent")
+    __slots__ = ("_waiter", "doubted", "notices", "quiet_ticks", "unsent")
 
     def __init__(self) -> None:
         self.unsent: deque[GameRevision] = deque(maxlen=MOST_UNSENT)
         self.notices: list[Notice] = []
         self.quiet_ticks = 0
+        self.doubted = True  # `Streams.confirm` may refuse its caller
         self._waiter: asyncio.Future[None] | None = None
 
     def wait(self) -> asyncio.Future[None]:

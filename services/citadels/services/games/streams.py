@@ -39,7 +39,7 @@ class Streams:
     def open(self, caller: Caller, *, frequent_heartbeats: bool = False) -> Iterator[Watcher]:
         """Counts one of the caller's streams against the limits.
 
-        The watcher is woken whenever `confirm` might refuse.
+        The watcher is woken, and `doubted`, whenever `confirm` might refuse.
         """
         player, address, limits = caller.player, caller.address, self._limits
         if player and len(self._by_player.get(player, ())) >= limits.streams_per_player:
@@ -93,6 +93,7 @@ class Streams:
 
     def _wake(self, player: str) -> None:
         for watcher in self._by_player.get(player, ()):
+            watcher.doubted = True
             watcher.wake()
 
 

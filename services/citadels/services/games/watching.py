@@ -28,7 +28,9 @@ class Watching:
             while True:
                 if caller.outdated:  # it may have muted someone
                     watcher.notify(Notice.CHAT)
-                await self._streams.confirm(caller)
+                while watcher.doubted:
+                    watcher.doubted = False
+                    await self._streams.confirm(caller)
                 if game.dropped:
                     raise went_back()
                 if unsent:

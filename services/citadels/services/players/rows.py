@@ -49,7 +49,7 @@ _OWNERS = Frequent(
         select(devices.c.token_hash, devices.c.player_id).where(devices.c.token_hash == _HASHES),
     )
 )
-_CHANGES = select(changes)
+_CHANGES = Frequent(select(changes))
 
 
 class PlayerRow(NamedTuple):

@@ -150,6 +150,7 @@ def _endpoint(call: Call) -> Any:  # the library does not export the union that 
             await visit.take(body.data, is_json=body.is_json)
             async with aclosing(visit.stream()) as responses:
                 async for response in responses:
+                    visit.end()
                     yield reply(body, response)
         except Exception as error:
             raise _refused(visit, error, context) from None

@@ -137,6 +137,7 @@ def _handler(call: Call, seconds: float) -> "grpc.RpcMethodHandler[bytes, bytes]
                 return await visit.answer()
             async with aclosing(visit.stream()) as responses:
                 async for response in responses:
+                    visit.end()
                     await context.write(response)
         except grpc.aio.AbortError:
             raise

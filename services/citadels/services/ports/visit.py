@@ -3,7 +3,6 @@
 import asyncio
 import time
 from collections.abc import AsyncGenerator, Awaitable, Callable, Iterable
-from contextlib import aclosing
 from functools import partial
 from typing import Any
 
@@ -32,7 +31,16 @@ _SMALL = 4096  # bytes
 class Visit:
     """A port calls `begin`, then `take` with the request, then `answer` or `stream`, and `end`."""
 
-    __slots__ = ("_call", "_caller", "_headers", "_party", "_place", "_refusal", "_request")
+    __slots__ = (
+        "_call",
+        "_caller",
+        "_headers",
+        "_opening",
+        "_party",
+        "_place",
+        "_refusal",
+        "_request",
+    )
 
     def __init__(self, call: Call, headers: Headers, peer: str) -> None:
         self._call = call
@@ -40,6 +48,7 @@ class Visit:
         self._caller = Caller(peer, call.trusted_proxies)
         self._party = Party("")
         self._place: Place | None = None
+        self._opening: asyncio.TimerHandle | None = None
         self._refusal: Refusal | None = None
         self._request: Message | None = None
 
@@ -89,20 +98,18 @@ class Visit:
             self._call.seconds.observe(time.perf_counter() - began)
         return response if isinstance(response, bytes) else response.SerializeToString()
 
-    async def stream(self) -> AsyncGenerator[bytes, None]:
-        """The responses. A stream needs a place only to open, as its number has its own limit."""
-        timer = asyncio.get_running_loop().call_later(_OPENING, self.end)
-        async with aclosing(self._call.handler(self._request, self._caller)) as responses:
-            async for response in responses:
-                if self._place is not None:
-                    timer.cancel()
-                    self.end()
-                yield response
+    def stream(self) -> AsyncGenerator[bytes, None]:
+        """The responses. Call `end` at the first: a stream needs a place only to open."""
+        self._opening = asyncio.get_running_loop().call_later(_OPENING, self.end)
+        responses: AsyncGenerator[bytes, None] = self._call.handler(self._request, self._caller)
+        return responses
 
     def end(self) -> None:
         if self._place is not None:
             self._place.leave()
             self._place = None
+            if self._opening is not None:
+                self._opening.cancel()
 
     def failure(self, error: Exception) -> Failure:
         """What to answer, in the request's `language`, or else by its `accept-language`."""
