@@ -1,6 +1,8 @@
 import asyncio
+import gc
 import gzip
 import json
+import tracemalloc
 from collections import Counter
 
 import grpc
@@ -165,3 +167,19 @@ async def test_long_work_gets_the_same_few_slices_however_much_there_is():
         task.cancel()
     await asyncio.wait(tasks)
     assert 10 <= slices <= 40
+
+
+async def test_refused_requests_are_freed_without_waiting_for_the_collector(anyone):
+    size, move = 2_000_000, anyone.channel.unary_unary("/citadels.v1.GameService/MakeMove")
+    body = b" " * size
+    gc.disable()
+    tracemalloc.start()
+    try:
+        for _ in range(2):
+            with pytest.raises(grpc.aio.AioRpcError, match="65536"):
+                await move(body)
+        kept, _ = tracemalloc.get_traced_memory()
+    finally:
+        tracemalloc.stop()
+        gc.enable()
+    assert kept < size

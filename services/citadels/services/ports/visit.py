@@ -119,7 +119,10 @@ class Visit:
         refusal = as_refusal(error, name)
         metrics.REFUSALS.labels(name, refusal.reason).inc()
         log.debug("refused", call=name, reason=refusal.reason)
-        if tag := getattr(self._request, "language", ""):
+        tag = getattr(self._request, "language", "")
+        # gRPC keeps a call's exception in a cycle, with any request that its frames hold.
+        error.__traceback__ = self._request = None
+        if tag:
             return to_failure(refusal, find_language(tag))
         accepted = (value for key, value in self._headers if key == "accept-language")
         return to_failure(refusal, preferred_language(",".join(accepted)))
