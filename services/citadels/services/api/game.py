@@ -1,5 +1,6 @@
 """`GameService`."""
 
+import asyncio
 from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import aclosing
 from dataclasses import dataclass
@@ -87,7 +88,11 @@ class GameService(Service):
                         require_still_admitted(admitted, table, caller.player)
                     match item:
                         case GameRevision():
-                            yield await self.updates.update(item, viewer(item.table), language)
+                            seat = viewer(item.table)
+                            update = await self.updates.update(item, seat, language)
+                            if seat > 0:  # to build the other seats' before any is sent is faster
+                                await asyncio.sleep(0)
+                            yield update
                         case Notice.QUIET:
                             yield _heartbeat(self.now())
                         case Notice.RENAMED:

@@ -37,7 +37,8 @@ class Tokens:
                 raise invalid_token()
             identity = await self._directory.get(player)
             if token_hash in identity.row.token_hashes:
-                self._owners[token_hash] = player
+                if confirmed:
+                    self._owners[token_hash] = player
                 return identity
             if confirmed:  # the token is newer than what this node knows of its player
                 self._directory.forget(player)
