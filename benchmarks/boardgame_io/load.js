@@ -14,13 +14,6 @@ async function post(path, body) {
 }
 
 class Seat {
-  static async take(matchID, playerID) {
-    const joined = await post(`${matchID}/join`, { playerID, playerName: `p${playerID}` });
-    const seat = new Seat(matchID, playerID, joined.playerCredentials);
-    await seat.reach(0);
-    return seat;
-  }
-
   constructor(matchID, playerID, credentials) {
     Object.assign(this, { matchID, playerID, credentials, state: null, changed: () => {} });
     const show = (state) => {
@@ -58,8 +51,11 @@ async function main() {
   const matches = [];
   while (matches.length < count) {
     const { matchID } = await post("create", { numPlayers: SEATS.length });
-    const seats = [];
-    for (const playerID of SEATS) seats.push(await Seat.take(matchID, playerID));
+    // All join before any connects: a connection rewrites the match's players, and can undo a join.
+    const joined = [];
+    for (const playerID of SEATS) joined.push(await post(`${matchID}/join`, { playerID, playerName: playerID }));
+    const seats = SEATS.map((playerID) => new Seat(matchID, playerID, joined[playerID].playerCredentials));
+    await Promise.all(seats.map((seat) => seat.reach(0)));
     matches.push(seats);
   }
   console.log("ready");

@@ -16,7 +16,7 @@ _ROUND_SECONDS = 2 * TICK_SECONDS  # a heartbeat for each stream
 
 async def measure(rig: Rig) -> list[Figure]:
     """A quick run has fewer games, and scales up what they add to the cost of an empty node."""
-    games, rounds = (3000, 1) if rig.quick else (_GAMES, 6)
+    games, rounds = (3000, 1) if rig.quick else (_GAMES, 3)
     with rig.node() as node:
         async with Wires(node.address) as wires:
             matches = stock.copies_with_own_players(rig, await lay(wires, script(0)), games)

@@ -14,7 +14,7 @@ from citadels.eventstore.database import Database, Lane
 from citadels.eventstore.errors import Conflict, Rejected, Unavailable
 from citadels.eventstore.frequent import Frequent
 
-_LINGER = 0.02  # the longest that an append waits for company
+_LINGER = 0.01  # the longest that an append waits for company
 _IDLE_TURN = 0.0001  # a turn of the event loop that is this short had next to nothing to do
 _MOST_APPENDS = 128
 _MOST_WRITERS = Lane.APPENDS.value

@@ -18,7 +18,7 @@ from citadels.tables.clock import bot_to_move
 from citadels.tables.seating import STAND_IN
 from citadels.tables.table import Table
 
-NICENESS = 5
+NICENESS = 10
 LEAD = 1000  # ms before its due time, at most, that a bot starts to think
 
 _CLAIM = 2500  # ms for which a claim outlasts the move's time, should its node die
