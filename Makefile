@@ -8,17 +8,21 @@ WORKERS ?= $(shell expr $$(getconf _NPROCESSORS_ONLN) + 1)
 
 # Or each of the many processes that tests start compiles all that it imports.
 unexport PYTHONDONTWRITEBYTECODE
+PYTEST := $(BIN)/pytest --numprocesses $(WORKERS) --maxprocesses 8 --dist worksteal
 
-.PHONY: help run test bench lint generate install install-dev
+.PHONY: help run test test-slow bench lint generate install install-dev
 
 help: ## List the targets
-	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-9s %s\n", $$1, $$2 }' Makefile
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-10s %s\n", $$1, $$2 }' Makefile
 
 run: install ## Serve games, with one of bots to watch; ARGS adds flags
 	@exec $(BIN)/citadels serve --exhibition $(ARGS)
 
-test: install-dev ## Run the tests
-	$(BIN)/pytest --numprocesses $(WORKERS) --maxprocesses 8 --dist worksteal -m "not toolchain" $(ARGS)
+test: install-dev ## Run the tests, but for the slow ones
+	$(PYTEST) -m "not slow" $(ARGS)
+
+test-slow: install-dev ## Run the rest: browsers, other languages and the operator's drills
+	$(PYTEST) -m slow $(ARGS)
 
 bench: install-dev ## Measure the server beside its peers
 	$(BIN)/python -m benchmarks $(ARGS)

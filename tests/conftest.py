@@ -14,9 +14,20 @@ os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 os.environ.pop("COLUMNS", None)
 os.unsetenv("COLUMNS")
 
+pytest.register_assert_rewrite("tests.operations.faults.audit", "tests.operations.processes")
 pytest_plugins = ["tests.postgres", "tests.servers"]
 
-SCENARIO_TESTS = Path(__file__).parent / "engine" / "test_scenarios.py"
+TESTS = Path(__file__).parent
+SCENARIO_TESTS = TESTS / "engine" / "test_scenarios.py"
+# These start browsers, or many processes each.
+SLOW = (
+    "web/",
+    "benchmarks/",
+    "operations/test_",
+    "eventstore/test_failover.py",
+    "released/test_programs.py",
+    "storage/test_private_postgres.py",
+)
 
 
 def pytest_addoption(parser):
@@ -31,8 +42,12 @@ def pytest_ignore_collect(collection_path, config):
     return None
 
 
+@pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """The longest tests start first, so that the run does not end with one worker on them."""
+    for item in items:
+        if item.path.relative_to(TESTS).as_posix().startswith(SLOW):
+            item.add_marker("slow")
+    # The longest start first, so that the run does not end with one worker on them.
     items.sort(key=lambda item: item.path.name != "test_faults.py")
 
 

@@ -35,7 +35,7 @@ def run(command, folder=None):
 
 @pytest.mark.parametrize(
     "example",
-    [pytest.param(one, marks=[pytest.mark.toolchain] if one in BUILT else []) for one in NEEDS],
+    [pytest.param(one, marks=[pytest.mark.slow] if one in BUILT else []) for one in NEEDS],
 )
 async def test_the_example_plays_and_replays_a_whole_game(server, example):
     folder = ROOT / "clients/examples" / example

@@ -1,8 +1,3 @@
-import pytest
-
-pytest.register_assert_rewrite("tests.operations.faults.audit", "tests.operations.processes")
-
-
 def pytest_addoption(parser):
     parser.addoption("--faults", type=int, default=11, metavar="N", help="faults in the fault test")
     parser.addoption("--fault-seed", type=int, default=1, metavar="N", help="its schedule's seed")

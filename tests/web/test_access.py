@@ -20,7 +20,6 @@ def assert_usable(page):
     assert page.evaluate("document.documentElement.scrollWidth") <= page.viewport_size["width"]
 
 
-@pytest.mark.toolchain
 @pytest.mark.parametrize("device", [{}, {"theme": "dark", "size": PHONE}], ids=["desk", "phone"])
 def test_no_page_has_a_serious_axe_finding_or_scrolls_sideways(device, finished, tables, visit):
     rival = {"city": ["castle+", "museum", "prison"], "museum": ["docks"]}

@@ -1,6 +1,5 @@
 """The main path, in a second browser engine."""
 
-import pytest
 
 from tests.programs import require
 from tests.web.firefox import firefox_tab
@@ -9,7 +8,6 @@ from tests.web.tables import holding
 OFFER = ".dock .offer"
 
 
-@pytest.mark.toolchain
 def test_a_newcomer_plays_and_a_game_is_won_and_replayed(server, tables, tmp_path):
     with firefox_tab(require("firefox-esr"), tmp_path) as tab:
         tab.open(server.http_url)
