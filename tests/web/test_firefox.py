@@ -1,6 +1,5 @@
 """The main path, in a second browser engine."""
 
-
 from tests.programs import require
 from tests.web.firefox import firefox_tab
 from tests.web.tables import holding
