@@ -14,12 +14,12 @@ class Frequent:
 
     def __init__(self, statement: ClauseElement) -> None:
         compiled = statement.compile(dialect=psycopg.dialect())  # type: ignore[no-untyped-call]
-        self._sql = str(compiled)
+        self._sql = str(compiled).encode()
         self._constants = dict(compiled.params or {})
 
     def __str__(self) -> str:
-        return self._sql
+        return self._sql.decode()
 
     async def run(self, connection: SafeConnection, values: Mapping[str, Any]) -> list[Any]:
-        cursor = await connection.execute(self._sql.encode(), {**self._constants, **values})
+        cursor = await connection.execute(self._sql, {**self._constants, **values})
         return [] if cursor.rownumber is None else await cursor.fetchall()

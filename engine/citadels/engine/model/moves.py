@@ -131,10 +131,7 @@ def offer_of(move: Move, offers: Iterable[Offer]) -> Offer | None:
 
 def fits(move: Move, offers: Iterable[Offer]) -> bool:
     """Whether a move is one of those offers, with its list filled rightly."""
-    if not move.items:
-        for offer in offers:
-            if offer.move == move:
-                return not (offer.blank and offer.blank.min)
+    offer = offer_of(move, offers)
+    if offer is None:
         return False
-    found = offer_of(move, offers)
-    return bool(found and found.blank and found.blank.admits(move.items))
+    return offer.blank.admits(move.items) if offer.blank else not move.items
