@@ -10,8 +10,8 @@ from tests.postgres import socket_path
 class Relay:
     """Stands before `HOST:PORT` as `address`, or before a private database's URL as `url`.
 
-    Clear `flowing` to hang until it is set again. While `refusing`, new connections are cut.
-    Set `target` to send new connections elsewhere.
+    Clear `flowing` to hang until it is set again. While `refusing`, new connections are cut,
+    and while `silent` they are frozen. Set `target` to send new connections elsewhere.
     """
 
     def __init__(self, target, tls=None):
@@ -19,6 +19,7 @@ class Relay:
         self.flowing = asyncio.Event()
         self.flowing.set()
         self.refusing = False
+        self.silent = False
         self.cut_replies = False  # hang up whenever the server answers
         self.lost_replies = 0
         self._tls = tls
@@ -91,6 +92,8 @@ class Relay:
 
         self._connections.add(asyncio.current_task())
         self._clients.add(client)
+        if self.silent:
+            self._frozen.add(client)
         with contextlib.closing(client), contextlib.suppress(OSError):
             if not self.refusing:
                 from_server, server = await self._connect()

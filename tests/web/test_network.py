@@ -44,10 +44,13 @@ def test_silent_connections_are_noticed_and_replaced(relay, tables, visit):
     table = tables.at(KING, options=TEN_MINUTES)
     _, page = open_prompt(visit, table, url=f"http://{relay.address}")
     expect(page.get_by_role("timer")).to_have_text(re.compile(r"\d:\d\d"))
+    expect(chronicle(page)).to_contain_text("Ada is the King")  # so the game's stream is open
+    relay.silent = True  # or the page could be back on a new connection before we look
     relay.freeze()
     expect(page.get_by_text(OFFLINE)).to_be_visible()
     expect(page.get_by_role("timer")).to_have_text("\N{EN DASH}:\N{EN DASH}\N{EN DASH}")
     button(page, "Take 2 gold").click()
+    relay.silent = False
     # The browser has up to six connections, and each has to be found dead.
     expect(chronicle(page).get_by_text("Ada takes 2 gold")).to_have_count(1, timeout=60_000)
     expect(page.get_by_text(OFFLINE)).to_be_hidden()
