@@ -12,6 +12,7 @@ import grpc
 from google.rpc import status_pb2
 from grpc_health.v1 import health, health_pb2
 
+from citadels.services.api.service import Lane
 from citadels.services.ports import reflection, sockets
 from citadels.services.ports.calls import REASON_TRAILER, Call, transport_limit
 from citadels.services.ports.failures import Failure
@@ -55,10 +56,14 @@ class GrpcPort:
         reflecting = _reflection_handlers(reflection.Reflection([*services]), seconds)
         services |= dict.fromkeys(reflection.SERVICES, reflecting)
         for service, handlers in services.items():
-            self._server.add_registered_method_handlers(service, handlers)
-            # Older versions of grpcio ignore those, and look here.
             generic = grpc.method_handlers_generic_handler(service, handlers)
             self._server.add_generic_rpc_handlers([generic])
+        # A registered method has its own queue of new calls, so no burst of others delays a move.
+        # Only moves get one, since grpc.aio looks through every queue for each call that it takes.
+        for call in calls:
+            if call.lane is Lane.MOVE:
+                own = {call.name: services[call.service][call.name]}
+                self._server.add_registered_method_handlers(call.service, own)
 
     async def start(self, address: str) -> int:
         """Listens, and returns the port's number."""
