@@ -17,6 +17,7 @@ from citadels.eventstore.heartbeat import Heartbeat
 from citadels.eventstore.hints.base import Hints
 from citadels.eventstore.hints.nats import NatsHints
 from citadels.eventstore.hints.notify import NotifyHints
+from citadels.eventstore.lull import lull
 from citadels.eventstore.migrations import Chain
 from citadels.eventstore.rows import Entry, Listed, Listing, Milestone, NewEvent, StoredEvent
 from citadels.eventstore.store import EventStore
@@ -47,4 +48,5 @@ __all__ = [
     "StoreError",
     "StoredEvent",
     "Unavailable",
+    "lull",
 ]

@@ -13,9 +13,8 @@ from citadels.eventstore.citus import BY_WORKER
 from citadels.eventstore.database import Database, Lane
 from citadels.eventstore.errors import Conflict, Rejected, Unavailable
 from citadels.eventstore.frequent import Frequent
+from citadels.eventstore.lull import lull
 
-_LINGER = 0.01  # the longest that an append waits for company
-_IDLE_TURN = 0.0001  # a turn of the event loop that is this short had next to nothing to do
 _MOST_APPENDS = 128
 _MOST_WRITERS = Lane.APPENDS.value
 _MOST_BYTES = 1 << 20
@@ -52,6 +51,7 @@ class GroupCommit:
         self._lane = lane
         self._committed = committed
         self._waiting: list[Append] = []
+        self._had_company = False
         self._writers: set[asyncio.Task[Any]] = set()
 
     def submit(self, append: Append) -> None:
@@ -65,8 +65,10 @@ class GroupCommit:
         batch: list[Append] = []
         try:
             while self._waiting:
-                await self._gather()
+                if self._had_company or len(self._waiting) > 1:
+                    await lull(lambda: len(self._waiting) >= _MOST_APPENDS)
                 batch = self._take()
+                self._had_company = len(batch) > 1
                 if len(batch) > 1 and self._database.distributed:
                     await self._write_by_worker(batch)
                 elif batch:
@@ -79,19 +81,6 @@ class GroupCommit:
             raise
         finally:
             self._writers.discard(asyncio.current_task())
-
-    async def _gather(self) -> None:
-        """Lets the event loop do its other work first, which may bring more appends.
-
-        It ends at the second idle turn in a row, so the wait wastes no time.
-        """
-        until, idle = time.perf_counter() + _LINGER, 0
-        while idle < 2 and len(self._waiting) < _MOST_APPENDS:
-            began = time.perf_counter()
-            if began > until:
-                break
-            await asyncio.sleep(0)
-            idle = idle + 1 if time.perf_counter() - began < _IDLE_TURN else 0
 
     def _take(self) -> list[Append]:
         batch: list[Append] = []

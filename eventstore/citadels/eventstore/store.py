@@ -48,7 +48,7 @@ _LATEST = (
     .join(events, (events.c.game_id == games.c.game_id) & (events.c.revision == games.c.revision))
     .where(games.c.game_id == any_(bindparam("game_ids", type_=ARRAY(Text))))
 )
-_HEADS = (
+_HEADS = Frequent(
     select(games.c.game_id, games.c.revision, milliseconds(events.c.at))
     .outerjoin(
         events, (events.c.game_id == games.c.game_id) & (events.c.revision == games.c.revision)

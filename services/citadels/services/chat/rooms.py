@@ -5,7 +5,7 @@ from weakref import WeakKeyDictionary
 from citadels.services.chat.rows import Message, MessageRows
 from citadels.services.games.live import LiveGame, Notice
 from citadels.services.games.registry import Games
-from citadels.services.runtime.lookups import Lookups
+from citadels.services.runtime.batches import Batches
 from citadels.services.runtime.topics import HintTopic
 
 SWEEP_SECONDS = 10
@@ -19,7 +19,7 @@ class Rooms:
         self._rows = rows
         self._games = games
         self._hints = hints
-        self._lookups = Lookups(rows.read)
+        self._lookups = Batches(rows.read)
         # A change during a query takes the mark away, and the result is then not kept.
         self._reading: WeakKeyDictionary[LiveGame, object] = WeakKeyDictionary()
         self._known: WeakKeyDictionary[LiveGame, list[Message]] = WeakKeyDictionary()

@@ -19,8 +19,8 @@ from citadels.services.players.caller import Caller
 from citadels.services.players.directory import Directory, Identity
 from citadels.services.players.rows import PLAYER_ID
 from citadels.services.players.tokens import invalid_token
+from citadels.services.runtime.batches import Batches
 from citadels.services.runtime.limits import Limits
-from citadels.services.runtime.lookups import Lookups
 from citadels.services.runtime.rates import Rate
 from citadels.tables.refusal import Refusal
 from citadels.tables.seating import require_not_barred
@@ -53,7 +53,7 @@ class Talk:
         self._games = games
         self._longest = limits.chat_length
         self._rate = Rate(limits.chats_per_minute, Sentence("rate_of_chat"), by_player=True)
-        self._lookups = Lookups(mutes.read)
+        self._lookups = Batches(mutes.read)
         self._muted_by: WeakKeyDictionary[Identity, frozenset[str]] = WeakKeyDictionary()
 
     async def say(self, game: LiveGame, caller: Caller, text: str, request_id: str) -> Message:

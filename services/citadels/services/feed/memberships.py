@@ -7,7 +7,7 @@ from citadels.eventstore import EventStore
 from citadels.services.games import lists
 from citadels.services.games.registry import Commit, Games
 from citadels.services.runtime.background import Background
-from citadels.services.runtime.lookups import Lookups
+from citadels.services.runtime.batches import Batches
 from citadels.services.runtime.topics import HintTopics
 
 SWEEP_SECONDS = 10
@@ -25,7 +25,7 @@ class Memberships:
         self._background = background
         self._hints = hints.by_key("member")
         self._wanting = hints.wanting
-        self._lookups = Lookups(self._read)
+        self._lookups = Batches(self._read)
         self._listeners: dict[str, set[Listener]] = {}
         games.committed.subscribe(self._committed)
         self._hints.subscribe(lambda hint: self._hinted(hint.key))

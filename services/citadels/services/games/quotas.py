@@ -4,20 +4,41 @@ import json
 import secrets
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from sqlalchemy import text
 
 from citadels.eventstore import Database, Frequent, Unavailable
 from citadels.services.games import lists
 from citadels.services.runtime.background import uninterrupted
+from citadels.services.runtime.batches import Batches
 from citadels.services.runtime.limits import Limits
 from citadels.tables.refusal import Refusal
 
 T = TypeVar("T")
 
-_CLAIM = Frequent(text("SELECT claim_room(:claim, :game_id, CAST(:quotas AS jsonb))"))
-_RELEASE = Frequent(text("DELETE FROM room_claims WHERE id = :claim"))
+# It locks all of a batch's lists first, in the order given, so that two batches cannot deadlock.
+_CLAIM = Frequent(
+    text("""
+    SELECT claim_room(claim ->> 0, claim ->> 1, claim -> 2)
+    FROM jsonb_array_elements(CAST(:claims AS jsonb)) WITH ORDINALITY AS claims (claim, place)
+    WHERE (SELECT count(pg_advisory_xact_lock(hashtextextended(label, 0)))
+           FROM unnest(CAST(:labels AS text[])) AS label) > 0
+    ORDER BY place
+""")
+)
+_RELEASE = Frequent(text("DELETE FROM room_claims WHERE id = ANY (:claims)"))
+
+
+class _Quota(NamedTuple):
+    labels: tuple[str, ...]  # of the lists that count. The first names its lock
+    most: int
+
+
+class _Claim(NamedTuple):
+    id: str
+    game_id: str
+    quotas: tuple[_Quota, ...]
 
 
 class Quotas:
@@ -29,6 +50,8 @@ class Quotas:
     def __init__(self, database: Database, limits: Limits) -> None:
         self._database = database
         self._limits = limits
+        self._claims = Batches(self._claim_all)
+        self._releases = Batches(self._release_all)
 
     async def enter(
         self, game_id: str, player: str, store: Callable[[], Awaitable[T]], address: str = ""
@@ -40,15 +63,15 @@ class Quotas:
     async def _enter(
         self, game_id: str, player: str, store: Callable[[], Awaitable[T]], address: str
     ) -> T:
-        limits, claim = self._limits, secrets.token_hex(8)
-        quotas = [([*lists.unfinished_of(player)], limits.games_per_player)]
+        quotas = [_Quota(lists.unfinished_of(player), self._limits.games_per_player)]
         if address:
-            quotas.append(([lists.of_address(address)], limits.games_per_address))
-        values = {"claim": claim, "game_id": game_id, "quotas": json.dumps(quotas)}
-        [(full,)] = await self._database.execute(_CLAIM, values)
-        if full is not None:
+            quotas.append(_Quota((lists.of_address(address),), self._limits.games_per_address))
+        claim = _Claim(secrets.token_hex(8), game_id, tuple(quotas))
+        if (full := await self._claims.get(claim)) is not None:
             raise Refusal(
-                "TOO_MANY_GAMES", "address_games" if full else "player_games", limit=quotas[full][1]
+                "TOO_MANY_GAMES",
+                "address_games" if full else "player_games",
+                limit=quotas[full].most,
             )
         try:
             stored = await store()
@@ -58,6 +81,17 @@ class Quotas:
         await self._release(claim)
         return stored
 
-    async def _release(self, claim: str) -> None:
+    async def _release(self, claim: _Claim) -> None:
         with suppress(Unavailable):
-            await self._database.execute(_RELEASE, {"claim": claim})
+            await self._releases.get(claim.id)
+
+    async def _claim_all(self, claims: list[_Claim]) -> dict[_Claim, int | None]:
+        """For each claim, the place of its first quota that has no room, if one has none."""
+        labels = sorted({quota.labels[0] for claim in claims for quota in claim.quotas})
+        values = {"claims": json.dumps(claims), "labels": labels}
+        rows = await self._database.execute(_CLAIM, values)
+        return {claim: full for claim, (full,) in zip(claims, rows, strict=True)}
+
+    async def _release_all(self, claims: list[str]) -> dict[str, None]:
+        await self._database.execute(_RELEASE, {"claims": claims})
+        return {}

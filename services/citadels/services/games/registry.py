@@ -15,6 +15,7 @@ from citadels.services.games.folding import fold, last_table
 from citadels.services.games.live import GameRevision, LiveGame
 from citadels.services.runtime import metrics
 from citadels.services.runtime.background import uninterrupted
+from citadels.services.runtime.batches import Batches
 from citadels.services.runtime.logs import log
 from citadels.services.runtime.pacing import paced
 from citadels.services.runtime.topics import Topic
@@ -44,6 +45,7 @@ class Games:
         self, store: EventStore, now: Callable[[], int], timing: clock.Timing, size: int
     ) -> None:
         self._store = store
+        self._heads = Batches(store.heads)
         self.now = now
         self.timing = timing
         self._recent: LRUCache[str, LiveGame] = LRUCache(size)
@@ -57,7 +59,7 @@ class Games:
     async def find(self, game_id: str) -> LiveGame | None:
         """The game, with every event that has been acknowledged anywhere."""
         game = self.live.get(game_id)
-        if game is None or not await self.catch_up(game):
+        if game is None or not (await self._is_current(game) or await self.catch_up(game)):
             return await self._load(game_id)
         self._recent[game_id] = game
         return game
@@ -108,6 +110,10 @@ class Games:
                         raise
                 current = await self.catch_up(game)
         return None
+
+    async def _is_current(self, game: LiveGame) -> bool:
+        table = game.table
+        return await self._heads.get(game.id) == (table.revision, table.at) and not game.dropped
 
     async def catch_up(self, game: LiveGame) -> bool:
         """Reads what memory lacks. False if the game is dropped: it was pruned, or went back."""

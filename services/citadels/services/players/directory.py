@@ -8,7 +8,7 @@ from weakref import WeakValueDictionary
 from cachetools import LRUCache
 
 from citadels.services.players.rows import PlayerRow, PlayerRows
-from citadels.services.runtime.lookups import Lookups
+from citadels.services.runtime.batches import Batches
 from citadels.services.runtime.pacing import paced
 from citadels.services.runtime.topics import HintTopic, Topic
 
@@ -45,7 +45,7 @@ class Directory:
     def __init__(self, rows: PlayerRows, hints: HintTopic, size: int) -> None:
         self._rows = rows
         self._hints = hints
-        self._lookups = Lookups(rows.read)
+        self._lookups = Batches(rows.read)
         self._recent: LRUCache[str, Identity] = LRUCache(size)
         # Also those that fell out of the cache while a stream or a game still holds them.
         self._held: WeakValueDictionary[str, Identity] = WeakValueDictionary()

@@ -13,8 +13,8 @@ from sqlalchemy import (
     bindparam,
     delete,
     func,
-    insert,
     select,
+    text,
     union_all,
     update,
 )
@@ -23,13 +23,19 @@ from citadels.eventstore import Database, Frequent
 from citadels.services.players.departures import note_departure
 from citadels.services.players.schema import MARKS, changes, devices, players
 from citadels.services.players.usernames import username_key
+from citadels.services.runtime.batches import Batches
 
 PLAYER_ID = re.compile("[a-z0-9_]{1,64}")  # anything else is not worth a query
 
 _IDS = any_(bindparam("ids", type_=ARRAY(Text)))
 _HASHES = any_(bindparam("hashes", type_=ARRAY(LargeBinary)))
 _CREATE = Frequent(
-    insert(players).values({key: bindparam(key) for key in ("id", "name", "token_hash", "program")})
+    text("""
+    INSERT INTO players (id, name, token_hash, program) SELECT * FROM unnest(
+        CAST(:id AS text[]), CAST(:name AS text[]),
+        CAST(:token_hash AS bytea[]), CAST(:program AS boolean[])
+    )
+""")
 )
 _BY_IDS = Frequent(
     select(
@@ -65,17 +71,28 @@ class PlayerRow(NamedTuple):
     name_locked: bool = False  # a moderator chose the name
 
 
+class _New(NamedTuple):
+    id: str
+    name: str
+    token_hash: bytes
+    program: bool
+
+
 class PlayerRows:
     def __init__(self, database: Database) -> None:
         self._database = database
+        self._creations = Batches(self._create_all)
 
     async def create(
         self, player: str, name: str, token_hash: bytes, *, program: bool = False
     ) -> None:
         """Adds a player. Raises `Rejected` if the id or the hash is taken."""
-        await self._database.execute(
-            _CREATE, {"id": player, "name": name, "token_hash": token_hash, "program": program}
-        )
+        await self._creations.get(_New(player, name, token_hash, program))
+
+    async def _create_all(self, new: list[_New]) -> dict[_New, None]:
+        columns = map(list, zip(*new, strict=True))
+        await self._database.execute(_CREATE, dict(zip(_New._fields, columns, strict=True)))
+        return {}
 
     async def read(self, ids: Collection[str]) -> dict[str, PlayerRow]:
         """These players, by id. An erased or unknown one is left out."""

@@ -11,7 +11,7 @@ from cachetools import LRUCache
 from citadels.services.players.caller import Caller
 from citadels.services.players.directory import Directory, Identity
 from citadels.services.players.rows import PlayerRows
-from citadels.services.runtime.lookups import Lookups
+from citadels.services.runtime.batches import Batches
 from citadels.tables.refusal import Refusal
 
 _SHORTEST_REQUEST_ID = 16
@@ -22,7 +22,7 @@ class Tokens:
         self._rows = rows
         self._directory = directory
         self._key = key
-        self._lookups = Lookups(rows.owners)
+        self._lookups = Batches(rows.owners)
         self._owners: LRUCache[bytes, str] = LRUCache(size)  # a token never changes hands
 
     async def owner(self, token: str, *, cached: bool) -> Identity:

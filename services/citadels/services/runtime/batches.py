@@ -1,9 +1,11 @@
-"""Many callers' look-ups in one query."""
+"""Many callers' small reads or writes in one statement, since each statement costs the same."""
 
 import asyncio
 from collections.abc import Awaitable, Callable, Collection, Mapping
 from itertools import islice
 from typing import Generic, TypeVar
+
+from citadels.eventstore import lull
 
 K = TypeVar("K")
 V = TypeVar("V")
@@ -11,7 +13,7 @@ V = TypeVar("V")
 _MOST_KEYS = 500
 
 
-class Lookups(Generic[K, V]):
+class Batches(Generic[K, V]):
     """Runs one query at a time, for all the keys that were asked for during the last.
 
     Every answer comes from a query that began after the question, so it is never older than a
@@ -21,6 +23,7 @@ class Lookups(Generic[K, V]):
     def __init__(self, query: Callable[[list[K]], Awaitable[Mapping[K, V]]]) -> None:
         self._query = query
         self._waiting: dict[K, list[asyncio.Future[V | None]]] = {}
+        self._had_company = False
         self._task: asyncio.Task[None] | None = None
 
     def get(self, key: K) -> asyncio.Future[V | None]:
@@ -37,9 +40,12 @@ class Lookups(Generic[K, V]):
         batch: dict[K, list[asyncio.Future[V | None]]] = {}
         try:
             while self._waiting:
+                if self._had_company or len(self._waiting) > 1:
+                    await lull(lambda: len(self._waiting) >= _MOST_KEYS)
                 batch = {
                     key: self._waiting.pop(key) for key in [*islice(self._waiting, _MOST_KEYS)]
                 }
+                self._had_company = len(batch) > 1
                 found = await self._query(list(batch))
                 for key, answers in batch.items():
                     for answer in answers:
