@@ -38,22 +38,27 @@ class Notice(Enum):
 class Watcher:
     """What one stream has yet to send, and its place to wait for more."""
 
-    __slots__ = ("_waiter", "doubted", "notices", "quiet_ticks", "unsent")
+    __slots__ = ("_loop", "_waiter", "doubted", "notices", "quiet_ticks", "unsent")
 
     def __init__(self) -> None:
         self.unsent: deque[GameRevision] = deque(maxlen=MOST_UNSENT)
         self.notices: list[Notice] = []
         self.quiet_ticks = 0
-        self.doubted = True  # `Streams.confirm` may refuse its caller
+        self.doubted = True  # its caller may have changed, or a reason to end it may have come
+        self._loop = asyncio.get_running_loop()
         self._waiter: asyncio.Future[None] | None = None
 
     def wait(self) -> asyncio.Future[None]:
-        self._waiter = asyncio.get_running_loop().create_future()
-        return self._waiter
+        self._waiter = waiter = self._loop.create_future()
+        return waiter
 
     def wake(self) -> None:
         if self._waiter is not None and not self._waiter.done():
             self._waiter.set_result(None)
+
+    def doubt(self) -> None:
+        self.doubted = True
+        self.wake()
 
     def notify(self, notice: Notice) -> None:
         if notice not in self.notices:
@@ -99,7 +104,7 @@ class LiveGame:
     def drop(self) -> None:
         self.dropped = True
         for watcher in self.watchers:
-            watcher.wake()
+            watcher.doubt()
 
     def notify(self, notice: Notice) -> None:
         for watcher in self.watchers:

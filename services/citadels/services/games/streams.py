@@ -93,8 +93,7 @@ class Streams:
 
     def _wake(self, player: str) -> None:
         for watcher in self._by_player.get(player, ()):
-            watcher.doubted = True
-            watcher.wake()
+            watcher.doubt()
 
 
 async def _tick(watchers: list[Watcher]) -> None:

@@ -23,17 +23,13 @@ class Watching:
         game.add_watcher(watcher)
         if after == game.table.revision:
             watcher.notify(Notice.QUIET)  # tells a client that has resumed that it is connected
-        watcher.notify(Notice.CHAT)
         try:
             while True:
-                if caller.outdated:  # it may have muted someone
-                    watcher.notify(Notice.CHAT)
-                while watcher.doubted:
+                if watcher.doubted:
                     watcher.doubted = False
-                    await self._streams.confirm(caller)
-                if game.dropped:
-                    raise went_back()
-                if unsent:
+                    await self._confirm(game, caller)
+                    watcher.notify(Notice.CHAT)  # the caller is new, or may have muted someone
+                elif unsent:
                     next_up = unsent.popleft()
                     number = next_up.table.revision
                     if number > after + 1:
@@ -57,7 +53,10 @@ class Watching:
     ) -> AsyncGenerator[GameRevision, None]:
         """The stored revisions after the given one, at least up to `until`."""
         async for revision in self._history.between(game.id, after, until):
-            await self._streams.confirm(caller)
-            if game.dropped:
-                raise went_back()
+            await self._confirm(game, caller)
             yield revision
+
+    async def _confirm(self, game: LiveGame, caller: Caller) -> None:
+        await self._streams.confirm(caller)
+        if game.dropped:
+            raise went_back()

@@ -141,8 +141,10 @@ def _handler(call: Call, seconds: float) -> "grpc.RpcMethodHandler[bytes, bytes]
             if not call.streams:
                 return await visit.answer()
             async with aclosing(visit.stream()) as responses:
-                async for response in responses:
+                if (first := await anext(responses, None)) is not None:
                     visit.end()
+                    await context.write(first)
+                async for response in responses:
                     await context.write(response)
         except grpc.aio.AbortError:
             raise

@@ -83,13 +83,23 @@ class Updates:
         self._directory = directory
         self._builders: WeakKeyDictionary[GameRevision, _Builder] = WeakKeyDictionary()
         self._carried: WeakKeyDictionary[Lineage, _Carried] = WeakKeyDictionary()
+        # A revision's streams ask one after another. No player has changed since this was checked.
+        self._last: _Builder | None = None
+        directory.changed.subscribe(self._forget_last)
 
     async def update(self, revision: GameRevision, viewer: int, language: Language) -> bytes:
         """A serialised response that holds the viewer's update."""
-        builder = self._builders.get(revision)
-        if builder is None or builder.roster.stale:
-            builder = await self._start(revision)
-        return builder.update(viewer, language)
+        builder = self._last
+        if builder is None or builder.table is not revision.table:
+            builder = self._builders.get(revision)
+            if builder is None or builder.roster.stale:
+                builder = await self._start(revision)
+            else:
+                self._last = builder
+        return builder.built.get((viewer, language)) or builder.update(viewer, language)
+
+    def _forget_last(self, changed: Identity) -> None:
+        self._last = None
 
     async def _start(self, revision: GameRevision) -> "_Builder":
         lineage, table = revision.lineage, revision.table
@@ -133,21 +143,20 @@ def _roster(game_id: str, outline: Outline, players: list[Identity], names: Play
 class _Builder:
     """The updates of one revision, under one set of names."""
 
-    __slots__ = ("_boards", "_built", "_parts", "roster", "table")
+    __slots__ = ("_boards", "_parts", "built", "roster", "table")
 
     def __init__(self, table: Table, roster: _Roster, boards: Boards) -> None:
         self.table = table
         self.roster = roster
         self._boards = boards
         self._parts: dict[tuple[int, Language], _Parts] = {}
-        self._built: dict[tuple[int, Language], bytes] = {}
+        self.built: dict[tuple[int, Language], bytes] = {}
 
     def update(self, viewer: int, language: Language) -> bytes:
-        built = self._built.get((viewer, language))
-        if built is None:
-            key = OPEN if viewer == OPEN else SPECTATOR, language
-            parts = self._parts.get(key) or self._parts.setdefault(key, self._shared(*key))
-            built = self._built[viewer, language] = self._assemble(viewer, language, parts)
+        """Builds an update, and keeps it in `built`."""
+        key = OPEN if viewer == OPEN else SPECTATOR, language
+        parts = self._parts.get(key) or self._parts.setdefault(key, self._shared(*key))
+        built = self.built[viewer, language] = self._assemble(viewer, language, parts)
         return built
 
     def _shared(self, viewer: int, language: Language) -> _Parts:
