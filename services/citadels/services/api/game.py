@@ -22,7 +22,7 @@ from citadels.services.lobby.rematches import Rematches
 from citadels.services.players.caller import Caller
 from citadels.services.presenting.chat import ChatMessages
 from citadels.services.presenting.game import GameMessages, timestamp
-from citadels.services.presenting.structs import to_struct
+from citadels.services.presenting.structs import to_move
 from citadels.services.presenting.updates import Updates
 from citadels.tables.refusal import Refusal
 from citadels.v1 import game_pb2 as pb
@@ -114,7 +114,7 @@ def _read_move(request: pb.MakeMoveRequest) -> engine.Move:
         raise Refusal("BAD_REQUEST", "needs_prompt_revision")
     match request.WhichOneof("answer"):
         case "move":
-            return to_struct(request.move, engine.Move)
+            return to_move(request.move)
         case "notation":
             return engine.parse_move(request.notation)
     raise Refusal("BAD_REQUEST", "needs_move")

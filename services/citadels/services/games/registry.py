@@ -159,10 +159,7 @@ class Games:
 
     async def _append(self, game_id: str, after: Table | None, added: Sequence[Table]) -> None:
         before, last = after.outline if after else None, added[-1]
-        new = [
-            NewEvent(table.at, events.format_of(table.event), events.encode(table.event))
-            async for table in paced(added)
-        ]
+        new = [_stored(x) async for x in paced(added)] if len(added) > 1 else [_stored(last)]
         due = clock.due(last, self.timing)
         listing = reached = None
         if last.outline is not before:
@@ -181,3 +178,7 @@ class Games:
             game.advance(table)
         last = added[-1]
         return game.latest if game.table.revision == last.revision else GameRevision(game.id, last)
+
+
+def _stored(table: Table) -> NewEvent:
+    return NewEvent(table.at, events.format_of(table.event), events.encode(table.event))

@@ -1,13 +1,19 @@
 """Between the engine's structs and the API's messages, which have the same fields."""
 
 from collections.abc import MutableSequence
+from operator import attrgetter
 from typing import Any, TypeVar
 
 import msgspec
 from google.protobuf.message import Message
 
+from citadels import engine
+from citadels.v1 import board_pb2 as pb
+
 M = TypeVar("M", bound=Message)
 S = TypeVar("S", bound=msgspec.Struct)
+
+_MOVE_FIELDS = attrgetter(*engine.Move.__struct_fields__[:-1])  # all but the last, its `items`
 
 
 def to_message(struct: msgspec.Struct, kind: type[M]) -> M:
@@ -17,6 +23,11 @@ def to_message(struct: msgspec.Struct, kind: type[M]) -> M:
 def to_struct(message: Message, kind: type[S]) -> S:
     """The struct of that kind. Fields that only the message has are dropped."""
     return msgspec.convert(_fields(message), kind)
+
+
+def to_move(move: pb.Move) -> engine.Move:
+    """As `to_struct` would, in a tenth of the time."""
+    return engine.Move(*_MOVE_FIELDS(move), tuple(move.items))
 
 
 def _fields(message: Message) -> dict[str, Any]:
