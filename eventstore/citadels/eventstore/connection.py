@@ -1,6 +1,7 @@
 """A connection that never makes a commit visible before a synchronous standby has it."""
 
 import asyncio
+from functools import cached_property
 from typing import Any
 
 import psycopg
@@ -17,6 +18,11 @@ class SafeConnection(psycopg.AsyncConnection[Any]):
     """
 
     unreplicated = False  # someone else has cancelled such a wait
+
+    @cached_property
+    def cursors(self) -> dict[bytes, psycopg.AsyncCursor[Any]]:
+        """One for each `Frequent` statement that has run here."""
+        return {}
 
     @classmethod
     async def open(cls, settings: dict[str, Any]) -> "SafeConnection":

@@ -21,5 +21,9 @@ class Frequent:
         return self._sql.decode()
 
     async def run(self, connection: SafeConnection, values: Mapping[str, Any]) -> list[Any]:
-        cursor = await connection.execute(self._sql, {**self._constants, **values})
+        # A cursor that runs the same statement again keeps its means of converting values.
+        cursor = connection.cursors.get(self._sql)
+        if cursor is None:
+            cursor = connection.cursors[self._sql] = connection.cursor()
+        await cursor.execute(self._sql, {**self._constants, **values})
         return [] if cursor.rownumber is None else await cursor.fetchall()

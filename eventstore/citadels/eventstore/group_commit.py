@@ -31,6 +31,7 @@ class Append:
     encoded: bytes
     outcome: asyncio.Future[None]
     has_milestones: bool = False
+    then: Callable[[], None] | None = None
 
     def settle(self, error: Exception | None) -> None:
         if self.outcome.done():
@@ -128,9 +129,9 @@ class GroupCommit:
         for place in reversed(losers):
             loser = winners.pop(place)
             loser.settle(Conflict(f"Revision {loser.first} is not next in game {loser.game_id}."))
+        self._committed(winners, time.monotonic() - started)
         for winner in winners:
             winner.settle(None)
-        self._committed(winners, time.monotonic() - started)
 
     def _fail(self, batch: list[Append], error: Exception) -> None:
         for append in batch + self._waiting:

@@ -102,6 +102,7 @@ class EventStore:
         listing: Listing | None = None,
         milestones: Sequence[Milestone] | None = None,
         follows: int | None = None,
+        then: Callable[[], None] | None = None,
     ) -> None:
         """Commits events from `revision` on, with the game's due time and any new listing.
 
@@ -111,12 +112,14 @@ class EventStore:
         `milestones` go to the feed. With a listing, give them even if there are none: otherwise
         the game joins the feed's `Backlog`. `follows` is the time of the event before these. If
         the stored one has another time, it belongs to another history, and that is a `Conflict`.
+
+        `then` is called at the commit, even if the caller has been cancelled. It must not raise.
         """
         encoded = encode_append(game_id, revision, events, due, listing, milestones, follows)
         outcome = asyncio.get_running_loop().create_future()
         last = revision + len(events) - 1
         commits = self._commits if len(encoded) < _LARGE_BYTES else self._large_commits
-        commits.submit(Append(game_id, revision, last, encoded, outcome, bool(milestones)))
+        commits.submit(Append(game_id, revision, last, encoded, outcome, bool(milestones), then))
         await outcome
 
     async def read(
@@ -244,6 +247,9 @@ class EventStore:
         await self._database.transact(delete_later)
 
     def _committed(self, winners: Sequence[Append], seconds: float) -> None:
+        for append in winners:
+            if append.then is not None:
+                append.then()
         if any(append.has_milestones for append in winners):
             self.feed.wake()
         if self._hints is not None:

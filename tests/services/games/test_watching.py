@@ -136,14 +136,14 @@ async def test_a_move_whose_caller_hangs_up_is_still_shown(node, monkeypatch):
     async with node() as anyone:
         ann, ben = await anyone.player("Ann"), await anyone.player("Ben")
         stream = ann.updates(await duel(ann, ben))
-        asked, append = await anext(stream), EventStore.append
+        asked, write = await anext(stream), GroupCommit._write
 
-        async def slow_append(*arguments, **more):
-            await append(*arguments, **more)
+        async def slow_write(commits, batch):
             move.cancel()
-            await asyncio.sleep(0.2)
+            await until(lambda: batch[0].outcome.cancelled())
+            await write(commits, batch)
 
-        monkeypatch.setattr(EventStore, "append", slow_append)
+        monkeypatch.setattr(GroupCommit, "_write", slow_write)
         move = asyncio.create_task(ann.answer(asked, first_move(asked)))
         assert (await asyncio.wait_for(anext(stream), 30)).revision == asked.revision + 1
 

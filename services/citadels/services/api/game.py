@@ -64,7 +64,9 @@ class GameService(Service):
             request.game_id, player, request.prompt_revision, move, read_known(request.known)
         )
         seat = revision.table.outline.seat_of(player)
-        return await self.updates.update(revision, seat, find_language(request.language))
+        update = await self.updates.update(revision, seat, find_language(request.language))
+        await asyncio.sleep(0)  # to build all of a commit's updates before any is sent is faster
+        return update
 
     async def watch_game(
         self, request: pb.WatchGameRequest, caller: Caller
@@ -90,7 +92,7 @@ class GameService(Service):
                         case GameRevision():
                             seat = viewer(item.table)
                             update = await self.updates.update(item, seat, language)
-                            if seat > 0:  # to build the other seats' before any is sent is faster
+                            if seat > 0:  # as in `make_move`
                                 await asyncio.sleep(0)
                             yield update
                         case Notice.QUIET:

@@ -3,6 +3,7 @@
 import asyncio
 import re
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import NamedTuple
 from weakref import WeakValueDictionary
 
@@ -14,7 +15,6 @@ from citadels.services.games.errors import game_not_found
 from citadels.services.games.folding import fold, last_table
 from citadels.services.games.live import GameRevision, LiveGame
 from citadels.services.runtime import metrics
-from citadels.services.runtime.background import uninterrupted
 from citadels.services.runtime.batches import Batches
 from citadels.services.runtime.logs import log
 from citadels.services.runtime.pacing import paced
@@ -81,10 +81,6 @@ class Games:
     async def change(self, game_id: str, command: Command) -> GameRevision:
         """Runs a command on the game's latest state, and returns once its events are committed."""
         game = self._recent.get(game_id) or await self.get(game_id)
-        # A caller who hangs up must not keep a committed event from the watchers and the clock.
-        return await uninterrupted(self._change(game, command))
-
-    async def _change(self, game: LiveGame, command: Command) -> GameRevision:
         while (changed := await self._try_change(game, command)) is None:
             game = await self.get(game.id)
         return changed
@@ -99,8 +95,13 @@ class Games:
                 try:
                     command(change)
                     if change.added:
-                        await self._append(game.id, table, change.added)
-                        return self._publish(game, change.added)
+                        await self._append(game.id, table, change.added, game)
+                        shown = game.latest
+                        return (
+                            shown
+                            if shown.table is change.table
+                            else GameRevision(game.id, change.table)
+                        )
                     if current:
                         return game.latest
                 except Conflict:
@@ -157,7 +158,13 @@ class Games:
         game = self._recent[game_id] = self.live.setdefault(game_id, new)
         return game
 
-    async def _append(self, game_id: str, after: Table | None, added: Sequence[Table]) -> None:
+    async def _append(
+        self,
+        game_id: str,
+        after: Table | None,
+        added: Sequence[Table],
+        game: LiveGame | None = None,
+    ) -> None:
         before, last = after.outline if after else None, added[-1]
         new = [_stored(x) async for x in paced(added)] if len(added) > 1 else [_stored(last)]
         due = clock.due(last, self.timing)
@@ -165,19 +172,21 @@ class Games:
         if last.outline is not before:
             listing, reached = lists.listing(last), milestones.reached(before, added)
         follows = after.at if after else None
-        await self._store.append(game_id, added[0].revision, new, due, listing, reached, follows)
-        self.committed.publish(Commit(game_id, last, due, before))
-        if before is None or before.state != last.outline.state:
-            state = last.outline.end_reason or last.outline.state
-            metrics.GAMES.labels(state).inc()
-            log.debug("game", game=game_id, state=state)
+        # A caller who hangs up must not keep a committed event from the watchers and the clock.
+        publish = partial(self._publish, Commit(game_id, last, due, before), added, game)
+        first = added[0].revision
+        await self._store.append(game_id, first, new, due, listing, reached, follows, publish)
 
-    @staticmethod
-    def _publish(game: LiveGame, added: Sequence[Table]) -> GameRevision:
-        for table in added:
-            game.advance(table)
-        last = added[-1]
-        return game.latest if game.table.revision == last.revision else GameRevision(game.id, last)
+    def _publish(self, commit: Commit, added: Sequence[Table], game: LiveGame | None) -> None:
+        self.committed.publish(commit)
+        if game is not None:
+            for table in added:
+                game.advance(table)
+        outline = commit.table.outline
+        if commit.before is None or commit.before.state != outline.state:
+            state = outline.end_reason or outline.state
+            metrics.GAMES.labels(state).inc()
+            log.debug("game", game=commit.game_id, state=state)
 
 
 def _stored(table: Table) -> NewEvent:

@@ -30,9 +30,9 @@ class Boards:
         rest = replace(view, cast=(), uniques=(), seats=(), turn=None, prompt=None)
         parts = [
             _opened(rest, language) if view.secrets else _recurring(rest),
-            _recurring_fields(uniques=view.uniques),
+            self._field("uniques", view.uniques),
             _recurring_fields(turn=view.turn),
-            _recurring_fields(cast=view.cast),
+            self._field("cast", view.cast),
         ]
         return b"".join(parts + [self.entry("seats", seat) for seat in view.seats])
 
@@ -41,6 +41,12 @@ class Boards:
         last = self._last.get((name, value.seat))
         if last is None or last[0] != value:
             last = self._last[name, value.seat] = value, _view(**{name: (value,)})
+        return last[1]
+
+    def _field(self, name: str, value: object) -> bytes:
+        last = self._last.get((name, 0))
+        if last is None or last[0] is not value:
+            last = self._last[name, 0] = value, _recurring_fields(**{name: value})
         return last[1]
 
 
