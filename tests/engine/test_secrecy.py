@@ -61,7 +61,8 @@ def vault_in_the_running_score(patch):
     def leaky(state, seat):
         shown = describe(state, seat)
         return replace(
-            shown, points=shown.points + scoring.total(scoring.hidden_lines(state, seat))
+            shown,
+            points=shown.points + scoring.total(scoring.hidden_lines(state.edition, seat.hand)),
         )
 
     patch.setattr(views, "_seat", leaky)

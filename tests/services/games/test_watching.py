@@ -1,11 +1,12 @@
 import asyncio
 import hashlib
 
-from citadels.eventstore import EventStore
+from citadels.eventstore.group_commit import GroupCommit
 from citadels.services.games import folding, live, streams
 from citadels.v1 import table_pb2 as pb
 from tests.services.callers import refused
 from tests.services.stages import abandoned_duel, duel, finished, first_move, lobby
+from tests.waiting import until
 
 
 async def test_a_seat_sees_its_own_secrets_and_a_spectator_none(anyone, ann, ben):

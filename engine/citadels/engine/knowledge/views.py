@@ -19,7 +19,7 @@ from citadels.engine.model.board import (
 from citadels.engine.model.facts import Marked, Turned
 from citadels.engine.model.hooks import Character
 from citadels.engine.model.state import Seat, State
-from citadels.engine.rules.scoring import hidden_lines, public_lines, total
+from citadels.engine.rules.scoring import hidden_points, public_lines, total
 
 
 def view(state: State, viewer: int) -> View:
@@ -65,15 +65,18 @@ def public_view(state: State) -> View:
 def secrets(state: State, shown: SeatView) -> Secrets:
     """What a seat alone knows, given what everyone knows of it."""
     seat = shown.seat
-    own, question = state.at(seat), state.question
-    real = {mark.mark: mark.real for mark in state.marks if mark.seat == seat}
+    own, question = state.seats[seat - 1], state.question
+    real: dict[str, str] = {}
+    for mark in state.marks:
+        if mark.seat == seat:
+            real[mark.mark] = mark.real
     return Secrets(
         seat=seat,
         hand=own.hand,
         characters=own.characters,
         museum=own.museum,
         drawn=question.shown(state, own) if question and question.seat == seat else (),
-        points=shown.points + total(hidden_lines(state, own)),
+        points=shown.points + hidden_points(state.edition, own.hand),
         signed_warrant=real.get("warranted", ""),
         real_threat=real.get("threatened", ""),
     )

@@ -1,9 +1,11 @@
 """Points, and who wins."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import chain, combinations_with_replacement, product
 
 from citadels.engine.model.board import Result, Score, ScoreLine
+from citadels.engine.model.edition import Edition
 from citadels.engine.model.hooks import DISTRICT_TYPES, UNIQUE, Tally
 from citadels.engine.model.state import Seat, State
 
@@ -21,10 +23,15 @@ def public_lines(state: State, seat: Seat) -> list[ScoreLine]:
     return lines
 
 
-def hidden_lines(state: State, seat: Seat) -> list[ScoreLine]:
+def hidden_lines(edition: Edition, hand: tuple[str, ...]) -> list[ScoreLine]:
     """What a seat scores for the cards in its hand."""
-    cards = state.edition.districts
-    return [ScoreLine(card, points) for card in seat.hand if (points := cards[card].points_in_hand)]
+    cards = edition.districts
+    return [ScoreLine(card, points) for card in hand if (points := cards[card].points_in_hand)]
+
+
+@lru_cache(4096)  # every view asks, and most moves change no hand
+def hidden_points(edition: Edition, hand: tuple[str, ...]) -> int:
+    return total(hidden_lines(edition, hand))
 
 
 def total(lines: list[ScoreLine]) -> int:
@@ -34,7 +41,7 @@ def total(lines: list[ScoreLine]) -> int:
 def final_result(state: State) -> Result:
     scores, standings = [], []
     for seat in state.seats:
-        lines = public_lines(state, seat) + hidden_lines(state, seat)
+        lines = public_lines(state, seat) + hidden_lines(state.edition, seat.hand)
         scores.append(Score(seat.number, total(lines), tuple(lines)))
         standings.append((total(lines), state.edition.tiebreak(state, seat)))
     winners = [number for number, each in enumerate(standings, 1) if each == max(standings)]

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from functools import cached_property, lru_cache
 
-from citadels.engine.model.board import SeenFact, View
+from citadels.engine.model.board import SeenFact, Terms, View
 from citadels.engine.model.moves import Move, Offer, offer_of
 from citadels.engine.model.sentence import Sentence
 from citadels.engine.text import phrases, texts
@@ -60,9 +60,11 @@ class Language:
             return ""
         return self._sentence(phrases.question(view.prompt, view, own)).format(*names)
 
-    def offer(self, offer: Offer, view: View, names: Sequence[str]) -> str:
-        """Words for the button of one of the view's offers."""
-        return self._sentence(phrases.choice(offer, view)).format(*names)
+    def offer(
+        self, offer: Offer, view: View, names: Sequence[str], terms: Terms | None = None
+    ) -> str:
+        """Words for the button of one of the view's offers. Give its `terms` if you have them."""
+        return self._sentence(phrases.choice(offer, view, terms)).format(*names)
 
     def move(self, move: Move, view: View, names: Sequence[str]) -> str:
         """Words for an answer to the view's prompt: its offer's, and what fills its blank."""

@@ -79,12 +79,12 @@ def question(prompt: Prompt, view: View, own: bool) -> Question:
     return Question(*asked)
 
 
-def choice(offer: Offer, view: View) -> Choice:
+def choice(offer: Offer, view: View, known: Terms | None = None) -> Choice:
     move, blank, prompt = offer.move, offer.blank, view.prompt or Prompt()
     return Choice(
         move,
         offer.price,
-        terms(offer, view) if view.prompt else Terms(),
+        known or (terms(offer, view) if view.prompt else Terms()),
         blank.min if blank else 0,
         blank.max if blank else 0,
         prompt.district,

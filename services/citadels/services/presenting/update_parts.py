@@ -68,7 +68,7 @@ def question(view: engine.View, names: Names, language: Language, *, own: bool) 
     assert view.prompt is not None
     text = field(Prompt.TEXT_FIELD_NUMBER, language.prompt(view, names, own=own).encode())
     offers = [
-        _offer(offer, engine.terms(offer, view), language.offer(offer, view, names))
+        _offer(offer, terms := engine.terms(offer, view), language.offer(offer, view, names, terms))
         for offer in view.prompt.offers
     ]
     return _asking(replace(view.prompt, offers=())) + text + b"".join(offers)
