@@ -1,20 +1,27 @@
 import asyncio
 import random
 import time
+from functools import partial
 
 import psycopg
 import pytest
 
-from citadels.eventstore import Conflict, EventStore, Listing, NewEvent, Rejected, group_commit
+from citadels.eventstore import Conflict, EventStore, Listing, NewEvent, Rejected, batching
 from tests.eventstore.samples import AT, events, listing, on_list, outcomes, values
 from tests.postgres import open_database, sql
 from tests.waiting import until
 
 
 @pytest.fixture
-def endless_linger(monkeypatch):
-    """A writer waits until the event loop is idle, however long that takes."""
-    monkeypatch.setattr(group_commit, "_LINGER", 1e6)
+def busy(monkeypatch):
+    """The event loop seems never to be idle, until the function that this gives is called."""
+    monkeypatch.setattr(batching, "thread_time", lambda: 2 * time.perf_counter())
+    return lambda: monkeypatch.setattr(batching, "thread_time", lambda: 0)
+
+
+@pytest.fixture
+def endless_wait(monkeypatch):
+    monkeypatch.setattr(batching, "_LONGEST", 1e6)
 
 
 async def test_appends_made_together_share_a_transaction(store, commits, database_url):
@@ -23,30 +30,47 @@ async def test_appends_made_together_share_a_transaction(store, commits, databas
     assert sql(database_url, "SELECT count(DISTINCT xmin::text) FROM events") == [(1,)]
 
 
-@pytest.mark.usefixtures("endless_linger")
+@pytest.mark.usefixtures("busy", "endless_wait")
 async def test_a_lone_append_waits_for_no_batch(store, commits):
     for game_id, revision in [("a", 1), ("a", 2), ("b", 1), ("c", 1), ("a", 3)]:
         await store.append(game_id, revision, events(0), None)
     assert commits == [1] * 5
 
 
-@pytest.mark.usefixtures("endless_linger")
-async def test_a_busy_writer_gathers_appends_that_trickle_in(store, commits):
+@pytest.mark.usefixtures("endless_wait")
+async def test_a_busy_writer_gathers_appends_that_trickle_in(store, commits, busy):
     appends = []
     for number in range(9):
         appends.append(asyncio.create_task(store.append(f"g{number}", 1, events(0), None)))
-        time.sleep(2 * group_commit._IDLE_TURN)  # noqa: ASYNC251 (other work)
-        await asyncio.sleep(0)
+        if number:
+            await asyncio.sleep(0.005)
+    busy()
     await asyncio.gather(*appends)
     assert commits == [9]
 
 
-async def test_an_append_waits_only_so_long_on_a_node_that_is_never_idle(store):
-    append = asyncio.create_task(store.append("g", 1, events(0), None))
-    while not append.done():
-        time.sleep(2 * group_commit._IDLE_TURN)  # noqa: ASYNC251
-        await asyncio.sleep(0)
-    assert await values(store, "g") == [0]
+@pytest.mark.usefixtures("busy", "endless_wait")
+async def test_a_full_batch_waits_for_nothing(store, commits):
+    await asyncio.gather(*(store.append(f"g{n}", 1, events(0), None) for n in range(128)))
+    assert commits == [128]
+
+
+@pytest.mark.usefixtures("busy")
+async def test_appends_wait_only_so_long_on_a_node_that_is_never_idle(store, commits):
+    await asyncio.gather(*(store.append(game_id, 1, events(0), None) for game_id in "ab"))
+    assert commits == [2]
+
+
+async def test_only_a_stored_append_is_followed_up_even_if_its_caller_has_gone(store):
+    followed = []
+    won, lost = (
+        asyncio.create_task(store.append("g", 1, events(0), None, then=partial(followed.append, n)))
+        for n in (1, 2)
+    )
+    await asyncio.sleep(0)
+    won.cancel()
+    assert await outcomes(lost) == [Conflict]
+    assert followed == [1]
 
 
 async def test_of_one_revision_twice_in_a_batch_one_wins_with_its_projections(store, commits):

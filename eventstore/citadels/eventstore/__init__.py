@@ -1,5 +1,6 @@
 """Streams of events in PostgreSQL, one for each game. It knows nothing of what they mean."""
 
+from citadels.eventstore.batching import lull
 from citadels.eventstore.database import CONNECTIONS, Database
 from citadels.eventstore.errors import (
     Conflict,
@@ -17,7 +18,6 @@ from citadels.eventstore.heartbeat import Heartbeat
 from citadels.eventstore.hints.base import Hints
 from citadels.eventstore.hints.nats import NatsHints
 from citadels.eventstore.hints.notify import NotifyHints
-from citadels.eventstore.lull import lull
 from citadels.eventstore.migrations import Chain
 from citadels.eventstore.rows import Entry, Listed, Listing, Milestone, NewEvent, StoredEvent
 from citadels.eventstore.store import EventStore

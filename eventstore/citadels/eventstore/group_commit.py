@@ -9,11 +9,11 @@ from typing import Any
 
 from sqlalchemy import text
 
+from citadels.eventstore.batching import lull
 from citadels.eventstore.citus import BY_WORKER
 from citadels.eventstore.database import Database, Lane
 from citadels.eventstore.errors import Conflict, Rejected, Unavailable
 from citadels.eventstore.frequent import Frequent
-from citadels.eventstore.lull import lull
 
 _MOST_APPENDS = 128
 _MOST_WRITERS = Lane.APPENDS.value

@@ -7,6 +7,7 @@ import hashlib
 import hmac
 import struct
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Protocol, TypeVar
 
 from msgspec import Struct
@@ -26,7 +27,7 @@ class Chance(Protocol):
         """The cards in a new order."""
 
 
-class SeededChance(Struct, eq=False):
+class SeededChance(Struct, eq=False, gc=False):
     """The random outcomes of one event, given the game's key and the event's number from 0."""
 
     key: bytes
@@ -50,17 +51,20 @@ class SeededChance(Struct, eq=False):
 
     def _below(self, bound: int) -> int:
         limit = _WORDS - _WORDS % bound  # words from here up would favour the small results
-        while (word := self._word()) >= limit:
-            pass
-        return word % bound
+        while True:
+            index = self._used % 8
+            if not index:
+                signer = _signer(self.key).copy()
+                signer.update(struct.pack(">QQ", self.number, self._used // 8))
+                self._block = struct.unpack(">8I", signer.digest())
+            self._used += 1
+            if (word := self._block[index]) < limit:
+                return word % bound
 
-    def _word(self) -> int:
-        block, index = divmod(self._used, 8)
-        if not index:
-            digest = hmac.digest(self.key, struct.pack(">QQ", self.number, block), "sha256")
-            self._block = struct.unpack(">8I", digest)
-        self._used += 1
-        return self._block[index]
+
+@lru_cache(256)  # to copy one is several times faster than to make one
+def _signer(key: bytes) -> hmac.HMAC:
+    return hmac.new(key, digestmod="sha256")
 
 
 def seed_hash(seed: bytes) -> bytes:

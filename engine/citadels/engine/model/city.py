@@ -10,6 +10,8 @@ from citadels.engine.model.hooks import MILITARY, NOBLE, RELIGIOUS, TRADE, UNIQU
 if TYPE_CHECKING:
     from citadels.engine.model.edition import Edition
 
+_NO_INCOME = {NOBLE: 0, RELIGIOUS: 0, TRADE: 0, MILITARY: 0}
+
 
 def plain(district: str) -> str:
     """The id of a district in a city, where a beautified one ends in "+"."""
@@ -31,15 +33,19 @@ class City:
         "standing",
     )
 
-    def __init__(self, edition: Edition, districts: tuple[str, ...]) -> None:
+    def __init__(
+        self, edition: Edition, districts: tuple[str, ...], old: City | None = None
+    ) -> None:
+        """With `old`, it is that city and these districts more."""
         self.edition = edition
-        self.districts = districts
-        self.cards: list[District] = []
-        self.standing: dict[str, District] = {}  # alike ones once, since they make one offer
-        self.names: set[str] = set()
-        self.effects: list[District] = []
-        self.income = {NOBLE: 0, RELIGIOUS: 0, TRADE: 0, MILITARY: 0}
-        self.size = 0  # towards completion
+        self.districts: tuple[str, ...] = old.districts + districts if old else districts
+        self.cards: list[District] = old.cards.copy() if old else []
+        # Alike ones once, since they make one offer.
+        self.standing: dict[str, District] = old.standing.copy() if old else {}
+        self.names: set[str] = old.names.copy() if old else set()
+        self.effects: list[District] = old.effects.copy() if old else []
+        self.income: dict[str, int] = (old.income if old else _NO_INCOME).copy()
+        self.size: int = old.size if old else 0  # towards completion
         self.last_view: tuple[object, SeatView] | None = None
         for district in districts:
             card = self.standing[district] = edition.districts[district.removesuffix("+")]

@@ -14,12 +14,17 @@ from citadels.engine.model.state import State
 
 Mark = Literal["killed", "robbed", "bewitched", "warranted", "threatened"]
 
+_PURSES = {place: index for index, place in enumerate(PURSE[1:])}
 
-def without(pile: tuple[str, ...], *cards: str) -> tuple[str, ...]:
-    """The pile less those cards. Of two alike, the first goes."""
-    if len(cards) == 1:
-        index = pile.index(cards[0])
-        return pile[:index] + pile[index + 1 :]
+
+def without(pile: tuple[str, ...], card: str) -> tuple[str, ...]:
+    """The pile less that card. Of two alike, the first goes."""
+    rest = list(pile)
+    rest.remove(card)
+    return tuple(rest)
+
+
+def _without_all(pile: tuple[str, ...], cards: tuple[str, ...]) -> tuple[str, ...]:
     if pile[: len(cards)] == cards:
         return pile[len(cards) :]
     rest = list(pile)
@@ -185,7 +190,7 @@ def _add_gold(state: State, place: str, count: int) -> None:
     if place == TAX:
         state.tax = gold = state.tax + count
     else:
-        seat = state.at(PURSE.index(place))
+        seat = state.seats[_PURSES[place]]
         seat.gold = gold = seat.gold + count
     if gold < 0:
         raise ValueError(f"{place} lacks the gold")
@@ -204,23 +209,23 @@ class CardsMoved(Fact, frozen=True, tag="cards"):
         source, target, cards = PLACES[self.source], PLACES[self.target], self.cards
         match source.zone:
             case "deck":
-                state.deck = without(state.deck, *cards)
+                state.deck = _without_all(state.deck, cards)
             case "hand":
                 seat = state.seats[source.seat - 1]
-                seat.hand = without(seat.hand, *cards)
+                seat.hand = _without_all(seat.hand, cards)
             case "drawn":
                 seat = state.seats[source.seat - 1]
-                seat.drawn = without(seat.drawn, *cards)
+                seat.drawn = _without_all(seat.drawn, cards)
             case "city":
                 seat = state.seats[source.seat - 1]
-                seat.city = City(state.edition, without(seat.city.districts, *cards))
+                seat.city = City(state.edition, _without_all(seat.city.districts, cards))
                 if target.zone != "city":
                     cards = tuple(map(plain, cards))
             case "museum":
                 seat = state.seats[source.seat - 1]
-                seat.museum = without(seat.museum, *cards)
+                seat.museum = _without_all(seat.museum, cards)
             case "table":
-                state.table = without(state.table, *cards)
+                state.table = _without_all(state.table, cards)
             case _:
                 raise ValueError(f"{self.source} holds no cards")
         match target.zone:
@@ -233,7 +238,7 @@ class CardsMoved(Fact, frozen=True, tag="cards"):
                 state.deck += cards
             case "city":
                 seat = state.seats[target.seat - 1]
-                seat.city = City(state.edition, seat.city.districts + cards)
+                seat.city = City(state.edition, cards, seat.city)
                 if source.zone != "city":
                     seat.built += cards
             case "museum":

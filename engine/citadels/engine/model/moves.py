@@ -1,6 +1,6 @@
 """Moves, and the offers that make them legal. board.proto describes each field."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from functools import lru_cache
 
 from msgspec import Struct
@@ -129,9 +129,13 @@ def offer_of(move: Move, offers: Iterable[Offer]) -> Offer | None:
     return None
 
 
-def fits(move: Move, offers: Iterable[Offer]) -> bool:
+def fits(move: Move, offers: Collection[Offer]) -> bool:
     """Whether a move is one of those offers, with its list filled rightly."""
-    offer = offer_of(move, offers)
-    if offer is None:
-        return False
+    for offer in offers:
+        if offer.move is move:  # as it mostly is, and comparing the others is slow
+            break
+    else:
+        if (found := offer_of(move, offers)) is None:
+            return False
+        offer = found
     return offer.blank.admits(move.items) if offer.blank else not move.items

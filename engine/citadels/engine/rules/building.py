@@ -1,9 +1,11 @@
 """Building. Every build takes this one path, however it is paid for."""
 
 from collections.abc import Sequence
+from functools import cache
 
 from msgspec.structs import replace
 
+from citadels.engine.model.edition import Edition
 from citadels.engine.model.facts import CardsMoved
 from citadels.engine.model.hooks import UNIQUE, Character, District
 from citadels.engine.model.moves import Move, Offer
@@ -11,6 +13,8 @@ from citadels.engine.model.places import CITY, HAND
 from citadels.engine.model.play import Play
 from citadels.engine.model.sentence import Sentence
 from citadels.engine.model.state import Seat, State
+
+_REPEATED = Sentence("repeated_district")
 
 
 def build_offers(
@@ -31,12 +35,18 @@ def build_offers(
             continue
         price = prices[district] = _price(seat, district) if effects else district.cost
         if price <= seat.gold:
-            offers.append(Offer(Move("build", district=card), price))
+            offers.append(_for_gold(card, price))
         if unique:
             others += district.own_payments(seat, price, hand)
-    for payer in (character, *effects):
-        others += payer.payments(state, seat, prices)
+    others += character.payments(state, seat, prices)
+    for effect in effects:
+        others += effect.payments(state, seat, prices)
     return [*offers, *dict.fromkeys(others)] if others else offers
+
+
+@cache
+def _for_gold(district: str, price: int) -> Offer:
+    return Offer(Move("build", district=district), price)
 
 
 def within_limit(state: State, seat: Seat, character: Character) -> Sequence[str]:
@@ -45,15 +55,15 @@ def within_limit(state: State, seat: Seat, character: Character) -> Sequence[str
         return seat.hand
     if not character.build_limit:
         return ()
-    districts = state.edition.districts
-    return [card for card in seat.hand if not _counts(character, districts[card])]
+    free = _outside_limit(state.edition, character)
+    return () if free.isdisjoint(seat.hand) else [card for card in seat.hand if card in free]
 
 
 def build(play: Play, seat: Seat, move: Move, *, counted: bool = True) -> None:
     """Pays for a card of the hand and builds it, unless a character steps in."""
     state, turn = play.state, play.state.turn
     character, district = state.cast[turn.character], state.edition.districts[move.district]
-    if counted and _counts(character, district):
+    if counted and district.id not in _outside_limit(state.edition, character):
         state.turn = turn = replace(turn, builds_left=turn.builds_left - 1)
     if move.other_district:
         play.destroy(seat, move.other_district, "sacrifice")
@@ -92,7 +102,7 @@ def _obstacle(character: Character, seat: Seat, district: District) -> Sentence 
     if district.id in seat.city.names and not (
         character.builds_repeats or any(effect.allows_repeats for effect in seat.city.effects)
     ):
-        return Sentence("repeated_district")
+        return _REPEATED
     return district.obstacle(seat)
 
 
@@ -103,5 +113,8 @@ def _price(seat: Seat, district: District) -> int:
     return price
 
 
-def _counts(character: Character, district: District) -> bool:
-    return not (district.outside_limit or district.type == character.unlimited_type)
+@cache
+def _outside_limit(edition: Edition, character: Character) -> frozenset[str]:
+    """The districts that do not count towards that character's build limit."""
+    cards = edition.districts.values()
+    return frozenset(c.id for c in cards if c.outside_limit or c.type == character.unlimited_type)

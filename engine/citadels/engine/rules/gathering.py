@@ -1,6 +1,7 @@
 """Gathering: gold, or a choice of cards."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 
 from msgspec.structs import replace
 
@@ -56,12 +57,17 @@ class Gather(Question, frozen=True, tag="gather"):
         gather(play, seat, move)
 
 
+@lru_cache(4096)
+def _keep_offers(drawn: tuple[str, ...]) -> tuple[Offer, ...]:
+    return tuple([Offer(Move("keep", district=card)) for card in dict.fromkeys(drawn)])
+
+
 class Keep(Question, frozen=True, tag="keep"):
     cause: str
     count: int = 1
 
     def offers(self, state: State, seat: Seat) -> Iterable[Offer]:
-        return [Offer(Move("keep", district=card)) for card in dict.fromkeys(seat.drawn)]
+        return _keep_offers(seat.drawn)
 
     def answer(self, play: Play, seat: Seat, move: Move) -> None:
         drawn = DRAWN[seat.number]

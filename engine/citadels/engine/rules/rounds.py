@@ -78,7 +78,7 @@ class Call(Task, frozen=True, tag="call"):
         state = play.state
         holders = state.holders()
         for name, character in state.cast.items():
-            if character.rank >= self.rank and name in holders:
+            if name in holders and character.rank >= self.rank:
                 marks = state.marks_on(name)
                 if not (marks and any(state.cast[mark.cause].mark_skips_turn for mark in marks)):
                     play.then(Call(character.rank + 1))

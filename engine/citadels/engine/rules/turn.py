@@ -40,7 +40,7 @@ class Act(Question, frozen=True, tag="turn"):
         if not turn.income_taken and (amount := seat.city.income.get(character.income_type)):
             offers += character.income_offers(amount)
         for card in (character, *seat.city.effects):
-            if card.verbs and turn.used.count(card.id) < card.uses:
+            if card.verbs and (not turn.used or turn.used.count(card.id) < card.uses):
                 offers += card.offers(state, seat)
         if turn.gathered and (not character.must_act or character.id in turn.used):
             offers.append(_END)

@@ -1,5 +1,6 @@
 """The start of a game: a set-up becomes a position, and a position a state."""
 
+from functools import lru_cache
 from itertools import groupby
 
 from msgspec import Struct
@@ -163,5 +164,10 @@ def _deck(setup: Setup, edition: Edition) -> tuple[str, ...]:
         uniques = setup.uniques or tuple(edition.districts)
     else:
         uniques = edition.presets[setup.preset or "first_game"].uniques
+    return _deck_with(edition, tuple(uniques))
+
+
+@lru_cache(256)
+def _deck_with(edition: Edition, uniques: tuple[str, ...]) -> tuple[str, ...]:
     cards = [c for c in edition.districts.values() if c.type != UNIQUE or c.id in uniques]
     return tuple(sorted(card.id for card in cards for _ in range(card.copies)))
