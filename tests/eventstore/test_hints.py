@@ -1,6 +1,7 @@
 import asyncio
 import contextlib
 import gc
+from urllib.parse import urlsplit
 
 import psycopg
 import pytest
@@ -10,6 +11,7 @@ from citadels.eventstore import Conflict, EventStore, InvalidUrl, NatsHints, Not
 from citadels.eventstore.hints import notify
 from tests.eventstore.samples import events, outcomes
 from tests.postgres import free_port, nats_server, open_database, pgbouncer, sql
+from tests.relay import Relay
 from tests.waiting import until
 
 
@@ -36,9 +38,7 @@ class Node:
 
     async def reach(self, other, key, subject=""):
         """Repeats a hint until it gets through."""
-        while (key, 0) not in other.heard:
-            self.hints.publish(key, 0, subject)
-            await asyncio.sleep(0.02)
+        await until(lambda: (key, 0) in other.heard or self.hints.publish(key, 0, subject))
 
 
 @pytest.fixture(params=["notify", "pgbouncer", "nats"])
@@ -154,6 +154,18 @@ async def test_an_unreachable_carrier_is_reported_without_its_password(database,
     ):
         await until(lambda: "NATS is unavailable" in caplog.text and "database at" in caplog.text)
     assert "hunter2" not in caplog.text
+
+
+async def test_a_passing_trouble_does_not_hide_a_lasting_one(database_url, caplog, monkeypatch):
+    monkeypatch.setattr(notify, "_GREET_SECONDS", 0.3)
+    with pgbouncer(database_url) as url:
+        pooler = urlsplit(url).netloc.partition("@")[2]
+        async with open_database(url) as pooled, Relay(pooler) as relay:
+            relay.refusing = True
+            async with Node(NotifyHints(pooled, url.replace(pooler, relay.address))):
+                await until(lambda: "will arrive late" in caplog.text)
+                relay.refusing = False
+                await until(lambda: "LISTEN hears nothing" in caplog.text)
 
 
 async def test_nats_may_start_late_and_restart():

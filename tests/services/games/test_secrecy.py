@@ -10,6 +10,7 @@ from citadels.engine.text import LANGUAGES
 from citadels.services.games.live import GameRevision
 from citadels.services.presenting import updates
 from citadels.services.presenting.structs import to_struct
+from citadels.services.runtime.topics import Topic
 from citadels.tables.events import Moved
 from citadels.tables.table import Seat
 from citadels.v1.game_pb2 import WatchGameResponse
@@ -21,6 +22,8 @@ from tests.tables.tables import laid, sample
 
 
 class Nameless:
+    changed = Topic()
+
     async def get_all(self, players):
         return []
 

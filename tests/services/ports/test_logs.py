@@ -4,7 +4,6 @@ import subprocess
 import sys
 
 from citadels.eventstore import EventStore
-from citadels.tables import play
 from tests.services.stages import duel
 
 CARELESS = """
@@ -25,19 +24,18 @@ asyncio.run(main("castle" + "palace"))
 
 
 async def test_a_refused_move_whose_caller_hangs_up_is_not_logged(ann, ben, monkeypatch, caplog):
-    asked, read, answer = await ann.now(await duel(ann, ben)), EventStore.read, play.answer
-    tries = asyncio.Queue()
+    asked, given_up = await ann.now(await duel(ann, ben)), asyncio.Event()
 
-    async def slow_read(*arguments, **more):
+    async def endless_read(*arguments, **more):  # which checks the refusal against the store
         move.cancel()
-        await asyncio.sleep(0.2)
-        return await read(*arguments, **more)
+        try:
+            await asyncio.Future()
+        finally:
+            given_up.set()
 
-    monkeypatch.setattr(EventStore, "read", slow_read)
-    monkeypatch.setattr(play, "answer", lambda *call: tries.put_nowait(1) or answer(*call))
+    monkeypatch.setattr(EventStore, "read", endless_read)
     move = asyncio.create_task(ann.answer(asked, "take_gold"))
-    await tries.get()
-    await tries.get()
+    await given_up.wait()
     await ann.GetPlayer()
     gc.collect()
     assert "pick" not in caplog.text

@@ -15,6 +15,7 @@ from citadels.eventstore.errors import StoreError
 _log = logging.getLogger("citadels.eventstore.hints")
 
 _MOST_UNSENT = 100_000
+_MOST_TROUBLES = 5
 _MOST_BYTES = 7900  # NOTIFY takes under 8000
 _decode = msgspec.json.Decoder(dict[str, int]).decode
 
@@ -39,7 +40,12 @@ class Hints(ABC):
         self._published = asyncio.Event()
         self._wanted: Counter[str] = Counter()
         self._listeners: list[_Listener] = []
-        self.failing = False  # hints are known not to be arriving
+        self._troubles: set[str] = set()  # since hints last flowed
+
+    @property
+    def failing(self) -> bool:
+        """Whether hints are known not to be arriving."""
+        return bool(self._troubles)
 
     def publish(self, key: str, revision: int, subject: str = "") -> None:
         """Queues a hint, without waiting. Of several for one key, the highest is sent."""
@@ -115,13 +121,13 @@ class Hints(ABC):
                 listener.on_hint(key, revision)
 
     def _warn(self, cause: str) -> None:
-        """Logs the first trouble since hints last flowed."""
-        if not self.failing:
-            self.failing = True
+        """Logs each trouble once until hints flow again, so that a passing one hides no other."""
+        if cause not in self._troubles and len(self._troubles) < _MOST_TROUBLES:
+            self._troubles.add(cause)
             _log.warning("Other nodes' moves will arrive late. %s", cause)
 
     def _reconnected(self) -> None:
-        self.failing = False
+        self._troubles.clear()
         for listener in self._listeners:
             listener.on_reconnect()
 
