@@ -4,7 +4,6 @@ It answers each move, and sends each watcher a ready-made message of the size th
 """
 
 import asyncio
-import gc
 import sys
 import tempfile
 from collections.abc import AsyncIterator, Sequence
@@ -20,6 +19,7 @@ import uvloop
 from benchmarks.matches import Match, Player
 from benchmarks.rig import Server, serving
 from benchmarks.wires import UPDATE_TAG, Wires
+from citadels.cli.operating.node_process import collect_garbage_rarely
 from citadels.v1 import game_pb2
 
 Context = grpc.aio.ServicerContext[bytes, bytes]
@@ -107,8 +107,7 @@ async def _serve(tapes: dict[str, Tape]) -> None:
     server.add_registered_method_handlers("citadels.v1.GameService", handlers)
     port = server.add_insecure_port("127.0.0.1:0")
     await server.start()
-    gc.freeze()  # as `citadels serve` does
-    gc.set_threshold(20_000, 20, 100)
+    collect_garbage_rarely()
     print(f"gRPC 127.0.0.1:{port}", flush=True)
     await server.wait_for_termination()
 

@@ -29,6 +29,9 @@ async def ticks(seconds: float, *, until: asyncio.Event) -> AsyncIterator[None]:
 
 
 def collect_garbage_rarely() -> None:
-    """Cached games are many small objects that form no cycles: looking through them is waste."""
+    """Cached games are many small objects that form no cycles: looking through them is waste.
+
+    gRPC leaves a cycle for each call, though, so new objects are collected often, in short pauses.
+    """
     gc.freeze()
-    gc.set_threshold(20_000, 20, 100)
+    gc.set_threshold(2500, 8, 1500)
