@@ -187,7 +187,8 @@ class Table(Struct, frozen=True):
     @property
     def waiting_on(self) -> int:
         """The seat that must move, or 0."""
-        return (self.state.seat or 0) if self.state and not self.ended else 0
+        question = self.state and self.state.question
+        return question.seat if question and self.outline.state != "ended" else 0
 
 
 def origin_of(created: Created, crown: int = 0) -> engine.Setup | engine.Position:

@@ -13,7 +13,6 @@ from sqlalchemy import (
     bindparam,
     delete,
     func,
-    literal,
     select,
     text,
     tuple_,
@@ -31,6 +30,7 @@ from citadels.eventstore.rows import Listed, Listing, Milestone, NewEvent, Store
 from citadels.eventstore.schema import events, games, json_bytes, listings, milliseconds
 
 _PAGE = 1000
+_ABOVE_ALL = 2**63 - 1
 _LARGE_BYTES = 16_384  # about 40 moves
 
 _EVENT = events.c.revision, milliseconds(events.c.at), events.c.format, json_bytes(events.c.payload)
@@ -54,6 +54,16 @@ _HEADS = Frequent(
         events, (events.c.game_id == games.c.game_id) & (events.c.revision == games.c.revision)
     )
     .where(games.c.game_id == any_(bindparam("game_ids", type_=ARRAY(Text))))
+)
+_LISTED = Frequent(
+    select(listings.c.game_id, listings.c.sort_key, json_bytes(listings.c.summary))
+    .where(
+        listings.c.label == bindparam("label"),
+        tuple_(listings.c.sort_key, listings.c.game_id)
+        < tuple_(bindparam("sort_key", type_=BigInteger), bindparam("game_id", type_=Text)),
+    )
+    .order_by(listings.c.sort_key.desc(), listings.c.game_id.desc())
+    .limit(bindparam("limit"))
 )
 _ON_LISTS = select(listings.c.label, listings.c.game_id).where(
     listings.c.label == any_(bindparam("labels", type_=ARRAY(Text)))
@@ -172,16 +182,9 @@ class EventStore:
 
     async def listed(self, label: str, before: tuple[int, str] | None, limit: int) -> list[Listed]:
         """A page of a list, from the highest `(sort_key, game_id)` that is below `before`."""
-        page = (
-            select(listings.c.game_id, listings.c.sort_key, json_bytes(listings.c.summary))
-            .where(listings.c.label == label)
-            .order_by(listings.c.sort_key.desc(), listings.c.game_id.desc())
-            .limit(limit)
-        )
-        if before is not None:
-            bound = tuple_(literal(before[0], BigInteger), literal(before[1], Text))
-            page = page.where(tuple_(listings.c.sort_key, listings.c.game_id) < bound)
-        return [Listed(*row) for row in await self._database.execute(page)]
+        sort_key, game_id = before or (_ABOVE_ALL, "")
+        values = {"label": label, "sort_key": sort_key, "game_id": game_id, "limit": limit}
+        return [Listed(*row) for row in await self._database.execute(_LISTED, values)]
 
     async def on_lists(self, labels: Iterable[str]) -> list[tuple[str, str]]:
         """Each of these labels with each of its games' ids. Its cost grows with the lists."""

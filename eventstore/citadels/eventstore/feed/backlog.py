@@ -5,12 +5,13 @@ import time
 from collections.abc import Awaitable, Callable, Sequence
 from functools import partial
 
-from sqlalchemy import Connection, func, select, text, update
+from sqlalchemy import Connection, bindparam, func, select, text, update
 
 from citadels.eventstore.appends import encode_milestones
 from citadels.eventstore.database import Database
 from citadels.eventstore.errors import Unavailable
 from citadels.eventstore.feed.log import POLL_SECONDS, Feed, OnFault, keep_going
+from citadels.eventstore.frequent import Frequent
 from citadels.eventstore.rows import Milestone
 from citadels.eventstore.schema import games, milliseconds
 
@@ -18,7 +19,12 @@ _BATCH = 50
 _CLAIM_MS = 30_000  # after which another node may take a game over
 _RETRY_MS = 3_600_000  # for a game whose milestones could not be found
 _NOW = milliseconds(func.now())
-_WAITING = select(games.c.game_id).where(games.c.enter_ms <= _NOW).order_by(games.c.enter_ms)
+_WAITING = Frequent(
+    select(games.c.game_id)
+    .where(games.c.enter_ms <= _NOW)
+    .order_by(games.c.enter_ms)
+    .limit(bindparam("limit"))
+)
 _QUEUE = text("SELECT queue_milestones(:game_id, :revision, CAST(:milestones AS jsonb))")
 
 
@@ -43,7 +49,7 @@ class Backlog:
 
     async def enter_batch(self, on_fault: OnFault) -> bool:
         """Enters a few games, those that changed lately first. False if none was ready."""
-        waiting = await self._database.execute(_WAITING.limit(_BATCH))
+        waiting = await self._database.execute(_WAITING, {"limit": _BATCH})
         for (game_id,) in waiting:
             await self._enter(game_id, on_fault)
         return bool(waiting)

@@ -86,7 +86,7 @@ class Feed:
             self._queued.clear()
             await self.publish()
             await asyncio.sleep(_PAUSE)
-            await wait_or_poll(self._queued)
+            await wait_or_poll(self._queued, POLL_SECONDS)
 
         await keep_going(turn, on_fault)
 
@@ -112,10 +112,10 @@ class Feed:
             self._moved = asyncio.Event()
 
 
-async def wait_or_poll(event: asyncio.Event) -> None:
-    """Waits for the event, but no longer than a second, since hints can be lost."""
+async def wait_or_poll(event: asyncio.Event, seconds: float) -> None:
+    """Waits for the event, but no longer than that, since hints can be lost."""
     with contextlib.suppress(TimeoutError):
-        async with asyncio.timeout(POLL_SECONDS):
+        async with asyncio.timeout(seconds):
             await event.wait()
 
 

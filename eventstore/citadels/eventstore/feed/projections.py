@@ -15,6 +15,7 @@ from citadels.eventstore.rows import Entry
 from citadels.eventstore.schema import checkpoints, feed_head
 
 _PAUSE = 0.25  # between turns, so that a busy feed's entries share a transaction
+_POLL_SECONDS = 10  # a running `Feed` tells of every new entry within a second
 _YIELD_SECONDS = 0.25  # to another node that holds the checkpoint
 
 
@@ -69,7 +70,7 @@ class Projector:
             moved = self._feed.moved()
             await self.catch_up()
             await asyncio.sleep(_PAUSE)
-            await wait_or_poll(moved)
+            await wait_or_poll(moved, _POLL_SECONDS)
 
         await keep_going(turn, on_fault)
 

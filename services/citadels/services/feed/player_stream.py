@@ -216,6 +216,15 @@ class _OwnGames:
         self._note_change(one)
 
     def _note_change(self, one: _Followed) -> None:
+        table = one.game.table
+        if (
+            self._carrying is Carrying.MY_MOVES
+            and one.told is table.outline
+            and table.outline.player_at(table.waiting_on) != self._player
+            and not (one.notices or one.game.dropped)
+        ):
+            one.unsent.clear()  # only another's move has come
+            return
         self.changed[one.game.id] = one
         self._watcher.wake()
 

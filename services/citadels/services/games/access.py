@@ -116,8 +116,8 @@ def eyes(perspective: Perspective, now: Table, player: str) -> Callable[[Table],
         if not now.ended:
             raise _still_secret()
         fixed = OPEN
-    elif perspective == "spectator":
-        fixed = SPECTATOR
+    elif perspective == "spectator" or not player:
+        return lambda table: SPECTATOR
 
     def viewer(table: Table) -> int:
         # Seats change hands until the start, so the caller's own is looked up at each revision.

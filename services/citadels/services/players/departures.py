@@ -5,12 +5,14 @@ from datetime import timedelta
 
 from sqlalchemy import Connection, delete, exists, func, insert, select
 
-from citadels.eventstore import Database
+from citadels.eventstore import Database, Frequent
 from citadels.services.players.schema import departures, players
 
 SETTLE_SECONDS = 5
 # By then every node has heard, and the calls that it let in before that are over.
 _FRESH = timedelta(seconds=30)
+_ERASED = ~exists().where(players.c.id == departures.c.player_id)
+_RECENT = Frequent(select(departures, _ERASED, departures.c.at < func.now() - _FRESH))
 
 Step = Callable[[str], Awaitable[None]]  # takes a player out of one feature, and is safe to repeat
 
@@ -34,9 +36,7 @@ class Departures:
 
         A node may have died halfway, or another may have seated the player before it heard.
         """
-        erased = ~exists().where(players.c.id == departures.c.player_id)
-        recent = select(departures, erased, departures.c.at < func.now() - _FRESH)
-        for player, at, erase, settled in await self._database.execute(recent):
+        for player, at, erase, settled in await self._database.execute(_RECENT):
             await self.take_out(player, erase=erase)
             if settled:
                 this = departures.c.player_id == player, departures.c.at == at

@@ -33,6 +33,7 @@ class GrpcPort:
                 # Only for workers, or a second server would bind a busy port in silence.
                 ("grpc.so_reuseport", int(settings.workers > 1)),
                 ("grpc.max_receive_message_length", transport_limit(settings.limits)),
+                ("grpc.enable_channelz", 0),  # statistics that nothing reads
                 # A request that waits its turn stays with its sender, but for this many bytes.
                 ("grpc.http2.lookahead_bytes", 16_384),
                 ("grpc.http2.bdp_probe", 0),

@@ -1,7 +1,6 @@
 """Between the engine's structs and the API's messages, which have the same fields."""
 
 from collections.abc import MutableSequence
-from operator import attrgetter
 from typing import Any, TypeVar
 
 import msgspec
@@ -12,8 +11,6 @@ from citadels.v1 import board_pb2 as pb
 
 M = TypeVar("M", bound=Message)
 S = TypeVar("S", bound=msgspec.Struct)
-
-_MOVE_FIELDS = attrgetter(*engine.Move.__struct_fields__[:-1])  # all but the last, its `items`
 
 
 def to_message(struct: msgspec.Struct, kind: type[M]) -> M:
@@ -26,8 +23,17 @@ def to_struct(message: Message, kind: type[S]) -> S:
 
 
 def to_move(move: pb.Move) -> engine.Move:
-    """As `to_struct` would, in a tenth of the time."""
-    return engine.Move(*_MOVE_FIELDS(move), tuple(move.items))
+    """As `to_struct` would, but several times faster."""
+    return engine.Move(
+        move.verb,
+        move.seat,
+        move.character,
+        move.district,
+        move.other_district,
+        move.option,
+        move.count,
+        tuple(move.items),
+    )
 
 
 def _fields(message: Message) -> dict[str, Any]:

@@ -9,7 +9,7 @@ from sqlalchemy import Connection, text
 from citadels.competition import tournament_events
 from citadels.competition.tournament import Summary, Tournament
 from citadels.competition.tournament_events import Created, Event, Joined, Withdrew
-from citadels.eventstore import Database
+from citadels.eventstore import Database, Frequent
 from citadels.tables.refusal import Refusal
 
 MAX_UNFINISHED = 20  # that one player organises or is in
@@ -44,11 +44,13 @@ _UNFINISHED = text("""
 _ERASE_NAMES = text("""
     UPDATE tournaments SET name = '' WHERE organiser = :player
     AND id IN (SELECT tournament_id FROM tournament_members WHERE player_id = :player)""")
-_CLAIM_DUE = text("""
+_CLAIM_DUE = Frequent(
+    text("""
     UPDATE tournaments SET due_ms = :until WHERE id = ANY (ARRAY(
         SELECT id FROM tournaments WHERE due_ms <= :now ORDER BY due_ms LIMIT :limit
         FOR UPDATE SKIP LOCKED))
     RETURNING id""")
+)
 _PAGE = """
     SELECT id, name, CAST(summary AS text) FROM tournaments
     WHERE {} AND :state IN ('', state) AND (created_ms, id) < (:created, :id)
@@ -135,7 +137,7 @@ class TournamentRows:
         rows = await self._database.execute(
             _CLAIM_DUE, {"now": now, "until": until, "limit": limit}
         )
-        return [row.id for row in rows]
+        return [tournament_id for (tournament_id,) in rows]
 
     async def unfinished_of(self, player: str) -> list[str]:
         return [row.id for row in await self._database.execute(_UNFINISHED, {"player": player})]
