@@ -31,6 +31,7 @@ from citadels.v1.board_pb2 import Prompt, View
 from citadels.v1.table_pb2 import Action, Game, Update
 
 _UPDATE = 1  # its field in every response that holds one, so that they share the bytes
+_PLAYS = Moved, Started
 _STALE = attrgetter("stale")
 
 
@@ -60,8 +61,12 @@ class _Carried:
 
 
 class _Parts(Struct):
-    """The serialised parts of the spectators' update, or of the open one."""
+    """The serialised parts of the spectators' update, or of the open one.
 
+    `facts` and `prompt` are empty until an update needs them, since a seat may have its own.
+    """
+
+    viewer: int
     names: Names
     head: bytes
     action: bytes
@@ -168,33 +173,36 @@ class _Builder:
         head = roster.game_id + field(Update.GAME_FIELD_NUMBER, game)
         head += number(Update.REVISION_FIELD_NUMBER, table.revision)
         head += field(Update.TIME_FIELD_NUMBER, time(table.at))
-        parts = _Parts(names, head, describe_action(table, roster.names, language))
-        if isinstance(event, Moved | Started):
+        parts = _Parts(viewer, names, head, describe_action(table, roster.names, language))
+        if isinstance(event, _PLAYS):
             parts.play, parts.insiders = event.play, insiders(event.play)
-            parts.facts = facts(event.play, viewer, names, language)
         if table.state is not None:
             view = parts.view = engine.view(table.state, OPEN if table.ended else viewer)
             parts.board = self._boards.board(view, language)
-            if view.prompt and not table.ended:
-                parts.prompt = _prompt(table, view, names, language, own=False)
         return parts
 
     def _assemble(self, viewer: int, language: Language, parts: _Parts) -> bytes:
         """The shared parts, and for a seat what only that seat knows."""
         table, play, view = self.table, parts.play, parts.view
-        action, seen, board, prompt = parts.action, parts.facts, parts.board, parts.prompt
+        action, seen, board, prompt = parts.action, b"", parts.board, b""
         seat = 0 if viewer == OPEN else viewer
         if play and play.move and viewer in (play.seat, OPEN):
             action += field(Action.NOTATION_FIELD_NUMBER, str(play.move).encode())
         if play and seat in parts.insiders:
             seen = facts(play, seat, parts.names, language)
-        if seat and prompt and table.state and view and view.prompt:
-            board += self._boards.entry("secrets", secrets(table.state, view.seats[seat - 1]))
+        elif play:
+            parts.facts = seen = parts.facts or facts(play, parts.viewer, parts.names, language)
+        if view and view.prompt and table.state and not table.ended:
+            if seat:
+                board += self._boards.entry("secrets", secrets(table.state, view.seats[seat - 1]))
             if seat == view.prompt.seat and not table.outline.seats[seat - 1].held:
                 offered = replace(view.prompt, offers=engine.offers(table.state))
                 prompt = _prompt(
                     table, replace(view, prompt=offered), parts.names, language, own=True
                 )
+            else:
+                prompt = parts.prompt or _prompt(table, view, parts.names, language, own=False)
+                parts.prompt = prompt
         fields = (
             parts.head,
             number(Update.SEAT_FIELD_NUMBER, seat),
