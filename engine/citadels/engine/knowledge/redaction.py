@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from citadels.engine.history.events import Event
 from citadels.engine.model import facts
-from citadels.engine.model.board import OPEN, Place, SeenFact
+from citadels.engine.model.board import OPEN, SPECTATOR, Place, SeenFact
 from citadels.engine.model.places import HAND, PLACES
 from citadels.engine.setup.dealing import Began
 
@@ -13,13 +13,11 @@ _FACE_UP = ("city", "table")
 
 def seen(event: Event, viewer: int) -> tuple[SeenFact, ...]:
     """What a seat, `SPECTATOR` or `OPEN` learns from an event."""
-    return tuple(
-        [
-            shown
-            for fact in event.facts
-            for shown in _show(fact, event.seat, viewer == OPEN or viewer in _insiders(fact))
-        ]
-    )
+    shown: list[SeenFact] = []
+    for fact in event.facts:
+        knows = viewer == OPEN or (viewer != SPECTATOR and viewer in _insiders(fact))
+        shown += _show(fact, event.seat, knows)
+    return tuple(shown)
 
 
 def insiders(event: Event) -> frozenset[int]:

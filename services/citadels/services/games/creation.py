@@ -42,8 +42,8 @@ class Creation:
 
     async def host(self, game_id: str, caller: Caller, created: Created, seat: Command) -> LiveGame:
         """Makes the caller's table and seats it, unless a game has that id already."""
-        if game := await self._games.find(game_id):
-            return game
+        if await self._games.is_stored(game_id):
+            return await self._games.get(game_id)
         address = self.derive_id("address", caller.address)
         tables = self.lay(replace(created, host=caller.player, address=address), seat)
         self._rate.spend(caller.address)

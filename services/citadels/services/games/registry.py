@@ -70,6 +70,10 @@ class Games:
             raise game_not_found()
         return game
 
+    async def is_stored(self, game_id: str) -> bool:
+        """It is cheaper than `find` for an id that is probably new."""
+        return await self._heads.get(game_id) is not None
+
     async def create(self, game_id: str, tables: Sequence[Table]) -> LiveGame:
         """Stores a game's first events. If the id is taken, it returns the game that has it."""
         try:
