@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from enum import Enum
 from functools import partial
-from typing import Any, NamedTuple, TypeVar, cast
+from typing import Any, NamedTuple, TypeVar, cast, overload
 
 import psycopg
 from psycopg.pq import TransactionStatus
@@ -20,6 +20,7 @@ from citadels.eventstore.frequent import Frequent
 
 T = TypeVar("T")
 Rows = Sequence[Row[*tuple[Any, ...]]]
+Values = Mapping[str, Any] | None
 
 
 class Lane(Enum):
@@ -116,14 +117,23 @@ class Database:
         await self.transact(citus.distribute, patient=True)
         self.distributed = True
 
+    @overload
     async def execute(
-        self,
-        statement: Executable | Frequent,
-        values: Mapping[str, Any] | None = None,
-        *,
-        lane: Lane = Lane.GENERAL,
-    ) -> Rows:
-        """Runs and commits one statement, in one round trip, and returns its rows."""
+        self, statement: Frequent, values: Values = None, *, lane: Lane = ...
+    ) -> Sequence[tuple[Any, ...]]: ...
+
+    @overload
+    async def execute(
+        self, statement: Executable, values: Values = None, *, lane: Lane = ...
+    ) -> Rows: ...
+
+    async def execute(
+        self, statement: Executable | Frequent, values: Values = None, *, lane: Lane = Lane.GENERAL
+    ) -> Sequence[Any]:
+        """Runs and commits one statement, in one round trip, and returns its rows.
+
+        Those of a `Frequent` statement are plain tuples, with no names.
+        """
         if isinstance(statement, Frequent):
             return await self._lend(lambda link: statement.run(link.driver, values or {}), lane)
 
