@@ -23,7 +23,7 @@ export default translated({
     "chat.to_spectators": "Aux spectateurs",
     "chat.hint.table": "Les spectateurs peuvent aussi lire ceci.",
     "chat.hint.spectators":
-      "Les joueurs verront les messages des spectateurs à la fin de la partie.",
+      "Les joueurs voient les messages des spectateurs une fois la partie terminée.",
     "chat.spectator": "(spectateur)",
     "chat.unread": "Discussion ({count})",
     "chat.mute": "Masquer {name}",
