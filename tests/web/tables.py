@@ -2,7 +2,15 @@
 
 from dataclasses import dataclass
 
-from citadels.v1 import game_pb2, game_pb2_grpc, lobby_pb2, lobby_pb2_grpc
+from citadels.v1 import (
+    admin_pb2,
+    admin_pb2_grpc,
+    game_pb2,
+    game_pb2_grpc,
+    lobby_pb2,
+    lobby_pb2_grpc,
+)
+from tests.postgres import sql
 
 NAMES = ["Ada", "Bo", "Cy", "Di", "Ed", "Flo", "Gus", "Hal"]
 
@@ -51,9 +59,18 @@ class Tables:
     def __init__(self, channel):
         self.lobby = lobby_pb2_grpc.LobbyServiceStub(channel)
         self.games = game_pb2_grpc.GameServiceStub(channel)
+        self.admin = admin_pb2_grpc.AdminServiceStub(channel)
 
     def player(self, name):
         return self.lobby.CreatePlayer(lobby_pb2.CreatePlayerRequest(name=name)).token
+
+    def moderator(self, database_url):
+        token = self.player("Mod")
+        appoint = "UPDATE players SET moderator = true WHERE token_hash = sha256(%s)"
+        sql(database_url, appoint, [token.encode()])
+        # This reads the player afresh. `GetPlayer` alone would lag until the node's next poll.
+        self.admin.ListActs(admin_pb2.ListActsRequest(), metadata=_as(token))
+        return token
 
     def create(self, names, options=None, **origin):
         return self.create_as([self.player(name) for name in names], options, **origin)

@@ -4,7 +4,6 @@ import secrets
 
 from playwright.sync_api import expect
 
-from tests.postgres import sql
 from tests.web.pages import PHONE, button, confirm, seat
 
 SECRET = "correct horse"
@@ -47,9 +46,8 @@ def test_a_guest_is_nudged_registers_and_signs_in_elsewhere(visit, tables):
 
 
 def test_a_moderator_renames_and_bans_a_program(visit, tables, server):
-    table, token = tables.create(["Ada", "<b>Rude"], setup={"seats": 2}), tables.player("Mod")
-    appoint = "UPDATE players SET moderator = true WHERE token_hash = sha256(%s) RETURNING id"
-    sql(server.database_url, appoint, [token.encode()])
+    table = tables.create(["Ada", "<b>Rude"], setup={"seats": 2})
+    token = tables.moderator(server.database_url)
     rude = visit("player", table.tokens[1])
     confirm(rude, "Mark as a program")
     expect(button(rude, "Mark as a program")).to_have_count(0)

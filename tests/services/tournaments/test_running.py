@@ -230,12 +230,7 @@ async def test_an_erased_organiser_and_entrant_leave_no_name_and_stall_nothing(
 async def test_a_ban_withdraws_an_entrant(ann, ben, eve, database_url):
     sql(database_url, "UPDATE players SET moderator = true WHERE id = %s", [eve.id])
     cup = await Cup.of(ann, ann, ben)
-
-    async def ban():
-        with contextlib.suppress(Exception):  # until the node has heard who is a moderator
-            return await eve.SetBanned(player=ben.id, banned=True)
-
-    await until(ban)
+    await eve.SetBanned(player=ben.id, banned=True)
     assert [row.name for row in (await cup.now()).standings] == ["Ann"]
 
 
