@@ -11,7 +11,8 @@ from string import Formatter
 import pytest
 
 from citadels.engine import IllegalMove, IllegalSetup, Setup, UnreadableMove, check, parse_move
-from citadels.engine.text import LANGUAGES, Sentence, find_language, refusals
+from citadels.engine.text import LANGUAGES, Sentence, find_language
+from citadels.engine.text.words import files, templates
 from citadels.tables.play import PromptClosed
 from citadels.tables.refusal import Refusal
 
@@ -61,24 +62,22 @@ def placeholders(template):
 
 
 def test_every_key_in_the_source_has_a_template_that_takes_its_arguments():
-    templates = refusals.templates()
-    assert [(place, key) for place, key, _ in uses() if key not in templates] == []
+    assert [(place, key) for place, key, _ in uses() if key not in templates()] == []
     for place, key, arguments in uses():
-        assert arguments == set(placeholders(templates[key]["en"])), (place, key)
+        assert arguments == set(placeholders(templates()[key]["en"])), (place, key)
 
 
 def test_every_template_is_used():
-    assert set(refusals.templates()) - {key for _, key, _ in uses()} == set()
+    assert set(templates()) - {key for _, key, _ in uses()} == set()
 
 
-def test_no_key_stands_in_two_areas():
-    areas = Path(refusals.__file__).parent.glob("*.toml")
-    keys = Counter(key for area in areas for key in tomllib.loads(area.read_text()))
+def test_no_key_stands_in_two_files():
+    keys = Counter(key for file in files() for key in tomllib.loads(file.read_text()))
     assert [key for key, count in keys.items() if count > 1] == []
 
 
 def test_every_template_is_in_every_language_with_every_argument():
-    for key, languages in refusals.templates().items():
+    for key, languages in templates().items():
         assert set(languages) == TAGS, key
         english = placeholders(languages["en"])
         assert "key" not in english, f"{key}: the API's metadata has the key under that name"
@@ -99,7 +98,7 @@ def example(name, languages):
 
 @pytest.mark.parametrize("language", LANGUAGES, ids=lambda language: language.tag)
 def test_every_template_can_be_filled_and_keeps_its_numbers(language):
-    for key, languages in refusals.templates().items():
+    for key, languages in templates().items():
         arguments = {name: example(name, languages) for name in placeholders(languages["en"])}
         for name, form in placeholders(languages[language.tag]).items():
             if form.partition(" ")[0] in ("and", "or"):

@@ -8,8 +8,8 @@ from citadels.engine.text import Argument, Sentence
 class Refusal(Exception):
     """A request that changes nothing: `Refusal("BAD_NAME", "name_too_long", limit=32)`.
 
-    The reason is one of the API's `ErrorReason`. The key names a template in the engine's
-    text/refusals, and the arguments fill it. A `Sentence` can stand for both. `str()` is English.
+    The reason is one of the API's `ErrorReason`. The key names a template in a words.toml, and
+    the arguments fill it. A `Sentence` can stand for both. `str()` is English.
     """
 
     def __init__(self, reason: str, key: str | Sentence, /, **arguments: Argument) -> None:

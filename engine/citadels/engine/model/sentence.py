@@ -7,7 +7,7 @@ Argument: TypeAlias = "int | str | Sentence | tuple[Argument, ...]"
 
 
 class Sentence:
-    """The key of a template in text/refusals, and what fills it. Its `str()` is English."""
+    """The key of a template in a words.toml, and what fills it. Its `str()` is English."""
 
     __slots__ = ("arguments", "key")
 

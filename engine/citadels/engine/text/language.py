@@ -8,7 +8,7 @@ from citadels.engine.model.moves import Move, Offer, offer_of
 from citadels.engine.model.sentence import Sentence
 from citadels.engine.text import phrases, texts
 from citadels.engine.text.grammar import Grammar
-from citadels.engine.text.refusals import RefusalGrammar
+from citadels.engine.text.words import SentenceGrammar
 
 _CACHED_SENTENCES = 16384
 
@@ -76,7 +76,7 @@ class Language:
 
     def refusal(self, sentence: Sentence) -> str:
         """Why something is refused, given the `sentence` of its exception."""
-        return RefusalGrammar(self.tag, self._texts).word(sentence)
+        return SentenceGrammar(self.tag, self._texts).word(sentence)
 
     def _compose(self, subject: SeenFact | phrases.Question | phrases.Choice) -> str:
         say = Grammar(self._texts).say

@@ -1,6 +1,7 @@
-"""The wording of refusals: one file for each area, with every language under each key.
+"""Words a `Sentence`. Any package of `citadels` can keep templates in its own `words.toml`.
 
-All but the English is model-made. After a colon, a placeholder names its form:
+A file has every language under each key, and no key stands in two files. After a colon, a
+placeholder names its form:
 
     {name}                     a number, a nested `Sentence`, or text as it is
     {typed:quoted}             a user's text: in quotes, cut short, with nothing unprintable
@@ -13,8 +14,9 @@ All but the English is model-made. After a colon, a placeholder names its form:
 
 import tomllib
 from functools import cache
-from importlib.resources import files
+from pathlib import Path
 
+import citadels
 from citadels.engine.model.errors import quoted
 from citadels.engine.model.sentence import Argument, Sentence
 from citadels.engine.text.grammar import Grammar
@@ -23,19 +25,22 @@ from citadels.engine.text.texts import Texts
 _ARTICLES = ("the", "a", "one", "of", "to")
 
 
+def files() -> list[Path]:
+    return [file for root in citadels.__path__ for file in Path(root).rglob("words.toml")]
+
+
 @cache
 def templates() -> dict[str, dict[str, str]]:
-    """Every area's templates, by key and then by language."""
-    areas = (file for file in files(__package__).iterdir() if file.name.endswith(".toml"))
+    """Every package's templates, by key and then by language."""
     return {
         key: languages
-        for area in areas
-        for key, languages in tomllib.loads(area.read_text("utf-8")).items()
+        for file in files()
+        for key, languages in tomllib.loads(file.read_text("utf-8")).items()
     }
 
 
-class RefusalGrammar(Grammar):
-    """Fills one language's templates of refusals."""
+class SentenceGrammar(Grammar):
+    """Fills one language's templates."""
 
     def __init__(self, tag: str, texts: Texts) -> None:
         super().__init__(texts)
