@@ -1,11 +1,17 @@
-"""Options that several client commands take."""
+"""Options that several commands take."""
 
+import functools
+import inspect
 import re
+from collections.abc import Callable
+from dataclasses import asdict, dataclass, is_dataclass
 from datetime import timedelta
 from typing import Annotated, Any, Literal
 
 import typer
 from google.protobuf.duration_pb2 import Duration
+
+from citadels.cli.errors import CommandError
 
 _UNITS = {"": 1, "s": 1, "m": 60, "h": 3600, "d": 86400}
 
@@ -54,9 +60,39 @@ def setup_option(text: str, *flags: str, **settings: Any) -> Any:
     return typer.Option(*flags, help=text, rich_help_panel="New game", **settings)
 
 
-def card_ids(names: str) -> tuple[str, ...]:
+def _card_ids(names: str) -> tuple[str, ...]:
     """`King, Tax Collector` as the cards' ids."""
     return tuple("_".join(name.lower().split()) for name in names.split(",") if name.strip())
+
+
+def with_groups(body: Callable[..., None]) -> Callable[..., None]:
+    """Makes a command in which a parameter that is a dataclass stands for its fields' options."""
+    groups: dict[str, type] = {}
+    options: list[inspect.Parameter] = []
+    for parameter in inspect.signature(body).parameters.values():
+        if isinstance(parameter.annotation, type) and is_dataclass(parameter.annotation):
+            groups[parameter.name] = parameter.annotation
+        else:
+            options.append(parameter)
+    for group in groups.values():
+        options += inspect.signature(group).parameters.values()
+
+    @functools.wraps(body)
+    def command(**given: Any) -> None:
+        _refuse_broken_text(given)
+        for name, group in groups.items():
+            given[name] = group(**{key: given.pop(key) for key in group.__annotations__})
+        body(**given)
+
+    command.__signature__ = inspect.Signature(options)  # type: ignore[attr-defined]
+    command.__annotations__ = {option.name: option.annotation for option in options}
+    return command
+
+
+def _refuse_broken_text(options: dict[str, Any]) -> None:
+    for name, value in options.items():
+        if isinstance(value, str) and re.search("[\ud800-\udfff]", value):
+            raise CommandError(f"The {name.replace('_', ' ')} is not valid UTF-8 text.")
 
 
 _GAME = typer.Argument(metavar="GAME", help="A game's id or its start, code or link.")
@@ -76,10 +112,24 @@ Players = Annotated[
 Preset = Annotated[
     str, setup_option("A named cast of the 2016 edition.", show_default="first_game")
 ]
-Cast = Annotated[str, setup_option("Your own characters, with commas.")]
-Uniques = Annotated[str, setup_option("Your own 14 districts, with commas.")]
-RandomCards = Annotated[bool, setup_option("Let chance choose the cards.", "--random")]
-RankNine = Annotated[bool, setup_option("Add a ninth character.", "--rank-nine")]
-CitySize = Annotated[int, number_option("7 or 8 complete a city.", rich_help_panel="New game")]
 Rated = Annotated[bool, setup_option("Count it for ratings. It needs a clock.", "--rated")]
 Seed = Annotated[str, setup_option("Any text. The same one deals the same game.")]
+
+
+@dataclass(frozen=True, kw_only=True)
+class CardOptions:
+    """The options that choose a game's cards."""
+
+    edition: Edition = ""
+    preset: Preset = ""
+    cast: Annotated[str, setup_option("Your own characters, with commas.")] = ""
+    uniques: Annotated[str, setup_option("Your own 14 districts, with commas.")] = ""
+    random: Annotated[bool, setup_option("Let chance choose the cards.", "--random")] = False
+    rank_nine: Annotated[bool, setup_option("Add a ninth character.", "--rank-nine")] = False
+    city_size: Annotated[
+        int, number_option("7 or 8 complete a city.", rich_help_panel="New game")
+    ] = 0
+
+    def setup_fields(self) -> dict[str, Any]:
+        """Arguments for a `Setup`, the engine's or the API's."""
+        return asdict(self) | {"cast": _card_ids(self.cast), "uniques": _card_ids(self.uniques)}

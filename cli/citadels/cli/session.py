@@ -2,7 +2,6 @@
 
 import asyncio
 import functools
-import inspect
 import os
 import re
 from collections.abc import AsyncIterator, Awaitable, Callable
@@ -15,6 +14,7 @@ import typer
 
 from citadels.cli.errors import CommandError
 from citadels.cli.lists import first
+from citadels.cli.options import with_groups
 from citadels.cli.terminal.keyboard import Keyboard, is_interactive
 from citadels.cli.terminal.outages import reporting_outages
 from citadels.cli.terminal.screen import note
@@ -156,14 +156,9 @@ def client_command(
     body: Callable[Concatenate[Session, ...], Awaitable[None]],
 ) -> Callable[..., None]:
     """Makes a command of a coroutine that takes a `Session` and then options of its own."""
-    shared = inspect.signature(Session).parameters
-    own = list(inspect.signature(body).parameters.values())[1:]
 
     @functools.wraps(body)
-    def command(**options: Any) -> None:
-        _refuse_broken_text(options)
-        session = Session(**{name: options.pop(name) for name in shared})
-
+    def command(session: Session, **options: Any) -> None:
         async def run() -> None:
             await body(session, **options)
 
@@ -177,16 +172,7 @@ def client_command(
                 raise CommandError(error.message) from None
             raise error from None
 
-    parameters = [*own, *shared.values()]
-    command.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
-    command.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
-    return command
-
-
-def _refuse_broken_text(options: dict[str, Any]) -> None:
-    for name, value in options.items():
-        if isinstance(value, str) and re.search("[\ud800-\udfff]", value):
-            raise CommandError(f"The {name.replace('_', ' ')} is not valid UTF-8 text.")
+    return with_groups(command)
 
 
 async def _is_known(client: Client) -> bool:

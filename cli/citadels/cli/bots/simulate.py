@@ -25,6 +25,7 @@ from citadels.engine import IllegalSetup, Setup, check
 _Z = NormalDist().inv_cdf(0.975)
 
 
+@options.with_groups
 def simulate(
     games: Annotated[
         int, typer.Option(min=1, max=10**9, metavar="N", help="How many games.")
@@ -36,13 +37,8 @@ def simulate(
         ),
     ] = "greedy,random,random,random",
     seed: Annotated[str, typer.Option(help="Any text. The same one plays the same games.")] = "",
-    edition: options.Edition = "",
-    preset: options.Preset = "",
-    cast: options.Cast = "",
-    uniques: options.Uniques = "",
-    random: options.RandomCards = False,
-    rank_nine: options.RankNine = False,
-    city_size: options.CitySize = 0,
+    *,
+    cards: options.CardOptions,
     jobs: Annotated[
         int, typer.Option(min=1, max=256, metavar="N", help="How many processes play.")
     ] = 1,
@@ -59,16 +55,7 @@ def simulate(
     """
     names = tuple(name.strip() for name in bots.split(","))
     seed = seed or secrets.token_hex(4)
-    setup = Setup(
-        edition=edition,
-        seats=len(names),
-        preset=preset,
-        cast=options.card_ids(cast),
-        uniques=options.card_ids(uniques),
-        random=random,
-        rank_nine=rank_nine,
-        city_size=city_size,
-    )
+    setup = Setup(seats=len(names), **cards.setup_fields())
     # A bot's own prints must not mix with the results.
     with redirect_stdout(sys.stderr):
         _check(setup, names)

@@ -55,25 +55,11 @@ async def create(
     rated: Annotated[bool, typer.Option("--rated", help="Rate its games.")] = False,
     name: options.Name = None,
     players: options.Players = 0,
-    edition: options.Edition = "",
-    preset: options.Preset = "",
-    cast: options.Cast = "",
-    uniques: options.Uniques = "",
-    random: options.RandomCards = False,
-    rank_nine: options.RankNine = False,
-    city_size: options.CitySize = 0,
+    *,
+    cards: options.CardOptions,
 ) -> None:
     """Make a tournament and print its id, or ID.CODE if it is private. To play, join it too."""
-    setup = Setup(
-        edition=edition,
-        seats=players,
-        preset=preset,
-        cast=options.card_ids(cast),
-        uniques=options.card_ids(uniques),
-        random=random,
-        rank_nine=rank_nine,
-        city_size=city_size,
-    )
+    setup = Setup(seats=players, **cards.setup_fields())
     async with session.as_player_if_known() as client:
         await session.sign_up(client, name)
         made = await client.create_tournament(

@@ -55,13 +55,8 @@ async def play(
         str,
         setup_option("The opponents: easy, normal, hard, greedy or random.", show_default="greedy"),
     ] = "",
-    edition: options.Edition = "",
-    preset: options.Preset = "",
-    cast: options.Cast = "",
-    uniques: options.Uniques = "",
-    random: options.RandomCards = False,
-    rank_nine: options.RankNine = False,
-    city_size: options.CitySize = 0,
+    *,
+    cards: options.CardOptions,
     crown: Annotated[int, number_option("The seat with the crown.", **_NEW)] = 0,
     position: Annotated[
         typer.FileBinaryRead | None, setup_option("Start from a position file.")
@@ -76,17 +71,7 @@ async def play(
 
     With GAME, join it. Without, go back to your latest unfinished game, or make one against bots.
     """
-    setup = Setup(
-        edition=edition,
-        seats=players,
-        preset=preset,
-        cast=options.card_ids(cast),
-        uniques=options.card_ids(uniques),
-        random=random,
-        rank_nine=rank_nine,
-        city_size=city_size,
-        crown=crown,
-    )
+    setup = Setup(seats=players, crown=crown, **cards.setup_fields())
     dealt = setup != Setup()
     for_a_host = private or friends or invite or bot or pace
     hosting = new or for_a_host or time_limit or rated
