@@ -15,7 +15,7 @@ _sym_db = _symbol_database.Default()
 from google.protobuf import timestamp_pb2 as google_dot_protobuf_dot_timestamp__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x16\x63itadels/v1/chat.proto\x12\x0b\x63itadels.v1\x1a\x1fgoogle/protobuf/timestamp.proto\"\xa8\x01\n\x0b\x43hatMessage\x12\n\n\x02id\x18\x01 \x01(\t\x12#\n\x04room\x18\x02 \x01(\x0e\x32\x15.citadels.v1.ChatRoom\x12\x11\n\tplayer_id\x18\x03 \x01(\t\x12\x0c\n\x04name\x18\x04 \x01(\t\x12\x0c\n\x04text\x18\x05 \x01(\t\x12(\n\x04time\x18\x06 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x0f\n\x07program\x18\x07 \x01(\x08\"M\n\nChatChange\x12*\n\x08messages\x18\x01 \x03(\x0b\x32\x18.citadels.v1.ChatMessage\x12\x13\n\x0bremoved_ids\x18\x02 \x03(\t\"T\n\nSayRequest\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12\x0c\n\x04text\x18\x02 \x01(\t\x12\x12\n\nrequest_id\x18\x03 \x01(\t\x12\x13\n\x0binvite_code\x18\x04 \x01(\t\"8\n\x0bSayResponse\x12)\n\x07message\x18\x01 \x01(\x0b\x32\x18.citadels.v1.ChatMessage\";\n\x13ListMessagesRequest\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12\x13\n\x0binvite_code\x18\x02 \x01(\t\".\n\x0bMutedPlayer\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\"k\n\x14ListMessagesResponse\x12*\n\x08messages\x18\x01 \x03(\x0b\x32\x18.citadels.v1.ChatMessage\x12\'\n\x05muted\x18\x02 \x03(\x0b\x32\x18.citadels.v1.MutedPlayer\"6\n\x11MutePlayerRequest\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x12\x0e\n\x06unmute\x18\x02 \x01(\x08\"\x14\n\x12MutePlayerResponse*T\n\x08\x43hatRoom\x12\x19\n\x15\x43HAT_ROOM_UNSPECIFIED\x10\x00\x12\x13\n\x0f\x43HAT_ROOM_TABLE\x10\x01\x12\x18\n\x14\x43HAT_ROOM_SPECTATORS\x10\x02\x32\xeb\x01\n\x0b\x43hatService\x12\x38\n\x03Say\x12\x17.citadels.v1.SayRequest\x1a\x18.citadels.v1.SayResponse\x12S\n\x0cListMessages\x12 .citadels.v1.ListMessagesRequest\x1a!.citadels.v1.ListMessagesResponse\x12M\n\nMutePlayer\x12\x1e.citadels.v1.MutePlayerRequest\x1a\x1f.citadels.v1.MutePlayerResponseB%B\tChatProtoP\x01Z\x16\x63itadels/v1;citadelsv1b\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x16\x63itadels/v1/chat.proto\x12\x0b\x63itadels.v1\x1a\x1fgoogle/protobuf/timestamp.proto\"\xa8\x01\n\x0b\x43hatMessage\x12\n\n\x02id\x18\x01 \x01(\t\x12#\n\x04room\x18\x02 \x01(\x0e\x32\x15.citadels.v1.ChatRoom\x12\x11\n\tplayer_id\x18\x03 \x01(\t\x12\x0c\n\x04name\x18\x04 \x01(\t\x12\x0c\n\x04text\x18\x05 \x01(\t\x12(\n\x04time\x18\x06 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x0f\n\x07program\x18\x07 \x01(\x08\"M\n\nChatChange\x12*\n\x08messages\x18\x01 \x03(\x0b\x32\x18.citadels.v1.ChatMessage\x12\x13\n\x0bremoved_ids\x18\x02 \x03(\t\"T\n\nSayRequest\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12\x0c\n\x04text\x18\x02 \x01(\t\x12\x12\n\nrequest_id\x18\x03 \x01(\t\x12\x13\n\x0binvite_code\x18\x04 \x01(\t\"8\n\x0bSayResponse\x12)\n\x07message\x18\x01 \x01(\x0b\x32\x18.citadels.v1.ChatMessage\";\n\x13ListMessagesRequest\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12\x13\n\x0binvite_code\x18\x02 \x01(\t\".\n\x0bMutedPlayer\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\"k\n\x14ListMessagesResponse\x12*\n\x08messages\x18\x01 \x03(\x0b\x32\x18.citadels.v1.ChatMessage\x12\'\n\x05muted\x18\x02 \x03(\x0b\x32\x18.citadels.v1.MutedPlayer\"6\n\x11MutePlayerRequest\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x12\x0e\n\x06unmute\x18\x02 \x01(\x08\"\x14\n\x12MutePlayerResponse*T\n\x08\x43hatRoom\x12\x19\n\x15\x43HAT_ROOM_UNSPECIFIED\x10\x00\x12\x13\n\x0f\x43HAT_ROOM_TABLE\x10\x01\x12\x18\n\x14\x43HAT_ROOM_SPECTATORS\x10\x02\x32\xf0\x01\n\x0b\x43hatService\x12\x38\n\x03Say\x12\x17.citadels.v1.SayRequest\x1a\x18.citadels.v1.SayResponse\x12X\n\x0cListMessages\x12 .citadels.v1.ListMessagesRequest\x1a!.citadels.v1.ListMessagesResponse\"\x03\x90\x02\x01\x12M\n\nMutePlayer\x12\x1e.citadels.v1.MutePlayerRequest\x1a\x1f.citadels.v1.MutePlayerResponseB%B\tChatProtoP\x01Z\x16\x63itadels/v1;citadelsv1b\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -23,6 +23,8 @@ _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'citadels.v1.chat_pb2', _glo
 if _descriptor._USE_C_DESCRIPTORS == False:
   _globals['DESCRIPTOR']._options = None
   _globals['DESCRIPTOR']._serialized_options = b'B\tChatProtoP\001Z\026citadels/v1;citadelsv1'
+  _globals['_CHATSERVICE'].methods_by_name['ListMessages']._options = None
+  _globals['_CHATSERVICE'].methods_by_name['ListMessages']._serialized_options = b'\220\002\001'
   _globals['_CHATROOM']._serialized_start=762
   _globals['_CHATROOM']._serialized_end=846
   _globals['_CHATMESSAGE']._serialized_start=73
@@ -44,5 +46,5 @@ if _descriptor._USE_C_DESCRIPTORS == False:
   _globals['_MUTEPLAYERRESPONSE']._serialized_start=740
   _globals['_MUTEPLAYERRESPONSE']._serialized_end=760
   _globals['_CHATSERVICE']._serialized_start=849
-  _globals['_CHATSERVICE']._serialized_end=1084
+  _globals['_CHATSERVICE']._serialized_end=1089
 # @@protoc_insertion_point(module_scope)

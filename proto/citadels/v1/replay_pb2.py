@@ -15,7 +15,7 @@ _sym_db = _symbol_database.Default()
 from citadels.v1 import table_pb2 as citadels_dot_v1_dot_table__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x18\x63itadels/v1/replay.proto\x12\x0b\x63itadels.v1\x1a\x17\x63itadels/v1/table.proto\"\x92\x01\n\x11ReplayGameRequest\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12\x13\n\x0binvite_code\x18\x02 \x01(\t\x12\x16\n\x0e\x61\x66ter_revision\x18\x03 \x01(\x05\x12-\n\x0bperspective\x18\x04 \x01(\x0b\x32\x18.citadels.v1.Perspective\x12\x10\n\x08language\x18\x05 \x01(\t\"9\n\x12ReplayGameResponse\x12#\n\x06update\x18\x01 \x01(\x0b\x32\x13.citadels.v1.Update\"9\n\x11\x45xportGameRequest\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12\x13\n\x0binvite_code\x18\x02 \x01(\t\"$\n\x12\x45xportGameResponse\x12\x0e\n\x06record\x18\x01 \x01(\x0c\"4\n\x11ImportGameRequest\x12\x0e\n\x06record\x18\x01 \x01(\x0c\x12\x0f\n\x07private\x18\x02 \x01(\x08\"J\n\x12ImportGameResponse\x12\x1f\n\x04game\x18\x01 \x01(\x0b\x32\x11.citadels.v1.Game\x12\x13\n\x0binvite_code\x18\x02 \x01(\t\"\x89\x01\n\x0f\x46orkGameRequest\x12\x12\n\nrequest_id\x18\x01 \x01(\t\x12\x0f\n\x07game_id\x18\x02 \x01(\t\x12\x13\n\x0binvite_code\x18\x03 \x01(\t\x12\x10\n\x08revision\x18\x04 \x01(\x05\x12*\n\x07options\x18\x05 \x01(\x0b\x32\x19.citadels.v1.TableOptions\"V\n\x10\x46orkGameResponse\x12\x1f\n\x04game\x18\x01 \x01(\x0b\x32\x11.citadels.v1.Game\x12\x0c\n\x04seat\x18\x02 \x01(\x05\x12\x13\n\x0binvite_code\x18\x03 \x01(\t2\xc7\x02\n\rReplayService\x12O\n\nReplayGame\x12\x1e.citadels.v1.ReplayGameRequest\x1a\x1f.citadels.v1.ReplayGameResponse0\x01\x12M\n\nExportGame\x12\x1e.citadels.v1.ExportGameRequest\x1a\x1f.citadels.v1.ExportGameResponse\x12M\n\nImportGame\x12\x1e.citadels.v1.ImportGameRequest\x1a\x1f.citadels.v1.ImportGameResponse\x12G\n\x08\x46orkGame\x12\x1c.citadels.v1.ForkGameRequest\x1a\x1d.citadels.v1.ForkGameResponseB\x1aP\x01Z\x16\x63itadels/v1;citadelsv1b\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x18\x63itadels/v1/replay.proto\x12\x0b\x63itadels.v1\x1a\x17\x63itadels/v1/table.proto\"\x92\x01\n\x11ReplayGameRequest\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12\x13\n\x0binvite_code\x18\x02 \x01(\t\x12\x16\n\x0e\x61\x66ter_revision\x18\x03 \x01(\x05\x12-\n\x0bperspective\x18\x04 \x01(\x0b\x32\x18.citadels.v1.Perspective\x12\x10\n\x08language\x18\x05 \x01(\t\"9\n\x12ReplayGameResponse\x12#\n\x06update\x18\x01 \x01(\x0b\x32\x13.citadels.v1.Update\"9\n\x11\x45xportGameRequest\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12\x13\n\x0binvite_code\x18\x02 \x01(\t\"$\n\x12\x45xportGameResponse\x12\x0e\n\x06record\x18\x01 \x01(\x0c\"4\n\x11ImportGameRequest\x12\x0e\n\x06record\x18\x01 \x01(\x0c\x12\x0f\n\x07private\x18\x02 \x01(\x08\"J\n\x12ImportGameResponse\x12\x1f\n\x04game\x18\x01 \x01(\x0b\x32\x11.citadels.v1.Game\x12\x13\n\x0binvite_code\x18\x02 \x01(\t\"\x89\x01\n\x0f\x46orkGameRequest\x12\x12\n\nrequest_id\x18\x01 \x01(\t\x12\x0f\n\x07game_id\x18\x02 \x01(\t\x12\x13\n\x0binvite_code\x18\x03 \x01(\t\x12\x10\n\x08revision\x18\x04 \x01(\x05\x12*\n\x07options\x18\x05 \x01(\x0b\x32\x19.citadels.v1.TableOptions\"V\n\x10\x46orkGameResponse\x12\x1f\n\x04game\x18\x01 \x01(\x0b\x32\x11.citadels.v1.Game\x12\x0c\n\x04seat\x18\x02 \x01(\x05\x12\x13\n\x0binvite_code\x18\x03 \x01(\t2\xd1\x02\n\rReplayService\x12T\n\nReplayGame\x12\x1e.citadels.v1.ReplayGameRequest\x1a\x1f.citadels.v1.ReplayGameResponse\"\x03\x90\x02\x01\x30\x01\x12R\n\nExportGame\x12\x1e.citadels.v1.ExportGameRequest\x1a\x1f.citadels.v1.ExportGameResponse\"\x03\x90\x02\x01\x12M\n\nImportGame\x12\x1e.citadels.v1.ImportGameRequest\x1a\x1f.citadels.v1.ImportGameResponse\x12G\n\x08\x46orkGame\x12\x1c.citadels.v1.ForkGameRequest\x1a\x1d.citadels.v1.ForkGameResponseB\x1aP\x01Z\x16\x63itadels/v1;citadelsv1b\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -23,6 +23,10 @@ _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'citadels.v1.replay_pb2', _g
 if _descriptor._USE_C_DESCRIPTORS == False:
   _globals['DESCRIPTOR']._options = None
   _globals['DESCRIPTOR']._serialized_options = b'P\001Z\026citadels/v1;citadelsv1'
+  _globals['_REPLAYSERVICE'].methods_by_name['ReplayGame']._options = None
+  _globals['_REPLAYSERVICE'].methods_by_name['ReplayGame']._serialized_options = b'\220\002\001'
+  _globals['_REPLAYSERVICE'].methods_by_name['ExportGame']._options = None
+  _globals['_REPLAYSERVICE'].methods_by_name['ExportGame']._serialized_options = b'\220\002\001'
   _globals['_REPLAYGAMEREQUEST']._serialized_start=67
   _globals['_REPLAYGAMEREQUEST']._serialized_end=213
   _globals['_REPLAYGAMERESPONSE']._serialized_start=215
@@ -40,5 +44,5 @@ if _descriptor._USE_C_DESCRIPTORS == False:
   _globals['_FORKGAMERESPONSE']._serialized_start=641
   _globals['_FORKGAMERESPONSE']._serialized_end=727
   _globals['_REPLAYSERVICE']._serialized_start=730
-  _globals['_REPLAYSERVICE']._serialized_end=1057
+  _globals['_REPLAYSERVICE']._serialized_end=1067
 # @@protoc_insertion_point(module_scope)
