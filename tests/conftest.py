@@ -15,7 +15,7 @@ os.environ.pop("COLUMNS", None)
 os.unsetenv("COLUMNS")
 
 pytest.register_assert_rewrite("tests.operations.faults.audit", "tests.operations.processes")
-pytest_plugins = ["tests.postgres", "tests.servers"]
+pytest_plugins = ["tests.postgres", "tests.servers", "tests.timeouts"]
 
 TESTS = Path(__file__).parent
 SCENARIO_TESTS = TESTS / "engine" / "test_scenarios.py"
