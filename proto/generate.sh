@@ -22,4 +22,4 @@ grep -L '^service ' citadels/v1/*.proto | sed 's/\.proto$//' | while read -r nam
 done
 # The same files with their comments, for reflection and for the API reference.
 protoc --include_source_info -o citadels/v1/api.binpb citadels/v1/*.proto
-python reference.py citadels/v1/api.binpb > ../docs/api.md
+python -m citadels.services.describing.reference > ../docs/api.md

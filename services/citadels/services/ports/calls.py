@@ -7,6 +7,7 @@ from google.protobuf.descriptor import MethodDescriptor
 from google.protobuf.message import DecodeError, Message
 
 from citadels.services.api.service import Handler, Lane, Service, lane_of, token_check
+from citadels.services.describing.declarations import changes_nothing
 from citadels.services.players.tokens import Tokens
 from citadels.services.ports.admission import Admission
 from citadels.services.ports.settings import PortSettings
@@ -31,6 +32,7 @@ class Call:
         self.name: str = method.name
         self.service: str = method.containing_service.full_name
         self.streams: bool = method.server_streaming
+        self.changes_nothing = changes_nothing(method.GetOptions())
         self.request_type = message_factory.GetMessageClass(method.input_type)
         self.response_type = message_factory.GetMessageClass(method.output_type)
         self.handler = handler

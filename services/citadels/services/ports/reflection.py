@@ -1,12 +1,13 @@
 """gRPC reflection, v1 and v1alpha, with the comments and JSON names that generated code omits."""
 
 from collections.abc import AsyncIterator, Sequence
-from importlib.resources import files
 from typing import Any
 
-from google.protobuf.descriptor_pb2 import FileDescriptorProto, FileDescriptorSet
+from google.protobuf.descriptor_pb2 import FileDescriptorProto
 from google.protobuf.descriptor_pool import DescriptorPool
 from grpc_reflection.v1alpha import reflection, reflection_pb2
+
+from citadels.services.describing.declarations import image
 
 # The two versions differ only in their names, and the library has just the older.
 SERVICES = "grpc.reflection.v1.ServerReflection", "grpc.reflection.v1alpha.ServerReflection"
@@ -16,8 +17,7 @@ class Reflection:
     def __init__(self, services: Sequence[str]) -> None:
         self._plain: Any = reflection.aio.ReflectionServicer([*services, *SERVICES])
         self._v1: Any = reflection.aio.ReflectionServicer([], _pool_of_v1())
-        image = FileDescriptorSet.FromString((files("citadels.v1") / "api.binpb").read_bytes())
-        self._whole = {file.name: file.SerializeToString() for file in image.file}
+        self._whole = {file.name: file.SerializeToString() for file in image().file}
 
     async def answer(self, body: bytes) -> bytes:
         request = reflection_pb2.ServerReflectionRequest.FromString(body)
