@@ -11,7 +11,7 @@ from citadels.cli.postgres import PrivatePostgres
 from citadels.eventstore import Database, Feed, Projection, Projector
 from citadels.services.games.milestones import Milestone
 from citadels.services.migrations import SERVICE_TABLES
-from citadels.services.node import projections
+from citadels.services.node.features import PROJECTIONS
 from citadels.services.node.maintenance import Maintenance
 from citadels.tables.refusal import Refusal
 from citadels.v1.feed_pb2 import FeedKind
@@ -70,7 +70,7 @@ async def test_a_prune_keeps_old_results_for_a_rebuild(node, old_url, monkeypatc
                 connection.execute(text("INSERT INTO scores VALUES (:game, :seat, :score)"), row)
 
     scores = Projection("scores", apply, lambda c: c.execute(text("DELETE FROM scores")))
-    monkeypatch.setattr(projections, "STORED", [scores])
+    monkeypatch.setitem(PROJECTIONS, scores.name, scores)
     sql(old_url, "CREATE TABLE scores (game text, seat integer, score integer)")
     database = Database(old_url, timeout=60)
     try:
@@ -81,7 +81,7 @@ async def test_a_prune_keeps_old_results_for_a_rebuild(node, old_url, monkeypatc
         await Projector(database, Feed(database), scores).catch_up()
         sql(old_url, "UPDATE scores SET score = 0")
         assert await maintenance.rebuild("scores") == await Feed(database).end()
-        with pytest.raises(Refusal, match="lists or scores"):
+        with pytest.raises(Refusal, match=r"Choose lists, .*scores"):
             await maintenance.rebuild("score")
     finally:
         await database.close()

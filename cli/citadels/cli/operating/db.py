@@ -71,8 +71,8 @@ def rebuild(
     database_url: DatabaseUrl = None,
 ) -> None:
     """Write the lists and due times again from the events, and projections from the feed."""
+    from citadels.services.node.features import PROJECTIONS
     from citadels.services.node.maintenance import LISTS
-    from citadels.services.node.projections import STORED
 
     async def work(url: str, projection: str) -> None:
         async with maintenance_of(url) as maintenance:
@@ -81,7 +81,7 @@ def rebuild(
             print(f"Entries applied to {projection}: {applied}.")
 
     with chosen_database(data_dir, database_url, create=False) as url:
-        for one in [*(stored.name for stored in STORED), LISTS] if name is None else [name]:
+        for one in [*PROJECTIONS, LISTS] if name is None else [name]:
             if one == LISTS:
                 print(f"Games rebuilt: {run(_fold_all(url, rebuild=True))}.")
             else:

@@ -9,6 +9,7 @@ from citadels.services.api.service import Service, Token, token
 from citadels.services.players.caller import Caller
 from citadels.services.presenting.catalog import catalog_response
 from citadels.services.presenting.structs import to_message, to_struct
+from citadels.services.runtime.limits import Limits
 from citadels.v1 import catalog_pb2 as pb
 
 
@@ -16,11 +17,11 @@ from citadels.v1 import catalog_pb2 as pb
 class CatalogService(Service):
     DESCRIPTOR = pb.DESCRIPTOR.services_by_name["CatalogService"]
 
-    max_record_bytes: int
+    limits: Limits
 
     @token(Token.UNCHECKED)
     async def get_catalog(self, request: pb.GetCatalogRequest, caller: Caller) -> bytes:
-        return catalog_response(find_language(request.language), self.max_record_bytes)
+        return catalog_response(find_language(request.language), self.limits.record_bytes)
 
     @token(Token.UNCHECKED)
     async def preview_setup(

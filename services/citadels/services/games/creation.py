@@ -16,6 +16,7 @@ from citadels.services.games.quotas import Quotas
 from citadels.services.games.registry import Command, Games
 from citadels.services.players.caller import Caller
 from citadels.services.runtime.rates import Rate
+from citadels.services.runtime.server_key import ServerKey
 from citadels.tables.change import Change
 from citadels.tables.events import Created
 from citadels.tables.rated import check_rated
@@ -24,7 +25,7 @@ from citadels.tables.table import Outline, Table, evolve
 
 class Creation:
     def __init__(
-        self, games: Games, codes: InviteCodes, quotas: Quotas, rate: Rate, key: bytes
+        self, games: Games, codes: InviteCodes, quotas: Quotas, rate: Rate, key: ServerKey
     ) -> None:
         self._games = games
         self._codes = codes

@@ -1,6 +1,6 @@
 """Seats players who want the same kind of table together. See docs/tables.md."""
 
-from collections.abc import Awaitable, Callable, Collection, Mapping
+from collections.abc import Mapping
 from contextlib import suppress
 from functools import partial
 from statistics import fmean
@@ -14,6 +14,7 @@ from citadels.services.games.creation import Creation, seeded
 from citadels.services.games.live import LiveGame
 from citadels.services.games.registry import Games
 from citadels.services.lobby.seeks import Seek, Seeks
+from citadels.services.players.strength import RatingsOf
 from citadels.tables import seating
 from citadels.tables.change import Change
 from citadels.tables.events import Created, Options, Stopped
@@ -26,8 +27,6 @@ CLOSE = 150  # a new table takes ratings this near to its own, and each second w
 ANY_RATING = 20_000  # after so long, it takes anybody
 MOST_POOLS = 5
 DAY = 86_400_000
-
-RatingsOf = Callable[[Collection[str]], Awaitable[Mapping[str, float]]]  # has every one of them
 
 
 def matched(setup: engine.Setup, time_limit: int | None, *, rated: bool) -> Created:

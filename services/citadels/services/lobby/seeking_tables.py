@@ -8,8 +8,9 @@ from citadels.services.games import lists
 from citadels.services.games.folding import Unreadable
 from citadels.services.games.registry import Games
 from citadels.services.lobby import matchmaking
-from citadels.services.lobby.matchmaking import Matchmaking, RatingsOf
+from citadels.services.lobby.matchmaking import Matchmaking
 from citadels.services.lobby.seeks import Seek, Seeks
+from citadels.services.players.strength import RatingsOf
 from citadels.services.runtime.heartbeat import DatabaseHeartbeat
 from citadels.tables import seating
 from citadels.tables.change import Change

@@ -15,7 +15,7 @@ from citadels.services.games.invite_code_rows import InviteCodeRows
 from citadels.services.games.invite_codes import linked_game, read_code
 from citadels.services.games.registry import Games
 from citadels.services.migrations import SERVICE_TABLES
-from citadels.services.node import projections
+from citadels.services.node.features import PROJECTIONS
 from citadels.services.players.acts import OPERATOR, Act, Acts
 from citadels.services.players.moderation import OperatorActs
 from citadels.services.review.rows import remove_reviews
@@ -65,10 +65,11 @@ class Maintenance:
 
     async def rebuild(self, name: str) -> int:
         """Applies the whole feed again to one projection, and says how many entries that was."""
-        stored = {projection.name: projection for projection in projections.STORED}
-        if name not in stored:
-            raise Refusal("BAD_REQUEST", "no_such_projection", name=name, names=(LISTS, *stored))
-        return await Projector(self._database, self._store.feed, stored[name]).rebuild()
+        if name not in PROJECTIONS:
+            raise Refusal(
+                "BAD_REQUEST", "no_such_projection", name=name, names=(LISTS, *PROJECTIONS)
+            )
+        return await Projector(self._database, self._store.feed, PROJECTIONS[name]).rebuild()
 
     async def abort(self, id_or_code: str, *, discard_unreadable: bool = False) -> bool:
         """Ends a game. False if it was deleted instead, since none of it could be read."""

@@ -5,10 +5,12 @@ from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import AsyncExitStack, asynccontextmanager
 
 from citadels.eventstore import Database, Hints, NatsHints, NotifyHints
+from citadels.services.games.streams import Streams
 from citadels.services.migrations import SERVICE_TABLES
 from citadels.services.node.assembly import assemble
 from citadels.services.node.running import Node
 from citadels.services.node.settings import Settings
+from citadels.services.players.tokens import Tokens
 from citadels.services.ports import sockets
 from citadels.services.ports.calls import calls_of
 from citadels.services.ports.grpc_port import GrpcPort
@@ -39,12 +41,12 @@ async def run_node(
         heartbeat, background = DatabaseHeartbeat(database), Background()
         stack.push_async_callback(background.stop)
         await heartbeat.beat()
-        parts = await assemble(settings, database, hints, heartbeat, background)
-        calls = calls_of(parts.services, parts.tokens, settings)
+        parts, services = await assemble(settings, database, hints, heartbeat, background)
+        calls, streams = calls_of(services, parts[Tokens], settings), parts[Streams]
         grpc_port, http_port = GrpcPort(calls, settings), HttpPort(calls, settings, report)
 
         async def report_health() -> None:
-            serving = heartbeat.up and not parts.streams.closing
+            serving = heartbeat.up and not streams.closing
             http_port.set_health(serving)
             await grpc_port.set_health(serving)
 
@@ -66,6 +68,6 @@ async def run_node(
             yield node
         finally:
             log.info("draining")
-            parts.streams.close()
+            streams.close()
             await report_health()
             await asyncio.gather(grpc_port.stop(_DRAIN_SECONDS), http_port.stop(_DRAIN_SECONDS))

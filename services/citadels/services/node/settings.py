@@ -2,17 +2,16 @@
 
 from dataclasses import dataclass, field
 
+from citadels.services.games.settings import GameSettings
+from citadels.services.lobby.settings import LobbySettings
 from citadels.services.ports.settings import PortSettings
-from citadels.tables.clock import Timing
+from citadels.services.review.settings import ReviewSettings
 
 
 @dataclass(frozen=True)
-class Settings(PortSettings):
+class Settings(PortSettings, GameSettings, LobbySettings, ReviewSettings):
+    """Each base class is a part, which a feature asks for by that class."""
+
     database_url: str = field(repr=False)
     listen_url: str | None = field(default=None, repr=False)
     nats_url: str | None = field(default=None, repr=False)
-    exhibition: bool = False
-    bot_processes: int = 2
-    review_processes: int = 1
-    think_time: int = 250  # milliseconds
-    timing: Timing = field(default_factory=Timing)

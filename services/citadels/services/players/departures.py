@@ -1,6 +1,6 @@
 """Takes a banned or erased player out of every feature, and sees that it stays out."""
 
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable
 from datetime import timedelta
 
 from sqlalchemy import Connection, delete, exists, func, insert, select
@@ -20,15 +20,13 @@ Step = Callable[[str], Awaitable[None]]  # takes a player out of one feature, an
 class Departures:
     """A banned player is taken through the `leaving` steps, and an erased one `erasing` too."""
 
-    def __init__(
-        self, database: Database, leaving: Sequence[Step], erasing: Sequence[Step]
-    ) -> None:
+    def __init__(self, database: Database) -> None:
         self._database = database
-        self._leaving = leaving
-        self._erasing = erasing
+        self.leaving: list[Step] = []
+        self.erasing: list[Step] = []
 
     async def take_out(self, player: str, *, erase: bool) -> None:
-        for step in (*self._leaving, *self._erasing) if erase else self._leaving:
+        for step in (*self.leaving, *self.erasing) if erase else self.leaving:
             await step(player)
 
     async def settle(self) -> None:

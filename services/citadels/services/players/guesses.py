@@ -14,6 +14,7 @@ from sqlalchemy import Connection, delete, func, insert, select
 from citadels.eventstore import Database
 from citadels.services.players.schema import guesses
 from citadels.services.players.usernames import username_key
+from citadels.services.runtime.server_key import ServerKey
 from citadels.tables.refusal import Refusal
 
 FORGET_SECONDS = 600  # between two runs of `forget_old`
@@ -27,7 +28,7 @@ _RECENT = guesses.c.at > func.now() - timedelta(seconds=_HOUR)
 
 
 class PasswordGuesses:
-    def __init__(self, database: Database, key: bytes, per_minute: int) -> None:
+    def __init__(self, database: Database, key: ServerKey, per_minute: int) -> None:
         self._database = database
         self._key = key
         self._per_minute = per_minute

@@ -12,13 +12,14 @@ from citadels.services.players.caller import Caller
 from citadels.services.players.directory import Directory, Identity
 from citadels.services.players.rows import PlayerRows
 from citadels.services.runtime.batches import Batches
+from citadels.services.runtime.server_key import ServerKey
 from citadels.tables.refusal import Refusal
 
 _SHORTEST_REQUEST_ID = 16
 
 
 class Tokens:
-    def __init__(self, rows: PlayerRows, directory: Directory, key: bytes, size: int) -> None:
+    def __init__(self, rows: PlayerRows, directory: Directory, key: ServerKey, size: int) -> None:
         self._rows = rows
         self._directory = directory
         self._key = key

@@ -15,9 +15,6 @@ HINTS = Counter("citadels_hints", "Hints that this node heard from others")
 STREAMS = Gauge("citadels_streams", "Open streams")
 CACHED_GAMES = Gauge("citadels_cached_games", "Games held in memory")
 GAMES = Counter("citadels_games", "Games that this node moved to a state", ["state"])
-FEED_BACKLOG = Gauge(
-    "citadels_feed_backlog", "Games of release 1.0 that have yet to enter the feed"
-)
 PROJECTION_LAG = Gauge(
     "citadels_projection_lag", "Entries of the feed that are not applied yet", ["projection"]
 )

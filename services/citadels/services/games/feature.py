@@ -1,0 +1,51 @@
+"""Games' place in a node."""
+
+from functools import partial
+
+from citadels.eventstore import Database, EventStore
+from citadels.services.games import bot_moves, follower, pool_jobs, streams, timekeeper
+from citadels.services.games.backlog import backlog_of
+from citadels.services.games.history import HistoryReader
+from citadels.services.games.invite_codes import InviteCodes
+from citadels.services.games.registry import Games
+from citadels.services.games.renames import announce_renames
+from citadels.services.games.settings import GameSettings
+from citadels.services.games.stored_games import StoredGames
+from citadels.services.players.directory import Directory
+from citadels.services.runtime import metrics
+from citadels.services.runtime.background import Background
+from citadels.services.runtime.feature import Feature
+from citadels.services.runtime.heartbeat import DatabaseHeartbeat
+from citadels.services.runtime.limits import Limits
+from citadels.services.runtime.logs import log_fault
+from citadels.services.runtime.parts import Parts
+from citadels.services.runtime.pool import ProcessPool
+
+
+def _start(parts: Parts) -> None:
+    settings, limits, background = parts[GameSettings], parts[Limits], parts[Background]
+    games = parts.build(Games, timing=settings.timing, size=limits.cached_games)
+    parts.build(InviteCodes, guesses_per_minute=limits.guesses_per_minute)
+    pool = ProcessPool(settings.bot_processes, bot_moves.NICENESS, pool_jobs.prepare, background)
+    parts.build(bot_moves.Thinking, pool=pool, think_time=settings.think_time)
+    open_streams, stored_games = parts[streams.Streams], parts[StoredGames]
+
+    announce_renames(parts[Directory], games, parts[EventStore], background)
+    games.dropped.subscribe(parts[HistoryReader].forget)
+    games.dropped.subscribe(stored_games.forget)
+    went_back = parts[DatabaseHeartbeat].went_back
+    went_back.subscribe(lambda _: stored_games.forget_all())
+    went_back.subscribe(lambda _: games.drop_all())
+    went_back.subscribe(lambda _: open_streams.went_back())
+
+    background.every(timekeeper.POLL_SECONDS, parts[timekeeper.Timekeeper].poll)
+    background.every(follower.SWEEP_SECONDS, parts[follower.Follower].sweep)
+    background.every(streams.TICK_SECONDS, open_streams.tick)
+    background.every(streams.FREQUENT_TICK_SECONDS, open_streams.tick_frequent)
+    backlog = backlog_of(parts[Database], parts[EventStore], settings.timing)
+    background.start(backlog.run(partial(log_fault, "game cannot enter the feed")))
+    metrics.STREAMS.set_function(open_streams.__len__)
+    metrics.CACHED_GAMES.set_function(games.live.__len__)
+
+
+GAMES = Feature(_start)

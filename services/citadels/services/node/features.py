@@ -1,0 +1,36 @@
+"""The features of a node, each with the services that put it in the API. They start in order."""
+
+from citadels.services.api.account import AccountService
+from citadels.services.api.admin import AdminService
+from citadels.services.api.catalog import CatalogService
+from citadels.services.api.chat import ChatService
+from citadels.services.api.feed import FeedService
+from citadels.services.api.game import GameService
+from citadels.services.api.lobby import LobbyService
+from citadels.services.api.rating import RatingService
+from citadels.services.api.replay import ReplayService
+from citadels.services.api.review import ReviewService
+from citadels.services.api.service import Service
+from citadels.services.api.tournament import TournamentService
+from citadels.services.chat.feature import CHAT
+from citadels.services.feed.feature import FEED
+from citadels.services.games.feature import GAMES
+from citadels.services.lobby.feature import LOBBY
+from citadels.services.players.feature import PLAYERS
+from citadels.services.ratings.feature import RATINGS
+from citadels.services.review.feature import REVIEW
+from citadels.services.runtime.feature import Feature
+from citadels.services.tournaments.feature import TOURNAMENTS
+
+FEATURES: dict[Feature, list[type[Service]]] = {
+    PLAYERS: [AccountService, AdminService],
+    GAMES: [GameService, CatalogService],
+    RATINGS: [RatingService],
+    TOURNAMENTS: [TournamentService],
+    LOBBY: [LobbyService, ReplayService],
+    CHAT: [ChatService],
+    REVIEW: [ReviewService],
+    FEED: [FeedService],
+}
+
+PROJECTIONS = {one.name: one for feature in FEATURES for one in feature.projections}
