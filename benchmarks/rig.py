@@ -19,17 +19,9 @@ import psycopg
 
 from benchmarks.meter import Meter
 from citadels.cli.postgres import PrivatePostgres
+from citadels.services.runtime.limits import TABLE
 
 ROOT = Path(__file__).parent.parent
-
-_RAISED_LIMITS = (
-    "--games-per-player",
-    "--games-per-address",
-    "--streams-per-player",
-    "--streams-per-address",
-    "--creations-per-minute",
-    "--imports-per-minute",
-)
 
 
 class Miscount(Exception):
@@ -103,7 +95,8 @@ class Rig:
     def node(self, *more: str, raised_limits: bool = True) -> Iterator[Server]:
         """`citadels serve`, as it comes but for its limits on one caller."""
         flags = ["--port=0", "--http-port=0", "--log-level=warning", f"--database-url={self.url}"]
-        flags += [f"{limit}=1000000" for limit in _RAISED_LIMITS if raised_limits]
+        if raised_limits:
+            flags.append("--limit=" + ",".join(f"{name}-per-player={10**9}" for name in TABLE))
         with serving(["citadels.cli", "serve", *flags, *more], self.postgres) as server:
             yield server
 

@@ -9,6 +9,7 @@ from prometheus_client.metrics import MetricWrapperBase
 from citadels.cli.operating import db
 from citadels.cli.operating.serve import serve
 from citadels.services.runtime import metrics
+from citadels.services.runtime.limits import TABLE
 from tests.postgres import sql
 
 ROOT = Path(__file__).parents[2]
@@ -16,13 +17,22 @@ MANUAL = (ROOT / "docs/operations.md").read_text()
 
 
 def test_it_gives_every_setting_of_serve_with_its_default():
-    rows = dict(re.findall(r"^\| `--([a-z-]+)` \|([^|]*)\|", MANUAL, re.MULTILINE))
+    rows = {
+        flag: default
+        for flags, default in re.findall(r"^\| (`--[^|]+)\|([^|]*)\|", MANUAL, re.MULTILINE)
+        for flag in re.findall("--([a-z-]+)", flags)
+    }
     settings = inspect.signature(serve).parameters
     assert set(rows) == {name.replace("_", "-") for name in settings}
     for name, setting in settings.items():
         if default := setting.default:
             written = rows[name.replace("_", "-")].split()[0].strip("`").replace(",", "")
             assert type(default)(written) == default, name
+
+
+def test_it_gives_every_limit_with_its_figures():
+    rows = re.findall(r"^\| `(\w+)` \| ([\d,]+) \| ([\d,]+) \|", MANUAL, re.MULTILINE)
+    assert set(rows) == {(x.name, f"{x.player:,}", f"{x.address:,}") for x in TABLE.values()}
 
 
 def test_it_gives_every_db_command():

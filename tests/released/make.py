@@ -40,7 +40,7 @@ NAMES = ["Ann", "Ben", "Cy", "Dée", "小明", "Flo", "Gus", "Hal"]
 
 @contextlib.asynccontextmanager
 async def node(url, **timing):
-    limits = Limits(games_per_player=1000, games_per_address=1000, creations_per_minute=1000)
+    limits = Limits.named({"games_per_player": 1000})
     timing = Timing(bot_pace=0, **timing)
     settings = Settings(url, port=0, http_port=0, timing=timing, limits=limits)
     async with run_node(settings) as running, grpc.aio.insecure_channel(running.address) as channel:

@@ -16,7 +16,7 @@ def node(database_url):
 
     @contextlib.asynccontextmanager
     async def started(timing=None, url=database_url, limits=None, **more):
-        timing, limits = Timing(**{"bot_pace": 0, **(timing or {})}), Limits(**limits or {})
+        timing, limits = Timing(**{"bot_pace": 0, **(timing or {})}), Limits.named(limits or {})
         settings = Settings(url, port=0, http_port=0, timing=timing, limits=limits, **more)
         async with (
             run_node(settings) as running,

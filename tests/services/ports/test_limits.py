@@ -1,11 +1,14 @@
 import asyncio
+from functools import partial
 from ipaddress import ip_network
 
 import pytest
 
-from citadels.engine.text import Sentence
+from citadels.services.api.service import Service, limits_of
 from citadels.services.players.caller import Caller as Origin
-from citadels.services.runtime.rates import Rate
+from citadels.services.runtime.fairness import Party
+from citadels.services.runtime.limits import CALLS, IMPORTS, TABLE, Limits
+from citadels.services.runtime.rates import Meter
 from citadels.tables import seating
 from citadels.tables.refusal import Refusal
 from tests.services.callers import Caller, Refused, WebCaller, refused
@@ -123,16 +126,50 @@ async def test_games_and_players_that_fall_out_of_the_caches_play_on(node):
 
 def test_a_rate_refills_evenly(monkeypatch):
     now = [1000.0]
-    monkeypatch.setattr("citadels.services.runtime.rates.monotonic", lambda: now[0])
-    rate = Rate(7, Sentence("rate_of_imports"))
+    monkeypatch.setattr("citadels.services.runtime.rates.time", lambda: now[0])
+    spend = partial(Meter(Limits.named({"imports_per_address": 7})).spend, IMPORTS, Party("here"))
     for _ in range(7):
-        rate.spend("here")
+        spend()
     with pytest.raises(Refusal, match="Try again in 9 s"):
-        rate.spend("here")
+        spend()
     now[0] += 9
-    rate.spend("here")
+    spend()
     with pytest.raises(Refusal):
-        rate.spend("here")
+        spend()
+
+
+def test_every_call_names_a_limit_and_one_that_stores_names_a_rate():
+    services = Service.__subclasses__()
+    assert len(services) > 10
+    for service in services:
+        for method in service.DESCRIPTOR.methods:
+            named = limits_of(service.handler(service, method))
+            assert named, f"{method.name} needs @limit"
+            if not method.GetOptions().idempotency_level:  # it is not NO_SIDE_EFFECTS
+                assert named != (CALLS,), f"{method.name} needs a Rate"
+
+
+def test_every_limit_leaves_room_for_others_at_a_players_address():
+    assert [name for name, limit in TABLE.items() if limit.address < 2 * limit.player] == []
+
+
+def test_raising_one_figure_raises_the_other_and_lowering_one_does_not():
+    assert Limits.named({"imports_per_minute": 1200}).of(IMPORTS) == (600, 1200)
+    assert Limits.named({"imports_per_player": 1}).of(IMPORTS) == (1, 120)
+
+
+async def test_chat_is_limited_for_a_player_and_for_the_guests_of_an_address(node):
+    limits = {"chats_per_player": 2, "chats_per_address": 3}
+    async with node(limits=limits, trusted_proxies=PROXIES) as anyone:
+        ann, ben = await anyone.player("Ann"), await anyone.player("Ben")
+        said = {"game_id": await lobby(ann), "text": "Hello"}
+        await ann.Say(**said), await ann.Say(**said)
+        with refused("RATE_LIMITED", "2 messages a minute for one player"):
+            await behind_proxy(ann, "192.0.2.7").Say(**said)
+        await ben.Say(**said)
+        with refused("RATE_LIMITED", "3 messages a minute from one address"):
+            await ben.Say(**said)
+        assert await behind_proxy(ben, "192.0.2.7").Say(**said)
 
 
 @pytest.mark.parametrize(
@@ -151,4 +188,4 @@ def test_a_rate_refills_evenly(monkeypatch):
     ],
 )
 def test_an_address_is_the_nearest_hop_that_is_not_trusted(peer, forwarded_for, address):
-    assert Origin(peer, PROXIES, forwarded_for).address == address
+    assert Origin(None, peer, PROXIES, forwarded_for).address == address

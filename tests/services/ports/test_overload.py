@@ -13,6 +13,7 @@ from citadels.services.api.lobby import LobbyService
 from citadels.services.games.history import HistoryReader
 from citadels.services.ports import admission, calls
 from citadels.services.runtime.fairness import FairQueue, Party, working_for
+from citadels.services.runtime.limits import Turns
 from citadels.services.runtime.pacing import next_slice
 from tests.services.callers import Refused, WebCaller, http, refused
 from tests.services.stages import duel, first_move
@@ -120,7 +121,7 @@ async def test_a_huge_request_gets_its_refusal_on_both_ports(anyone):
 
 
 async def test_addresses_take_turns_and_then_the_players_at_one():
-    queue, order = FairQueue(each=1, total=1), []
+    queue, order = FairQueue(Turns(1, total=1)), []
 
     async def work(party):
         with await queue.enter(party):
@@ -136,7 +137,7 @@ async def test_addresses_take_turns_and_then_the_players_at_one():
 
 
 async def test_a_waiter_that_gives_up_at_any_moment_loses_no_place():
-    queue, party = FairQueue(each=1), Party("here")
+    queue, party = FairQueue(Turns(1)), Party("here")
     for steps in "cancel leave", "leave cancel", "cancel pause leave":
         place, waiter = queue.take(party), asyncio.create_task(queue.enter(party))
         await asyncio.sleep(0)

@@ -1,6 +1,7 @@
 """`citadels serve`."""
 
 import asyncio
+import re
 import shlex
 import shutil
 import sys
@@ -9,6 +10,7 @@ from collections.abc import AsyncIterator, Callable
 from contextlib import AbstractAsyncContextManager, asynccontextmanager, suppress
 from dataclasses import replace
 from enum import StrEnum
+from importlib import import_module
 from ipaddress import ip_network
 from pathlib import Path
 from typing import Annotated, Any
@@ -27,7 +29,7 @@ from citadels.cli.operating.node_process import collect_garbage_rarely, stop_req
 from citadels.services.node.running import Node
 from citadels.services.node.settings import Settings
 from citadels.services.ports import sockets
-from citadels.services.runtime.limits import Limits
+from citadels.services.runtime.limits import SIZES, TABLE, Limits
 from citadels.tables.clock import Timing
 
 _TIMING = Timing()
@@ -113,29 +115,34 @@ def serve(
     record_bytes: Annotated[int, _limit("An import's size.", 2**28)] = Limits.record_bytes,
     name_length: Annotated[int, _limit("Characters in a name.")] = Limits.name_length,
     page_size: Annotated[int, _limit("Games in a page of a list.")] = Limits.page_size,
-    games_per_player: Annotated[int, _limit("Unfinished games.")] = Limits.games_per_player,
-    games_per_address: Annotated[int, _limit("Unfinished games.")] = Limits.games_per_address,
-    streams_per_player: Annotated[int, _limit("Open streams.")] = Limits.streams_per_player,
-    streams_per_address: Annotated[int, _limit("Open streams.")] = Limits.streams_per_address,
-    creations_per_minute: Annotated[
-        int, _limit("New players, names, tokens and games, from one address.")
-    ] = Limits.creations_per_minute,
-    imports_per_minute: Annotated[int, _limit("From one address.")] = Limits.imports_per_minute,
     invitations_per_player: Annotated[
         int, _limit("Invitations that wait for one player's answer.")
     ] = Limits.invitations_per_player,
-    invitations_per_minute: Annotated[
-        int, _limit("From one address.")
-    ] = Limits.invitations_per_minute,
-    guesses_per_minute: Annotated[
-        int, _limit("Wrong invite codes, wrong passwords or username look-ups, from one address.")
-    ] = Limits.guesses_per_minute,
     chat_length: Annotated[int, _limit("Characters in a chat message.")] = Limits.chat_length,
-    chats_per_minute: Annotated[int, _limit("From one player.")] = Limits.chats_per_minute,
-    reviews_per_minute: Annotated[
-        int, _limit("New reviews, from one address.")
-    ] = Limits.reviews_per_minute,
-    hints_per_minute: Annotated[int, _limit("From one address.")] = Limits.hints_per_minute,
+    limit: Annotated[
+        str,
+        _option(
+            "Limits",
+            "Figures of the table of limits, with commas: chats-per-address=900.",
+            metavar="NAME=N",
+        ),
+    ] = "",
+    games_per_player: Annotated[int | None, _limit("Unfinished games.")] = None,
+    games_per_address: Annotated[int | None, _limit("Unfinished games.")] = None,
+    streams_per_player: Annotated[int | None, _limit("Open streams.")] = None,
+    streams_per_address: Annotated[int | None, _limit("Open streams.")] = None,
+    creations_per_minute: Annotated[
+        int | None, _limit("New players, names, tokens and games, from one address.")
+    ] = None,
+    imports_per_minute: Annotated[int | None, _limit("From one address.")] = None,
+    invitations_per_minute: Annotated[int | None, _limit("From one address.")] = None,
+    guesses_per_minute: Annotated[
+        int | None,
+        _limit("Wrong invite codes, wrong passwords or username look-ups, from one address."),
+    ] = None,
+    chats_per_minute: Annotated[int | None, _limit("From one player.")] = None,
+    reviews_per_minute: Annotated[int | None, _limit("New reviews, from one address.")] = None,
+    hints_per_minute: Annotated[int | None, _limit("From one address.")] = None,
     bot_processes: Annotated[int, _limit("For bots that think.", 256)] = Settings.bot_processes,
     review_processes: Annotated[
         int, _limit("For reviews, hints and live chances.", 256)
@@ -169,7 +176,7 @@ def serve(
         review_processes=review_processes,
         think_time=round(1000 * think_time),
         timing=Timing(*(round(1000 * given[name]) for name in Timing._fields)),
-        limits=Limits(**{name: given[name] for name in vars(Limits())}),
+        limits=_read_limits(given, limit),
     )
     from citadels.eventstore import CONNECTIONS
     from citadels.services.node import supervisor
@@ -237,6 +244,24 @@ async def _revive(start: Callable[[], None]) -> None:
         await asyncio.to_thread(start)
     except PostgresError as error:
         log.error("database cannot be started", cause=str(error))
+
+
+def _read_limits(flags: dict[str, Any], typed: str) -> Limits:
+    given = {
+        name: value for name, value in flags.items() if value and (name in SIZES or "_per_" in name)
+    }
+    for figure in _split(typed):
+        if not (found := re.fullmatch(r"([\w-]+)=0*([1-9][0-9]{0,9})", figure)):
+            raise CommandError(f"--limit: write {figure} as NAME=N, with a whole number above 0.")
+        given[found[1].replace("-", "_").lower()] = int(found[2])
+        import_module("citadels.services.node.run")  # so that every feature's limits are declared
+    try:
+        return Limits.named(given)
+    except KeyError as error:
+        raise CommandError(
+            f"--limit: there is no {error.args[0].replace('_', '-')}. Write NAME-per-player or"
+            f" NAME-per-address, with one of these names: {', '.join(sorted(TABLE))}."
+        ) from None
 
 
 def _welcome(node: Node, *, tls: bool) -> str:

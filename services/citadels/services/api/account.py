@@ -2,12 +2,12 @@
 
 from dataclasses import dataclass
 
-from citadels.services.api.service import Lane, Service, Token, lane, token
+from citadels.services.api.service import Service, Token, limit, token
 from citadels.services.players.accounts import Accounts
 from citadels.services.players.caller import Caller
 from citadels.services.players.players import Players
 from citadels.services.presenting.players import public_player, whole_player
-from citadels.services.runtime.rates import Rate
+from citadels.services.runtime.limits import CHANGES, CREATIONS, LOOKUPS, PASSWORDS
 from citadels.v1 import account_pb2 as pb
 
 
@@ -17,52 +17,50 @@ class AccountService(Service):
 
     accounts: Accounts
     players: Players
-    creations: Rate
 
-    @lane(Lane.PASSWORD)
+    @limit(PASSWORDS, CREATIONS)
     async def register(self, request: pb.RegisterRequest, caller: Caller) -> pb.RegisterResponse:
         player = caller.require_player()
-        self.creations.spend(caller.address)
-        await self.accounts.register(player, request.username, request.password, caller.address)
+        await self.accounts.register(caller, request.username, request.password)
         return pb.RegisterResponse(player=whole_player(await self.players.read(player)))
 
     @token(Token.UNCHECKED)
-    @lane(Lane.PASSWORD)
+    @limit(PASSWORDS, CREATIONS)
     async def sign_in(self, request: pb.SignInRequest, caller: Caller) -> pb.SignInResponse:
-        self.creations.spend(caller.address)
         player, new = await self.accounts.sign_in(
             request.username, request.password, caller.address
         )
         return pb.SignInResponse(token=new, player=whole_player(await self.players.read(player)))
 
     @token(Token.UNCHECKED)  # a retry comes with the token that the first attempt ended
+    @limit(CHANGES)
     async def sign_out(self, request: pb.SignOutRequest, caller: Caller) -> pb.SignOutResponse:
         await self.accounts.sign_out(caller.require_token())
         return pb.SignOutResponse()
 
     @token(Token.UNCHECKED)
-    @lane(Lane.PASSWORD)
+    @limit(PASSWORDS, CREATIONS)
     async def change_password(
         self, request: pb.ChangePasswordRequest, caller: Caller
     ) -> pb.ChangePasswordResponse:
-        self.creations.spend(caller.address)
         player, new = await self.accounts.change_password(
             request.username, request.password, request.new_password, caller.address
         )
         identity = await self.players.read(player)
         return pb.ChangePasswordResponse(token=new, player=whole_player(identity))
 
+    @limit(CREATIONS)
     async def declare_program(
         self, request: pb.DeclareProgramRequest, caller: Caller
     ) -> pb.DeclareProgramResponse:
         player = caller.require_player()
-        self.creations.spend(caller.address)
         identity = await self.players.declare_program(player)
         return pb.DeclareProgramResponse(player=whole_player(identity))
 
+    @limit(LOOKUPS)
     async def find_player(
         self, request: pb.FindPlayerRequest, caller: Caller
     ) -> pb.FindPlayerResponse:
         caller.require_player()
-        player = await self.accounts.find(request.username, caller.address)
+        player = await self.accounts.find(request.username)
         return pb.FindPlayerResponse(player=public_player(await self.players.read(player)))

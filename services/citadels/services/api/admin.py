@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Protocol
 
 from citadels.services.api.requests import read_state
-from citadels.services.api.service import Service
+from citadels.services.api.service import Service, limit
 from citadels.services.chat.talk import Talk
 from citadels.services.games import lists
 from citadels.services.games.aborts import abort_game
@@ -17,6 +17,7 @@ from citadels.services.players.moderation import Moderation
 from citadels.services.presenting.chat import ChatMessages
 from citadels.services.presenting.game import GameMessages
 from citadels.services.presenting.players import to_act, whole_player
+from citadels.services.runtime.limits import CALLS, CHANGES
 from citadels.v1 import admin_pb2 as pb
 from citadels.v1.lobby_pb2 import Player
 
@@ -39,6 +40,7 @@ class AdminService(Service):
     talk: Talk
     chat: ChatMessages
 
+    @limit(CALLS)
     async def list_all_games(
         self, request: pb.ListAllGamesRequest, caller: Caller
     ) -> pb.ListAllGamesResponse:
@@ -50,6 +52,7 @@ class AdminService(Service):
             games=await self.messages.games(dict(page.items)), next_page_token=page.next_token
         )
 
+    @limit(CHANGES)
     async def abort_game(
         self, request: pb.AbortGameRequest, caller: Caller
     ) -> pb.AbortGameResponse:
@@ -58,6 +61,7 @@ class AdminService(Service):
         outline = await abort_game(self.games, self.acts, act)
         return pb.AbortGameResponse(game=await self.messages.game(request.game_id, outline))
 
+    @limit(CALLS)
     async def inspect_player(
         self, request: pb.InspectPlayerRequest, caller: Caller
     ) -> pb.InspectPlayerResponse:
@@ -65,6 +69,7 @@ class AdminService(Service):
         player = await self.moderation.find(request.player)
         return pb.InspectPlayerResponse(player=await self._player(player))
 
+    @limit(CHANGES)
     async def impose_name(
         self, request: pb.ImposeNameRequest, caller: Caller
     ) -> pb.ImposeNameResponse:
@@ -72,31 +77,37 @@ class AdminService(Service):
         await self.moderation.impose_name(act, request.name)
         return pb.ImposeNameResponse(player=await self._player(act.player_id))
 
+    @limit(CHANGES)
     async def free_name(self, request: pb.FreeNameRequest, caller: Caller) -> pb.FreeNameResponse:
         return pb.FreeNameResponse(player=await self._mark("free_name", request, caller))
 
+    @limit(CHANGES)
     async def set_muted(self, request: pb.SetMutedRequest, caller: Caller) -> pb.SetMutedResponse:
         kind = "mute" if request.muted else "unmute"
         return pb.SetMutedResponse(player=await self._mark(kind, request, caller))
 
+    @limit(CHANGES)
     async def set_banned(
         self, request: pb.SetBannedRequest, caller: Caller
     ) -> pb.SetBannedResponse:
         kind = "ban" if request.banned else "unban"
         return pb.SetBannedResponse(player=await self._mark(kind, request, caller))
 
+    @limit(CALLS)
     async def inspect_chat(
         self, request: pb.InspectChatRequest, caller: Caller
     ) -> pb.InspectChatResponse:
         said = await self.talk.everything(request.game_id, await self._moderator(caller))
         return pb.InspectChatResponse(messages=await self.chat.messages(said))
 
+    @limit(CHANGES)
     async def delete_message(
         self, request: pb.DeleteMessageRequest, caller: Caller
     ) -> pb.DeleteMessageResponse:
         await self.talk.delete(request.message_id, await self._moderator(caller), request.reason)
         return pb.DeleteMessageResponse()
 
+    @limit(CALLS)
     async def list_acts(self, request: pb.ListActsRequest, caller: Caller) -> pb.ListActsResponse:
         await self._moderator(caller)
         player, size = await self._filter(request.player), self.pages.size(request.page_size)

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from citadels.engine import Setup
 from citadels.engine.serving import preview
 from citadels.engine.text import find_language
-from citadels.services.api.service import Service, Token, token
+from citadels.services.api.service import Service, Token, limit, token
 from citadels.services.players.caller import Caller
 from citadels.services.presenting.catalog import catalog_response
 from citadels.services.presenting.structs import to_message, to_struct
-from citadels.services.runtime.limits import Limits
+from citadels.services.runtime.limits import CALLS, Limits
 from citadels.v1 import catalog_pb2 as pb
 
 
@@ -20,10 +20,12 @@ class CatalogService(Service):
     limits: Limits
 
     @token(Token.UNCHECKED)
+    @limit(CALLS)
     async def get_catalog(self, request: pb.GetCatalogRequest, caller: Caller) -> bytes:
         return catalog_response(find_language(request.language), self.limits.record_bytes)
 
     @token(Token.UNCHECKED)
+    @limit(CALLS)
     async def preview_setup(
         self, request: pb.PreviewSetupRequest, caller: Caller
     ) -> pb.PreviewSetupResponse:

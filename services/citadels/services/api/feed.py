@@ -6,11 +6,12 @@ from dataclasses import dataclass
 
 from citadels.engine.text import find_language
 from citadels.services.api.requests import read_known, read_time
-from citadels.services.api.service import Service
+from citadels.services.api.service import Service, limit
 from citadels.services.feed.player_stream import Carrying, PlayerStreams
 from citadels.services.feed.public import Cursor, PublicFeed
 from citadels.services.players.caller import Caller
 from citadels.services.presenting.feed import FeedMessages
+from citadels.services.runtime.limits import CALLS
 from citadels.tables.refusal import Refusal
 from citadels.v1 import feed_pb2 as pb
 
@@ -30,6 +31,7 @@ class FeedService(Service):
     players: PlayerStreams
     messages: FeedMessages
 
+    @limit(CALLS)
     async def watch_feed(
         self, request: pb.WatchFeedRequest, caller: Caller
     ) -> AsyncIterator[bytes]:
@@ -47,6 +49,7 @@ class FeedService(Service):
                     async for entry in self.messages.entries(item):
                         yield entry
 
+    @limit(CALLS)
     async def watch_player(
         self, request: pb.WatchPlayerRequest, caller: Caller
     ) -> AsyncIterator[bytes]:

@@ -9,7 +9,7 @@ from functools import lru_cache
 from citadels import engine
 from citadels.engine.text import find_language
 from citadels.services.api.requests import read_known, read_perspective
-from citadels.services.api.service import Lane, Service, Token, lane, token
+from citadels.services.api.service import Service, Token, limit, token
 from citadels.services.chat.rows import Message
 from citadels.services.chat.talk import Talk
 from citadels.services.games.access import Access, eyes, require_revision, require_still_admitted
@@ -24,6 +24,7 @@ from citadels.services.presenting.chat import ChatMessages
 from citadels.services.presenting.game import GameMessages, timestamp
 from citadels.services.presenting.structs import to_move
 from citadels.services.presenting.updates import Updates
+from citadels.services.runtime.limits import CALLS, MOVES
 from citadels.tables.refusal import Refusal
 from citadels.v1 import game_pb2 as pb
 
@@ -44,6 +45,7 @@ class GameService(Service):
     chat: ChatMessages
     now: Callable[[], int]
 
+    @limit(CALLS)
     async def get_game(self, request: pb.GetGameRequest, caller: Caller) -> bytes:
         game = await self.access.game(request, caller)
         viewer = eyes(read_perspective(request.perspective), game.table, caller.player)
@@ -57,7 +59,7 @@ class GameService(Service):
         return update + rest.SerializeToString()
 
     @token(Token.CACHED)
-    @lane(Lane.MOVE)
+    @limit(MOVES)
     async def make_move(self, request: pb.MakeMoveRequest, caller: Caller) -> bytes:
         player, move = caller.require_player(), _read_move(request)
         revision = await self.moves.make(
@@ -68,6 +70,7 @@ class GameService(Service):
         await asyncio.sleep(0)  # to build all of a commit's updates before any is sent is faster
         return update
 
+    @limit(CALLS)
     async def watch_game(
         self, request: pb.WatchGameRequest, caller: Caller
     ) -> AsyncIterator[bytes]:

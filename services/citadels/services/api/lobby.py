@@ -12,7 +12,7 @@ from citadels.services.api.requests import (
     read_state,
     read_time_limit,
 )
-from citadels.services.api.service import Service, Token, token
+from citadels.services.api.service import Service, Token, limit, token
 from citadels.services.games import lists
 from citadels.services.games.access import Access
 from citadels.services.games.registry import Command
@@ -27,7 +27,7 @@ from citadels.services.players.tokens import Tokens
 from citadels.services.presenting.game import GameMessages
 from citadels.services.presenting.players import whole_player
 from citadels.services.presenting.structs import to_struct
-from citadels.services.runtime.rates import Rate
+from citadels.services.runtime.limits import CALLS, CHANGES, CREATIONS
 from citadels.tables import seating
 from citadels.tables.refusal import Refusal
 from citadels.v1 import lobby_pb2 as pb
@@ -40,7 +40,6 @@ class LobbyService(Service):
 
     players: Players
     tokens: Tokens
-    creations: Rate
     access: Access
     tables: Tables
     invitations: Invitations
@@ -50,44 +49,47 @@ class LobbyService(Service):
     messages: GameMessages
 
     @token(Token.UNCHECKED)
+    @limit(CREATIONS)
     async def create_player(
         self, request: pb.CreatePlayerRequest, caller: Caller
     ) -> pb.CreatePlayerResponse:
-        self.creations.spend(caller.address)
         new = await self.players.create(request.name, program=request.program)
         player = pb.Player(id=new.id, name=new.name, program=request.program)
         return pb.CreatePlayerResponse(player=player, token=new.token)
 
     @token(Token.EVEN_BANNED)
+    @limit(CALLS)
     async def get_player(
         self, request: pb.GetPlayerRequest, caller: Caller
     ) -> pb.GetPlayerResponse:
         identity = await self.players.read(caller.require_player())
         return pb.GetPlayerResponse(player=whole_player(identity))
 
+    @limit(CREATIONS)
     async def rename_player(
         self, request: pb.RenamePlayerRequest, caller: Caller
     ) -> pb.RenamePlayerResponse:
         player = caller.require_player()
-        self.creations.spend(caller.address)
         await self.players.rename(player, request.name)
         return pb.RenamePlayerResponse(player=whole_player(await self.players.read(player)))
 
     @token(Token.UNCHECKED)  # a retry comes with the token that the first attempt ended
+    @limit(CREATIONS)
     async def replace_token(
         self, request: pb.ReplaceTokenRequest, caller: Caller
     ) -> pb.ReplaceTokenResponse:
         old = caller.require_token()
-        self.creations.spend(caller.address)
         return pb.ReplaceTokenResponse(token=await self.tokens.replace(old, request.request_id))
 
     @token(Token.EVEN_BANNED)
+    @limit(CHANGES)
     async def erase_player(
         self, request: pb.ErasePlayerRequest, caller: Caller
     ) -> pb.ErasePlayerResponse:
         await self.players.erase(caller.require_player())
         return pb.ErasePlayerResponse()
 
+    @limit(CHANGES)
     async def create_game(
         self, request: pb.CreateGameRequest, caller: Caller
     ) -> pb.CreateGameResponse:
@@ -104,13 +106,14 @@ class LobbyService(Service):
         )
         return await self.messages.new_table(pb.CreateGameResponse, game, player)
 
+    @limit(CHANGES)
     async def find_game(self, request: pb.FindGameRequest, caller: Caller) -> pb.FindGameResponse:
         player, setup = caller.require_player(), to_struct(request.setup, engine.Setup)
         game = await self.matchmaking.find(
             player,
             matched(setup, read_time_limit(request), rated=request.rated),
             read_entropy(request.entropy),
-            address=caller.address,
+            caller=caller,
             request_id=request.request_id,
             allow_bots=request.allow_bots,
             ignore_streams=request.ignore_streams,
@@ -120,6 +123,7 @@ class LobbyService(Service):
             game=await self.messages.game(game.id, outline), seat=outline.seat_of(player)
         )
 
+    @limit(CHANGES)
     async def invite_player(
         self, request: pb.InvitePlayerRequest, caller: Caller
     ) -> pb.InvitePlayerResponse:
@@ -128,12 +132,14 @@ class LobbyService(Service):
         outline = await self.invitations.invite(game_id, caller, request.player_id, request.seat)
         return pb.InvitePlayerResponse(game=await self.messages.game(game_id, outline))
 
+    @limit(CHANGES)
     async def decline_invitation(
         self, request: pb.DeclineInvitationRequest, caller: Caller
     ) -> pb.DeclineInvitationResponse:
         await self.invitations.decline(request.game_id, caller.require_player())
         return pb.DeclineInvitationResponse()
 
+    @limit(CHANGES)
     async def join_game(self, request: pb.JoinGameRequest, caller: Caller) -> pb.JoinGameResponse:
         player, entropy = caller.require_player(), read_entropy(request.entropy)
         game = await self.access.game_to_join(request, caller)
@@ -143,6 +149,7 @@ class LobbyService(Service):
             game=await self.messages.game(game.id, outline), seat=outline.seat_of(player)
         )
 
+    @limit(CHANGES)
     async def change_seat(
         self, request: pb.ChangeSeatRequest, caller: Caller
     ) -> pb.ChangeSeatResponse:
@@ -150,11 +157,13 @@ class LobbyService(Service):
         command = partial(seating.change_seat, player=player, seat=request.seat)
         return pb.ChangeSeatResponse(game=await self._run(request.game_id, player, command))
 
+    @limit(CHANGES)
     async def add_bot(self, request: pb.AddBotRequest, caller: Caller) -> pb.AddBotResponse:
         host, bot = caller.require_player(), read_bot(request.bot)
         command = partial(seating.add_bot, host=host, bot=bot, seat=request.seat)
         return pb.AddBotResponse(game=await self._run(request.game_id, host, command))
 
+    @limit(CHANGES)
     async def clear_seat(
         self, request: pb.ClearSeatRequest, caller: Caller
     ) -> pb.ClearSeatResponse:
@@ -163,6 +172,7 @@ class LobbyService(Service):
         command = partial(seating.clear, host=host, seat=request.seat, only=whom)
         return pb.ClearSeatResponse(game=await self._run(request.game_id, host, command))
 
+    @limit(CHANGES)
     async def bar_player(
         self, request: pb.BarPlayerRequest, caller: Caller
     ) -> pb.BarPlayerResponse:
@@ -172,6 +182,7 @@ class LobbyService(Service):
         code = await self.access.invite_code(await self.tables.get(game.id), host)
         return pb.BarPlayerResponse(game=game, invite_code=code)
 
+    @limit(CHANGES)
     async def replace_with_bot(
         self, request: pb.ReplaceWithBotRequest, caller: Caller
     ) -> pb.ReplaceWithBotResponse:
@@ -179,11 +190,13 @@ class LobbyService(Service):
         command = partial(seating.replace_with_bot, player=player, seat=request.seat)
         return pb.ReplaceWithBotResponse(game=await self._run(request.game_id, player, command))
 
+    @limit(CHANGES)
     async def set_crown(self, request: pb.SetCrownRequest, caller: Caller) -> pb.SetCrownResponse:
         host = caller.require_player()
         command = partial(seating.set_crown, host=host, seat=request.seat)
         return pb.SetCrownResponse(game=await self._run(request.game_id, host, command))
 
+    @limit(CHANGES)
     async def start_game(
         self, request: pb.StartGameRequest, caller: Caller
     ) -> pb.StartGameResponse:
@@ -197,6 +210,7 @@ class LobbyService(Service):
         )
         return pb.StartGameResponse(game=await self._run(request.game_id, host, command))
 
+    @limit(CHANGES)
     async def cancel_game(
         self, request: pb.CancelGameRequest, caller: Caller
     ) -> pb.CancelGameResponse:
@@ -204,12 +218,14 @@ class LobbyService(Service):
         command = partial(seating.cancel, host=host)
         return pb.CancelGameResponse(game=await self._run(request.game_id, host, command))
 
+    @limit(CHANGES)
     async def leave_game(
         self, request: pb.LeaveGameRequest, caller: Caller
     ) -> pb.LeaveGameResponse:
         await self.tables.leave(request.game_id, caller.require_player())
         return pb.LeaveGameResponse()
 
+    @limit(CHANGES)
     async def rematch_game(
         self, request: pb.RematchGameRequest, caller: Caller
     ) -> pb.RematchGameResponse:
@@ -217,6 +233,7 @@ class LobbyService(Service):
         game = await self.rematches.ask(request.game_id, caller, entropy)
         return await self.messages.new_table(pb.RematchGameResponse, game, player)
 
+    @limit(CALLS)
     async def list_games(
         self, request: pb.ListGamesRequest, caller: Caller
     ) -> pb.ListGamesResponse:

@@ -3,12 +3,13 @@
 from dataclasses import dataclass
 
 from citadels.services.api.requests import read_bot
-from citadels.services.api.service import Service
+from citadels.services.api.service import Service, limit
 from citadels.services.players.caller import Caller
 from citadels.services.presenting.game import GameMessages
 from citadels.services.presenting.profiles import to_profile
 from citadels.services.ratings.best_game import BestGame
 from citadels.services.ratings.profiles import Profiles
+from citadels.services.runtime.limits import CALLS
 from citadels.tables.refusal import Refusal
 from citadels.v1 import rating_pb2 as pb
 
@@ -21,6 +22,7 @@ class RatingService(Service):
     best_game: BestGame
     messages: GameMessages
 
+    @limit(CALLS)
     async def get_profile(
         self, request: pb.GetProfileRequest, caller: Caller
     ) -> pb.GetProfileResponse:
@@ -32,6 +34,7 @@ class RatingService(Service):
             raise Refusal("BAD_REQUEST", "whose_profile")
         return pb.GetProfileResponse(profile=to_profile(profile))
 
+    @limit(CALLS)
     async def get_leaderboard(
         self, request: pb.GetLeaderboardRequest, caller: Caller
     ) -> pb.GetLeaderboardResponse:
@@ -41,6 +44,7 @@ class RatingService(Service):
             response.entries.add(rank=rank, profile=to_profile(profile))
         return response
 
+    @limit(CALLS)
     async def get_best_game(
         self, request: pb.GetBestGameRequest, caller: Caller
     ) -> pb.GetBestGameResponse:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from citadels.engine.text import find_language
 from citadels.services.api.requests import read_options, read_perspective, read_seating
-from citadels.services.api.service import Lane, Service, lane
+from citadels.services.api.service import Service, limit
 from citadels.services.games.access import Access, eyes, require_revision
 from citadels.services.games.streams import Streams
 from citadels.services.games.watching import Watching
@@ -13,6 +13,7 @@ from citadels.services.lobby.records import Records
 from citadels.services.players.caller import Caller
 from citadels.services.presenting.game import GameMessages
 from citadels.services.presenting.updates import Updates
+from citadels.services.runtime.limits import CALLS, CHANGES, IMPORTS, UPLOADS
 from citadels.v1 import replay_pb2 as pb
 
 
@@ -27,6 +28,7 @@ class ReplayService(Service):
     updates: Updates
     messages: GameMessages
 
+    @limit(CALLS)
     async def replay_game(
         self, request: pb.ReplayGameRequest, caller: Caller
     ) -> AsyncIterator[bytes]:
@@ -38,13 +40,14 @@ class ReplayService(Service):
             async for revision in self.watching.replay(game, after, game.table.revision, caller):
                 yield await self.updates.update(revision, viewer(revision.table), language)
 
+    @limit(CALLS)
     async def export_game(
         self, request: pb.ExportGameRequest, caller: Caller
     ) -> pb.ExportGameResponse:
         game = await self.access.game(request, caller)
         return pb.ExportGameResponse(record=await self.records.export(game))
 
-    @lane(Lane.UPLOAD)
+    @limit(UPLOADS, IMPORTS)
     async def import_game(
         self, request: pb.ImportGameRequest, caller: Caller
     ) -> pb.ImportGameResponse:
@@ -54,6 +57,7 @@ class ReplayService(Service):
             invite_code=await self.access.invite_code(game, caller.player),
         )
 
+    @limit(CHANGES)
     async def fork_game(self, request: pb.ForkGameRequest, caller: Caller) -> pb.ForkGameResponse:
         player = caller.require_player()
         parent = await self.access.game(request, caller)

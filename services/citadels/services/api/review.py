@@ -5,7 +5,7 @@ from contextlib import aclosing
 from dataclasses import dataclass
 
 from citadels.engine.text import find_language
-from citadels.services.api.service import Service
+from citadels.services.api.service import Service, limit
 from citadels.services.games.access import Access, require_revision
 from citadels.services.games.history import HistoryReader
 from citadels.services.games.streams import Streams
@@ -14,6 +14,7 @@ from citadels.services.players.directory import Directory
 from citadels.services.presenting.review import before, seat_names, to_moment, worded
 from citadels.services.review.advice import Advice
 from citadels.services.review.reviews import Reviews
+from citadels.services.runtime.limits import CALLS
 from citadels.services.runtime.pacing import paced
 from citadels.v1 import review_pb2 as pb
 
@@ -29,6 +30,7 @@ class ReviewService(Service):
     streams: Streams
     directory: Directory
 
+    @limit(CALLS)
     async def review_game(
         self, request: pb.ReviewGameRequest, caller: Caller
     ) -> AsyncIterator[bytes]:
@@ -51,6 +53,7 @@ class ReviewService(Service):
                             response.moments.append(to_moment(moment, asked, names, language))
                     yield response.SerializeToString()
 
+    @limit(CALLS)
     async def get_hint(self, request: pb.GetHintRequest, caller: Caller) -> pb.GetHintResponse:
         caller.require_player()
         game, language = await self.access.game(request, caller), find_language(request.language)
@@ -61,6 +64,7 @@ class ReviewService(Service):
             prompt_revision=table.prompt_revision, best=best, win_chance=chance
         )
 
+    @limit(CALLS)
     async def get_chances(
         self, request: pb.GetChancesRequest, caller: Caller
     ) -> pb.GetChancesResponse:

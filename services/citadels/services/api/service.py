@@ -7,6 +7,8 @@ from typing import Any, ClassVar, TypeVar
 
 from google.protobuf.descriptor import MethodDescriptor, ServiceDescriptor
 
+from citadels.services.runtime.limits import Rate, Turns
+
 Handler = Callable[..., Any]
 H = TypeVar("H", bound=Handler)
 
@@ -34,31 +36,26 @@ class Token(Enum):
     UNCHECKED = auto()  # not at all, so that an old token is no obstacle: there is no player
 
 
-class Lane(Enum):
-    """The calls with which a call takes turns when there are too many."""
-
-    ORDINARY = auto()  # the default
-    MOVE = auto()
-    PASSWORD = auto()  # it hashes one, which is slow
-    UPLOAD = auto()  # it may be as large as a record, and is read only for a player
-
-
 def token(check: Token) -> Callable[[H], H]:
     """Marks a handler whose token is not checked in the default way."""
     return _mark("token_check", check)
 
 
-def lane(kind: Lane) -> Callable[[H], H]:
-    """Marks a handler that is not in the default lane."""
-    return _mark("lane", kind)
+def limit(first: Turns | Rate, *more: Turns | Rate) -> Callable[[H], H]:
+    """Names a handler's limits, which every handler must do.
+
+    The call waits for its `Turns`, and uses one of each `Rate`. A call that changes nothing may
+    name only `CALLS`. A use case charges what depends on the request with `Caller.spend`.
+    """
+    return _mark("limits", (first, *more))
 
 
 def token_check(handler: Handler) -> Token:
     return getattr(handler, "token_check", Token.FRESH)
 
 
-def lane_of(handler: Handler) -> Lane:
-    return getattr(handler, "lane", Lane.ORDINARY)
+def limits_of(handler: Handler) -> tuple[Turns | Rate, ...]:
+    return getattr(handler, "limits", ())
 
 
 def _mark(name: str, value: object) -> Callable[[H], H]:

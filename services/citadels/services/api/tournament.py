@@ -8,10 +8,11 @@ from citadels import engine
 from citadels.competition.tournament_events import Created
 from citadels.engine.text import Sentence
 from citadels.services.api.requests import read_bot_pace, read_duration, read_time_limit
-from citadels.services.api.service import Service
+from citadels.services.api.service import Service, limit
 from citadels.services.players.caller import Caller
 from citadels.services.presenting.structs import to_struct
 from citadels.services.presenting.tournament import TournamentMessages
+from citadels.services.runtime.limits import CALLS, CHANGES
 from citadels.services.tournaments.access import TournamentAccess
 from citadels.services.tournaments.organising import Tournaments
 from citadels.tables.refusal import Refusal
@@ -36,6 +37,7 @@ class TournamentService(Service):
     access: TournamentAccess
     messages: TournamentMessages
 
+    @limit(CHANGES)
     async def create_tournament(
         self, request: pb.CreateTournamentRequest, caller: Caller
     ) -> pb.CreateTournamentResponse:
@@ -43,6 +45,7 @@ class TournamentService(Service):
         found = await self.tournaments.create(caller, request.request_id, request.name, rules)
         return pb.CreateTournamentResponse(tournament=await self.messages.whole(found))
 
+    @limit(CHANGES)
     async def join_tournament(
         self, request: pb.JoinTournamentRequest, caller: Caller
     ) -> pb.JoinTournamentResponse:
@@ -50,12 +53,14 @@ class TournamentService(Service):
         found = await self.tournaments.join(request.tournament_id, player, request.invite_code)
         return pb.JoinTournamentResponse(tournament=await self.messages.whole(found))
 
+    @limit(CHANGES)
     async def leave_tournament(
         self, request: pb.LeaveTournamentRequest, caller: Caller
     ) -> pb.LeaveTournamentResponse:
         found = await self.tournaments.leave(request.tournament_id, caller.require_player())
         return pb.LeaveTournamentResponse(tournament=await self.messages.whole(found))
 
+    @limit(CHANGES)
     async def remove_entrant(
         self, request: pb.RemoveEntrantRequest, caller: Caller
     ) -> pb.RemoveEntrantResponse:
@@ -63,24 +68,28 @@ class TournamentService(Service):
         found = await self.tournaments.remove(request.tournament_id, organiser, request.player_id)
         return pb.RemoveEntrantResponse(tournament=await self.messages.whole(found))
 
+    @limit(CHANGES)
     async def start_tournament(
         self, request: pb.StartTournamentRequest, caller: Caller
     ) -> pb.StartTournamentResponse:
         found = await self.tournaments.start(request.tournament_id, caller.require_player())
         return pb.StartTournamentResponse(tournament=await self.messages.whole(found))
 
+    @limit(CHANGES)
     async def cancel_tournament(
         self, request: pb.CancelTournamentRequest, caller: Caller
     ) -> pb.CancelTournamentResponse:
         found = await self.tournaments.cancel(request.tournament_id, caller.require_player())
         return pb.CancelTournamentResponse(tournament=await self.messages.whole(found))
 
+    @limit(CALLS)
     async def get_tournament(
         self, request: pb.GetTournamentRequest, caller: Caller
     ) -> pb.GetTournamentResponse:
         found = await self.access.get(request.tournament_id, caller.player, request.invite_code)
         return pb.GetTournamentResponse(tournament=await self.messages.whole(found))
 
+    @limit(CALLS)
     async def list_tournaments(
         self, request: pb.ListTournamentsRequest, caller: Caller
     ) -> pb.ListTournamentsResponse:

@@ -9,7 +9,6 @@ from functools import partial
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
-from citadels.engine.text import Sentence
 from citadels.services.chat.rooms import Rooms
 from citadels.services.chat.rows import Message, MessageRows, MuteRows, delete_message
 from citadels.services.games.live import LiveGame
@@ -20,8 +19,7 @@ from citadels.services.players.directory import Directory, Identity
 from citadels.services.players.rows import PLAYER_ID
 from citadels.services.players.tokens import invalid_token
 from citadels.services.runtime.batches import Batches
-from citadels.services.runtime.limits import Limits
-from citadels.services.runtime.rates import Rate
+from citadels.services.runtime.limits import KILOBYTES, Limits
 from citadels.tables.refusal import Refusal
 from citadels.tables.seating import require_not_barred
 
@@ -52,7 +50,6 @@ class Talk:
         self._acts = acts
         self._games = games
         self._longest = limits.chat_length
-        self._rate = Rate(limits.chats_per_minute, Sentence("rate_of_chat"), by_player=True)
         self._lookups = Batches(mutes.read)
         self._muted_by: WeakKeyDictionary[Identity, frozenset[str]] = WeakKeyDictionary()
 
@@ -61,7 +58,7 @@ class Talk:
         player, text = caller.require_player(), self._checked(text)
         caller.refuse_muted()
         require_not_barred(game.table, player)
-        self._rate.spend(player)
+        caller.spend(KILOBYTES, len(text.encode()) / 1000)
         request = json.dumps([game.id, player, request_id or secrets.token_hex()])
         message_id = hashlib.sha256(request.encode()).hexdigest()[:24]
         watching = player not in game.table.outline.members
@@ -87,7 +84,6 @@ class Talk:
     async def mute(self, player: str, other: str, *, unmute: bool) -> None:
         if other == player:
             raise Refusal("BAD_REQUEST", "mute_yourself")
-        self._rate.spend(player)
         if PLAYER_ID.fullmatch(other):
             with self._directory.changing(player):
                 await (self._mutes.unmute if unmute else self._mutes.mute)(player, other)

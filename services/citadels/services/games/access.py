@@ -53,7 +53,7 @@ class Access:
             if cup and await self._tournaments.admits(cup, caller.player, typed):
                 return game
         if request.invite_code:
-            code = await self._codes.look_up(request.invite_code, caller.address)
+            code = await self._codes.look_up(request.invite_code, caller)
             if code is not None and request.game_id in ("", code.game_id):
                 if game is None or game.id != code.game_id:
                     game = await self._games.get(code.game_id)

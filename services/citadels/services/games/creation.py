@@ -15,22 +15,21 @@ from citadels.services.games.live import LiveGame
 from citadels.services.games.quotas import Quotas
 from citadels.services.games.registry import Command, Games
 from citadels.services.players.caller import Caller
-from citadels.services.runtime.rates import Rate
+from citadels.services.runtime.limits import CREATIONS, KILOBYTES
 from citadels.services.runtime.server_key import ServerKey
 from citadels.tables.change import Change
-from citadels.tables.events import Created
+from citadels.tables.events import Created, encode
 from citadels.tables.rated import check_rated
 from citadels.tables.table import Outline, Table, evolve
 
+GAME_KILOBYTES = 50  # about what the events of a whole game take
+
 
 class Creation:
-    def __init__(
-        self, games: Games, codes: InviteCodes, quotas: Quotas, rate: Rate, key: ServerKey
-    ) -> None:
+    def __init__(self, games: Games, codes: InviteCodes, quotas: Quotas, key: ServerKey) -> None:
         self._games = games
         self._codes = codes
         self._quotas = quotas
-        self._rate = rate
         self._key = key
 
     def derive_id(self, *parts: str) -> str:
@@ -47,17 +46,17 @@ class Creation:
             return await self._games.get(game_id)
         address = self.derive_id("address", caller.address)
         tables = self.lay(replace(created, host=caller.player, address=address), seat)
-        self._rate.spend(caller.address)
+        _charge(caller, tables)
         store = partial(self.store, game_id, tables)
         return await self._quotas.enter(game_id, caller.player, store, address)
 
     async def open(
-        self, game_id: str, player: str, address: str, created: Created, seat: Command
+        self, game_id: str, player: str, caller: Caller | None, created: Created, seat: Command
     ) -> LiveGame:
-        """Makes a table with no host for a player. `address` is empty if no call asked for it."""
+        """Makes a table with no host for a player. `caller` is None if no call asked for it."""
         tables = self.lay(created, seat)
-        if address:
-            self._rate.spend(address)
+        if caller:
+            _charge(caller, tables)
         return await self._quotas.enter(game_id, player, partial(self.store, game_id, tables))
 
     async def seat(self, game: LiveGame, player: str, command: Command) -> Outline:
@@ -80,6 +79,11 @@ class Creation:
         if tables[0].outline.options.private:
             await self._codes.issue(game_id)  # first, so that no crash leaves a game without one
         return await self._games.create(game_id, tables)
+
+
+def _charge(caller: Caller, tables: list[Table]) -> None:
+    caller.spend(CREATIONS)
+    caller.spend(KILOBYTES, GAME_KILOBYTES + len(encode(tables[0].created)) / 1000)
 
 
 def seeded(chosen: str = "") -> Created:

@@ -6,7 +6,6 @@ from citadels.eventstore import Database, EventStore
 from citadels.services.games import bot_moves, follower, pool_jobs, streams, timekeeper
 from citadels.services.games.backlog import backlog_of
 from citadels.services.games.history import HistoryReader
-from citadels.services.games.invite_codes import InviteCodes
 from citadels.services.games.registry import Games
 from citadels.services.games.renames import announce_renames
 from citadels.services.games.settings import GameSettings
@@ -25,7 +24,6 @@ from citadels.services.runtime.pool import ProcessPool
 def _start(parts: Parts) -> None:
     settings, limits, background = parts[GameSettings], parts[Limits], parts[Background]
     games = parts.build(Games, timing=settings.timing, size=limits.cached_games)
-    parts.build(InviteCodes, guesses_per_minute=limits.guesses_per_minute)
     pool = ProcessPool(settings.bot_processes, bot_moves.NICENESS, pool_jobs.prepare, background)
     parts.build(bot_moves.Thinking, pool=pool, think_time=settings.think_time)
     open_streams, stored_games = parts[streams.Streams], parts[StoredGames]

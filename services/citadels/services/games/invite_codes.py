@@ -5,9 +5,9 @@ import secrets
 import unicodedata
 from urllib.parse import unquote
 
-from citadels.engine.text import Sentence
 from citadels.services.games.invite_code_rows import Code, InviteCodeRows
-from citadels.services.runtime.rates import Rate
+from citadels.services.players.caller import Caller
+from citadels.services.runtime.limits import GUESSES
 
 _SYMBOLS = "23456789BCDFGHJKMNPQRSTVWXYZ"  # no look-alikes, and no vowels to spell words with
 _LENGTH = 8
@@ -33,9 +33,8 @@ def linked_game(typed: str) -> str:
 
 
 class InviteCodes:
-    def __init__(self, rows: InviteCodeRows, guesses_per_minute: int) -> None:
+    def __init__(self, rows: InviteCodeRows) -> None:
         self._rows = rows
-        self._guesses = Rate(guesses_per_minute, Sentence("rate_of_wrong_codes"))
 
     async def issue(self, game_id: str) -> None:
         """Gives the game a code, unless it has one."""
@@ -49,14 +48,14 @@ class InviteCodes:
         code = await self._rows.code_of(game_id)
         return f"{code[:4]}-{code[4:]}" if code else ""
 
-    async def look_up(self, typed: str, address: str) -> Code | None:
+    async def look_up(self, typed: str, caller: Caller) -> Code | None:
         code = read_code(typed)
-        self._guesses.check(address)
+        caller.check(GUESSES)
         found = await self._rows.look_up(code) if _CODE.fullmatch(code) else None
         # Again, or guesses sent all at once would all be answered.
-        self._guesses.check(address)
+        caller.check(GUESSES)
         if found is None:
-            self._guesses.spend(address)
+            caller.spend(GUESSES)
         return found
 
 

@@ -12,7 +12,7 @@ from citadels.eventstore import Database, Frequent, Unavailable
 from citadels.services.games import lists
 from citadels.services.runtime.background import uninterrupted
 from citadels.services.runtime.batches import Batches
-from citadels.services.runtime.limits import Limits
+from citadels.services.runtime.limits import GAMES, Limits
 from citadels.tables.refusal import Refusal
 
 T = TypeVar("T")
@@ -49,7 +49,7 @@ class Quotas:
 
     def __init__(self, database: Database, limits: Limits) -> None:
         self._database = database
-        self._limits = limits
+        self._most = limits.of(GAMES)
         self._claims = Batches(self._claim_all)
         self._releases = Batches(self._release_all)
 
@@ -63,9 +63,9 @@ class Quotas:
     async def _enter(
         self, game_id: str, player: str, store: Callable[[], Awaitable[T]], address: str
     ) -> T:
-        quotas = [_Quota(lists.unfinished_of(player), self._limits.games_per_player)]
+        quotas = [_Quota(lists.unfinished_of(player), self._most.player)]
         if address:
-            quotas.append(_Quota((lists.of_address(address),), self._limits.games_per_address))
+            quotas.append(_Quota((lists.of_address(address),), self._most.address))
         claim = _Claim(secrets.token_hex(8), game_id, tuple(quotas))
         if (full := await self._claims.get(claim)) is not None:
             raise Refusal(

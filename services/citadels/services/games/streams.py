@@ -9,7 +9,7 @@ from citadels.services.games.rewinds import went_back
 from citadels.services.players.caller import Caller
 from citadels.services.players.directory import Directory
 from citadels.services.players.tokens import Tokens
-from citadels.services.runtime.limits import Limits
+from citadels.services.runtime.limits import STREAMS, Limits
 from citadels.services.runtime.pacing import paced
 from citadels.tables.refusal import Refusal
 
@@ -20,7 +20,7 @@ FREQUENT_TICK_SECONDS = 1.25  # and within 3 seconds, if it asks for that
 class Streams:
     def __init__(self, directory: Directory, tokens: Tokens, limits: Limits) -> None:
         self._tokens = tokens
-        self._limits = limits
+        self._most = limits.of(STREAMS)
         self._by_player: dict[str, set[Watcher]] = {}
         self._by_address: Counter[str] = Counter()
         self._frequent: set[Watcher] = set()
@@ -41,11 +41,11 @@ class Streams:
 
         The watcher is woken, and `doubted`, whenever `confirm` might refuse.
         """
-        player, address, limits = caller.player, caller.address, self._limits
-        if player and len(self._by_player.get(player, ())) >= limits.streams_per_player:
-            raise Refusal("TOO_MANY_STREAMS", "player_streams", limit=limits.streams_per_player)
-        if self._by_address[address] >= limits.streams_per_address:
-            raise Refusal("TOO_MANY_STREAMS", "address_streams", limit=limits.streams_per_address)
+        player, address, most = caller.player, caller.address, self._most
+        if player and len(self._by_player.get(player, ())) >= most.player:
+            raise Refusal("TOO_MANY_STREAMS", "player_streams", limit=most.player)
+        if self._by_address[address] >= most.address:
+            raise Refusal("TOO_MANY_STREAMS", "address_streams", limit=most.address)
         watcher, caller.rewinds = Watcher(), self._rewinds
         self._by_player.setdefault(player, set()).add(watcher)
         self._by_address[address] += 1

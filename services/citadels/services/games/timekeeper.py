@@ -16,6 +16,7 @@ from citadels.services.games.registry import Games
 from citadels.services.runtime.background import Background
 from citadels.services.runtime.fairness import FairQueue, Party
 from citadels.services.runtime.heartbeat import DatabaseHeartbeat
+from citadels.services.runtime.limits import BOT_MOVES
 from citadels.services.runtime.logs import log_fault
 from citadels.services.runtime.topics import Hint, HintTopics
 from citadels.tables import clock
@@ -49,7 +50,7 @@ class Timekeeper:
         self._thinking = thinking
         self._heartbeat = heartbeat
         self._background = background
-        self._turns = FairQueue(each=3, address=8)  # bots at pace 0 would take the whole node
+        self._turns = FairQueue(BOT_MOVES)
         self._timers: dict[str, asyncio.TimerHandle] = {}
         self._thinking_about: set[tuple[str, int]] = set()  # games, with their prompts' revisions
         games.committed.subscribe(lambda new: self._plan(new.game_id, new.table, new.due))

@@ -4,7 +4,6 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from functools import partial
 
-from citadels.engine.text import Sentence
 from citadels.eventstore import EventStore
 from citadels.services.games import lists
 from citadels.services.games.access import require_visible
@@ -13,8 +12,7 @@ from citadels.services.games.registry import Games
 from citadels.services.players.caller import Caller
 from citadels.services.players.directory import Directory
 from citadels.services.players.rows import PLAYER_ID
-from citadels.services.runtime.limits import Limits
-from citadels.services.runtime.rates import Rate
+from citadels.services.runtime.limits import INVITES, Limits
 from citadels.tables import seating
 from citadels.tables.change import Change
 from citadels.tables.refusal import Refusal
@@ -32,7 +30,6 @@ class Invitations:
         self._store = store
         self._directory = directory
         self._most_pending = limits.invitations_per_player
-        self._rate = Rate(limits.invitations_per_minute, Sentence("rate_of_invitations"))
 
     async def allow(self, game_id: str, host: Caller, players: Sequence[str]) -> None:
         """Refuses a new table unless its host may invite these players. A retry is let through."""
@@ -81,7 +78,7 @@ class Invitations:
                     await self._games.change(row.game_id, partial(seating.decline, player=player))
 
     async def _spend(self, host: Caller, player: str) -> None:
-        self._rate.spend(host.address)
+        host.spend(INVITES)
         await self._check(host.player, player)
 
     async def _check(self, host: str, player: str) -> None:

@@ -14,6 +14,7 @@ from citadels.services.games.creation import Creation, seeded
 from citadels.services.games.live import LiveGame
 from citadels.services.games.registry import Games
 from citadels.services.lobby.seeks import Seek, Seeks
+from citadels.services.players.caller import Caller
 from citadels.services.players.strength import RatingsOf
 from citadels.tables import seating
 from citadels.tables.change import Change
@@ -70,7 +71,7 @@ class Matchmaking:
         created: Created,
         entropy: str,
         *,
-        address: str = "",
+        caller: Caller | None = None,
         request_id: str = "",
         allow_bots: bool = False,
         ignore_streams: bool = False,
@@ -100,7 +101,7 @@ class Matchmaking:
                 self._games.now(),
             )
             if await self._seeks.save(seek, last.game_id) and (
-                game := await self._sit(seek, created, entropy, address)
+                game := await self._sit(seek, created, entropy, caller)
             ):
                 return game
 
@@ -162,12 +163,12 @@ class Matchmaking:
                 return game_id
 
     async def _sit(
-        self, seek: Seek, created: Created, entropy: str, address: str
+        self, seek: Seek, created: Created, entropy: str, caller: Caller | None
     ) -> LiveGame | None:
         """Seats a seeker at its table, which it opens if need be. None if it was too late."""
         join = partial(seating.join, player=seek.player, entropy=entropy)
         game = await self._games.find(seek.game_id)
-        game = game or await self._creation.open(seek.game_id, seek.player, address, created, join)
+        game = game or await self._creation.open(seek.game_id, seek.player, caller, created, join)
         try:
             await self._creation.seat(game, seek.player, join)
         except Refusal as refusal:

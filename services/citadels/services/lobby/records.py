@@ -14,9 +14,8 @@ from citadels.services.games.registry import Command
 from citadels.services.lobby.invitations import Invitations
 from citadels.services.players.caller import Caller
 from citadels.services.players.directory import Directory
-from citadels.services.runtime.limits import Limits
+from citadels.services.runtime.limits import KILOBYTES, Limits
 from citadels.services.runtime.pacing import paced
-from citadels.services.runtime.rates import Rate
 from citadels.tables import events, records
 from citadels.tables.events import Created
 from citadels.tables.forks import fork
@@ -40,7 +39,6 @@ class Records:
         self._invitations = invitations
         self._directory = directory
         self._now = now
-        self._imports = Rate(limits.imports_per_minute, Sentence("rate_of_imports"))
         self._fork_bytes = limits.record_bytes // 2
 
     async def export(self, game: LiveGame) -> bytes:
@@ -53,7 +51,7 @@ class Records:
 
     async def import_(self, caller: Caller, record: bytes, *, private: bool) -> LiveGame:
         """Verifies a record, and stores it as a game. The same one again returns that game."""
-        self._imports.spend(caller.address)
+        caller.check(KILOBYTES)
         verifier = Verifier(record)
         async for _ in paced(verifier):
             pass
@@ -61,13 +59,16 @@ class Records:
         options = replace(first.created.options, private=first.created.options.private or private)
         created = replace(first.created, options=options)
         # Of the events, not the file, so that the same record saved another way is the same game.
-        digest = hashlib.sha256(events.encode(created))
+        stored = bytearray(events.encode(created))
         created = replace(created, imported_at=self._now(), importer=caller.player)
         tables = [evolve(None, created, first.at)]
         async for table in paced(rest):
-            digest.update(events.encode((table.at, table.event)))
+            stored += events.encode((table.at, table.event))
             tables.append(evolve(tables[-1], table.event, table.at))
-        game_id = self._creation.derive_id("import", caller.player, digest.hexdigest())
+        game_id = self._creation.derive_id(
+            "import", caller.player, hashlib.sha256(stored).hexdigest()
+        )
+        caller.spend(KILOBYTES, len(stored) / 1000)
         return await self._creation.store(game_id, tables)
 
     async def fork(

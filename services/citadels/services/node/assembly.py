@@ -1,6 +1,5 @@
 """Builds what every feature may use, and then starts the features."""
 
-from citadels.engine.text import Sentence
 from citadels.eventstore import Database, EventStore, Hints
 from citadels.services.api.service import Service
 from citadels.services.node.features import FEATURES, PROJECTIONS
@@ -10,7 +9,6 @@ from citadels.services.runtime.background import Background
 from citadels.services.runtime.heartbeat import DatabaseHeartbeat
 from citadels.services.runtime.parts import Now, Parts
 from citadels.services.runtime.projectors import Projectors
-from citadels.services.runtime.rates import Rate
 from citadels.services.runtime.server_key import ServerKey, server_key
 
 
@@ -30,7 +28,6 @@ async def assemble(
     parts.add(heartbeat.now, Now)
     parts.add(await server_key(database), ServerKey)
     parts.add(EventStore(database, hints, metrics.count_commit))
-    parts.add(Rate(settings.limits.creations_per_minute, Sentence("rate_of_creations")))
 
     for feature in FEATURES:
         feature.start(parts)

@@ -1,36 +1,34 @@
 """Registering, and signing devices in and out."""
 
 from citadels.services.players.account_rows import Account, AccountRows
+from citadels.services.players.caller import Caller
 from citadels.services.players.directory import Directory
 from citadels.services.players.guesses import PasswordGuesses
 from citadels.services.players.passwords import check_new_password, hash_password, matches
 from citadels.services.players.rows import PlayerRows
 from citadels.services.players.tokens import hash_token, invalid_token, new_token
 from citadels.services.players.usernames import checked_username
-from citadels.services.runtime.rates import Rate
+from citadels.services.runtime.limits import LOOKUPS
 from citadels.tables.refusal import Refusal
 
 
 class Accounts:
-    """`asking` limits how fast an address can learn which usernames are taken."""
-
     def __init__(
         self,
         rows: AccountRows,
         players: PlayerRows,
         directory: Directory,
         guesses: PasswordGuesses,
-        asking: Rate,
     ) -> None:
         self._rows = rows
         self._players = players
         self._directory = directory
         self._guesses = guesses
-        self._asking = asking
 
-    async def register(self, player: str, username: str, password: str, address: str) -> None:
+    async def register(self, caller: Caller, username: str, password: str) -> None:
+        player = caller.player
         check_new_password(password, username)
-        self._asking.check(address)
+        caller.check(LOOKUPS)
         account = await self._rows.find(username)
         if not account.player:
             new = Account(player, checked_username(username), await hash_password(password))
@@ -41,16 +39,15 @@ class Accounts:
         if not account.player and not await self._players.read([player]):
             raise invalid_token()
         if account.player not in ("", player):
-            self._asking.spend(address)
+            caller.spend(LOOKUPS)  # the refusal tells that the username is taken
             raise Refusal("USERNAME_TAKEN", "username_taken", username=username)
         self._directory.forget(player)  # the first attempt may have gone to another node
-        async with self._guesses.attempt(address, username):  # a retry has the same password
+        async with self._guesses.attempt(caller.address, username):  # a retry has the same password
             if not await matches(password, account.password_hash):
                 raise Refusal("ALREADY_REGISTERED", "already_registered")
 
-    async def find(self, username: str, address: str) -> str:
+    async def find(self, username: str) -> str:
         """The id of the player who has the username."""
-        self._asking.spend(address)
         if player := (await self._rows.find(username)).player:
             return player
         raise Refusal("PLAYER_NOT_FOUND", "no_such_username", username=username)

@@ -8,6 +8,9 @@ from ipaddress import IPv4Address, IPv4Network, IPv6Address, IPv6Network, ip_add
 
 from citadels.services.players.directory import Identity
 from citadels.services.players.rows import PlayerRow
+from citadels.services.runtime.fairness import Party
+from citadels.services.runtime.limits import Rate
+from citadels.services.runtime.rates import Meter
 from citadels.tables.refusal import Refusal
 
 _NOBODY = PlayerRow()
@@ -15,6 +18,7 @@ _NOBODY = PlayerRow()
 
 @dataclass(slots=True, repr=False)
 class Caller:
+    meter: Meter
     peer: str  # HOST:PORT
     trusted_proxies: Sequence[IPv4Network | IPv6Network]
     forwarded_for: str = ""
@@ -31,6 +35,18 @@ class Caller:
     def outdated(self) -> bool:
         """Whether the player has changed since the token was checked."""
         return self.identity is not None and self.identity.stale
+
+    @property
+    def party(self) -> Party:
+        return Party(self.address, self.player)
+
+    def check(self, rate: Rate) -> None:
+        """Refuses if the player or the address has used up the rate."""
+        self.meter.check(rate, self.party)
+
+    def spend(self, rate: Rate, amount: float = 1) -> None:
+        """Checks, and then charges both."""
+        self.meter.spend(rate, self.party, amount)
 
     def require_token(self) -> str:
         if not self.token:

@@ -1,8 +1,6 @@
 """Players' place in a node."""
 
-from citadels.engine.text import Sentence
 from citadels.services.players import departures, directory, guesses
-from citadels.services.players.accounts import Accounts
 from citadels.services.players.acts import Acts
 from citadels.services.players.moderation import Moderation
 from citadels.services.players.players import Players
@@ -12,7 +10,6 @@ from citadels.services.runtime.feature import Feature
 from citadels.services.runtime.heartbeat import DatabaseHeartbeat
 from citadels.services.runtime.limits import Limits
 from citadels.services.runtime.parts import Parts
-from citadels.services.runtime.rates import Rate
 from citadels.services.runtime.topics import HintTopics
 
 
@@ -23,14 +20,12 @@ def _start(parts: Parts) -> None:
     parts.build(Tokens, size=limits.cached_players)
     parts.build(Players, name_length=limits.name_length)
     parts.build(Moderation, name_length=limits.name_length)
-    passwords = parts.build(guesses.PasswordGuesses, per_minute=limits.guesses_per_minute)
-    parts.build(Accounts, asking=Rate(limits.guesses_per_minute, Sentence("rate_of_usernames")))
 
     parts[DatabaseHeartbeat].went_back.subscribe(lambda _: background.start(known.forget_all()))
     parts[departures.Departures].erasing.append(parts[Acts].erase)
     background.every(directory.POLL_SECONDS, known.poll)
     background.every(departures.SETTLE_SECONDS, parts[departures.Departures].settle)
-    background.every(guesses.FORGET_SECONDS, passwords.forget_old)
+    background.every(guesses.FORGET_SECONDS, parts[guesses.PasswordGuesses].forget_old)
 
 
 PLAYERS = Feature(_start)

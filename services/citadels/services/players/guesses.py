@@ -14,6 +14,7 @@ from sqlalchemy import Connection, delete, func, insert, select
 from citadels.eventstore import Database
 from citadels.services.players.schema import guesses
 from citadels.services.players.usernames import username_key
+from citadels.services.runtime.limits import GUESSES, Limits
 from citadels.services.runtime.server_key import ServerKey
 from citadels.tables.refusal import Refusal
 
@@ -28,10 +29,10 @@ _RECENT = guesses.c.at > func.now() - timedelta(seconds=_HOUR)
 
 
 class PasswordGuesses:
-    def __init__(self, database: Database, key: ServerKey, per_minute: int) -> None:
+    def __init__(self, database: Database, key: ServerKey, limits: Limits) -> None:
         self._database = database
         self._key = key
-        self._per_minute = per_minute
+        self._per_minute = limits.of(GUESSES).address
 
     @asynccontextmanager
     async def attempt(self, address: str, username: str) -> AsyncIterator[None]:

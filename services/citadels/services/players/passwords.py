@@ -13,7 +13,7 @@ _SHORTEST, _LONGEST = 8, 256
 
 # A hash names its own costs, so these can be raised without a migration.
 _ARGON2ID = PasswordHasher(time_cost=2, memory_cost=19 * 1024, parallelism=1)
-# So passwords take at most one core and 19 MiB. Callers take turns for it in `Lane.PASSWORD`.
+# So passwords take at most one core and 19 MiB. Callers take turns for it in `PASSWORDS`.
 _THREAD = ThreadPoolExecutor(1, thread_name_prefix="passwords")
 
 

@@ -1,9 +1,10 @@
 """Which calls run now, which wait their turn, and which are told to come back later."""
 
 import asyncio
+from functools import cache
 
-from citadels.services.api.service import Lane
 from citadels.services.runtime.fairness import FairQueue, Party, Place
+from citadels.services.runtime.rates import Meter
 from citadels.tables.refusal import Refusal
 
 PATIENCE = 5.0  # seconds that a call waits for a place
@@ -13,17 +14,11 @@ _RETRY_SECONDS = 1
 
 
 class Admission:
-    """Each lane has places of its own, so that no other kind of call can keep a move waiting."""
+    """Each `Turns` has a queue of its own, so that no other kind of call keeps a move waiting."""
 
-    def __init__(self) -> None:
-        self.lanes = {
-            Lane.MOVE: FairQueue(each=64),
-            Lane.ORDINARY: FairQueue(each=8, address=32, total=128),
-            Lane.PASSWORD: FairQueue(each=2, address=2, total=4),
-            Lane.UPLOAD: FairQueue(each=1, address=2, total=4),
-        }
-        # gRPC tells a request's size only once all of it is in memory.
-        self.reading = FairQueue(each=2, address=8)
+    def __init__(self, meter: Meter) -> None:
+        self.meter = meter
+        self.queue = cache(FairQueue)
 
 
 async def wait_for_place(queue: FairQueue, party: Party, patience: float) -> Place:

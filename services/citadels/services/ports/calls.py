@@ -6,13 +6,14 @@ from google.protobuf import json_format, message_factory
 from google.protobuf.descriptor import MethodDescriptor
 from google.protobuf.message import DecodeError, Message
 
-from citadels.services.api.service import Handler, Lane, Service, lane_of, token_check
+from citadels.services.api.service import Handler, Service, limits_of, token_check
 from citadels.services.describing.declarations import changes_nothing
 from citadels.services.players.tokens import Tokens
 from citadels.services.ports.admission import Admission
 from citadels.services.ports.settings import PortSettings
 from citadels.services.runtime import metrics
-from citadels.services.runtime.limits import Limits
+from citadels.services.runtime.limits import CALLS, REQUESTS, UPLOADS, Limits, Rate, Turns
+from citadels.services.runtime.rates import Meter
 from citadels.tables.refusal import Refusal
 
 REASON_TRAILER = "citadels-reason"
@@ -38,11 +39,14 @@ class Call:
         self.handler = handler
         self.token_check = token_check(handler)
         self.tokens = tokens
-        self.lane = lane_of(handler)
-        self.admission = admission
+        named = limits_of(handler)
+        self.rates = [one for one in named if isinstance(one, Rate)]
+        self.turns = next((one for one in named if isinstance(one, Turns)), CALLS)
+        self.queue, self.reading = admission.queue(self.turns), admission.queue(REQUESTS)
+        self.meter = admission.meter
         self.trusted_proxies = settings.trusted_proxies
         limits = settings.limits
-        self.most_bytes = limits.record_bytes if self.lane is Lane.UPLOAD else limits.message_bytes
+        self.most_bytes = limits.record_bytes if self.turns is UPLOADS else limits.message_bytes
         self.most_json_bytes = 2 * self.most_bytes  # it is wordier; its binary form is checked too
         self._most_json_values = limits.message_bytes
         self.seconds = metrics.CALL_SECONDS.labels(self.name)
@@ -76,7 +80,7 @@ class Call:
 
 
 def calls_of(services: Iterable[Service], tokens: Tokens, settings: PortSettings) -> list[Call]:
-    admission = Admission()
+    admission = Admission(Meter(settings.limits))
     return [
         Call(method, service.handler(method), tokens, admission, settings)
         for service in services

@@ -12,12 +12,12 @@ import grpc
 from google.rpc import status_pb2
 from grpc_health.v1 import health, health_pb2
 
-from citadels.services.api.service import Lane
 from citadels.services.ports import reflection, sockets
 from citadels.services.ports.calls import REASON_TRAILER, Call, transport_limit
 from citadels.services.ports.failures import Failure
 from citadels.services.ports.settings import PortSettings
 from citadels.services.ports.visit import Visit
+from citadels.services.runtime.limits import MOVES
 
 Context = grpc.aio.ServicerContext[bytes, bytes]
 Handlers = dict[str, "grpc.RpcMethodHandler[Any, Any]"]
@@ -62,7 +62,7 @@ class GrpcPort:
         # A registered method has its own queue of new calls, so no burst of others delays a move.
         # Only moves get one, since grpc.aio looks through every queue for each call that it takes.
         for call in calls:
-            if call.lane is Lane.MOVE:
+            if call.turns is MOVES:
                 own = {call.name: services[call.service][call.name]}
                 self._server.add_registered_method_handlers(call.service, own)
 

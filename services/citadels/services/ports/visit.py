@@ -9,7 +9,7 @@ from typing import Any
 from google.protobuf.message import Message
 
 from citadels.engine.text import find_language, preferred_language
-from citadels.services.api.service import Lane, Token
+from citadels.services.api.service import Token
 from citadels.services.players.caller import Caller
 from citadels.services.ports import admission
 from citadels.services.ports.calls import Call
@@ -17,6 +17,7 @@ from citadels.services.ports.failures import Failure, to_failure
 from citadels.services.presenting.errors import as_refusal
 from citadels.services.runtime import metrics
 from citadels.services.runtime.fairness import FairQueue, Party, Place, working_for
+from citadels.services.runtime.limits import UPLOADS
 from citadels.services.runtime.logs import log
 from citadels.services.runtime.pacing import long_step
 from citadels.tables.refusal import Refusal
@@ -45,7 +46,7 @@ class Visit:
     def __init__(self, call: Call, headers: Headers, peer: str) -> None:
         self._call = call
         self._headers = headers
-        self._caller = Caller(peer, call.trusted_proxies)
+        self._caller = Caller(call.meter, peer, call.trusted_proxies)
         self._party = Party("")
         self._place: Place | None = None
         self._opening: asyncio.TimerHandle | None = None
@@ -58,18 +59,18 @@ class Visit:
         try:
             await self._authenticate()
         except Refusal as refusal:
-            if call.lane is Lane.UPLOAD:
+            if call.turns is UPLOADS:
                 raise
             self._refusal = refusal  # kept until the request has said in which language
-        self._party = Party(caller.address, caller.player)
+        self._party = caller.party
         working_for.set(self._party)
-        if call.lane is Lane.UPLOAD:
+        if call.turns is UPLOADS:
             caller.require_player()
-            self._place = await self._enter(call.admission.lanes[Lane.UPLOAD])
+            self._place = await self._enter(call.queue)
 
     async def read(self, read: Callable[[], Awaitable[bytes]]) -> bytes:
         """Reads a request of unknown size, in turn with the caller's others."""
-        with await self._enter(self._call.admission.reading) as place:
+        with await self._enter(self._call.reading) as place:
             body = None
             try:
                 return (body := await read())
@@ -85,7 +86,9 @@ class Visit:
         self._request = parse() if len(body) < _SMALL else await long_step(parse)
         if self._refusal is not None:
             raise self._refusal
-        self._place = self._place or await self._enter(call.admission.lanes[call.lane])
+        self._place = self._place or await self._enter(call.queue)
+        for rate in call.rates:
+            self._caller.spend(rate)
 
     async def answer(self) -> bytes:
         began = time.perf_counter()
@@ -114,7 +117,7 @@ class Visit:
     def failure(self, error: Exception) -> Failure:
         """What to answer, in the request's `language`, or else by its `accept-language`."""
         name = self._call.name
-        if self._place is not None and self._call.lane is Lane.UPLOAD:
+        if self._place is not None and self._call.turns is UPLOADS:
             self._place.leave(after=_PENALTY)
         refusal = as_refusal(error, name)
         metrics.REFUSALS.labels(name, refusal.reason).inc()

@@ -8,14 +8,13 @@ from typing import Any, TypeVar
 from cachetools import LRUCache
 
 from citadels import engine
-from citadels.engine.text import Sentence
 from citadels.services.games.pool_jobs import StoredGame
 from citadels.services.games.stored_games import StoredGames
 from citadels.services.players.caller import Caller
 from citadels.services.review import jobs
 from citadels.services.runtime.fairness import Party
+from citadels.services.runtime.limits import HINTS
 from citadels.services.runtime.pool import JobFailed, ProcessPool
-from citadels.services.runtime.rates import Rate
 from citadels.tables.play import require_prompt
 from citadels.tables.refusal import Refusal
 from citadels.tables.table import Table
@@ -29,10 +28,9 @@ _REMEMBERED = 4096
 class Advice:
     """Works an answer out when it is first asked for, and once for all who ask."""
 
-    def __init__(self, pool: ProcessPool, stored_games: StoredGames, hints_per_minute: int) -> None:
+    def __init__(self, pool: ProcessPool, stored_games: StoredGames) -> None:
         self._pool = pool
         self._stored_games = stored_games
-        self._hints = Rate(hints_per_minute, Sentence("rate_of_hints"))
         self._answers: LRUCache[tuple[str, int, int, int], asyncio.Task[Any]] = LRUCache(
             _REMEMBERED
         )
@@ -47,7 +45,7 @@ class Advice:
         require_prompt(table, player, prompt_revision or table.prompt_revision)
         seat = table.waiting_on
         if _key(game_id, table, seat) not in self._answers:
-            self._hints.spend(caller.address)
+            caller.spend(HINTS)
         return await self._once(game_id, table, seat, partial(jobs.hint_for, seat=seat), caller)
 
     async def chances(self, game_id: str, table: Table, caller: Caller) -> tuple[float, ...]:

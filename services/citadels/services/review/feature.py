@@ -7,17 +7,16 @@ from citadels.services.review.reviews import Reviews
 from citadels.services.review.settings import ReviewSettings
 from citadels.services.runtime.background import Background
 from citadels.services.runtime.feature import Feature
-from citadels.services.runtime.limits import Limits
 from citadels.services.runtime.parts import Parts
 from citadels.services.runtime.pool import ProcessPool
 
 
 def _start(parts: Parts) -> None:
-    limits, processes = parts[Limits], parts[ReviewSettings].review_processes
+    processes = parts[ReviewSettings].review_processes
     # Reviews have a pool of their own, so that no bot's move waits behind one.
     pool = ProcessPool(processes, jobs.NICENESS, pool_jobs.prepare, parts[Background])
-    parts.build(Reviews, pool=pool, per_minute=limits.reviews_per_minute)
-    parts.build(Advice, pool=pool, hints_per_minute=limits.hints_per_minute)
+    parts.build(Reviews, pool=pool)
+    parts.build(Advice, pool=pool)
 
 
 REVIEW = Feature(_start)

@@ -21,8 +21,8 @@ from citadels.services.review.rows import ReviewRow
 from citadels.services.review.version import reviewer_version
 from citadels.services.runtime.background import Background
 from citadels.services.runtime.fairness import Party
+from citadels.services.runtime.limits import REVIEWS
 from citadels.services.runtime.pool import JobFailed, ProcessPool
-from citadels.services.runtime.rates import Rate
 from citadels.tables.refusal import Refusal
 from citadels.tables.table import Table
 
@@ -42,7 +42,6 @@ class Reviews:
         streams: Streams,
         background: Background,
         now: Callable[[], int],
-        per_minute: int,
     ) -> None:
         self._database = database
         self._pool = pool
@@ -50,7 +49,6 @@ class Reviews:
         self._streams = streams
         self._background = background
         self._now = now
-        self._starts = Rate(per_minute, Sentence("rate_of_reviews"))
 
     async def follow(
         self, game_id: str, table: Table, caller: Caller
@@ -62,7 +60,7 @@ class Reviews:
         require_short(table)
         row = ReviewRow(self._database, game_id, reviewer_version(), secrets.token_hex(8))
         if await row.read(table.revision) is None:
-            self._starts.spend(caller.address)
+            caller.spend(REVIEWS)
             await row.add()
         async with aclosing(self._parts(row, game_id, table, caller)) as parts:
             async for part in parts:

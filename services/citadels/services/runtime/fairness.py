@@ -3,8 +3,9 @@
 import asyncio
 from collections import deque
 from contextvars import ContextVar
-from math import inf
 from typing import NamedTuple, Self
+
+from citadels.services.runtime.limits import Turns
 
 
 class Party(NamedTuple):
@@ -44,10 +45,10 @@ class Place:
 
 
 class FairQueue:
-    """Has so many places for each party, for each address and in all. The rest wait in turn."""
+    """Gives out as many places as its `Turns` allow. Those who find none wait in turn."""
 
-    def __init__(self, each: int, address: float = inf, total: float = inf) -> None:
-        self._each, self._per_address, self._total = each, address, total
+    def __init__(self, turns: Turns) -> None:
+        self._each, self._per_address, self._total = turns.player, turns.address, turns.total
         self._taken = 0
         self._taken_by: dict[Party | str, int] = {}
         self._waiting: dict[str, dict[Party, deque[asyncio.Future[Place]]]] = {}

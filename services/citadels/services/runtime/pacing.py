@@ -7,6 +7,7 @@ from typing import TypeVar
 from weakref import WeakKeyDictionary
 
 from citadels.services.runtime.fairness import FairQueue, working_for
+from citadels.services.runtime.limits import HISTORIES, Turns
 
 T = TypeVar("T")
 
@@ -16,9 +17,9 @@ _REST = 3  # after a step that cannot be sliced, in lengths of that step
 
 class _Queues:
     def __init__(self) -> None:
-        self.slices = FairQueue(each=2, total=2)
-        self.steps = FairQueue(each=1, total=1)
-        self.reads = FairQueue(each=2, address=8)
+        self.slices = FairQueue(Turns(2, total=2))
+        self.steps = FairQueue(Turns(1, total=1))
+        self.reads = FairQueue(HISTORIES)
 
 
 _by_loop: WeakKeyDictionary[asyncio.AbstractEventLoop, _Queues] = WeakKeyDictionary()

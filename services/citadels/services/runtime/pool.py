@@ -15,6 +15,7 @@ from typing import Any, NamedTuple, TypeVar
 from citadels.services.runtime import worker
 from citadels.services.runtime.background import Background
 from citadels.services.runtime.fairness import FairQueue, Party, Place
+from citadels.services.runtime.limits import Turns
 from citadels.services.runtime.logs import log
 
 T = TypeVar("T")
@@ -47,7 +48,7 @@ class ProcessPool:
         self._niceness = niceness
         self._prepare = prepare
         self._background = background
-        self._places = FairQueue(each=max(1, size - 1), total=size)
+        self._places = FairQueue(Turns(max(1, size - 1), total=size))
         self._jobs: asyncio.Queue[_Job] = asyncio.Queue()
         self._processes = self._busy = 0
         self._tried = asyncio.Event()

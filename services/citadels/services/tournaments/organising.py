@@ -7,6 +7,7 @@ from citadels.services.games.creation import Creation
 from citadels.services.players.caller import Caller
 from citadels.services.players.names import checked_name
 from citadels.services.runtime.background import uninterrupted
+from citadels.services.runtime.limits import CREATIONS
 from citadels.services.runtime.paging import (
     Page,
     page_of,
@@ -14,7 +15,6 @@ from citadels.services.runtime.paging import (
     read_time_token,
     time_token,
 )
-from citadels.services.runtime.rates import Rate
 from citadels.services.tournaments import commands
 from citadels.services.tournaments.access import TournamentAccess
 from citadels.services.tournaments.director import Director
@@ -33,7 +33,6 @@ class Tournaments:
         access: TournamentAccess,
         director: Director,
         creation: Creation,
-        creations: Rate,
         largest_page: int,
     ) -> None:
         self._registry = registry
@@ -41,7 +40,6 @@ class Tournaments:
         self._access = access
         self._director = director
         self._creation = creation
-        self._creations = creations
         self._largest_page = largest_page
 
     async def create(
@@ -54,7 +52,7 @@ class Tournaments:
         tournament_id = self._creation.requested_id(caller.player, request_id, "tournament")
         if found := await self._registry.find(tournament_id):
             return found
-        self._creations.spend(caller.address)
+        caller.spend(CREATIONS)
         return await self._registry.create(tournament_id, name, rules)
 
     async def join(self, tournament_id: str, player: str, code: str) -> NamedTournament:
