@@ -33,6 +33,24 @@ def within(old, new):
     return new
 
 
+def unforfeited(old):
+    """What releases 1.0 and 1.1 showed, less the winners of games in which a bot held a seat."""
+    if isinstance(old, list):
+        return list(map(unforfeited, old))
+    if not isinstance(old, dict):
+        return old
+    if has_forfeit(old.get("game", {})) and "view" in old:
+        old = {key: value for key, value in old.items() if key != "facts"}
+        old["view"] = old["view"] | {"result": {"scores": old["view"]["result"]["scores"]}}
+    if has_forfeit(old):
+        old = {key: value for key, value in old.items() if key not in ("winners", "results")}
+    return {key: unforfeited(value) for key, value in old.items()}
+
+
+def has_forfeit(game):
+    return "winners" in game and any({"playerId", "bot"} <= set(seat) for seat in game["seats"])
+
+
 def kinds(payload):
     """The tags of the facts and steps in a stored play."""
     tagged = [*payload.get("facts", ()), *payload.get("steps", ())]

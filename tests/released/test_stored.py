@@ -18,13 +18,14 @@ from citadels.tables import events
 from citadels.tables.verify import Verifier
 from tests.postgres import fresh_database, sql
 from tests.released.make import node
-from tests.released.stored import ACCOUNT, answered, kinds, shown, within
+from tests.released.stored import ACCOUNT, answered, has_forfeit, kinds, shown, unforfeited, within
 from tests.services.callers import Caller, choose
 
 VERSIONS = sorted(Path(__file__).parent.glob("format-*"))
 NEVER = {"lobby_idle": 10**13, "game_idle": 10**13}
 # Their rows last only until a node has dealt with them.
 QUEUES = {"outbox", "room_claims", "player_changes", "departures"}
+UNWRITTEN = {"address", "hurried"}  # one is no longer stored, and the other takes a busy machine
 
 
 def of_versions(folders):
@@ -63,7 +64,12 @@ async def test_every_game_replays_the_same_even_under_a_changed_rule(restored, m
     expected, callers = restored
     for game_id, updates in expected["games"].items():
         host = callers[updates[-1]["game"].get("hostId", "")]
-        assert within(updates, await shown(host, game_id)) == updates
+        today, same = await shown(host, game_id), unforfeited(updates)
+        assert within(same, today) == same
+        if has_forfeit(game := today[-1]["game"]):
+            results = sorted(game["results"], key=lambda one: one["place"])
+            assert game["winners"] == [results[0]["seat"]]
+            assert (results[0].get("forfeit"), results[-1].get("forfeit")) == (None, True)
 
 
 @since_format_2
@@ -74,7 +80,7 @@ async def test_accounts_ratings_tournaments_chat_acts_and_the_feed_read_the_same
         new = await answered(callers[player], name, fields)
         new = new[: len(old)] if name == "WatchFeed" else new  # which may have grown
         assert old
-        assert within(old, new) == old, name
+        assert within(unforfeited(old), new) == unforfeited(old), name
     assert (await callers[""].SignIn(**ACCOUNT)).player.name == "Ann"
 
 
@@ -138,8 +144,9 @@ def test_the_newest_version_has_every_kind_of_event_fact_and_step(version):
     plays = {kind for event in stored for kind in kinds(event.get("play", {}))}
     assert {event["type"] for event in stored} == tags(events.Event)
     fields = {(event["type"], field) for event in stored for field in event}
-    for kind, added in events.ADDED_IN.items():
-        assert {(kind.__struct_config__.tag, field) for field in added} <= fields
+    for kind in get_args(events.Event):
+        written = {field for tag, field in fields if tag == kind.__struct_config__.tag}
+        assert set(kind.__struct_fields__) - written <= UNWRITTEN, kind
     assert {tag for field, tag in plays if field == "fact"} == tags(AnyFact)
     assert {tag for field, tag in plays if field == "step"} == tags(AnyStep)
 

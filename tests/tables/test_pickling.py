@@ -14,5 +14,5 @@ def test_a_table_pickles_and_plays_on_alike():
         assert copied == table
         if isinstance(table.state, engine.State) and hasattr(following.event, "mover"):
             change = Change(copied, following.at)
-            make_move(change, following.event.play.move, following.event.mover)
+            make_move(change, following.event.play.move, following.event.mover, following.event.bot)
             assert change.table == following

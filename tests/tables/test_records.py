@@ -74,7 +74,7 @@ def test_a_file_that_is_no_whole_record_is_refused_with_its_line_and_cause():
         (b"hello", "This is not a Citadels record. Choose"),
         (b"\x89PNG\r\n", "This is not a Citadels record. Choose"),
         (b"".join(lines[1:]), "This is not a Citadels record"),
-        (record.replace(b'"version":1', b'"version":9'), "Line 1: the record is of version 9"),
+        (record.replace(b'"version":3', b'"version":9'), "Line 1: the record is of version 9"),
         (lines[0], "Line 1: the record stops here"),
         (b"".join(lines[:9]), "Line 9: the record stops here"),
         (record[:-5], "Line 22: this is not a whole line of JSON"),

@@ -55,12 +55,12 @@ def act(change: Change, timing: Timing, outages: Outages, choose: Choose) -> Non
     if time is None or change.at < time:
         return
     if bot := bot_to_move(table):
-        make_move(change, choose(bot, table), "bot")
+        make_move(change, choose(bot, table), "bot", bot)
     elif (extended := _made_good(table, time, outages)) > time:
         change.add(Extended(max(extended, change.at + GRACE)))
     elif table.timed:
         seat = table.waiting_on
-        make_move(change, choose(STAND_IN, table), "clock")
+        make_move(change, choose(STAND_IN, table), "clock", STAND_IN)
         if change.table.time_outs[seat - 1] >= TIME_OUTS and not change.table.ended:
             change.add(Left(seat, STAND_IN, timed_out=True))
     else:
@@ -71,7 +71,12 @@ def _made_good(table: Table, deadline: int, outages: Outages) -> int:
     """The deadline, put back by what outages and their grace took from the present wait."""
     began = table.prompt_at if table.timed else table.at
     settled = table.extended_at if table.extended_at >= began else 0
+    return after_outages(began, deadline, [outage for outage in outages if outage[1] > settled])
+
+
+def after_outages(began: int, deadline: int, outages: Outages) -> int:
+    """The end of a wait, put back by what outages and their grace took from it."""
     for start, end in sorted(outages):
-        if start < deadline and end + GRACE > began and end > settled:
+        if start < deadline and end + GRACE > began:
             deadline += end + GRACE - max(start, began)
     return deadline

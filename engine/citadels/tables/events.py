@@ -9,8 +9,8 @@ import msgspec
 
 from citadels import engine
 
-FORMAT = 2
-"""The newest format. Each event is stamped with the oldest that holds it: see `format_of`."""
+FORMAT = 3
+"""The format of new events and records. So far each one has only added kinds and fields."""
 
 Id = Annotated[str, msgspec.Meta(pattern=r"\A[a-z0-9_]{0,64}\Z")]
 Hex = Annotated[str, msgspec.Meta(pattern=r"\A([0-9a-f]{2}){0,64}\Z")]
@@ -19,11 +19,19 @@ Millis = Annotated[int, msgspec.Meta(ge=0, lt=2**45)]
 
 Mover = Literal["player", "bot", "clock"]
 Origin = Literal["hosted", "matched", "tournament", "exhibition"]
+Role = Literal["host", "player", "organiser", "moderator", "operator"]
 StopReason = Literal["abandoned", "cancelled", "aborted"]
 
 
 class Stored(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
     """What every stored struct has in common."""
+
+
+class Author(Stored, frozen=True):
+    """Who stopped a game, or took another player out of it."""
+
+    role: Role
+    player: Id = ""  # the operator has none
 
 
 class Options(Stored, frozen=True):
@@ -87,6 +95,7 @@ class Unseated(Stored, frozen=True, tag="unseated"):
     host: Id  # from now on
     player: Id = ""
     bot: Id = ""
+    by: Author | None = None
 
 
 class Invited(Stored, frozen=True, tag="invited"):
@@ -124,6 +133,8 @@ class Started(Stored, frozen=True, tag="started"):
 class Moved(Stored, frozen=True, tag="moved"):
     play: engine.Event
     mover: Mover = "player"
+    bot: Id = ""  # the bot that chose the move. Formats 1 and 2 do not say
+    hurried: bool = False  # the bot was short of time, and searched less than it can
 
 
 class Left(Stored, frozen=True, tag="left"):
@@ -133,6 +144,23 @@ class Left(Stored, frozen=True, tag="left"):
     bot: Id
     timed_out: bool = False
     replaced: bool = False  # on the host's word, since the player was idle
+    by: Author | None = None
+
+
+class Resigned(Stored, frozen=True, tag="resigned"):
+    """A player gave up a seat for good, or was put out of it. The bot plays it on."""
+
+    seat: Number
+    bot: Id
+    by: Author | None = None
+
+
+class Decided(Stored, frozen=True, tag="decided"):
+    """The game ended before it was played out, with the scores as they stood under these rules."""
+
+    rules: Number
+    scores: tuple[engine.Score, ...]
+    claimed_by: Number = 0  # the seat that claimed the win. With none, resignations ended the game
 
 
 class Returned(Stored, frozen=True, tag="returned"):
@@ -147,33 +175,15 @@ class Extended(Stored, frozen=True, tag="extended"):
 
 class Stopped(Stored, frozen=True, tag="stopped"):
     reason: StopReason
+    by: Author | None = None
 
 
 Arranged = Seated | Unseated | Invited | Uninvited | Barred | CrownSet  # only before the start
-Event = Created | Arranged | Started | Moved | Left | Returned | Extended | Stopped
-
-# The format that brought each field that format 1 lacks. For a new kind of event, list "type".
-ADDED_IN: dict[type[Stored], dict[str, int]] = {
-    CrownSet: {"type": 2},
-    Invited: {"type": 2},
-    Uninvited: {"type": 2},
-    Barred: {"type": 2},
-    Left: {"replaced": 2},
-    Created: dict.fromkeys(("importer", "simulated", "rated", "origin", "tournament"), 2),
-}
+Forfeiting = Left | Returned | Resigned
+Event = Created | Arranged | Started | Moved | Forfeiting | Extended | Decided | Stopped
 
 encode = msgspec.json.Encoder().encode
 _decoder: msgspec.json.Decoder[Event] = msgspec.json.Decoder(Event)
-
-
-def format_of(event: Event) -> int:
-    """The oldest format that holds an event, so that older releases read all that they can."""
-    oldest = 1
-    for part in (event, event.options) if isinstance(event, Created) else (event,):
-        if added := ADDED_IN.get(type(part)):
-            written = msgspec.to_builtins(part)  # which leaves out the fields at their defaults
-            oldest = max([oldest, *(added.get(name, 1) for name in written)])
-    return oldest
 
 
 def decode(version: int, payload: bytes) -> Event:

@@ -45,6 +45,8 @@ def require_prompt(table: Table, player: str, prompt_revision: int) -> None:
     change.require_not_ended()
     if not _opened_for(table, prompt_revision, seat):
         raise _not_yours(table, prompt_revision, seat)
+    if table.outline.seats[seat - 1].resigned:
+        raise Refusal("RESIGNED", "seat_resigned")
     if table.outline.seats[seat - 1].bot:
         raise Refusal("SEAT_HELD", "seat_held")
 
@@ -62,7 +64,9 @@ def require_same_answer(
         raise PromptClosed(revision)
 
 
-def make_move(change: Change, move: engine.Move, mover: Mover) -> None:
+def make_move(
+    change: Change, move: engine.Move, mover: Mover, bot: str = "", *, hurried: bool = False
+) -> None:
     table = change.table
     assert table.state is not None
     chance = chance_of(table.key, table.state)
@@ -70,7 +74,7 @@ def make_move(change: Change, move: engine.Move, mover: Mover) -> None:
         play, state = engine.decide(table.state, table.waiting_on, move, chance)
     except engine.IllegalMove as illegal:
         raise Refusal(illegal.reason, illegal.sentence) from None
-    change.add_folded(played(table, Moved(play, mover), change.at, state))
+    change.add_folded(played(table, Moved(play, mover, bot, hurried), change.at, state))
 
 
 def _opened_for(table: Table, revision: int, seat: int) -> bool:

@@ -16,12 +16,14 @@ from citadels.tables.events import (
     Created,
     Event,
     Invited,
+    Left,
+    Resigned,
     Seated,
+    Stopped,
     Stored,
     Uninvited,
     Unseated,
     encode,
-    format_of,
 )
 from citadels.tables.refusal import Refusal
 from citadels.tables.table import Table
@@ -84,10 +86,8 @@ def write(game_id: str, history: Sequence[Table], names: Mapping[str, str]) -> I
     alias = _Aliases()
     events = [_detached(table.event, alias) for table in history]
     players = {alias(player): names[player] for player in sorted(names, key=alias)}
-    version = max(map(format_of, events))
     yield (
-        encode({"format": _KIND, "version": version, "game_id": game_id, "players": players})
-        + b"\n"
+        encode({"format": _KIND, "version": FORMAT, "game_id": game_id, "players": players}) + b"\n"
     )
     for table, event in zip(history, events, strict=True):
         yield encode(_Line(table.revision, _EPOCH + table.at * _MILLISECOND, event)) + b"\n"
@@ -127,6 +127,8 @@ def heading(record: bytes) -> tuple[str, dict[str, str]]:
 
 def _detached(event: Event, alias: _Aliases) -> Event:
     """The event without what ties it to this server's players and other games."""
+    if isinstance(event, Unseated | Left | Resigned | Stopped) and event.by:
+        event = replace(event, by=replace(event.by, player=alias(event.by.player)))
     match event:
         case Created():
             fork = event.fork and replace(event.fork, game_id="")

@@ -4,6 +4,7 @@ from collections.abc import Collection, Sequence
 
 from citadels.tables.change import Change
 from citadels.tables.events import (
+    Author,
     Barred,
     CrownSet,
     Invited,
@@ -33,6 +34,8 @@ def join(change: Change, player: str, seat: int = 0, entropy: str = "") -> None:
         _sit(change, Seated(_seat_for(change, seat, player), player=player, entropy=entropy))
         return
     change.require_not_ended()
+    if table.outline.seats[own - 1].resigned:
+        raise Refusal("RESIGNED", "seat_resigned")
     if table.outline.seats[own - 1].bot:
         _sit(change, Returned(own))
     elif table.state is None and entropy not in ("", table.entropies[own - 1]):
@@ -124,7 +127,7 @@ def clear(change: Change, host: str, seat: int, only: str | None = None) -> None
     change.require_open()
     occupant = change.table.outline.occupant(seat)
     if occupant.taken and only in (None, occupant.player):
-        change.add(Unseated(seat, host, occupant.player, occupant.bot))
+        change.add(Unseated(seat, host, occupant.player, occupant.bot, Author("host", host)))
     elif occupant.invited and only in (None, occupant.invited):
         change.add(Uninvited(seat, occupant.invited))
 
@@ -161,7 +164,8 @@ def replace_with_bot(change: Change, player: str, seat: int) -> None:
             raise Refusal("NOT_IDLE", "not_timed_out", seat=seat)
     elif not _keeps_waiting(change, seat):
         raise Refusal("NOT_IDLE", "not_idle", seat=seat, minutes=IDLE_LIMIT // 60_000)
-    change.add(Left(seat, STAND_IN, replaced=True))
+    by = Author("host" if player == table.outline.host else "player", player)
+    change.add(Left(seat, STAND_IN, replaced=True, by=by))
 
 
 def set_crown(change: Change, host: str, seat: int) -> None:
@@ -189,22 +193,23 @@ def start(
     begin(change, crown)
 
 
-def leave(change: Change, player: str) -> None:
+def leave(change: Change, player: str, by: Author | None = None) -> None:
+    """Takes a player out of a game. With `by`, it was somebody else's doing."""
     table, outline = change.table, change.table.outline
     seat = outline.seat_of(player)
     if table.ended or player not in outline.members:
         return
     if table.state is not None:
         if seat and not outline.seats[seat - 1].bot:
-            change.add(Left(seat, STAND_IN))
+            change.add(Left(seat, STAND_IN, by=by))
     elif player != outline.host:
-        change.add(Unseated(seat, outline.host, player))
+        change.add(Unseated(seat, outline.host, player, by=by))
         if not change.table.outline.members:
             change.add(Stopped("cancelled"))
     elif heirs := [other.player for other in outline.seats if other.player not in ("", player)]:
-        change.add(Unseated(seat, heirs[0], player))
+        change.add(Unseated(seat, heirs[0], player, by=by))
     else:
-        change.add(Stopped("cancelled"))
+        change.add(Stopped("cancelled", by))
 
 
 def cancel(change: Change, host: str) -> None:
@@ -219,13 +224,13 @@ def cancel(change: Change, host: str) -> None:
         raise Refusal(
             "OTHERS_PLAYING", "others_playing" if outline.seat_of(host) else "guests_playing"
         )
-    change.add(Stopped("cancelled"))
+    change.add(Stopped("cancelled", Author("host", host)))
 
 
-def abort(change: Change) -> None:
-    """Ends a game on its operator's word."""
+def abort(change: Change, by: Author) -> None:
+    """Ends a game with no result."""
     change.require_not_ended()
-    change.add(Stopped("aborted"))
+    change.add(Stopped("aborted", by))
 
 
 def require_not_barred(table: Table, player: str) -> None:

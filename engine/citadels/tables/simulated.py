@@ -21,8 +21,10 @@ def history_of(
     events: list[Event] = [
         *(Seated(number, seat.player, seat.bot) for number, seat in enumerate(seats, 1)),
         Started(plays[0]),
-        *(Moved(play, "bot" if seats[play.seat - 1].bot else "player") for play in plays[1:]),
     ]
+    for play in plays[1:]:
+        bot = seats[play.seat - 1].bot
+        events.append(Moved(play, "bot" if bot else "player", bot))
     history = [evolve(None, created, 0)]
     for event in events:
         history.append(evolve(history[-1], event, 0))

@@ -1,25 +1,27 @@
 """A game after one of its events, and the fold that gives it."""
 
-from typing import Literal, NamedTuple, TypeVar, assert_never
+from typing import Literal, TypeVar, assert_never
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from citadels import engine
-from citadels.engine.serving import places
 from citadels.tables.events import (
     Arranged,
     Barred,
     Created,
     CrownSet,
+    Decided,
     Event,
     Extended,
+    Forfeiting,
     Fork,
     Invited,
     Left,
     Moved,
     Options,
     Origin,
+    Resigned,
     Returned,
     Seated,
     Started,
@@ -29,6 +31,7 @@ from citadels.tables.events import (
     Unseated,
 )
 from citadels.tables.refusal import Refusal
+from citadels.tables.result import Absence, Cause, Ending, Result, result_of
 
 T = TypeVar("T")
 
@@ -39,6 +42,7 @@ class Seat(Struct, frozen=True, omit_defaults=True):
     player: str = ""
     bot: str = ""
     invited: str = ""  # the player for whom it is reserved, while nobody sits in it
+    absence: Absence | None = None  # while it is held
 
     @property
     def taken(self) -> bool:
@@ -48,15 +52,13 @@ class Seat(Struct, frozen=True, omit_defaults=True):
     def held(self) -> bool:
         return bool(self.player and self.bot)
 
+    @property
+    def resigned(self) -> bool:
+        """Whether it is held for good."""
+        return self.absence is not None and self.absence.final
+
 
 FREE = Seat()
-
-
-class Standing(NamedTuple):
-    """How a seat came out of a game that was played to its end."""
-
-    score: int
-    place: int
 
 
 class Outline(Struct, frozen=True, omit_defaults=True):
@@ -81,8 +83,7 @@ class Outline(Struct, frozen=True, omit_defaults=True):
     ended_at: int | None = None
     end_reason: StopReason | Literal["finished"] | None = None
     seed: str = ""
-    winners: tuple[int, ...] = ()
-    standings: tuple[Standing, ...] = ()  # each seat's, if the game was played to its end
+    result: Result | None = None  # once it has finished
     rated: bool = False  # never in an imported game
     laid_for: Literal["matched", "tournament"] | None = None  # see `origin`
     tournament: str = ""
@@ -91,6 +92,10 @@ class Outline(Struct, frozen=True, omit_defaults=True):
     def origin(self) -> Origin:
         """How the table came about. Only a hosted one has a host."""
         return self.laid_for or ("hosted" if self.host else "exhibition")
+
+    @property
+    def winners(self) -> tuple[int, ...]:
+        return self.result.winners if self.result else ()
 
     def seat_of(self, player: str) -> int:
         """The player's seat, or 0."""
@@ -257,7 +262,7 @@ def played(table: Table, event: Started | Moved, at: int, state: engine.State) -
         deadline=None if limit is None else at + limit,
         time_outs=time_outs,
     )
-    return _ended(table, "finished") if state.over else table
+    return _finished(table, state.result.scores, "played_out") if state.result else table
 
 
 def _created(event: Created, at: int) -> Table:
@@ -285,8 +290,7 @@ def _created(event: Created, at: int) -> Table:
     return Table(1, at, event, event, outline, ("",) * origin.seats, (0,) * origin.seats)
 
 
-def _rearranged(table: Table, event: Arranged | Left | Returned | Extended | Stopped) -> Table:
-    seats = table.outline.seats
+def _rearranged(table: Table, event: Arranged | Forfeiting | Extended | Decided | Stopped) -> Table:
     match event:
         case Seated(seat, player, bot, entropy):
             entropies = _with(table.entropies, seat, entropy)
@@ -313,27 +317,45 @@ def _rearranged(table: Table, event: Arranged | Left | Returned | Extended | Sto
             setup = replace(table.outline.setup, crown=origin_of(table.created, seat).crown)
             outline = replace(table.outline, setup=setup)
             return replace(table, outline=outline, crown=seat, seatings=table.seatings + 1)
-        case Left(seat, bot):
-            return _seat(table, seat, replace(seats[seat - 1], bot=bot))
+        case Left(seat, bot, timed_out, replaced):
+            cause: Cause = "timed_out" if timed_out else "replaced" if replaced else "left"
+            return _held(table, seat, bot, cause)
+        case Resigned(seat, bot, by):
+            return _held(table, seat, bot, "removed" if by else "resigned")
         case Returned(seat):
             time_outs = _with(table.time_outs, seat, 0)
             table = replace(table, time_outs=time_outs, seatings=table.seatings + 1)
-            return _seat(table, seat, replace(seats[seat - 1], bot=""))
+            return _seat(table, seat, Seat(table.outline.seats[seat - 1].player))
         case Extended(deadline):
             return replace(table, deadline=deadline, extended_at=table.at)
+        case Decided(_, scores, claimed_by):
+            assert table.state is not None
+            table = replace(table, characters=_with_round(table.characters, table.state))
+            return _finished(table, scores, "claimed" if claimed_by else "resigned")
         case Stopped(reason):
             return _ended(table, reason)
     assert_never(event)
+
+
+def _held(table: Table, number: int, bot: str, cause: Cause) -> Table:
+    """A player who resigns a seat that is held already has been absent since it was first held."""
+    assert table.state is not None
+    seat = table.outline.seats[number - 1]
+    since = seat.absence or Absence(cause, table.revision, table.at, table.state.round)
+    return _seat(table, number, replace(seat, bot=bot, absence=replace(since, cause=cause)))
+
+
+def _finished(table: Table, scores: tuple[engine.Score, ...], ending: Ending) -> Table:
+    assert table.state is not None
+    absences = [seat.absence for seat in table.outline.seats]
+    outline = replace(table.outline, result=result_of(table.state, scores, absences, ending))
+    return _ended(replace(table, outline=outline), "finished")
 
 
 def _ended(table: Table, reason: StopReason | Literal["finished"]) -> Table:
     outline = replace(table.outline, state="ended", end_reason=reason, ended_at=table.at)
     if table.state is not None:
         outline = replace(outline, seed=table.created.seed)
-        if result := table.state.result:
-            totals = [score.total for score in result.scores]
-            standings = tuple(map(Standing, totals, places(table.state, result)))
-            outline = replace(outline, winners=result.winners, standings=standings)
     return replace(table, outline=outline, deadline=None)
 
 

@@ -3,17 +3,19 @@
 from collections.abc import Iterator
 
 from citadels import engine
-from citadels.engine.serving import check_chance, scores_hold
+from citadels.engine.serving import check_chance, final_result, scores_hold
 from citadels.engine.text import Sentence
 from citadels.tables.events import (
     Barred,
     Created,
     CrownSet,
+    Decided,
     Event,
     Extended,
     Invited,
     Left,
     Moved,
+    Resigned,
     Returned,
     Seated,
     Started,
@@ -21,6 +23,7 @@ from citadels.tables.events import (
     Uninvited,
     Unseated,
 )
+from citadels.tables.forfeits import claim_time, claimant, is_conceded
 from citadels.tables.records import BadRecord, Entry, read
 from citadels.tables.seating import MAX_SEATINGS
 from citadels.tables.table import FREE, Seat, Table, chance_of, evolve, key_of, origin_of
@@ -79,11 +82,13 @@ class Verifier:
             _need(not table.ended, Sentence("record_event_after_end"))
             plays = table.state.events if table.state else 0
             _need(table.revision - plays < _MOST_OTHER_EVENTS, Sentence("record_padded"))
-            _need(_fits(table, event), Sentence("record_event_unfit"))
+            _need(_fits(table, event, entry.at), Sentence("record_event_unfit"))
             if isinstance(event, Started):
                 self._check_play(event.play, key_of(table), origin_of(table.created, event.crown))
             elif isinstance(event, Moved):
                 self._check_play(event.play, table.key)
+            elif isinstance(event, Decided):
+                self._check_scores(event)
         self.history.append(evolve(table, event, entry.at))
         yield
 
@@ -99,6 +104,20 @@ class Verifier:
             for number, play in enumerate(chapter.plays):
                 self._check_play(play, bytes.fromhex(chapter.key), None if number else origin)
                 yield
+
+    def _check_scores(self, decided: Decided) -> None:
+        assert self._state is not None
+        _need(
+            1 <= decided.rules <= engine.RULES_VERSION,
+            Sentence("record_unknown_rules", version=decided.rules),
+        )
+        scores = final_result(self._state).scores
+        if decided.rules < engine.RULES_VERSION:
+            self.under_old_rules += 1
+            holds = [one.seat for one in decided.scores] == [one.seat for one in scores]
+        else:
+            holds = decided.scores == scores
+        _need(holds, Sentence("record_wrong_scores"))
 
     def _check_play(
         self,
@@ -141,10 +160,12 @@ def _trusted(state: engine.State | None, play: engine.Event, chance: engine.Chan
     return after
 
 
-def _fits(table: Table, event: Event) -> bool:
+def _fits(table: Table, event: Event, at: int) -> bool:
     """Whether the table's seats and state allow this event."""
     outline, started = table.outline, table.state is not None
     seats = dict(enumerate(outline.seats, 1))
+    if is_conceded(outline):
+        return isinstance(event, Decided) and not event.claimed_by
     match event:
         case Seated(entropy=entropy) if entropy and table.created.simulated:
             return False
@@ -170,12 +191,18 @@ def _fits(table: Table, event: Event) -> bool:
         case Started(crown=crown):
             full = all(seat.taken for seat in outline.seats)
             return not started and full and not (crown and outline.from_position)
-        case Moved(mover=mover):
-            return started and (mover == "bot") == bool(seats[table.waiting_on].bot)
+        case Moved(mover=mover, bot=bot) if started:
+            playing = seats[table.waiting_on].bot
+            named = mover == "clock" or bot in ("", playing)
+            return named and (mover == "bot") == bool(playing)
         case Left(number, bot):
             return started and number in seats and bool(bot) and not seats[number].bot
         case Returned(number):
-            return number in seats and seats[number].held
+            return number in seats and seats[number].held and not seats[number].resigned
+        case Resigned(number, bot) if started and number in seats:
+            return bool(bot and seats[number].player) and not seats[number].resigned
+        case Decided(claimed_by=number):
+            return 0 < number == claimant(outline) and at >= claim_time(outline)
     return isinstance(event, Extended | Stopped)
 
 

@@ -152,6 +152,10 @@ class _ErrorReasonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_ErrorReas
     """FAILED_PRECONDITION: a tournament cannot start with fewer than two entrants."""
     ERROR_REASON_TOO_MANY_TOURNAMENTS: _ErrorReason.ValueType  # 62
     """RESOURCE_EXHAUSTED: the player has too many tournaments that have not ended."""
+    ERROR_REASON_RESIGNED: _ErrorReason.ValueType  # 63
+    """FAILED_PRECONDITION: the caller has resigned from this game, or was put out of it."""
+    ERROR_REASON_CLAIM_NOT_ALLOWED: _ErrorReason.ValueType  # 64
+    """FAILED_PRECONDITION: a rival is still playing, or still has time to come back."""
 
 class ErrorReason(_ErrorReason, metaclass=_ErrorReasonEnumTypeWrapper):
     """The stable reason of a refusal. Each comment starts with the status code that comes with it.
@@ -297,4 +301,8 @@ ERROR_REASON_TOO_FEW_ENTRANTS: ErrorReason.ValueType  # 61
 """FAILED_PRECONDITION: a tournament cannot start with fewer than two entrants."""
 ERROR_REASON_TOO_MANY_TOURNAMENTS: ErrorReason.ValueType  # 62
 """RESOURCE_EXHAUSTED: the player has too many tournaments that have not ended."""
+ERROR_REASON_RESIGNED: ErrorReason.ValueType  # 63
+"""FAILED_PRECONDITION: the caller has resigned from this game, or was put out of it."""
+ERROR_REASON_CLAIM_NOT_ALLOWED: ErrorReason.ValueType  # 64
+"""FAILED_PRECONDITION: a rival is still playing, or still has time to come back."""
 Global___ErrorReason: _TypeAlias = ErrorReason  # noqa: Y015

@@ -60,13 +60,13 @@ class _EndReasonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_EndReason.V
     END_REASON_UNSPECIFIED: _EndReason.ValueType  # 0
     """It has not ended."""
     END_REASON_FINISHED: _EndReason.ValueType  # 1
-    """It was played to its end."""
+    """It has a result: it was played out, or ended by a resignation or a claim. See `Game.ending`."""
     END_REASON_ABANDONED: _EndReason.ValueType  # 2
     """Nobody acted for too long."""
     END_REASON_CANCELLED: _EndReason.ValueType  # 3
     """Its host called it off, or a matched table was closed before its start."""
     END_REASON_ABORTED: _EndReason.ValueType  # 4
-    """The server's operator stopped it."""
+    """A moderator or the operator stopped it, or its tournament was called off."""
 
 class EndReason(_EndReason, metaclass=_EndReasonEnumTypeWrapper):
     """Why a game ended."""
@@ -74,14 +74,42 @@ class EndReason(_EndReason, metaclass=_EndReasonEnumTypeWrapper):
 END_REASON_UNSPECIFIED: EndReason.ValueType  # 0
 """It has not ended."""
 END_REASON_FINISHED: EndReason.ValueType  # 1
-"""It was played to its end."""
+"""It has a result: it was played out, or ended by a resignation or a claim. See `Game.ending`."""
 END_REASON_ABANDONED: EndReason.ValueType  # 2
 """Nobody acted for too long."""
 END_REASON_CANCELLED: EndReason.ValueType  # 3
 """Its host called it off, or a matched table was closed before its start."""
 END_REASON_ABORTED: EndReason.ValueType  # 4
-"""The server's operator stopped it."""
+"""A moderator or the operator stopped it, or its tournament was called off."""
 Global___EndReason: _TypeAlias = EndReason  # noqa: Y015
+
+class _Ending:
+    ValueType = _typing.NewType("ValueType", _builtins.int)
+    V: _TypeAlias = ValueType  # noqa: Y015
+
+class _EndingEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Ending.ValueType], _builtins.type):
+    DESCRIPTOR: _descriptor.EnumDescriptor
+    ENDING_UNSPECIFIED: _Ending.ValueType  # 0
+    """It has no result."""
+    ENDING_PLAYED_OUT: _Ending.ValueType  # 1
+    """It was played to the end of its last round."""
+    ENDING_RESIGNED: _Ending.ValueType  # 2
+    """Resignations left one seat, or no player. The scores are as they stood."""
+    ENDING_CLAIMED: _Ending.ValueType  # 3
+    """The last player claimed the win. The scores are as they stood."""
+
+class Ending(_Ending, metaclass=_EndingEnumTypeWrapper):
+    """How a finished game came to its result."""
+
+ENDING_UNSPECIFIED: Ending.ValueType  # 0
+"""It has no result."""
+ENDING_PLAYED_OUT: Ending.ValueType  # 1
+"""It was played to the end of its last round."""
+ENDING_RESIGNED: Ending.ValueType  # 2
+"""Resignations left one seat, or no player. The scores are as they stood."""
+ENDING_CLAIMED: Ending.ValueType  # 3
+"""The last player claimed the win. The scores are as they stood."""
+Global___Ending: _TypeAlias = Ending  # noqa: Y015
 
 class _GameOrigin:
     ValueType = _typing.NewType("ValueType", _builtins.int)
@@ -149,6 +177,10 @@ class _ActionKindEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_ActionKind
     """An invitation was declined or withdrawn."""
     ACTION_KIND_BARRED: _ActionKind.ValueType  # 13
     """The host barred a player, which gives a private game a new invite code."""
+    ACTION_KIND_RESIGNED: _ActionKind.ValueType  # 14
+    """A player resigned, or was put out of the game for good."""
+    ACTION_KIND_DECIDED: _ActionKind.ValueType  # 15
+    """The game finished before it was played out. `seat` is the one that claimed the win, if any did."""
 
 class ActionKind(_ActionKind, metaclass=_ActionKindEnumTypeWrapper):
     """What an event is."""
@@ -181,6 +213,10 @@ ACTION_KIND_UNINVITED: ActionKind.ValueType  # 12
 """An invitation was declined or withdrawn."""
 ACTION_KIND_BARRED: ActionKind.ValueType  # 13
 """The host barred a player, which gives a private game a new invite code."""
+ACTION_KIND_RESIGNED: ActionKind.ValueType  # 14
+"""A player resigned, or was put out of the game for good."""
+ACTION_KIND_DECIDED: ActionKind.ValueType  # 15
+"""The game finished before it was played out. `seat` is the one that claimed the win, if any did."""
 Global___ActionKind: _TypeAlias = ActionKind  # noqa: Y015
 
 class _Mover:
@@ -211,6 +247,42 @@ MOVER_CLOCK: Mover.ValueType  # 3
 """A bot, because the player's time ran out."""
 Global___Mover: _TypeAlias = Mover  # noqa: Y015
 
+class _Role:
+    ValueType = _typing.NewType("ValueType", _builtins.int)
+    V: _TypeAlias = ValueType  # noqa: Y015
+
+class _RoleEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Role.ValueType], _builtins.type):
+    DESCRIPTOR: _descriptor.EnumDescriptor
+    ROLE_UNSPECIFIED: _Role.ValueType  # 0
+    """Nobody did, or an earlier release stored the event."""
+    ROLE_HOST: _Role.ValueType  # 1
+    """The table's host."""
+    ROLE_PLAYER: _Role.ValueType  # 2
+    """A seated player, while the host was away."""
+    ROLE_ORGANISER: _Role.ValueType  # 3
+    """The tournament's organiser."""
+    ROLE_MODERATOR: _Role.ValueType  # 4
+    """A moderator."""
+    ROLE_OPERATOR: _Role.ValueType  # 5
+    """The server's operator."""
+
+class Role(_Role, metaclass=_RoleEnumTypeWrapper):
+    """In what role somebody stopped a game, or took another player out of it."""
+
+ROLE_UNSPECIFIED: Role.ValueType  # 0
+"""Nobody did, or an earlier release stored the event."""
+ROLE_HOST: Role.ValueType  # 1
+"""The table's host."""
+ROLE_PLAYER: Role.ValueType  # 2
+"""A seated player, while the host was away."""
+ROLE_ORGANISER: Role.ValueType  # 3
+"""The tournament's organiser."""
+ROLE_MODERATOR: Role.ValueType  # 4
+"""A moderator."""
+ROLE_OPERATOR: Role.ValueType  # 5
+"""The server's operator."""
+Global___Role: _TypeAlias = Role  # noqa: Y015
+
 @_typing.final
 class Seat(_message.Message):
     """Who sits in a seat. It is free if it has no `player_id`, `bot` or `invited_id` and the game is open."""
@@ -225,6 +297,7 @@ class Seat(_message.Message):
     PROGRAM_FIELD_NUMBER: _builtins.int
     INVITED_ID_FIELD_NUMBER: _builtins.int
     INVITED_NAME_FIELD_NUMBER: _builtins.int
+    RESIGNED_FIELD_NUMBER: _builtins.int
     seat: _builtins.int
     """The seat's number, from 1."""
     player_id: _builtins.str
@@ -249,6 +322,8 @@ class Seat(_message.Message):
     """The player for whom the seat is reserved. Nobody sits in it yet, and no other player can."""
     invited_name: _builtins.str
     """That player's name today. Show it as plain text."""
+    resigned: _builtins.bool
+    """Its player has resigned or was put out, and cannot take the seat back from its `bot`."""
     def __init__(
         self,
         *,
@@ -260,10 +335,11 @@ class Seat(_message.Message):
         program: _builtins.bool = ...,
         invited_id: _builtins.str = ...,
         invited_name: _builtins.str = ...,
+        resigned: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["bot", b"bot", "invited_id", b"invited_id", "invited_name", b"invited_name", "label", b"label", "name", b"name", "player_id", b"player_id", "program", b"program", "seat", b"seat"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["bot", b"bot", "invited_id", b"invited_id", "invited_name", b"invited_name", "label", b"label", "name", b"name", "player_id", b"player_id", "program", b"program", "resigned", b"resigned", "seat", b"seat"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -297,7 +373,7 @@ Global___ForkPoint: _TypeAlias = ForkPoint  # noqa: Y015
 
 @_typing.final
 class SeatResult(_message.Message):
-    """How a seat came out of a game that was played to its end."""
+    """How a seat came out of a finished game."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -305,14 +381,26 @@ class SeatResult(_message.Message):
     SCORE_FIELD_NUMBER: _builtins.int
     PLACE_FIELD_NUMBER: _builtins.int
     FINISHED_BY_BOT_FIELD_NUMBER: _builtins.int
+    FORFEIT_FIELD_NUMBER: _builtins.int
+    TIE_BREAK_FIELD_NUMBER: _builtins.int
     seat: _builtins.int
     """The seat."""
     score: _builtins.int
-    """Its final score."""
+    """Its score on the board, even if it has forfeited."""
     place: _builtins.int
-    """Its place, from 1, after ties are broken. Seats that still tie share the better place."""
+    """Its place, from 1. Forfeits come last, the later above the earlier. Seats that no tie-break
+    parts share the better place.
+    """
     finished_by_bot: _builtins.bool
-    """Whether a bot held the seat at the end, for a player who had left or run out of time."""
+    """Whether a bot held the seat at the end, for a player who had left, resigned or run out of time."""
+    forfeit: _builtins.bool
+    """Whether its player has forfeited: as `finished_by_bot`, but if every seat was held, the last
+    player to go has not.
+    """
+    tie_break: _builtins.str
+    """What parted it from another seat with the same score: "highest_rank" (of the characters revealed
+    in the last round), or in a classic game "district_costs" or "gold". Otherwise empty.
+    """
     def __init__(
         self,
         *,
@@ -320,10 +408,12 @@ class SeatResult(_message.Message):
         score: _builtins.int = ...,
         place: _builtins.int = ...,
         finished_by_bot: _builtins.bool = ...,
+        forfeit: _builtins.bool = ...,
+        tie_break: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["finished_by_bot", b"finished_by_bot", "place", b"place", "score", b"score", "seat", b"seat"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["finished_by_bot", b"finished_by_bot", "forfeit", b"forfeit", "place", b"place", "score", b"score", "seat", b"seat", "tie_break", b"tie_break"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -362,6 +452,9 @@ class Game(_message.Message):
     TOURNAMENT_ID_FIELD_NUMBER: _builtins.int
     IDLE_LIMIT_FIELD_NUMBER: _builtins.int
     ALLOWS_HINTS_FIELD_NUMBER: _builtins.int
+    ENDING_FIELD_NUMBER: _builtins.int
+    CLAIM_SEAT_FIELD_NUMBER: _builtins.int
+    CLAIM_TIME_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     """The game's id."""
     state: Global___GameState.ValueType
@@ -400,6 +493,10 @@ class Game(_message.Message):
     """Whether its one player may call `GetHint`: all opponents are bots, and it is neither rated nor
     in a tournament.
     """
+    ending: Global___Ending.ValueType
+    """How it came to its result."""
+    claim_seat: _builtins.int
+    """The seat that may call `ClaimWin`, since every rival has left or resigned. Otherwise 0."""
     @_builtins.property
     def setup(self) -> _setup_pb2.Setup:
         """What is played. For a position, only `edition` and `seats`."""
@@ -422,11 +519,11 @@ class Game(_message.Message):
 
     @_builtins.property
     def winners(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
-        """The winning seats, if it was played to its end."""
+        """The seats in first place, if it has finished."""
 
     @_builtins.property
     def results(self) -> _containers.RepeatedCompositeFieldContainer[Global___SeatResult]:
-        """How every seat came out, in seat order, if it was played to its end."""
+        """How every seat came out, in seat order, if it has finished."""
 
     @_builtins.property
     def end_time(self) -> _timestamp_pb2.Timestamp:
@@ -437,6 +534,10 @@ class Game(_message.Message):
         """In a running game with a host and no clock: for how long after the last event a seat must keep
         the game waiting before the host may call `ReplaceWithBot`.
         """
+
+    @_builtins.property
+    def claim_time(self) -> _timestamp_pb2.Timestamp:
+        """From when that seat may claim. An outage of the server puts it back."""
 
     def __init__(
         self,
@@ -468,10 +569,13 @@ class Game(_message.Message):
         tournament_id: _builtins.str = ...,
         idle_limit: _duration_pb2.Duration | None = ...,
         allows_hints: _builtins.bool = ...,
+        ending: Global___Ending.ValueType = ...,
+        claim_seat: _builtins.int = ...,
+        claim_time: _timestamp_pb2.Timestamp | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["create_time", b"create_time", "end_time", b"end_time", "forked_from", b"forked_from", "idle_limit", b"idle_limit", "setup", b"setup", "time_limit", b"time_limit"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["claim_time", b"claim_time", "create_time", b"create_time", "end_time", b"end_time", "forked_from", b"forked_from", "idle_limit", b"idle_limit", "setup", b"setup", "time_limit", b"time_limit"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["allows_hints", b"allows_hints", "cancellable", b"cancellable", "chosen_seed", b"chosen_seed", "create_time", b"create_time", "end_reason", b"end_reason", "end_time", b"end_time", "forked_from", b"forked_from", "from_position", b"from_position", "host_id", b"host_id", "id", b"id", "idle_limit", b"idle_limit", "imported", b"imported", "origin", b"origin", "private", b"private", "rated", b"rated", "rematch_of", b"rematch_of", "results", b"results", "seats", b"seats", "seed", b"seed", "seed_hash", b"seed_hash", "setup", b"setup", "start_when_full", b"start_when_full", "state", b"state", "time_limit", b"time_limit", "tournament_id", b"tournament_id", "waiting_seat", b"waiting_seat", "winners", b"winners"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["allows_hints", b"allows_hints", "cancellable", b"cancellable", "chosen_seed", b"chosen_seed", "claim_seat", b"claim_seat", "claim_time", b"claim_time", "create_time", b"create_time", "end_reason", b"end_reason", "end_time", b"end_time", "ending", b"ending", "forked_from", b"forked_from", "from_position", b"from_position", "host_id", b"host_id", "id", b"id", "idle_limit", b"idle_limit", "imported", b"imported", "origin", b"origin", "private", b"private", "rated", b"rated", "rematch_of", b"rematch_of", "results", b"results", "seats", b"seats", "seed", b"seed", "seed_hash", b"seed_hash", "setup", b"setup", "start_when_full", b"start_when_full", "state", b"state", "time_limit", b"time_limit", "tournament_id", b"tournament_id", "waiting_seat", b"waiting_seat", "winners", b"winners"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -592,6 +696,10 @@ class Action(_message.Message):
     MOVER_FIELD_NUMBER: _builtins.int
     NOTATION_FIELD_NUMBER: _builtins.int
     TEXT_FIELD_NUMBER: _builtins.int
+    BOT_FIELD_NUMBER: _builtins.int
+    HURRIED_FIELD_NUMBER: _builtins.int
+    BY_ROLE_FIELD_NUMBER: _builtins.int
+    BY_PLAYER_ID_FIELD_NUMBER: _builtins.int
     kind: Global___ActionKind.ValueType
     """What was done."""
     seat: _builtins.int
@@ -604,6 +712,16 @@ class Action(_message.Message):
     """A sentence for the log, to go before those of the facts. Empty if they say it all. It may hold
     players' names, so show it as plain text.
     """
+    bot: _builtins.str
+    """The bot that chose the move. Empty for a player's move, and if an earlier release stored it."""
+    hurried: _builtins.bool
+    """The bot was short of time, and searched less than it can. Never in a rated or tournament game,
+    or one with a chosen seed.
+    """
+    by_role: Global___Role.ValueType
+    """Who stopped the game, or took the seat's player out of it."""
+    by_player_id: _builtins.str
+    """That player. Empty for the operator, for a moderator (see `ListActs`) and in an imported game."""
     def __init__(
         self,
         *,
@@ -612,10 +730,14 @@ class Action(_message.Message):
         mover: Global___Mover.ValueType = ...,
         notation: _builtins.str = ...,
         text: _builtins.str = ...,
+        bot: _builtins.str = ...,
+        hurried: _builtins.bool = ...,
+        by_role: Global___Role.ValueType = ...,
+        by_player_id: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["kind", b"kind", "mover", b"mover", "notation", b"notation", "seat", b"seat", "text", b"text"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["bot", b"bot", "by_player_id", b"by_player_id", "by_role", b"by_role", "hurried", b"hurried", "kind", b"kind", "mover", b"mover", "notation", b"notation", "seat", b"seat", "text", b"text"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -101,7 +101,7 @@ class Observer(bots.Bot):
 
 
 def stored_game(game_id, history):
-    rows = [(t.at, events.format_of(t.event), events.encode(t.event)) for t in history]
+    rows = [(t.at, events.FORMAT, events.encode(t.event)) for t in history]
     return pool_jobs.StoredGame(game_id, rows)
 
 

@@ -5,7 +5,7 @@ from msgspec.structs import replace
 
 from citadels import engine
 from citadels.services.games import lists
-from citadels.tables import events, seating
+from citadels.tables import seating
 from citadels.tables.table import Seat, evolve
 from citadels.tables.verify import Verifier
 from citadels.v1 import table_pb2 as pb
@@ -23,9 +23,8 @@ def hostless(**fields):
     return history
 
 
-def test_only_an_exhibition_is_listed_as_one_and_stays_in_format_1():
+def test_only_an_exhibition_is_listed_as_one():
     exhibition, paired = hostless(), hostless(origin="tournament", tournament="cup", rated=True)
-    assert [events.format_of(one[0].event) for one in (exhibition, paired)] == [1, 2]
     assert lists.EXHIBITION in lists.listing(exhibition[-1]).labels
     assert lists.EXHIBITION not in lists.listing(paired[-1]).labels
     assert lists.PAST_EXHIBITIONS not in lists.listing(finish(paired)[-1]).labels

@@ -2,12 +2,13 @@
 
 import secrets
 
-import msgspec
 import psycopg
 
 from citadels import engine
+from citadels.services.games import feed_format
 from citadels.tables.events import Options
-from citadels.tables.table import Outline, Seat, Standing
+from citadels.tables.result import Placing, Result
+from citadels.tables.table import Outline, Seat
 from tests.postgres import sql
 
 RATED = {"rated": True, "time_limit": {"seconds": 60}}
@@ -34,11 +35,13 @@ def enter(url, *games):
             seed_hash="",
             ended_at=at,
             end_reason="finished",
-            standings=tuple(Standing(30 - index, index + 1) for index in range(len(seats))),
+            result=Result(
+                tuple(Placing(30 - n, n + 1) for n in range(len(seats))), "played_out", 8
+            ),
             rated=True,
         )
         picks = ["king", "king", ("thief", "merchant", "bishop")[number % 3]]
-        payload = msgspec.json.encode({"outline": outline, "characters": [picks] * len(seats)})
+        payload = feed_format.encode(outline, (picks,) * len(seats))
         rows.append((secrets.token_hex(8), at, payload.decode()))
     with psycopg.connect(url) as connection:
         insert = "INSERT INTO outbox VALUES (%s, 'ended', %s, 1, 0, %s)"

@@ -33,7 +33,8 @@ class Edition:
     sets_aside_between_laps: bool = True
     gathers_first: bool = False
     reveals_any_killed: bool = False
-    tiebreak: Callable[[State, Seat], list[int]]
+    tie_breaks: Mapping[str, Callable[[State, Seat], int]]
+    """What parts seats with the same score, by name, in the order in which it is tried."""
 
     def __repr__(self) -> str:
         return f"<Edition {self.id}>"

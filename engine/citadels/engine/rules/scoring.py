@@ -43,7 +43,7 @@ def final_result(state: State) -> Result:
     for seat in state.seats:
         lines = public_lines(state, seat) + hidden_lines(state.edition, seat.hand)
         scores.append(Score(seat.number, total(lines), tuple(lines)))
-        standings.append((total(lines), state.edition.tiebreak(state, seat)))
+        standings.append((total(lines), tie_breakers(state, seat)))
     winners = [number for number, each in enumerate(standings, 1) if each == max(standings)]
     return Result(tuple(winners), tuple(scores))
 
@@ -51,19 +51,28 @@ def final_result(state: State) -> Result:
 def places(state: State, result: Result) -> list[int]:
     """Each seat's place, from 1. Seats that the tie-break cannot part share the better one."""
     standings = [
-        (seat.number in result.winners, score.total, state.edition.tiebreak(state, seat))
+        (seat.number in result.winners, score.total, tie_breakers(state, seat))
         for seat, score in zip(state.seats, result.scores, strict=False)
     ]
     return [1 + sum(other > own for other in standings) for own in standings]
 
 
-def highest_rank_revealed(state: State, seat: Seat) -> list[int]:
+def tie_breakers(state: State, seat: Seat) -> list[int]:
+    """The seat's value for each of the edition's `tie_breaks`. More is better."""
+    return [measure(state, seat) for measure in state.edition.tie_breaks.values()]
+
+
+def highest_rank_revealed(state: State, seat: Seat) -> int:
     ranks = [state.cast[each].rank for each in seat.characters if each in state.revealed]
-    return [max(ranks, default=0)]
+    return max(ranks, default=0)
 
 
-def district_costs_then_gold(state: State, seat: Seat) -> list[int]:
-    return [sum(seat.city.costs()), seat.gold]
+def district_costs(state: State, seat: Seat) -> int:
+    return sum(seat.city.costs())
+
+
+def gold(state: State, seat: Seat) -> int:
+    return seat.gold
 
 
 def _typings(seat: Seat) -> Iterator[list[str]]:

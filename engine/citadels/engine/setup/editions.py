@@ -19,7 +19,7 @@ from citadels.engine.cards.characters import (
 from citadels.engine.cards.districts import actions, basic, builds, defences, gains, points
 from citadels.engine.model.edition import Edition
 from citadels.engine.model.hooks import Card
-from citadels.engine.rules.scoring import district_costs_then_gold, highest_rank_revealed
+from citadels.engine.rules.scoring import district_costs, gold, highest_rank_revealed
 from citadels.engine.setup.presets import PRESETS
 
 C = TypeVar("C", bound=Card)
@@ -37,7 +37,7 @@ _2016 = Edition(
     characters=_by_id(card for rank in _RANKS for card in rank.CARDS),
     districts=_by_id([*basic.CARDS, *sorted(_UNIQUES, key=lambda card: card.id)]),
     presets=PRESETS,
-    tiebreak=highest_rank_revealed,
+    tie_breaks={"highest_rank": highest_rank_revealed},
 )
 
 _CLASSIC = Edition(
@@ -76,7 +76,7 @@ _CLASSIC = Edition(
     sets_aside_between_laps=False,
     gathers_first=True,
     reveals_any_killed=True,
-    tiebreak=district_costs_then_gold,
+    tie_breaks={"district_costs": district_costs, "gold": gold},
 )
 
 EDITIONS: Mapping[str, Edition] = MappingProxyType({"2016": _2016, "classic": _CLASSIC})

@@ -1,9 +1,12 @@
 """Ending a game on a moderator's word."""
 
+from functools import partial
+
 from citadels.services.games.registry import Games
-from citadels.services.players.acts import Act, Acts
+from citadels.services.players.acts import OPERATOR, Act, Acts
 from citadels.tables import seating
 from citadels.tables.change import Change
+from citadels.tables.events import Author
 from citadels.tables.refusal import Refusal
 from citadels.tables.table import Outline
 
@@ -21,13 +24,19 @@ async def abort_game(games: Games, acts: Acts, act: Act) -> Outline:
     if not table.ended:
         await acts.do(act, lambda _: True)
     try:
-        return (await games.change(act.game_id, _abort)).table.outline
+        return (
+            await games.change(act.game_id, partial(_abort, by=author_of(act.author_id)))
+        ).table.outline
     except Refusal as refusal:
         if refusal.reason == "GAME_ENDED":
             await acts.withdraw_abort(act.game_id)
         raise
 
 
-def _abort(change: Change) -> None:
+def author_of(moderator: str) -> Author:
+    return Author("operator" if moderator == OPERATOR else "moderator", moderator)
+
+
+def _abort(change: Change, by: Author) -> None:
     if change.table.outline.end_reason != "aborted":
-        seating.abort(change)
+        seating.abort(change, by)

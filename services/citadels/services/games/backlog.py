@@ -20,7 +20,7 @@ async def with_results(games: Games, listed: Mapping[str, Outline]) -> dict[str,
     """The same outlines. One that release 1.0 listed last gets its results from its events."""
     outlines = dict(listed)
     for game_id, outline in listed.items():
-        if outline.winners and not outline.standings:
+        if outline.end_reason == "finished" and not outline.result:
             with suppress(Unreadable):
                 if game := await games.find(game_id):
                     outlines[game_id] = game.table.outline

@@ -3,32 +3,23 @@
 from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple, cast
 
-import msgspec
-
 from citadels import eventstore
+from citadels.services.games import feed_format
+from citadels.tables.result import Absence
 from citadels.tables.table import Outline, Table
 
 Kind = Literal["opened", "started", "ended"]
 
 
-class _Payload(msgspec.Struct, frozen=True, omit_defaults=True):
-    """It outlives the game's events, so it has no names, and a new field needs a default."""
-
-    outline: Outline
-    characters: tuple[tuple[str, ...], ...] = ()
-
-
-_decode = msgspec.json.Decoder(_Payload).decode
-
-
 class SeatResult(NamedTuple):
-    """How one seat came out of a game that was played to its end."""
+    """How one seat came out of a game that has a result."""
 
     seat: int
     player: str  # empty for a bot's own seat, and in an imported game
     bot: str  # the bot that had or held the seat at the end
     score: int
-    place: int  # from 1, after the edition's tie-break
+    place: int  # from 1, with forfeits last
+    forfeit: Absence | None
     characters: tuple[str, ...]  # all that it held, round after round
 
     @property
@@ -49,20 +40,28 @@ class Milestone(NamedTuple):
 
     @classmethod
     def of(cls, entry: eventstore.Entry) -> "Milestone":
-        payload, kind = _decode(entry.payload), cast(Kind, entry.kind)
-        return cls(
-            entry.position, entry.game_id, kind, entry.at, payload.outline, payload.characters
-        )
+        outline, characters = feed_format.decode(entry.payload)
+        kind = cast(Kind, entry.kind)
+        return cls(entry.position, entry.game_id, kind, entry.at, outline, characters)
 
     @property
     def results(self) -> list[SeatResult]:
-        """Every seat's, if this is the end of a game that was played out. Otherwise none."""
+        """Every seat's, if this is the end of a game that has a result. Otherwise none."""
         outline = self.outline
         local = outline.imported_at is None
-        seats = zip(outline.seats, outline.standings, self.characters, strict=False)
+        placings = outline.result.seats if outline.result else ()
+        seats = zip(outline.seats, placings, self.characters, strict=False)
         return [
-            SeatResult(number, seat.player if local else "", seat.bot, score, place, characters)
-            for number, (seat, (score, place), characters) in enumerate(seats, 1)
+            SeatResult(
+                number,
+                seat.player if local else "",
+                seat.bot,
+                own.score,
+                own.place,
+                own.forfeit,
+                characters,
+            )
+            for number, (seat, own, characters) in enumerate(seats, 1)
         ]
 
 
@@ -72,7 +71,7 @@ def reached(before: Outline | None, added: Sequence[Table]) -> list[eventstore.M
         eventstore.Milestone(
             kind,
             table.outline.imported_at or table.at,
-            msgspec.json.encode(_Payload(table.outline, table.characters if table.ended else ())),
+            feed_format.encode(table.outline, table.characters if table.ended else ()),
         )
         for kind, table in _marks(before, added)
     ]

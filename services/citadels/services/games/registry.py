@@ -194,4 +194,4 @@ class Games:
 
 
 def _stored(table: Table) -> NewEvent:
-    return NewEvent(table.at, events.format_of(table.event), events.encode(table.event))
+    return NewEvent(table.at, events.FORMAT, events.encode(table.event))

@@ -156,7 +156,7 @@ class Timekeeper:
             table = change.table
             prompt = table.prompt_revision, table.prompt_at
             if prompt == (asked.prompt_revision, asked.prompt_at) and clock.bot_to_move(table):
-                make_move(change, move, "bot")
+                make_move(change, move, "bot", clock.bot_to_move(table))
 
         with await self._turns.enter(party):
             await self._games.change(game_id, answer)

@@ -22,6 +22,7 @@ from citadels.services.review.rows import remove_reviews
 from citadels.services.runtime.logs import log_fault
 from citadels.tables import events, seating
 from citadels.tables.clock import Timing
+from citadels.tables.events import Author
 from citadels.tables.refusal import Refusal
 
 LISTS = "lists"  # what `rebuild` calls the projections that are written with the events
@@ -80,7 +81,7 @@ class Maintenance:
             return False
         if await games.find(game_id) is None:
             raise Refusal("GAME_NOT_FOUND", "no_game_of_id", typed=id_or_code)
-        await games.change(game_id, seating.abort)
+        await games.change(game_id, lambda change: seating.abort(change, Author("operator")))
         await Acts(self._database).do(Act(OPERATOR, "abort", game_id=game_id), lambda _: True)
         return True
 

@@ -1,18 +1,22 @@
 """The API's `Action` message: what everyone may know of an event, apart from its facts."""
 
 from collections.abc import Mapping
-from functools import cache
+from functools import lru_cache
 
 from citadels.engine.text import Language
 from citadels.services.presenting.seat_names import labels_of
 from citadels.tables.events import (
+    Author,
     Barred,
     Created,
     CrownSet,
+    Decided,
     Extended,
     Invited,
     Left,
     Moved,
+    Mover,
+    Resigned,
     Returned,
     Seated,
     Started,
@@ -36,19 +40,36 @@ _KINDS = {
     Left: pb.ACTION_KIND_LEFT,
     Returned: pb.ACTION_KIND_RETURNED,
     Extended: pb.ACTION_KIND_EXTENDED,
+    Resigned: pb.ACTION_KIND_RESIGNED,
+    Decided: pb.ACTION_KIND_DECIDED,
     Stopped: pb.ACTION_KIND_STOPPED,
 }
 _MOVERS = {"player": pb.MOVER_PLAYER, "bot": pb.MOVER_BOT, "clock": pb.MOVER_CLOCK}
 
 
 def describe_action(table: Table, names: Mapping[str, str], language: Language) -> bytes:
-    event, seat, name, mover = table.event, 0, "", pb.MOVER_UNSPECIFIED
+    event, seat, name = table.event, 0, ""
+    if isinstance(event, Moved) and event.mover != "clock":
+        return _plain_move(event.play.seat, event.mover, event.bot, event.hurried)
+    action = pb.Action(kind=_KINDS[type(event)])
+    if isinstance(event, Unseated | Left | Resigned | Stopped) and (by := event.by):
+        action.by_role = pb.Role.Value(f"ROLE_{by.role.upper()}")
+        if by.role != "moderator" and table.outline.imported_at is None:
+            action.by_player_id = by.player
     match event:
         case Moved():
-            mover = _MOVERS[event.mover]
-            if event.mover != "clock":
-                return _plain_move(event.play.seat, mover)
+            action.mover, action.bot = pb.MOVER_CLOCK, event.bot
             sentence, seat = "timed_out", event.play.seat
+        case Left(replaced=False, by=Author(role)) | Unseated(by=Author(role)) if event.seat:
+            sentence, seat = f"removed_by_{role}", event.seat
+        case Resigned(by=Author(role)):
+            sentence, seat = f"removed_by_{role}", event.seat
+        case Resigned():
+            sentence, seat = "resigned", event.seat
+        case Decided():
+            sentence, seat = "claimed" if event.claimed_by else "conceded", event.claimed_by
+        case Stopped("aborted", Author(role)):
+            sentence = f"aborted_by_{role}"
         case Created():
             sentence, name = "created", names.get(event.host, "")
         case Seated():
@@ -84,12 +105,12 @@ def describe_action(table: Table, names: Mapping[str, str], language: Language) 
         elif isinstance(event, Invited | Uninvited):
             seats[seat - 1] = Seat(event.player)
         name = labels_of(seats, names)[seat - 1] or language.seat(seat)
-    text = language.action(sentence, name)
+    action.seat, action.text = seat, language.action(sentence, name)
+    return action.SerializeToString()
+
+
+@lru_cache(1024)
+def _plain_move(seat: int, mover: Mover, bot: str, hurried: bool) -> bytes:
     return pb.Action(
-        kind=_KINDS[type(event)], seat=seat, mover=mover, text=text
+        kind=pb.ACTION_KIND_MOVED, seat=seat, mover=_MOVERS[mover], bot=bot, hurried=hurried
     ).SerializeToString()
-
-
-@cache
-def _plain_move(seat: int, mover: pb.Mover.ValueType) -> bytes:
-    return pb.Action(kind=pb.ACTION_KIND_MOVED, seat=seat, mover=mover).SerializeToString()

@@ -13,6 +13,7 @@ from citadels.services.games.registry import Games
 from citadels.services.games.waiting import WaitingSeats
 from citadels.services.players.directory import Directory, PlayerNames
 from citadels.services.presenting.seat_names import labels_of, name_of
+from citadels.tables.forfeits import claim_time, claimant
 from citadels.tables.seating import IDLE_LIMIT
 from citadels.tables.table import Outline
 from citadels.v1 import table_pb2 as pb
@@ -63,10 +64,22 @@ def to_game(game_id: str, outline: Outline, names: PlayerNames, waiting: int = 0
             program=local and (seat.player or seat.invited) in names.programs,
             invited_id=seat.invited if local else "",
             invited_name=names.get(seat.invited, ""),
+            resigned=seat.resigned,
         )
-    for number, (score, place) in enumerate(outline.standings, 1):
-        held = outline.seats[number - 1].held
-        game.results.add(seat=number, score=score, place=place, finished_by_bot=held)
+    if result := outline.result:
+        game.ending = pb.Ending.Value(f"ENDING_{result.ending.upper()}")
+        for number, (seat, own) in enumerate(zip(outline.seats, result.seats, strict=False), 1):
+            game.results.add(
+                seat=number,
+                score=own.score,
+                place=own.place,
+                finished_by_bot=seat.held,
+                forfeit=own.forfeit is not None,
+                tie_break=own.tie_break,
+            )
+    if claim_seat := claimant(outline):
+        game.claim_seat = claim_seat
+        game.claim_time.CopyFrom(timestamp(claim_time(outline)))
     if outline.ended_at is not None:
         game.end_time.CopyFrom(timestamp(outline.ended_at))
     if outline.options.time_limit is not None:

@@ -27,7 +27,9 @@ def _apply(connection: Connection, entries: Sequence[Entry]) -> None:
 def _count(game: Milestone, records: dict[str, Record]) -> Iterator[tuple[str, Point]]:
     """Adds a game to the records, and yields each seat's entrant with its new point."""
     results = game.results
-    seats = [Finish(entrant_of(one.player, one.bot), one.place, one.held) for one in results]
+    seats = [
+        Finish(entrant_of(one.player, one.bot), one.place, bool(one.forfeit)) for one in results
+    ]
     ratings = rate({seat.entrant: records[seat.entrant].rating for seat in seats}, seats)
     if not ratings:
         return

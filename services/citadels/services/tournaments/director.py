@@ -10,7 +10,6 @@ from weakref import WeakValueDictionary
 
 from msgspec.structs import replace
 
-from citadels.competition.ratings import Finish, final_places
 from citadels.competition.standings import result_of
 from citadels.competition.tournament import PairedTable, Round, Tournament
 from citadels.competition.tournament_events import Result
@@ -24,7 +23,7 @@ from citadels.services.tournaments import commands
 from citadels.services.tournaments.registry import CHECK_AGAIN, NamedTournament, Registry
 from citadels.services.tournaments.rows import TournamentRows
 from citadels.tables import seating
-from citadels.tables.events import Options
+from citadels.tables.events import Author, Options
 from citadels.tables.refusal import Refusal
 from citadels.tables.table import Outline, Seat
 
@@ -105,7 +104,10 @@ class Director:
                 if entrant.withdrawn_in > done and not (rated and entrant.removed):
                     await self._run(game_id, partial(seating.leave, player=player))
             if tournament.ended and not rated:
-                await self._run(game_id, seating.abort)
+                await self._run(
+                    game_id,
+                    partial(seating.abort, by=Author("organiser", tournament.rules.organiser)),
+                )
 
     async def _make_tables(self, tournament_id: str, tournament: Tournament) -> None:
         rules, tables = tournament.rules, tournament.unscored
@@ -159,8 +161,7 @@ def _results_at(table: PairedTable, seats: int, outline: Outline | None) -> tupl
     """Each player's. There is no outline of a game that was deleted before its end."""
     count = len(table.players)
     held = [seat.held for seat in outline.seats] if outline else [False] * seats
-    if outline is None or not outline.standings:
+    if outline is None or not outline.result:
         return tuple(result_of(seats, 0, 0, held=one) for one in held[:count])
-    scores, places = zip(*outline.standings, strict=True)
-    final = final_places([Finish("", *seat) for seat in zip(places, held, strict=True)])
-    return tuple(result_of(seats, final[n], scores[n], held=held[n]) for n in range(count))
+    placings = outline.result.seats[:count]
+    return tuple(result_of(seats, one.place, one.score, held=bool(one.forfeit)) for one in placings)
