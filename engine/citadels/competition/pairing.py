@@ -16,22 +16,24 @@ _SEARCH_SWAPS = 400_000  # how many the search may weigh. A count, so that a pai
 def pair(points: Mapping[str, int], seats: int, past: Sequence[Seating]) -> list[tuple[str, ...]]:
     """The next round's tables, the leader's first, for players whose points are given best first.
 
-    They are as few as hold everyone, and their numbers of players differ by at most one. In order
-    of weight, they have few repeated opponents, close standings, and someone who is due the crown.
+    They are as few as hold everyone, and their numbers of players differ by at most one. The short
+    ones go to the players who have met the fewest filler bots. Then, in order of weight, tables
+    have few repeated opponents, close standings, and someone who is due the crown.
     """
     ranked = list(points)
     number = {player: place for place, player in enumerate(ranked)}
     met = [Counter[int]() for _ in ranked]
-    crowns, waits = [0] * len(ranked), [0] * len(ranked)
+    crowns, waits, fillers = ([0] * len(ranked) for _ in range(3))
     for table in past:
         present = [(seat, number[player]) for seat, player in enumerate(table) if player in number]
         for seat, one in present:
             crowns[one] += seat == 0
             waits[one] += seat
+            fillers[one] += seats - len(table)
         for (_, one), (_, other) in permutations(present, 2):
             met[one][other] += 1
 
-    room = _Room(met, seats)
+    room = _Room(met, fillers, seats)
     _part_old_opponents(room)
     _search(room)
     _close_ranks(room)
@@ -49,11 +51,17 @@ def pair(points: Mapping[str, int], seats: int, past: Sequence[Seating]) -> list
 class _Room:
     """Everyone's table, and how many past meetings each would find at every table."""
 
-    def __init__(self, met: Sequence[Counter[int]], seats: int) -> None:
+    def __init__(self, met: Sequence[Counter[int]], fillers: Sequence[int], seats: int) -> None:
         self.size = len(met)
         self.tables = -(-self.size // seats)
         least, larger = divmod(self.size, self.tables)
-        self.table_of = [t for t in range(self.tables) for _ in range(least + (t < larger))]
+        self._first_short = larger or self.tables
+        self._fillers = fillers
+        due_last = sorted(range(self.size), key=lambda one: -fillers[one])
+        short = set(due_last[self._first_short * (least + bool(larger)) :])
+        places = (t for t in range(self.tables) for _ in range(least + (t < larger)))
+        seated = dict(zip(sorted(range(self.size), key=short.__contains__), places, strict=True))
+        self.table_of = [seated[one] for one in range(self.size)]
         self._met = met
         self._meetings = [[0] * self.tables for _ in met]
         for one, table in enumerate(self.table_of):
@@ -62,6 +70,12 @@ class _Room:
 
     def repeats_of(self, one: int) -> int:
         return self._meetings[one][self.table_of[one]]
+
+    def may_swap(self, one: int, other: int) -> bool:
+        """Whether two entrants are at different tables, and a swap keeps the short tables fair."""
+        here, there = self.table_of[one], self.table_of[other]
+        alike = (here < self._first_short) == (there < self._first_short)
+        return here != there and (alike or self._fillers[one] == self._fillers[other])
 
     def cost(self, one: int, other: int) -> int:
         """How many more repeats there would be if two entrants at different tables swapped."""
@@ -88,10 +102,10 @@ class _Room:
         return members
 
     def elsewhere(self, one: int, reach: int) -> Iterator[int]:
-        """The entrants at other tables, nearest in the standings first."""
+        """The entrants with whom one may swap, nearest in the standings first."""
         for distance in range(1, reach + 1):
             for other in one + distance, one - distance:
-                if 0 <= other < self.size and self.table_of[other] != self.table_of[one]:
+                if 0 <= other < self.size and self.may_swap(one, other):
                     yield other
 
 
@@ -124,7 +138,7 @@ def _search(room: _Room) -> None:
             for one in everyone
             if room.repeats_of(one)
             for other in everyone
-            if room.table_of[other] != room.table_of[one]
+            if room.may_swap(one, other)
             if (cost := room.cost(one, other)) < fewest - repeats
             or max(resting_until[one], resting_until[other]) <= step
         ]
@@ -149,7 +163,8 @@ def _close_ranks(room: _Room) -> None:
         swapped = False
         for one in range(room.size):
             for other in range(one + 1, min(one + _NEAR, room.size)):
-                if table_of[one] > table_of[other] and room.cost(one, other) <= 0:
+                lower = table_of[one] > table_of[other]
+                if lower and room.may_swap(one, other) and room.cost(one, other) <= 0:
                     room.swap(one, other)
                     swapped = True
         if not swapped:

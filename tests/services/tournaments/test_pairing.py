@@ -27,16 +27,31 @@ def meetings(tables):
     return Counter(two for table in tables for two in combinations(sorted(table), 2))
 
 
-def fewest_repeats(players, sizes, met):
+def seatings(players, sizes):
+    """Every way to share the players among tables of these sizes."""
     if not players:
-        return 0
+        yield []
+        return
     first, *rest = sorted(players)
-    return min(
-        sum(met[two] for two in combinations((first, *others), 2))
-        + fewest_repeats({*rest} - {*others}, sizes - Counter([size]), met)
-        for size in sizes
-        for others in combinations(rest, size - 1)
-    )
+    for size in sizes:
+        for others in combinations(rest, size - 1):
+            for tables in seatings({*rest} - {*others}, sizes - Counter([size])):
+                yield [(first, *others), *tables]
+
+
+def is_fair(tables, past):
+    """Whether nobody sits at a short table who has done so more often than one at a full table."""
+    full = max(map(len, tables))
+    times = Counter(player for table in past if len(table) < full for player in table)
+    at_short = [times[player] for table in tables if len(table) < full for player in table]
+    at_full = [times[player] for table in tables if len(table) == full for player in table]
+    return max(at_short, default=0) <= min(at_full)
+
+
+@pytest.mark.parametrize(("entrants", "seats"), [(3, 2), (5, 2), (9, 2), (5, 4), (11, 4), (17, 8)])
+def test_nobody_has_a_short_table_twice_before_all_have_had_one(entrants, seats):
+    for _, past, tables in rounds(entrants, seats, 5 if seats > 2 else entrants + 1):
+        assert is_fair(tables, past)
 
 
 @pytest.mark.parametrize("seats", [2, 3, 4, 8])
@@ -51,11 +66,12 @@ def test_everyone_sits_once_at_the_fewest_tables_of_even_sizes(seats):
 
 
 @pytest.mark.parametrize(("entrants", "seats"), [(6, 2), (7, 2), (8, 4), (9, 3), (10, 4)])
-def test_no_other_pairing_has_fewer_repeats(entrants, seats):
+def test_no_other_fair_pairing_has_fewer_repeats(entrants, seats):
     for ranked, past, tables in rounds(entrants, seats, 4):
         met = meetings(past)
         assert sorted(player for table in tables for player in table) == sorted(ranked)
-        fewest = fewest_repeats({*ranked}, Counter(map(len, tables)), met)
+        fair = (one for one in seatings(ranked, Counter(map(len, tables))) if is_fair(one, past))
+        fewest = min(sum(met[two] for two in meetings(one)) for one in fair)
         assert sum(met[two] for two in meetings(tables)) == fewest
 
 
