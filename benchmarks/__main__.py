@@ -21,6 +21,7 @@ from benchmarks.parts import (
     daemons,
     encoding,
     engine,
+    first_load,
     growth,
     history,
     idle,
@@ -63,6 +64,7 @@ PARTS = {
     "ratings": ratings.measure,
     "tournament": tournament.measure,
     "thinking": thinking.measure,
+    "first_load": first_load.measure,
 }
 
 _PAGE = ROOT / "docs" / "performance.md"

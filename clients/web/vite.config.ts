@@ -1,14 +1,20 @@
-import { defineConfig } from "vite";
+import { defineConfig } from "vitest/config";
+import { checkBrowsers, TARGETS } from "./build/browsers.ts";
+import { preload } from "./build/preload.ts";
+import { textsByLanguage } from "./build/texts.ts";
 
 export default defineConfig({
   base: "./",
+  plugins: [textsByLanguage(), preload("src/App.tsx"), checkBrowsers()],
   build: {
     outDir: "../../cli/citadels/cli/web",
     emptyOutDir: true,
     // The Content-Security-Policy allows no font in a data: URL.
     assetsInlineLimit: 0,
-    cssTarget: ["chrome123", "firefox121", "safari17.5"],
+    target: TARGETS,
+    cssCodeSplit: false,
     license: { fileName: "licenses.txt" },
   },
   server: { proxy: { "/citadels.v1.": process.env.CITADELS_URL ?? "http://127.0.0.1:8080" } },
+  test: { environment: "happy-dom" },
 });

@@ -80,7 +80,7 @@ def test_a_move_that_came_too_late_is_named_in_an_error_that_stays_on_its_page(t
     with page.expect_request("**/MakeMove") as sent:
         page.unroute("**/MakeMove")
     assert sent.value.headers["accept-language"] == "fr"
-    expect(page.get_by_role("alert")).to_contain_text(re.compile("Votre coup « Prendre.*pas été"))
+    expect(page.get_by_role("alert")).to_contain_text(re.compile(r"coup «\sPrendre.*pas été"))
     expect(page.get_by_role("alert")).not_to_contain_text("answered")
     page.get_by_role("link", name="Citadels").click()
     expect(page.locator(".board")).to_have_count(0)

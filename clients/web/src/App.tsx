@@ -1,28 +1,36 @@
+import { signal } from "@preact/signals";
 import { WifiOff } from "lucide-preact";
-import type { ComponentType } from "preact";
-import { useMemo } from "preact/hooks";
+import { type ComponentType, render } from "preact";
+import { useLayoutEffect, useMemo } from "preact/hooks";
 import { offline } from "./api";
-import { catalog } from "./catalog";
+import { hasCatalog } from "./catalog";
 import { Bulletin } from "./feed/Bulletin";
 import { Header } from "./Header";
 import { Lobby } from "./lobby/Lobby";
 import "./feed/alerts";
-import * as pages from "./pages";
+import { PAGES } from "./pages";
+import "./release";
 import { type PageProps, route, visits } from "./route";
 import { t } from "./text";
 import { Problem } from "./ui/Problem";
 import { Toast } from "./ui/Toast";
 
-const PAGES = new Map<string, ComponentType<PageProps>>(Object.entries(pages));
+const loaded = signal<Record<string, ComponentType<PageProps>>>({});
+
+async function load(page: string) {
+  const Shown = await PAGES[page]?.();
+  if (Shown) loaded.value = { ...loaded.peek(), [page]: Shown };
+}
 
 function Page() {
   const { page, ...props } = useMemo(() => route(), []);
-  if (!catalog.value.editions.length) return <Problem />;
-  const Shown = PAGES.get(page) ?? Lobby;
-  return <Shown {...props} />;
+  useLayoutEffect(() => void load(page), []);
+  if (!Object.hasOwn(PAGES, page)) return <Lobby />;
+  const Shown = loaded.value[page];
+  return Shown && hasCatalog.value ? <Shown {...props} /> : <Problem />;
 }
 
-export function App() {
+function App() {
   return (
     <>
       <Header />
@@ -39,4 +47,10 @@ export function App() {
       <Toast />
     </>
   );
+}
+
+export function start() {
+  render(<App />, document.getElementById("app") as HTMLElement);
+  // Most visits lead to a table, so its page is fetched as soon as the network is free.
+  hasCatalog.subscribe((free) => free && load("game"));
 }

@@ -1,6 +1,6 @@
 import { effect } from "@preact/signals";
 import { Eye, GraduationCap, Layers, Medal, Menu, SunMoon, Trophy, UserRound } from "lucide-preact";
-import { useMemo, useRef } from "preact/hooks";
+import { useEffect, useMemo, useState } from "preact/hooks";
 import { token } from "./api";
 import { Emblem } from "./art/Emblem";
 import { myGames } from "./feed/playerStream";
@@ -33,7 +33,17 @@ const PAGES = [
 ] as const;
 
 export function Header() {
-  const menu = useRef<HTMLDivElement>(null);
+  const [open, setOpen] = useState(false);
+  useEffect(() => {
+    if (!open) return;
+    const closing = new AbortController();
+    const close = () => setOpen(false);
+    const isOwn = (event: Event) =>
+      (event.target as Element).closest("#menu, [aria-controls=menu]");
+    addEventListener("pointerdown", (event) => isOwn(event) || close(), closing);
+    addEventListener("keydown", ({ key }) => key === "Escape" && close(), closing);
+    return () => closing.abort();
+  }, [open]);
   const here = useMemo(() => route(), [visits.value]);
   const calling = myGames.value?.filter(
     (own) => (own.myMove || own.invited) && own.game?.id !== here.id,
@@ -50,14 +60,14 @@ export function Header() {
         )}
       </a>
       {/* On a wide screen its contents are always shown. */}
-      <div id="menu" ref={menu} popover="auto">
+      <div id="menu" class={open ? "open" : undefined}>
         <nav>
           {PAGES.map(([page, label, Icon]) => (
             <a
               key={page}
               href={link(page)}
               aria-current={page === here.page && "page"}
-              onClick={() => menu.current?.hidePopover()}
+              onClick={() => setOpen(false)}
             >
               <Icon />
               {t(label)}
@@ -83,7 +93,14 @@ export function Header() {
         <UserRound />
         <span>{player.value?.name ?? t(token.value ? "player" : "account.sign_in")}</span>
       </a>
-      <button type="button" class="icon-button" aria-label={t("menu")} popovertarget="menu">
+      <button
+        type="button"
+        class="icon-button"
+        aria-label={t("menu")}
+        aria-controls="menu"
+        aria-expanded={open}
+        onClick={() => setOpen(!open)}
+      >
         <Menu />
       </button>
     </header>

@@ -1,6 +1,6 @@
 /** The names and rules of the cards, in the reader's language. */
 import { create } from "@bufbuild/protobuf";
-import { effect, signal } from "@preact/signals";
+import { computed, effect, signal } from "@preact/signals";
 import { createContext } from "preact";
 import { useContext } from "preact/hooks";
 import { catalogService } from "./api";
@@ -9,6 +9,7 @@ import { language } from "./text";
 import { report } from "./ui/notice";
 
 export const catalog = signal(create(GetCatalogResponseSchema));
+export const hasCatalog = computed(() => catalog.value.editions.length > 0);
 
 effect(() => {
   const request = { language: language.value };

@@ -1,9 +1,8 @@
 /** Gets calls through to a server that may restart, fall silent or ask for a pause. */
-import { fromBinary } from "@bufbuild/protobuf";
-import { BinaryReader } from "@bufbuild/protobuf/wire";
-import { DurationSchema, durationMs } from "@bufbuild/protobuf/wkt";
+import { durationMs } from "@bufbuild/protobuf/wkt";
 import { Code, ConnectError, type Transport } from "@connectrpc/connect";
 import { computed, signal } from "@preact/signals";
+import { RetryInfoSchema } from "./gen/retry_info_pb";
 import { visits } from "./route";
 
 /** The player is told of an answer that takes this long. All times are in milliseconds. */
@@ -44,14 +43,8 @@ export function isOutage(error: unknown): boolean {
 
 /** The pause that a refusal asks for before the next try, if it asks for one. */
 export function retryDelay(error: unknown): number | undefined {
-  for (const detail of ConnectError.from(error).details) {
-    if (!("type" in detail) || detail.type !== "google.rpc.RetryInfo") continue;
-    const reader = new BinaryReader(detail.value);
-    if (!reader.len) return 0;
-    reader.tag(); // of its only field
-    return durationMs(fromBinary(DurationSchema, reader.bytes()));
-  }
-  return undefined;
+  const [info] = ConnectError.from(error).findDetails(RetryInfoSchema);
+  return info && (info.retryDelay ? durationMs(info.retryDelay) : 0);
 }
 
 /** Waits that long, or until `signal` aborts. */
@@ -116,18 +109,21 @@ export async function persist<T>(
 /** One try of a call, which is cut if any of its steps passes its deadline. */
 class Try {
   private readonly cut = new AbortController();
-  readonly signal: AbortSignal;
+  readonly signal = this.cut.signal;
+  readonly end = () => this.cut.abort();
 
   constructor(private readonly wanted: AbortSignal) {
-    this.signal = AbortSignal.any([wanted, this.cut.signal]);
+    if (wanted.aborted) this.end();
+    else wanted.addEventListener("abort", this.end, { signal: this.signal });
   }
 
   async step<T>(answer: Promise<T>, deadline: number, late = deadline): Promise<T> {
-    const timer = setTimeout(() => this.cut.abort(), deadline);
+    const timer = setTimeout(this.end, deadline);
     const backOnline = offlineAfter(late);
     try {
       return await answer;
     } catch (error) {
+      this.end();
       throw this.wanted.aborted ? new Abandoned() : error;
     } finally {
       clearTimeout(timer);
@@ -146,7 +142,7 @@ class Try {
         yield next.value;
       }
     } finally {
-      this.cut.abort();
+      this.end();
     }
   }
 }
@@ -162,7 +158,7 @@ export const persistent = (transport: Transport): Transport => ({
     function send(deadline: number) {
       const attempt = new Try(wanted);
       const answer = transport.unary(method, attempt.signal, undefined, ...rest);
-      return attempt.step(answer, timeoutMs ?? deadline, timeoutMs ?? LATE);
+      return attempt.step(answer, timeoutMs ?? deadline, timeoutMs ?? LATE).finally(attempt.end);
     }
     if (once) return send(PATIENCE);
     return persist((failures) => send(DEADLINES[failures % DEADLINES.length] ?? PATIENCE), wanted);

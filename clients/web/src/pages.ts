@@ -1,14 +1,18 @@
-/** Every page, under the name that it has in the address: `#/cards` shows `cards`. */
+import type { ComponentType } from "preact";
+import type { PageProps } from "./route";
 
-export { Gallery as cards } from "./cards/Gallery";
-export { HowToPlay as guide } from "./guide/HowToPlay";
-export { AdminPage as admin } from "./players/AdminPage";
-export { PlayerPage as player } from "./players/PlayerPage";
-export { Leaderboard as leaderboard } from "./ratings/Leaderboard";
-export { ProfilePage as profile } from "./ratings/ProfilePage";
-export { WatchPage as watch } from "./ratings/WatchPage";
-export { RecordsPage as records } from "./replay/RecordsPage";
-export { ReplayPage as replay } from "./replay/ReplayPage";
-export { GamePage as game } from "./table/GamePage";
-export { TournamentPage as tournament } from "./tournaments/TournamentPage";
-export { TournamentsPage as tournaments } from "./tournaments/TournamentsPage";
+/** Every page but the lobby, under its name in the address. Each is loaded when first shown. */
+export const PAGES: Record<string, () => Promise<ComponentType<PageProps>>> = {
+  cards: async () => (await import("./cards/Gallery")).Gallery,
+  guide: async () => (await import("./guide/HowToPlay")).HowToPlay,
+  admin: async () => (await import("./players/AdminPage")).AdminPage,
+  player: async () => (await import("./players/PlayerPage")).PlayerPage,
+  leaderboard: async () => (await import("./ratings/Leaderboard")).Leaderboard,
+  profile: async () => (await import("./ratings/ProfilePage")).ProfilePage,
+  watch: async () => (await import("./ratings/WatchPage")).WatchPage,
+  records: async () => (await import("./replay/RecordsPage")).RecordsPage,
+  replay: async () => (await import("./replay/ReplayPage")).ReplayPage,
+  game: async () => (await import("./table/GamePage")).GamePage,
+  tournament: async () => (await import("./tournaments/TournamentPage")).TournamentPage,
+  tournaments: async () => (await import("./tournaments/TournamentsPage")).TournamentsPage,
+};

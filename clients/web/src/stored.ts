@@ -1,4 +1,4 @@
-import { type Signal, signal } from "@preact/signals";
+import { type Signal, signal } from "@preact/signals-core";
 
 /** A text that outlives the page, and is the same in every tab. Empty if it was never set. */
 export function stored(name: string): Signal<string> {

@@ -1,30 +1,41 @@
 /** The client's own words. Those of cards, prompts and the log come from the server. */
-import { computed } from "@preact/signals";
+import loaders from "virtual:texts";
+import { computed, effect, signal } from "@preact/signals-core";
 import { stored } from "./stored";
-import * as features from "./text/features";
+import type * as features from "./text/features";
 import { type Language, languageFor } from "./text/languages";
 
 type KeysOf<Feature> = Feature extends { en: infer Texts } ? keyof Texts : never;
 export type TextKey = KeysOf<(typeof features)[keyof typeof features]>;
 
-const featureWith = new Map<string, Record<Language, Record<string, string>>>();
-for (const feature of Object.values(features)) {
-  for (const key of Object.keys(feature.en)) {
-    if (featureWith.has(key)) throw new Error(`Two features have the text "${key}".`);
-    featureWith.set(key, feature);
-  }
-}
-
 export const chosenLanguage = stored("language");
 
-export const language = computed(
+const wanted = computed(
   () => [chosenLanguage.value, ...navigator.languages].map(languageFor).find(Boolean) ?? "en",
 );
 
+const loaded = signal<{ language: Language; texts: Record<string, string> }>({
+  language: wanted.peek(),
+  texts: {},
+});
+
+/** The language on show. A newly chosen one takes over once its texts have come. */
+export const language = computed(() => loaded.value.language);
+
+/** Resolves once there are texts to show. */
+export const textsLoaded = new Promise<void>((resolve) => {
+  effect(() => {
+    const language = wanted.value;
+    loaders[language]().then(({ default: texts }) => {
+      if (language !== wanted.peek()) return;
+      loaded.value = { language, texts };
+      resolve();
+    });
+  });
+});
+
 /** The text for one of the server's words, which a later server may add to. */
-export const textFor = (key: string) =>
-  // French has a space before these signs, at which a line must not break.
-  featureWith.get(key)?.[language.value][key]?.replace(/ (?=[:;?!])/g, "\u00a0");
+export const textFor = (key: string): string | undefined => loaded.value.texts[key];
 
 export const t = (key: TextKey, values: Record<string, string | number> = {}): string =>
   (textFor(key) ?? key).replace(/\{(\w+)\}/g, (_, name: string) => String(values[name]));

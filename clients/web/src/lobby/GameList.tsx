@@ -1,6 +1,7 @@
 import { timestampDate } from "@bufbuild/protobuf/wkt";
 import type { ComponentChildren } from "preact";
 import { lobbyService } from "../api";
+import { hasCatalog } from "../catalog";
 import { type Game, GameState } from "../gen/citadels/v1/table_pb";
 import { gameLink, link } from "../route";
 import { isFree, isOpen, Shield, sitterNames } from "../table/seats";
@@ -67,7 +68,7 @@ export function GameRow({ game, status }: { game: Game; status?: ComponentChildr
         {status ?? statusOf(game)}
       </span>
       <strong>{sitterNames(game)}</strong>
-      <small>{[...traitsOf(game), ...time].join(" · ")}</small>
+      <small>{[...(hasCatalog.value ? traitsOf(game) : []), ...time].join(" · ")}</small>
     </a>
   );
 }

@@ -2,6 +2,7 @@ import { Plus, Swords, Users } from "lucide-preact";
 import { useState } from "preact/hooks";
 import { lobbyService, randomText, token } from "../api";
 import { Skyline } from "../art/Art";
+import { hasCatalog } from "../catalog";
 import { MyGames } from "../feed/MyGames";
 import { GameState } from "../gen/citadels/v1/table_pb";
 import { player } from "../player";
@@ -74,8 +75,8 @@ export function Lobby() {
           <p>{t("lobby.credit")}</p>
         </footer>
       </div>
-      {finding && <FindGame onClose={() => setFinding(false)} />}
-      {creating && <NewTable onClose={() => setCreating(false)} />}
+      {finding && hasCatalog.value && <FindGame onClose={() => setFinding(false)} />}
+      {creating && hasCatalog.value && <NewTable onClose={() => setCreating(false)} />}
     </main>
   );
 }

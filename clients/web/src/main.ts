@@ -1,4 +1,4 @@
-import { render } from "preact";
+/** The first script. It is small, so that the reader's texts load alongside the app. */
 import "@fontsource/alegreya/latin-700.css";
 import "@fontsource/source-sans-3/latin-400.css";
 import "@fontsource/source-sans-3/latin-700.css";
@@ -10,7 +10,6 @@ import "./styles/lobby.css";
 import "./styles/table.css";
 import "./styles/dock.css";
 import "./styles/replay.css";
-// After the shared styles, so that those which a page imports override them.
-import { App } from "./App";
+import { textsLoaded } from "./text";
 
-render(<App />, document.getElementById("app") as HTMLElement);
+Promise.all([import("./App"), textsLoaded]).then(([app]) => app.start());

@@ -1,0 +1,33 @@
+/** Loads the page afresh when the server has another client than the one that is running. */
+import { effect } from "@preact/signals";
+import { offline, pause } from "./network";
+import { visible } from "./ui/visible";
+
+/** The time between two tries to reach the server, in milliseconds. */
+const RETRY = 2_000;
+
+/** A page's first script. Its name has a hash that covers all the others. */
+const scriptOf = (page: Document) => page.querySelector("script[src]")?.getAttribute("src");
+
+/** The first script of the client that the server has now, or nothing in an outage. */
+async function servedScript() {
+  const response = await fetch(".", { cache: "no-cache" }).catch(() => undefined);
+  if (!response?.ok) return undefined;
+  return scriptOf(new DOMParser().parseFromString(await response.text(), "text/html"));
+}
+
+// An upgrade stops the server, which a page either sees as an outage or sleeps through.
+let away = false;
+effect(() => {
+  const wasAway = away;
+  away = offline.value || !visible.value;
+  if (wasAway && !away)
+    servedScript().then((served) => served && served !== scriptOf(document) && location.reload());
+});
+
+// A browser never asks again for a script that failed to load, whatever the cause was.
+addEventListener("vite:preloadError", async () => {
+  do await pause(RETRY);
+  while (!(await servedScript()));
+  location.reload();
+});
