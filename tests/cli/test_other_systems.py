@@ -3,12 +3,12 @@
 import resource
 import subprocess
 import sys
+from types import SimpleNamespace
+
+import pytest
 
 from citadels.cli.operating import serve
-from citadels.client import Client
-from citadels.v1.table_pb2 import END_REASON_FINISHED
-from tests.client.tables import finished
-from tests.servers import serving
+from tests.servers import CITADELS
 
 LIKE_WINDOWS = [
     sys.executable,
@@ -16,9 +16,8 @@ LIKE_WINDOWS = [
     """
 import sys
 sys.modules.update(dict.fromkeys("resource uvloop fcntl pwd grp termios tty pty".split()))
-import asyncio, os, signal
+import os, signal
 del signal.SIGHUP, signal.SIGQUIT, os.geteuid, os.getegid
-del asyncio.SelectorEventLoop.add_signal_handler
 from citadels.cli import main
 main()
 """,
@@ -29,16 +28,18 @@ def run(*arguments):
     return subprocess.run([*LIKE_WINDOWS, *arguments], capture_output=True, text=True)
 
 
-async def test_everything_but_the_private_database_works_without_unix(database_url, tmp_path):
+def test_clients_and_bots_work_without_unix(server):
     assert "simulate" in run("--help").stdout  # it loads every command
-    migrated = run("db", "migrate", "--database-url", database_url)
-    assert migrated.returncode == 0, migrated.stderr
-    with serving(database_url, command=LIKE_WINDOWS) as node:
-        async with Client(node.address) as client:
-            assert (await finished(client, "Ada")).game.end_reason == END_REASON_FINISHED
-    assert node.process.returncode == 0
-    private = run("db", "migrate", "--data-dir", tmp_path)
-    assert private.stderr.startswith("citadels: The private database does not run on Windows.")
+    played = run("demo", "--server", server.address, "--players", "2")
+    assert played.returncode == 0, played.stderr
+
+
+@pytest.mark.parametrize("line", ["serve", "db check", "db migrate --database-url postgres://db"])
+def test_the_server_points_windows_to_wsl_or_docker(citadels, monkeypatch, line):
+    monkeypatch.setattr("citadels.cli.operating.database.sys", SimpleNamespace(platform="win32"))
+    refused = citadels(line)
+    assert refused.status == 1
+    assert "WSL or Docker" in refused.err
 
 
 def test_the_limit_on_files_is_raised_where_an_unlimited_one_is_refused(monkeypatch):
@@ -52,4 +53,10 @@ def test_the_limit_on_files_is_raised_where_an_unlimited_one_is_refused(monkeypa
     monkeypatch.setattr(resource, "getrlimit", lambda _: tuple(limits))
     monkeypatch.setattr(resource, "setrlimit", like_macos)
     serve._allow_many_sockets()
-    assert limits == [32_768, resource.RLIM_INFINITY]
+    assert limits == [10_240, resource.RLIM_INFINITY]
+
+
+def test_a_name_survives_a_pipe_whose_code_page_lacks_it(home, monkeypatch):
+    monkeypatch.setenv("PYTHONIOENCODING", "cp1252")
+    subprocess.run([*CITADELS, "play", "--name", "小明", "--private"], input=b"", check=True)
+    assert "小明" in subprocess.check_output([*CITADELS, "player", "show"]).decode()

@@ -96,13 +96,15 @@ async def test_patience_ends(relay):
 async def test_a_server_that_was_never_reached_is_not_waited_for():
     address = f"127.0.0.1:{free_port()}"
     async with Client(address, patience=1e6) as client:
-        with pytest.raises(CitadelsError, match=f"{address}: nothing is listening there"):
+        with pytest.raises(
+            CitadelsError, match=f"{address}. Check that it runs.*Connection refused"
+        ):
             await anext(client.watch_game("any"))
 
 
 async def test_the_web_port_is_named_as_a_likely_mistake(server):
     async with Client(f"127.0.0.1:{server.http_port}") as client:
-        with pytest.raises(CitadelsError, match="may not be its gRPC port"):
+        with pytest.raises(CitadelsError, match="that this is its gRPC port"):
             await client.get_catalog()
 
 
@@ -128,11 +130,15 @@ async def test_tls_trusts_only_the_given_authority(server, tmp_path):
         async with Client(f"localhost:{relay.port}", ca_file=pem) as client:
             assert (await client.get_catalog()).language == "en"
         for address, settings, cause in [
-            (f"localhost:{relay.port}", {"tls": True}, "not trusted"),
-            (relay.address, {"ca_file": pem}, "not trusted for that name"),
-            (relay.address, {"ca_file": empty}, "holds no certificate"),
-            (relay.address, {}, "may want TLS"),
-            (server.address, {"tls": True}, "does not speak TLS"),
+            (
+                f"localhost:{relay.port}",
+                {"tls": True},
+                "CERTIFICATE_VERIFY_FAILED|certificate verify failed",
+            ),
+            (relay.address, {"ca_file": pem}, "(?i)peer name|hostname"),
+            (relay.address, {"ca_file": empty}, "security"),
+            (relay.address, {}, "whether it takes TLS"),
+            (server.address, {"tls": True}, "(?i)handshake"),
         ]:
             async with Client(address, **settings) as client:
                 with pytest.raises(CitadelsError, match=cause):

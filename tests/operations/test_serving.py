@@ -65,7 +65,9 @@ async def test_a_busy_port_is_named_before_anything_is_made(flag, tmp_path):
 async def test_an_unreachable_database_is_named_without_its_password(command):
     place = f"127.0.0.1:{free_port()}/games"
     said = await fails(*command, "--database-url", f"postgres://ann:hunter2@{place}")
-    assert said == f"citadels: The database at {place} is unavailable: Connection refused.\n"
+    assert said.startswith(f"citadels: The database at {place} is unavailable: ")
+    assert said.endswith("Connection refused.\n")
+    assert "hunter2" not in said
 
 
 @pytest.mark.parametrize("command", [("serve", *FREE_PORTS), ("db", "migrate"), ("db", "rebuild")])

@@ -128,7 +128,7 @@ async def test_a_backup_restores_whole_and_only_into_an_empty_database(data_dir,
 
 def test_a_server_that_cannot_start_says_why(data_dir):
     (data_dir / "postgres" / "postgresql.auto.conf").write_text("max_connections = 'many'")
-    with pytest.raises(PostgresError, match="did not start: configuration file"):
+    with pytest.raises(PostgresError, match=r"did not start: .*configuration file"):
         PrivatePostgres(data_dir).__enter__()
 
 

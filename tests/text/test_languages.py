@@ -8,7 +8,8 @@ import pytest
 from citadels.bots import BOTS
 from citadels.engine import CHARACTERS, DISTRICT_TYPES, DISTRICTS, EDITIONS, PRESETS
 from citadels.engine.model.moves import VERBS
-from citadels.engine.text import LANGUAGES, find_language, preferred_language, texts
+from citadels.engine.text import LANGUAGES, find_language, texts
+from citadels.services.ports.failures import accepted_language
 
 ENGLISH, FRENCH, TRADITIONAL, SIMPLIFIED = LANGUAGES
 SENTENCES = ("facts", "prompts", "offers")
@@ -61,7 +62,7 @@ def test_a_tag_finds_its_language_or_english(language, tags):
     ],
 )
 def test_a_header_finds_the_language_that_it_weighs_most(header, language):
-    assert preferred_language(header) is language
+    assert accepted_language(header) is language
 
 
 def test_each_language_names_itself():

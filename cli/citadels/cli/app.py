@@ -11,7 +11,7 @@ from typer.core import TyperGroup
 from typer.main import get_command
 
 from citadels.cli.terminal.wrapping import fitted
-from citadels.cli.variables import give_variables, name_variables
+from citadels.cli.variables import give_variables, variables_behind
 
 # The panels of --help. Each command is a function or a `Typer`, imported only when it is needed.
 _PANELS = {
@@ -106,18 +106,25 @@ def run(arguments: list[str]) -> int:
     os.environ.setdefault("GRPC_ENABLE_FORK_SUPPORT", "0")
     # The expert's matrices are too small for numpy's threads, which would only spin.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    for stream in sys.stdin, sys.stdout:
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="replace")
+    if isinstance(sys.stdin, io.TextIOWrapper):
+        sys.stdin.reconfigure(encoding=_encoding(sys.stdin, "utf-8-sig"), errors="replace")
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding=_encoding(sys.stdout, "utf-8"), errors="replace")
+    command = get_command(app)
     try:
-        command = get_command(app)
         return command.main(arguments or ["--help"], "citadels", standalone_mode=False) or 0
     except typer.Abort:
         return 1
     except typer.TyperException as error:
-        sentence, status = error.format_message(), error.exit_code
+        sentence = " ".join([error.format_message(), *variables_behind(error, command, arguments)])
+        status = error.exit_code
     except OSError as error:
         where = f"{error.filename}: " if error.filename else ""
         sentence, status = f"{where}{error.strerror or error}.", 1
-    print(fitted(f"citadels: {name_variables(sentence, arguments)}", sys.stderr), file=sys.stderr)
+    print(fitted(f"citadels: {sentence}", sys.stderr), file=sys.stderr)
     return status
+
+
+def _encoding(stream: io.TextIOWrapper, if_piped: str) -> str:
+    """A terminal keeps its own. Files and pipes are UTF-8, since a code page would lose names."""
+    return stream.encoding if stream.isatty() else if_piped

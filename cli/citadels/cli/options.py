@@ -8,20 +8,22 @@ from dataclasses import asdict, dataclass, is_dataclass
 from datetime import timedelta
 from typing import Annotated, Any, Literal
 
+import pytimeparse2
 import typer
 from google.protobuf.duration_pb2 import Duration
 
 from citadels.cli.errors import CommandError
 
-_UNITS = {"": 1, "s": 1, "m": 60, "h": 3600, "d": 86400}
+_LONGEST_SECONDS = 10**10
 
 
 def _duration(text: str) -> Duration:
-    found = re.fullmatch(r"(\d{1,6}(?:\.\d*)?|\.\d+) *([smhd]?)", text.strip().lower())
-    if not found:
+    seconds = pytimeparse2.parse(text)
+    # 1:30 could be minutes or hours.
+    if not isinstance(seconds, int | float) or not 0 <= seconds <= _LONGEST_SECONDS or ":" in text:
         raise typer.BadParameter(f"'{text}' is not a time such as 0.5, 30s, 5m, 12h or 2d.")
     duration = Duration()
-    duration.FromTimedelta(timedelta(seconds=float(found[1]) * _UNITS[found[2]]))
+    duration.FromTimedelta(timedelta(seconds=seconds))
     return duration
 
 

@@ -5,14 +5,15 @@ import functools
 import os
 import re
 from collections.abc import AsyncIterator, Awaitable, Callable
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Any, Concatenate
+from urllib.parse import urlsplit
 
 import typer
 
-from citadels.cli.errors import CommandError
+from citadels.cli.errors import CannotConnect, CommandError
 from citadels.cli.lists import first
 from citadels.cli.options import with_groups
 from citadels.cli.terminal.keyboard import Keyboard, is_interactive
@@ -20,18 +21,18 @@ from citadels.cli.terminal.outages import reporting_outages
 from citadels.cli.terminal.screen import note
 from citadels.cli.terminal.words import words
 from citadels.cli.token_file import TokenFile
+from citadels.cli.variables import CONNECTION_PANEL
 from citadels.client import CitadelsError, Client
 from citadels.v1.game_pb2 import GetGameResponse
 
 _DEFAULT_PORT = 50051
-_ADDRESS = re.compile(r"(?P<host>[\w.-]+|\[[0-9a-fA-F:.]+\])(:(?P<port>[0-9]{1,5}))?")
 _ID_START = re.compile("[a-z2-7]{1,15}")
 _ID = re.compile("[a-z2-7]{16}")
 _MOST_SEARCHED = 1000  # of the player's own games, and again of the public ones
 
 
 def _option(text: str, *flags: str, **settings: Any) -> Any:
-    return typer.Option(*flags, help=text, rich_help_panel="Connection", **settings)
+    return typer.Option(*flags, help=text, rich_help_panel=CONNECTION_PANEL, **settings)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -57,10 +58,12 @@ class Session:
 
     @property
     def address(self) -> str:
-        found = _ADDRESS.fullmatch((self.server or "localhost").strip())
-        if not found or int(found["port"] or 0) > 65535:
-            raise CommandError(f"--server takes HOST:PORT, and '{self.server}' is not that.")
-        return f"{found['host']}:{found['port'] or _DEFAULT_PORT}"
+        typed = (self.server or "localhost").strip()
+        with suppress(ValueError):
+            parts = urlsplit(f"//{typed}")
+            if parts.hostname and parts.netloc == typed and not {" ", "@"} & set(typed):
+                return typed if parts.port else f"{typed.removesuffix(':')}:{_DEFAULT_PORT}"
+        raise CannotConnect(f"--server takes HOST:PORT, and '{self.server}' is not that.")
 
     @property
     def tokens(self) -> TokenFile:
@@ -78,7 +81,7 @@ class Session:
 
     def client(self, token: str = "") -> Client:
         if self.ca_file and b"BEGIN CERTIFICATE" not in self.ca_file.read_bytes():
-            raise CommandError(f"{self.ca_file} holds no certificate in PEM.")
+            raise CannotConnect(f"{self.ca_file} holds no certificate in PEM.")
         return Client(
             self.address,
             token=token,
@@ -169,7 +172,8 @@ def client_command(
             while isinstance(error, ExceptionGroup):
                 error = error.exceptions[0]
             if isinstance(error, CitadelsError):
-                raise CommandError(error.message) from None
+                kind = CannotConnect if error.reason == "UNREACHABLE" else CommandError
+                raise kind(error.message) from None
             raise error from None
 
     return with_groups(command)

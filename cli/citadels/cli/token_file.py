@@ -1,11 +1,11 @@
 """The file that remembers a player, which only its user can read."""
 
-import codecs
 import os
 import tempfile
 from pathlib import Path
 from urllib.parse import quote
 
+import webencodings
 from platformdirs import user_config_path
 
 from citadels.cli.errors import CommandError
@@ -30,8 +30,7 @@ class TokenFile:
             return ""
         except OSError as error:
             raise CommandError(f"Cannot read {self.path}: {error.strerror}.") from None
-        wide = content.startswith(codecs.BOM_UTF16_LE)  # as PowerShell's `>` writes it
-        return content.decode("utf-16" if wide else "utf-8-sig", "replace").strip()
+        return webencodings.decode(content, "utf-8")[0].strip()
 
     def write(self, token: str) -> None:
         """Stores the token. The one before it moves to NAME.old, as it may still be someone's."""

@@ -1,45 +1,53 @@
 """Lets `CITADELS_DATA_DIR` stand for `--data-dir`, whichever command takes it."""
 
 import os
-import re
+from collections.abc import Iterator
 from typing import Any
 
-from typer.core import TyperOption
+import typer
+from typer.core import TyperGroup, TyperOption
 
+from citadels.cli.errors import CannotConnect
+
+CONNECTION_PANEL = "Connection"
+_NUMBER_PANELS = "Limits", "Time"  # a value that these options take causes no later error
 _PREFIX = "CITADELS_"
 
 
 def give_variables(command: Any) -> None:
     for option in command.params:
         if isinstance(option, TyperOption) and option.envvar is None:
-            name = _PREFIX + max(option.opts, key=len).lstrip("-").upper().replace("-", "_")
+            name = _PREFIX + _flag(option).lstrip("-").upper().replace("-", "_")
             option.envvar = None if _is_service_link(name) else name
             option.show_envvar = False
     for inner in getattr(command, "commands", {}).values():
         give_variables(inner)
 
 
-def name_variables(sentence: str, arguments: list[str]) -> str:
-    """Adds to an error the variables that it is about, as the command line does not show them."""
+def variables_behind(error: typer.TyperException, root: Any, arguments: list[str]) -> Iterator[str]:
+    """A sentence for each variable that may have caused an error, as the user sees none."""
+    if isinstance(error, typer.BadParameter) and error.param:
+        options = [error.param]
+    else:
+        command = root
+        for word in arguments:
+            if isinstance(command, TyperGroup):
+                command = command.get_command(None, word) or command  # type: ignore[arg-type]
+        harmless = set(_NUMBER_PANELS)
+        if not isinstance(error, CannotConnect):
+            harmless.add(CONNECTION_PANEL)
+        options = [option for option in command.params if option.rich_help_panel not in harmless]
     typed = {argument.partition("=")[0] for argument in arguments}
-    notes = []
-    for name, value in sorted(os.environ.items()):
-        if name.startswith(_PREFIX) and value and not _is_service_link(name):
-            flag = "--" + name.removeprefix(_PREFIX).lower().replace("_", "-")
-            if flag not in typed and _is_about(sentence, flag, value):
-                notes.append(f"{name} sets {flag}.")
-    return " ".join([sentence, *notes])
+    for option in options:
+        if os.environ.get(str(option.envvar)) and typed.isdisjoint(option.opts):
+            yield f"{option.envvar} sets {_flag(option)}."
 
 
-def _is_about(sentence: str, flag: str, value: str) -> bool:
-    signs = [flag] if len(value) < 2 else [flag, value, *value.split(",")]
-    if flag.endswith("-url"):
-        # A URL may hold a password, so errors never quote one. They say "database" or "NATS".
-        signs.append("database URL" if flag == "--listen-url" else flag[2:].removesuffix("-url"))
-    words = "|".join(re.escape(sign.strip()) for sign in signs if sign.strip())
-    return re.search(rf"(?<![\w-])({words})(?![\w-])", sentence, re.IGNORECASE) is not None
+def _flag(option: Any) -> str:
+    return str(max(option.opts, key=len))
 
 
 def _is_service_link(name: str) -> bool:
     """Kubernetes sets `CITADELS_PORT=tcp://IP:PORT` in every pod, for a Service named citadels."""
-    return name.endswith("_PORT") and bool(re.match("(tcp|udp|sctp)://", os.environ.get(name, "")))
+    value = os.environ.get(name, "")
+    return name.endswith("_PORT") and value.startswith(("tcp://", "udp://", "sctp://"))

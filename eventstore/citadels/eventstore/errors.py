@@ -35,8 +35,7 @@ def translate(error: BaseException | None, address: str) -> StoreError:
     """Our error for the driver's, without the details and context in which it quotes data."""
     if not isinstance(error, psycopg.Error):
         return Rejected("The database cannot take this data.")
-    cause = (error.diag.message_primary or str(error)).partition("\n")[0]
-    cause = cause.rpartition("failed: ")[2].removeprefix("FATAL:").strip(" .")
+    cause = (error.diag.message_primary or str(error)).partition("\n")[0].rstrip(".")
     if error.sqlstate:
         unavailable = error.sqlstate.startswith(_NOT_THE_STATEMENT)
     else:

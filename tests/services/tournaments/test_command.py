@@ -17,7 +17,7 @@ def test_the_organisers_recipe_runs_a_tournament_of_daemons(citadels, home, serv
     path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
     script = f"trap 'kill $(jobs -p) 2>/dev/null || true' EXIT\n{recipe}"
     subprocess.run(["bash", "-ec", script], env=os.environ | {"PATH": path}, check=True)
-    rows = list(csv.DictReader((home / "cup.csv").read_text().splitlines()))
+    rows = list(csv.DictReader((home / "cup.csv").read_text("utf-8-sig").splitlines()))
     assert sorted(row["name"] for row in rows) == ["Ben", "Cy"]
     assert {(row["games"], row["program"]) for row in rows} == {("2", "1")}
 
@@ -50,7 +50,9 @@ def test_a_name_is_never_a_formula(citadels):
     names = ["=1+1", "@SUM(A1)", "-2", "＋3", 'a;"=B1', 'Ann, "the" A-list']
     for number, name in enumerate(names):
         assert citadels(f"tournament join {cup} --name='{name}' --token-file {number}").status == 0
-    rows = csv.DictReader(io.StringIO(citadels(f"tournament standings {cup} --csv").out))
+    saved = citadels(f"tournament standings {cup} --csv").out
+    assert saved.startswith("\ufeff")  # or a spreadsheet garbles Zoë
+    rows = csv.DictReader(io.StringIO(saved[1:]))
     assert [row["name"] for row in rows] == [
         *(f"'{name}" for name in names[:4]),
         "a;'\"=B1",

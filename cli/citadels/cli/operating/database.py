@@ -1,12 +1,10 @@
 """Which database the server's commands use: the one that is named, or a private one."""
 
-import asyncio
 import os
 import signal
 import sys
 from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine, Iterator
 from contextlib import asynccontextmanager, contextmanager
-from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 
@@ -38,9 +36,17 @@ DatabaseUrl = Annotated[
 ]
 
 
+def require_unix() -> None:
+    if sys.platform == "win32":
+        raise CommandError(
+            "The server does not run on Windows itself. Run this in WSL or Docker, or give a"
+            " client's command the --server of one that runs elsewhere."
+        )
+
+
 def stop_signals() -> list[signal.Signals]:
     """Those that ask for a clean stop, besides Ctrl-C. Under `nohup`, a hang-up does not."""
-    if hasattr(signal, "SIGHUP") and signal.getsignal(signal.SIGHUP) is not signal.SIG_IGN:
+    if signal.getsignal(signal.SIGHUP) is not signal.SIG_IGN:
         return [signal.SIGTERM, signal.SIGHUP]
     return [signal.SIGTERM]
 
@@ -49,11 +55,7 @@ def stop_signals() -> list[signal.Signals]:
 def private_database(
     data_dir: Path | None, *, attach: bool, create: bool, connections: int = 0
 ) -> Iterator["PrivatePostgres"]:
-    if find_spec("fcntl") is None:
-        raise CommandError(
-            "The private database does not run on Windows. Install PostgreSQL and give `serve` or"
-            " `db` its --database-url, or give other commands a --server."
-        )
+    require_unix()
     from citadels.cli.postgres import PostgresError, PrivatePostgres, default_data_dir
 
     # They are meant for some other PostgreSQL, and a URL cannot override them all.
@@ -79,6 +81,7 @@ def require_one_database(data_dir: Path | None, url: str | None) -> None:
 @contextmanager
 def chosen_database(data_dir: Path | None, url: str | None, *, create: bool) -> Iterator[str]:
     """The database's URL for the length of the block, whether or not a service is using it."""
+    require_unix()
     require_one_database(data_dir, url)
     if url:
         yield url
@@ -127,19 +130,13 @@ def maintain(
 
 def run(work: Coroutine[Any, Any, T]) -> T:
     """Runs server code, and turns what is not its fault into one sentence."""
+    require_unix()
+    import uvloop
+
     from citadels.eventstore import StoreError
     from citadels.tables.refusal import Refusal
 
     try:
-        with asyncio.Runner(loop_factory=_new_loop) as runner:
-            return runner.run(work)
+        return uvloop.run(work)
     except (StoreError, Refusal) as error:
         raise CommandError(str(error)) from None
-
-
-def _new_loop() -> asyncio.AbstractEventLoop:
-    try:
-        import uvloop
-    except ImportError:
-        return asyncio.SelectorEventLoop()  # psycopg cannot use the one that Windows would choose
-    return uvloop.new_event_loop()

@@ -13,10 +13,7 @@ def stop_request() -> asyncio.Event:
     """An event that Ctrl-C and the other signals to stop set from now on."""
     loop, stopping = asyncio.get_running_loop(), asyncio.Event()
     for number in signal.SIGINT, *stop_signals():
-        try:
-            loop.add_signal_handler(number, stopping.set)
-        except NotImplementedError:  # on Windows
-            signal.signal(number, lambda *_: loop.call_soon_threadsafe(stopping.set))
+        loop.add_signal_handler(number, stopping.set)
     return stopping
 
 

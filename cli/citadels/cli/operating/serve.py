@@ -7,7 +7,7 @@ import shutil
 import sys
 import tempfile
 from collections.abc import AsyncIterator, Callable
-from contextlib import AbstractAsyncContextManager, asynccontextmanager, suppress
+from contextlib import AbstractAsyncContextManager, asynccontextmanager
 from dataclasses import replace
 from enum import StrEnum
 from importlib import import_module
@@ -23,6 +23,7 @@ from citadels.cli.operating.database import (
     DataDir,
     private_database,
     require_one_database,
+    require_unix,
     run,
 )
 from citadels.cli.operating.node_process import collect_garbage_rarely, stop_request, ticks
@@ -34,6 +35,9 @@ from citadels.tables.clock import Timing
 
 _TIMING = Timing()
 _REVIVE_SECONDS = 5
+_MACOS_OPEN_FILES = (
+    10_240  # its OPEN_MAX. It reports no hard limit, but refuses an unlimited soft one
+)
 # With -P, it imports nothing from the current folder.
 _WORKER = sys.executable, "-P", "-m", "citadels.cli.operating.worker"
 
@@ -152,6 +156,7 @@ def serve(
 ) -> None:
     """Run a node, which serves the gRPC API and the web client."""
     given = locals()
+    require_unix()
     try:
         proxies = tuple(ip_network(proxy, strict=False) for proxy in _split(trusted_proxies))
     except ValueError as error:
@@ -283,16 +288,11 @@ Open the web address to play, or try these in another terminal:
 
 def _allow_many_sockets() -> None:
     """The usual soft limit, 1,024 open files, would turn clients away in silence."""
-    try:
-        import resource
-    except ImportError:  # Windows has no such limit to raise
-        return
+    import resource
+
     soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
-    # macOS reports an unlimited hard limit, and refuses anything over a ceiling of its own.
-    for wanted in hard, *(size for size in (2**20, 2**17, 2**15, 10_240) if size > soft):
-        with suppress(ValueError, OSError):
-            resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
-            return
+    wanted = max(soft, _MACOS_OPEN_FILES) if hard == resource.RLIM_INFINITY else hard
+    resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
 
 
 def _split(text: str) -> list[str]:

@@ -1,6 +1,7 @@
 """A tournament, as text for a terminal or a spreadsheet."""
 
 import csv
+import io
 import re
 import sys
 
@@ -51,13 +52,16 @@ def print_standings(tournament: pb.Tournament) -> None:
 
 
 def print_csv(tournament: pb.Tournament) -> None:
-    writer = csv.writer(sys.stdout, quoting=csv.QUOTE_NONNUMERIC, lineterminator="\n")
+    text = io.StringIO()
+    writer = csv.writer(text, quoting=csv.QUOTE_NONNUMERIC, lineterminator="\n")
     writer.writerow(["rank", "name", *_NUMBERS, "withdrawn", "program", "player_id"])
     for row in tournament.standings:
         name, numbers = _FORMULA.sub("'", plain(row.name)), [getattr(row, f) for f in _NUMBERS]
         writer.writerow(
             [row.rank, name, *numbers, int(row.withdrawn), int(row.program), row.player_id]
         )
+    # Without a byte-order mark, a spreadsheet reads the file in the system's code page.
+    sys.stdout.buffer.write(text.getvalue().encode("utf-8-sig"))
 
 
 def print_tables(tournament: pb.Tournament) -> None:

@@ -117,7 +117,7 @@ async def token(session: Session) -> None:
 async def use(session: Session) -> None:
     """Become the player whose token is given on standard input."""
     given = getpass.getpass("Token: ") if is_interactive() else sys.stdin.readline()
-    if not (given := given.removeprefix("\ufeff").strip()):
+    if not (given := given.strip()):
         raise CommandError("No token was given on standard input.")
     async with session.client(given) as client:
         player = await client.get_player()
@@ -162,7 +162,7 @@ def _password(prompt: str) -> str:
         given = getpass.getpass(prompt) if is_interactive() else sys.stdin.readline()
     except EOFError:
         given = ""
-    if given := given.removeprefix("\ufeff").rstrip("\r\n"):
+    if given := given.rstrip("\r\n"):
         return given
     raise CommandError("No password was given on standard input.")
 

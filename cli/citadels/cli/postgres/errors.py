@@ -18,10 +18,5 @@ def explained(failure: str) -> Iterator[None]:
 
 
 def complaint(output: str) -> str:
-    """The line of a PostgreSQL program's output that says why it failed."""
-    lines = output.strip().splitlines() or ["it gave no reason"]
-    for line in lines:
-        for mark in ("FATAL:", "PANIC:", "ERROR:", "error:"):
-            if mark in line:
-                return line.partition(mark)[2].strip(" .")
-    return lines[-1].strip(" .")
+    """The end of a PostgreSQL program's output, which says why it failed, on one line."""
+    return " ".join(" ".join(output.splitlines()[-5:]).split()).rstrip(".") or "it gave no reason"

@@ -92,4 +92,4 @@ def _wait_for_line() -> str | None:
     line = b""
     with contextlib.suppress(OSError), open(0, "rb", buffering=0, closefd=False) as stream:
         line = stream.readline()
-    return line.decode(errors="replace").lstrip("\ufeff").strip() if line else None
+    return line.decode("utf-8-sig", "replace").strip() if line else None

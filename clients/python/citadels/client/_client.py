@@ -1,6 +1,5 @@
 """The client: a connection, with one method for each call of the API."""
 
-import codecs
 import os
 from pathlib import Path
 from typing import Self
@@ -66,9 +65,7 @@ class Client(
         timeout: float = 35,
         patience: float = 90,
     ) -> None:
-        roots = (
-            None if ca_file is None else Path(ca_file).read_bytes().removeprefix(codecs.BOM_UTF8)
-        )
+        roots = None if ca_file is None else Path(ca_file).read_text("utf-8-sig", "ignore").encode()
         credentials = grpc.ssl_channel_credentials(roots) if tls or roots is not None else None
         super().__init__(Connection(address, credentials, timeout, patience))
         self._server.token, self._server.language = token, language

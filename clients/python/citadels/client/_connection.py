@@ -8,7 +8,9 @@ import time
 from collections import Counter
 from collections.abc import AsyncGenerator, AsyncIterator, Callable, Iterable
 from contextlib import asynccontextmanager, suppress
+from ipaddress import ip_address
 from typing import Protocol, TypeVar
+from urllib.parse import urlsplit
 
 import grpc
 from google.protobuf.message import DecodeError
@@ -24,14 +26,14 @@ class _PageRequest(Protocol):
     page_token: str
 
 
-class _Page(Protocol):
+class _PageResponse(Protocol):
     next_page_token: str
 
 
 Request = TypeVar("Request")
 Response = TypeVar("Response")
 PageRequest = TypeVar("PageRequest", bound=_PageRequest)
-Page = TypeVar("Page", bound=_Page)
+Page = TypeVar("Page", bound=_PageResponse)
 Item = TypeVar("Item")
 
 log = logging.getLogger("citadels.client")
@@ -45,7 +47,6 @@ _OPTIONS = (
     ("grpc.use_local_subchannel_pool", 1),
     ("grpc.max_receive_message_length", 64 << 20),
 )
-_LOOPBACK = re.compile(r"(localhost|127(\.\d+){3}|\[::1\]):\d+")
 _LANGUAGE_TAG = re.compile(r"[A-Za-z0-9_.@-]{1,64}")
 
 # How a cut connection looks, depending on when it is cut and on what stands between.
@@ -56,17 +57,6 @@ _CUT = {
     StatusCode.INTERNAL,
     StatusCode.UNKNOWN,
 }
-
-# Words in gRPC's own account of a failure, and what they mean.
-_CAUSES = (
-    ("refused", "nothing is listening there"),
-    ("resolving|resolution|lookup|parse", "that address is unknown"),
-    ("verif|peer name", "its certificate is not trusted for that name"),
-    ("create security", "the CA file holds no certificate"),
-    ("ssl|tls|handshake", "it does not speak TLS"),
-    ("timed out|timeout|deadline", "it does not answer"),
-    ("", "it hung up, so this may not be its gRPC port, or it may want TLS"),
-)
 
 
 class Connection:
@@ -202,7 +192,7 @@ class Connection:
                 await channel.close()
 
     def _open(self) -> Channel:
-        proxied = not _LOOPBACK.fullmatch(self._address)
+        proxied = not _is_loopback(self._address)
         options = [*_OPTIONS, ("grpc.enable_http_proxy", int(proxied))]
         if self._credentials is None:
             return grpc.aio.insecure_channel(self._address, options)
@@ -245,7 +235,7 @@ class Connection:
             info, retry = _details(error)
             delay = retry.retry_delay.ToMilliseconds() / 1000 or None
             return CitadelsError(code, reason, details, info.metadata, delay)
-        if "SERVER: Received message larger than max" in details:
+        if code is StatusCode.RESOURCE_EXHAUSTED:  # by gRPC itself, which limits a message's size
             return CitadelsError(code, "TOO_LARGE", "That is far more than the server takes.")
         if code is StatusCode.UNIMPLEMENTED:
             details = "it is an older release of Citadels, or another kind of server."
@@ -253,11 +243,21 @@ class Connection:
 
     def _unreachable(self, details: str, repeatable: bool) -> str:
         if not self._reached:
-            cause = next(cause for words, cause in _CAUSES if re.search(words, details.lower()))
-            return f"Cannot reach a Citadels server at {self._address}: {cause}."
+            return (
+                f"Cannot reach a Citadels server at {self._address}. Check that it runs, that this"
+                f" is its gRPC port, and whether it takes TLS. gRPC says: {details.strip()}"
+            )
         if not repeatable:
             return f"Lost the server at {self._address}: the call may or may not have been made."
         return f"The server at {self._address} has not answered for {self._patience:g} seconds."
+
+
+def _is_loopback(address: str) -> bool:
+    try:
+        host = urlsplit(f"//{address}").hostname or ""
+        return host == "localhost" or ip_address(host).is_loopback
+    except ValueError:
+        return False
 
 
 def _details(error: AioRpcError) -> tuple[ErrorInfo, RetryInfo]:

@@ -1,13 +1,14 @@
 """Reads a position from a TOML file, as people save them."""
 
-import codecs
+import io
 import re
-import tomllib
 from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
 import msgspec
+import tomli
+import webencodings
 
 from citadels.engine.model.city import plain
 from citadels.engine.model.errors import IllegalSetup
@@ -37,26 +38,25 @@ def _decode(source: bytes | str) -> str:
     if len(source) > MAX_SIZE:
         raise IllegalSetup(Sentence("position_too_large", limit=MAX_SIZE // 1024))
     if isinstance(source, bytes):
-        wide = source.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
         try:
-            source = source.decode("utf-16" if wide else "utf-8")
+            source, _ = webencodings.decode(source, "utf-8", "strict")
         except UnicodeDecodeError as error:
             line = error.object[: error.start].count(b"\n") + 1
             raise IllegalSetup(_at_line(line, Sentence("not_text"))) from None
-    return re.sub(r"\r\n?", "\n", source.removeprefix("\ufeff"))
+    # Text has the mark too if its file was opened as plain UTF-8.
+    return io.StringIO(source.removeprefix("\ufeff"), newline=None).read()
 
 
 def _parse(text: str) -> dict[str, Any]:
-    # tomllib takes quadratic time and memory over a long dotted key.
+    # tomli takes quadratic time and memory over a long dotted key.
     if text.count(".") > MAX_DOTS:
         raise IllegalSetup(Sentence("too_many_dots", limit=MAX_DOTS))
     try:
-        return tomllib.loads(text)
-    except tomllib.TOMLDecodeError as error:
-        if found := re.fullmatch(r"(.*) \(at line (\d+), column \d+\)", str(error), re.DOTALL):
-            raise IllegalSetup(
-                _at_line(int(found[2]), Sentence("not_toml", detail=found[1]))
-            ) from None
+        return tomli.loads(text)
+    except tomli.TOMLDecodeError as error:
+        if error.pos < len(text):
+            cause = Sentence("not_toml", detail=error.msg)
+            raise IllegalSetup(_at_line(error.lineno, cause)) from None
         last = text.rstrip("\n").count("\n") + 1
         raise IllegalSetup(_at_line(last, Sentence("file_cut_short"))) from None
     except (RecursionError, ValueError):
@@ -135,8 +135,8 @@ def _words(text: str) -> Iterator[tuple[int, str, int, str]]:
         for token in _TOKEN.finditer(line):
             word = (token[1] or "").strip("\"'")
             if "\\" in word:
-                with suppress(tomllib.TOMLDecodeError):
-                    word = tomllib.loads(f"word = {token[1]}")["word"]
+                with suppress(tomli.TOMLDecodeError):
+                    word = tomli.loads(f"word = {token[1]}")["word"]
             if token[0].startswith(("{", "[[")):
                 key, seat = "seats", seat + 1
             elif token[2]:

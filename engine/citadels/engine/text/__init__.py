@@ -1,6 +1,7 @@
 """The game's words in English, French and Chinese. All but the English are model-made."""
 
 import re
+from collections.abc import Iterable
 
 from citadels.engine.model.sentence import Argument, Sentence
 from citadels.engine.text.language import Language
@@ -14,8 +15,6 @@ Sentence.in_english = LANGUAGES[0].refusal
 
 _BY_TAG = {language.tag.lower(): language for language in LANGUAGES}
 _TRADITIONAL_REGIONS = {"tw", "hk", "mo"}
-_MOST_PREFERENCES = 32
-_PREFERENCE = re.compile(r"([^;]*)(?:;\s*q\s*=\s*([01](?:\.[0-9]*)?))?\s*", re.IGNORECASE)
 
 
 def find_language(tag: str) -> Language:
@@ -23,15 +22,9 @@ def find_language(tag: str) -> Language:
     return _match(tag) or LANGUAGES[0]
 
 
-def preferred_language(accepted: str) -> Language:
-    """The best language for an `accept-language` header, such as "de, fr;q=0.8", or English."""
-    best, best_weight = LANGUAGES[0], 0.0
-    for preference in accepted.split(",")[:_MOST_PREFERENCES]:
-        if found := _PREFERENCE.fullmatch(preference):
-            language, weight = _match(found[1]), float(found[2] or 1)
-            if language and weight > best_weight:
-                best, best_weight = language, weight
-    return best
+def preferred_language(tags: Iterable[str]) -> Language:
+    """The language for the first of the tags that has one, or English."""
+    return next(filter(None, map(_match, tags)), LANGUAGES[0])
 
 
 def _match(tag: str) -> Language | None:

@@ -6,8 +6,9 @@ from typing import NamedTuple
 from google.protobuf.message import Message
 from google.rpc.error_details_pb2 import ErrorInfo, RetryInfo
 from grpc import StatusCode
+from werkzeug.http import parse_accept_header
 
-from citadels.engine.text import Argument, Language, Sentence
+from citadels.engine.text import Argument, Language, Sentence, preferred_language
 from citadels.services.presenting.errors import CODES
 from citadels.tables.refusal import Refusal
 
@@ -15,6 +16,7 @@ from citadels.tables.refusal import Refusal
 # not ASCII, and clients may drop a response with over 8 KiB of headers.
 _SENTENCE_BYTES = 700
 _ARGUMENT_BYTES = 300
+_LONGEST_HEADER = 500
 
 
 class Failure(NamedTuple):
@@ -23,6 +25,12 @@ class Failure(NamedTuple):
     reason: str
     details: list[Message]
     retry_seconds: int = 0
+
+
+def accepted_language(header: str) -> Language:
+    """The best language for an `accept-language` header, such as "de, fr;q=0.8", or English."""
+    accepted = parse_accept_header(header[:_LONGEST_HEADER])
+    return preferred_language(tag for tag, weight in accepted if weight)
 
 
 def to_failure(refusal: Refusal, language: Language) -> Failure:

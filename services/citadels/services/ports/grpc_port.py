@@ -1,12 +1,11 @@
 """The gRPC port, with health and reflection."""
 
 import asyncio
-import codecs
 from collections.abc import Sequence
 from contextlib import aclosing, suppress
 from functools import partial
 from typing import Any, NoReturn
-from urllib.parse import unquote
+from urllib.parse import unquote, urlsplit
 
 import grpc
 from google.rpc import status_pb2
@@ -68,10 +67,12 @@ class GrpcPort:
 
     async def start(self, address: str) -> int:
         """Listens, and returns the port's number."""
-        host, _, wanted = address.rpartition(":")
-        if host == "0.0.0.0" and self._settings.workers == 1:  # a supervisor does so for workers
-            with sockets.without_ipv6(int(wanted)) as free:
-                port = self._bind(f"{host}:{free}")
+        wanted = urlsplit(f"//{address}")
+        if (
+            wanted.hostname == "0.0.0.0" and self._settings.workers == 1
+        ):  # a supervisor does so for workers
+            with sockets.without_ipv6(wanted.port or 0) as free:
+                port = self._bind(f"0.0.0.0:{free}")
         else:
             port = self._bind(address)
         await self._server.start()
@@ -81,7 +82,7 @@ class GrpcPort:
         cert, key = self._settings.tls_cert, self._settings.tls_key
         if cert and key:
             # OpenSSL, which has checked the files, skips a byte-order mark. gRPC does not.
-            secret, chain = (one.read_bytes().removeprefix(codecs.BOM_UTF8) for one in (key, cert))
+            secret, chain = (one.read_text("utf-8-sig", "ignore").encode() for one in (key, cert))
             credentials = grpc.ssl_server_credentials([(secret, chain)])
             return self._server.add_secure_port(address, credentials)
         return self._server.add_insecure_port(address)

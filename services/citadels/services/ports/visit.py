@@ -8,12 +8,12 @@ from typing import Any
 
 from google.protobuf.message import Message
 
-from citadels.engine.text import find_language, preferred_language
+from citadels.engine.text import find_language
 from citadels.services.api.service import Token
 from citadels.services.players.caller import Caller
 from citadels.services.ports import admission
 from citadels.services.ports.calls import Call
-from citadels.services.ports.failures import Failure, to_failure
+from citadels.services.ports.failures import Failure, accepted_language, to_failure
 from citadels.services.presenting.errors import as_refusal
 from citadels.services.runtime import metrics
 from citadels.services.runtime.fairness import FairQueue, Party, Place, working_for
@@ -128,7 +128,7 @@ class Visit:
         if tag:
             return to_failure(refusal, find_language(tag))
         accepted = (value for key, value in self._headers if key == "accept-language")
-        return to_failure(refusal, preferred_language(",".join(accepted)))
+        return to_failure(refusal, accepted_language(",".join(accepted)))
 
     async def _enter(self, queue: FairQueue) -> Place:
         if place := queue.take(self._party):

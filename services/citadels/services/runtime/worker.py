@@ -31,8 +31,7 @@ def _read_jobs(jobs: SimpleQueue[bytes]) -> None:
 
 def _serve(niceness: int) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the node, which drains first
-    if hasattr(os, "nice"):
-        os.nice(niceness)
+    os.nice(niceness)
     answers, sys.stdout = sys.stdout.buffer, sys.stderr
     jobs: SimpleQueue[bytes] = SimpleQueue()
     Thread(target=_read_jobs, args=[jobs], daemon=True).start()
