@@ -15,7 +15,7 @@ _sym_db = _symbol_database.Default()
 from citadels.v1 import setup_pb2 as citadels_dot_v1_dot_setup__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x19\x63itadels/v1/catalog.proto\x12\x0b\x63itadels.v1\x1a\x17\x63itadels/v1/setup.proto\" \n\x04Term\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\"V\n\tCharacter\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x0c\n\x04text\x18\x03 \x01(\t\x12\x0c\n\x04rank\x18\x04 \x01(\x05\x12\x13\n\x0bincome_type\x18\x05 \x01(\t\"^\n\x08\x44istrict\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x0c\n\x04text\x18\x03 \x01(\t\x12\x0c\n\x04type\x18\x04 \x01(\t\x12\x0c\n\x04\x63ost\x18\x05 \x01(\x05\x12\x0e\n\x06\x63opies\x18\x06 \x01(\x05\"A\n\x06Preset\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x0c\n\x04\x63\x61st\x18\x03 \x03(\t\x12\x0f\n\x07uniques\x18\x04 \x03(\t\"\xc5\x01\n\x07\x45\x64ition\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x11\n\tmin_seats\x18\x03 \x01(\x05\x12\x11\n\tmax_seats\x18\x04 \x01(\x05\x12*\n\ncharacters\x18\x05 \x03(\x0b\x32\x16.citadels.v1.Character\x12(\n\tdistricts\x18\x06 \x03(\x0b\x32\x15.citadels.v1.District\x12$\n\x07presets\x18\x07 \x03(\x0b\x32\x13.citadels.v1.Preset\"%\n\x11GetCatalogRequest\x12\x10\n\x08language\x18\x01 \x01(\t\"\xda\x01\n\x12GetCatalogResponse\x12\x10\n\x08language\x18\x01 \x01(\t\x12$\n\tlanguages\x18\x02 \x03(\x0b\x32\x11.citadels.v1.Term\x12&\n\x08\x65\x64itions\x18\x03 \x03(\x0b\x32\x14.citadels.v1.Edition\x12)\n\x0e\x64istrict_types\x18\x04 \x03(\x0b\x32\x11.citadels.v1.Term\x12\x1f\n\x04\x62ots\x18\x05 \x03(\x0b\x32\x11.citadels.v1.Term\x12\x18\n\x10max_record_bytes\x18\x06 \x01(\x03\"8\n\x13PreviewSetupRequest\x12!\n\x05setup\x18\x01 \x01(\x0b\x32\x12.citadels.v1.Setup\"d\n\x14PreviewSetupResponse\x12\x0c\n\x04\x63\x61st\x18\x01 \x03(\t\x12\x0f\n\x07uniques\x18\x02 \x03(\t\x12\x11\n\tcity_size\x18\x03 \x01(\x05\x12\x1a\n\x12rank_nine_optional\x18\x04 \x01(\x08\x32\xbe\x01\n\x0e\x43\x61talogService\x12R\n\nGetCatalog\x12\x1e.citadels.v1.GetCatalogRequest\x1a\x1f.citadels.v1.GetCatalogResponse\"\x03\x90\x02\x01\x12X\n\x0cPreviewSetup\x12 .citadels.v1.PreviewSetupRequest\x1a!.citadels.v1.PreviewSetupResponse\"\x03\x90\x02\x01\x42\x1aP\x01Z\x16\x63itadels/v1;citadelsv1b\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x19\x63itadels/v1/catalog.proto\x12\x0b\x63itadels.v1\x1a\x17\x63itadels/v1/setup.proto\"9\n\x04Site\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x0b\n\x03url\x18\x02 \x01(\t\x12\x16\n\x0eurl_is_guessed\x18\x03 \x01(\x08\"\x10\n\x0eGetSiteRequest\"2\n\x0fGetSiteResponse\x12\x1f\n\x04site\x18\x01 \x01(\x0b\x32\x11.citadels.v1.Site\" \n\x04Term\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\"V\n\tCharacter\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x0c\n\x04text\x18\x03 \x01(\t\x12\x0c\n\x04rank\x18\x04 \x01(\x05\x12\x13\n\x0bincome_type\x18\x05 \x01(\t\"^\n\x08\x44istrict\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x0c\n\x04text\x18\x03 \x01(\t\x12\x0c\n\x04type\x18\x04 \x01(\t\x12\x0c\n\x04\x63ost\x18\x05 \x01(\x05\x12\x0e\n\x06\x63opies\x18\x06 \x01(\x05\"A\n\x06Preset\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x0c\n\x04\x63\x61st\x18\x03 \x03(\t\x12\x0f\n\x07uniques\x18\x04 \x03(\t\"\xc5\x01\n\x07\x45\x64ition\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x11\n\tmin_seats\x18\x03 \x01(\x05\x12\x11\n\tmax_seats\x18\x04 \x01(\x05\x12*\n\ncharacters\x18\x05 \x03(\x0b\x32\x16.citadels.v1.Character\x12(\n\tdistricts\x18\x06 \x03(\x0b\x32\x15.citadels.v1.District\x12$\n\x07presets\x18\x07 \x03(\x0b\x32\x13.citadels.v1.Preset\"%\n\x11GetCatalogRequest\x12\x10\n\x08language\x18\x01 \x01(\t\"\xda\x01\n\x12GetCatalogResponse\x12\x10\n\x08language\x18\x01 \x01(\t\x12$\n\tlanguages\x18\x02 \x03(\x0b\x32\x11.citadels.v1.Term\x12&\n\x08\x65\x64itions\x18\x03 \x03(\x0b\x32\x14.citadels.v1.Edition\x12)\n\x0e\x64istrict_types\x18\x04 \x03(\x0b\x32\x11.citadels.v1.Term\x12\x1f\n\x04\x62ots\x18\x05 \x03(\x0b\x32\x11.citadels.v1.Term\x12\x18\n\x10max_record_bytes\x18\x06 \x01(\x03\"8\n\x13PreviewSetupRequest\x12!\n\x05setup\x18\x01 \x01(\x0b\x32\x12.citadels.v1.Setup\"d\n\x14PreviewSetupResponse\x12\x0c\n\x04\x63\x61st\x18\x01 \x03(\t\x12\x0f\n\x07uniques\x18\x02 \x03(\t\x12\x11\n\tcity_size\x18\x03 \x01(\x05\x12\x1a\n\x12rank_nine_optional\x18\x04 \x01(\x08\x32\x89\x02\n\x0e\x43\x61talogService\x12I\n\x07GetSite\x12\x1b.citadels.v1.GetSiteRequest\x1a\x1c.citadels.v1.GetSiteResponse\"\x03\x90\x02\x01\x12R\n\nGetCatalog\x12\x1e.citadels.v1.GetCatalogRequest\x1a\x1f.citadels.v1.GetCatalogResponse\"\x03\x90\x02\x01\x12X\n\x0cPreviewSetup\x12 .citadels.v1.PreviewSetupRequest\x1a!.citadels.v1.PreviewSetupResponse\"\x03\x90\x02\x01\x42\x1aP\x01Z\x16\x63itadels/v1;citadelsv1b\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -23,28 +23,36 @@ _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'citadels.v1.catalog_pb2', _
 if _descriptor._USE_C_DESCRIPTORS == False:
   _globals['DESCRIPTOR']._options = None
   _globals['DESCRIPTOR']._serialized_options = b'P\001Z\026citadels/v1;citadelsv1'
+  _globals['_CATALOGSERVICE'].methods_by_name['GetSite']._options = None
+  _globals['_CATALOGSERVICE'].methods_by_name['GetSite']._serialized_options = b'\220\002\001'
   _globals['_CATALOGSERVICE'].methods_by_name['GetCatalog']._options = None
   _globals['_CATALOGSERVICE'].methods_by_name['GetCatalog']._serialized_options = b'\220\002\001'
   _globals['_CATALOGSERVICE'].methods_by_name['PreviewSetup']._options = None
   _globals['_CATALOGSERVICE'].methods_by_name['PreviewSetup']._serialized_options = b'\220\002\001'
-  _globals['_TERM']._serialized_start=67
-  _globals['_TERM']._serialized_end=99
-  _globals['_CHARACTER']._serialized_start=101
-  _globals['_CHARACTER']._serialized_end=187
-  _globals['_DISTRICT']._serialized_start=189
-  _globals['_DISTRICT']._serialized_end=283
-  _globals['_PRESET']._serialized_start=285
-  _globals['_PRESET']._serialized_end=350
-  _globals['_EDITION']._serialized_start=353
-  _globals['_EDITION']._serialized_end=550
-  _globals['_GETCATALOGREQUEST']._serialized_start=552
-  _globals['_GETCATALOGREQUEST']._serialized_end=589
-  _globals['_GETCATALOGRESPONSE']._serialized_start=592
-  _globals['_GETCATALOGRESPONSE']._serialized_end=810
-  _globals['_PREVIEWSETUPREQUEST']._serialized_start=812
-  _globals['_PREVIEWSETUPREQUEST']._serialized_end=868
-  _globals['_PREVIEWSETUPRESPONSE']._serialized_start=870
-  _globals['_PREVIEWSETUPRESPONSE']._serialized_end=970
-  _globals['_CATALOGSERVICE']._serialized_start=973
-  _globals['_CATALOGSERVICE']._serialized_end=1163
+  _globals['_SITE']._serialized_start=67
+  _globals['_SITE']._serialized_end=124
+  _globals['_GETSITEREQUEST']._serialized_start=126
+  _globals['_GETSITEREQUEST']._serialized_end=142
+  _globals['_GETSITERESPONSE']._serialized_start=144
+  _globals['_GETSITERESPONSE']._serialized_end=194
+  _globals['_TERM']._serialized_start=196
+  _globals['_TERM']._serialized_end=228
+  _globals['_CHARACTER']._serialized_start=230
+  _globals['_CHARACTER']._serialized_end=316
+  _globals['_DISTRICT']._serialized_start=318
+  _globals['_DISTRICT']._serialized_end=412
+  _globals['_PRESET']._serialized_start=414
+  _globals['_PRESET']._serialized_end=479
+  _globals['_EDITION']._serialized_start=482
+  _globals['_EDITION']._serialized_end=679
+  _globals['_GETCATALOGREQUEST']._serialized_start=681
+  _globals['_GETCATALOGREQUEST']._serialized_end=718
+  _globals['_GETCATALOGRESPONSE']._serialized_start=721
+  _globals['_GETCATALOGRESPONSE']._serialized_end=939
+  _globals['_PREVIEWSETUPREQUEST']._serialized_start=941
+  _globals['_PREVIEWSETUPREQUEST']._serialized_end=997
+  _globals['_PREVIEWSETUPRESPONSE']._serialized_start=999
+  _globals['_PREVIEWSETUPRESPONSE']._serialized_end=1099
+  _globals['_CATALOGSERVICE']._serialized_start=1102
+  _globals['_CATALOGSERVICE']._serialized_end=1367
 # @@protoc_insertion_point(module_scope)

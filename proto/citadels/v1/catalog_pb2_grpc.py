@@ -6,7 +6,7 @@ from citadels.v1 import catalog_pb2 as citadels_dot_v1_dot_catalog__pb2
 
 
 class CatalogServiceStub(object):
-    """Describes the cards, presets and bots. It needs no token.
+    """Describes the site, and the cards, presets and bots. It needs no token.
     """
 
     def __init__(self, channel):
@@ -15,6 +15,11 @@ class CatalogServiceStub(object):
         Args:
             channel: A grpc.Channel.
         """
+        self.GetSite = channel.unary_unary(
+                '/citadels.v1.CatalogService/GetSite',
+                request_serializer=citadels_dot_v1_dot_catalog__pb2.GetSiteRequest.SerializeToString,
+                response_deserializer=citadels_dot_v1_dot_catalog__pb2.GetSiteResponse.FromString,
+                )
         self.GetCatalog = channel.unary_unary(
                 '/citadels.v1.CatalogService/GetCatalog',
                 request_serializer=citadels_dot_v1_dot_catalog__pb2.GetCatalogRequest.SerializeToString,
@@ -28,8 +33,15 @@ class CatalogServiceStub(object):
 
 
 class CatalogServiceServicer(object):
-    """Describes the cards, presets and bots. It needs no token.
+    """Describes the site, and the cards, presets and bots. It needs no token.
     """
+
+    def GetSite(self, request, context):
+        """Returns what the operator says of this site.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
 
     def GetCatalog(self, request, context):
         """Returns the whole catalogue in one language. It changes only with the server's version and
@@ -51,6 +63,11 @@ class CatalogServiceServicer(object):
 
 def add_CatalogServiceServicer_to_server(servicer, server):
     rpc_method_handlers = {
+            'GetSite': grpc.unary_unary_rpc_method_handler(
+                    servicer.GetSite,
+                    request_deserializer=citadels_dot_v1_dot_catalog__pb2.GetSiteRequest.FromString,
+                    response_serializer=citadels_dot_v1_dot_catalog__pb2.GetSiteResponse.SerializeToString,
+            ),
             'GetCatalog': grpc.unary_unary_rpc_method_handler(
                     servicer.GetCatalog,
                     request_deserializer=citadels_dot_v1_dot_catalog__pb2.GetCatalogRequest.FromString,
@@ -69,8 +86,25 @@ def add_CatalogServiceServicer_to_server(servicer, server):
 
  # This class is part of an EXPERIMENTAL API.
 class CatalogService(object):
-    """Describes the cards, presets and bots. It needs no token.
+    """Describes the site, and the cards, presets and bots. It needs no token.
     """
+
+    @staticmethod
+    def GetSite(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(request, target, '/citadels.v1.CatalogService/GetSite',
+            citadels_dot_v1_dot_catalog__pb2.GetSiteRequest.SerializeToString,
+            citadels_dot_v1_dot_catalog__pb2.GetSiteResponse.FromString,
+            options, channel_credentials,
+            insecure, call_credentials, compression, wait_for_ready, timeout, metadata)
 
     @staticmethod
     def GetCatalog(request,

@@ -27,12 +27,14 @@ GRPC_GENERATED_VERSION: str
 GRPC_VERSION: str
 
 class CatalogServiceStub:
-    """Describes the cards, presets and bots. It needs no token."""
+    """Describes the site, and the cards, presets and bots. It needs no token."""
 
     @_typing.overload
     def __new__(cls, channel: _grpc.Channel) -> _Self: ...
     @_typing.overload
     def __new__(cls, channel: _aio.Channel) -> CatalogServiceAsyncStub: ...
+    GetSite: _grpc.UnaryUnaryMultiCallable[_catalog_pb2.GetSiteRequest, _catalog_pb2.GetSiteResponse]
+    """Returns what the operator says of this site."""
     GetCatalog: _grpc.UnaryUnaryMultiCallable[_catalog_pb2.GetCatalogRequest, _catalog_pb2.GetCatalogResponse]
     """Returns the whole catalogue in one language. It changes only with the server's version and
     settings.
@@ -45,9 +47,11 @@ class CatalogServiceStub:
 
 @_typing.type_check_only
 class CatalogServiceAsyncStub(CatalogServiceStub):
-    """Describes the cards, presets and bots. It needs no token."""
+    """Describes the site, and the cards, presets and bots. It needs no token."""
 
     def __init__(self, channel: _aio.Channel) -> None: ...
+    GetSite: _aio.UnaryUnaryMultiCallable[_catalog_pb2.GetSiteRequest, _catalog_pb2.GetSiteResponse]  # type: ignore[assignment]
+    """Returns what the operator says of this site."""
     GetCatalog: _aio.UnaryUnaryMultiCallable[_catalog_pb2.GetCatalogRequest, _catalog_pb2.GetCatalogResponse]  # type: ignore[assignment]
     """Returns the whole catalogue in one language. It changes only with the server's version and
     settings.
@@ -59,7 +63,15 @@ class CatalogServiceAsyncStub(CatalogServiceStub):
     """
 
 class CatalogServiceServicer(metaclass=_abc_1.ABCMeta):
-    """Describes the cards, presets and bots. It needs no token."""
+    """Describes the site, and the cards, presets and bots. It needs no token."""
+
+    @_abc_1.abstractmethod
+    def GetSite(
+        self,
+        request: _catalog_pb2.GetSiteRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_catalog_pb2.GetSiteResponse, _abc.Awaitable[_catalog_pb2.GetSiteResponse]]:
+        """Returns what the operator says of this site."""
 
     @_abc_1.abstractmethod
     def GetCatalog(

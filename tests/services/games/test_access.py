@@ -41,6 +41,7 @@ ADMIN_CALLS = [
 # The outcome with no token, with a wrong one, and with a good one.
 OTHER_CALLS = {
     "CreatePlayer": [OK, OK, OK],
+    "GetSite": [OK, OK, OK],
     "GetCatalog": [OK, OK, OK],
     "PreviewSetup": [OK, OK, OK],
     "GetProfile": ["BAD_REQUEST", "TOKEN_INVALID", OK],

@@ -27,6 +27,7 @@ from citadels.cli.operating.database import (
     run,
 )
 from citadels.cli.operating.node_process import collect_garbage_rarely, stop_request, ticks
+from citadels.cli.operating.site import checked_site_name, checked_site_url
 from citadels.services.node.running import Node
 from citadels.services.node.settings import Settings
 from citadels.services.ports import sockets
@@ -88,6 +89,11 @@ def serve(
     ] = "",
     trusted_proxies: Annotated[
         str, _option("Network", "Addresses or networks whose X-Forwarded-For counts, with commas.")
+    ] = "",
+    site_name: Annotated[str, _option("Site", "What the site is called.")] = Settings.site_name,
+    site_url: Annotated[
+        str,
+        _option("Site", "Where people open it, for links.", show_default="this machine's address"),
     ] = "",
     data_dir: DataDir = None,
     database_url: DatabaseUrl = None,
@@ -176,6 +182,8 @@ def serve(
         allowed_origins=tuple(origin.rstrip("/") for origin in _split(allowed_origins)),
         trusted_proxies=proxies,
         web_files=Path(__file__).parents[1] / "web",
+        site_name=checked_site_name(site_name),
+        site_url=checked_site_url(site_url),
         exhibition=exhibition,
         bot_processes=bot_processes,
         review_processes=review_processes,
@@ -272,11 +280,12 @@ def _read_limits(flags: dict[str, Any], typed: str) -> Limits:
 def _welcome(node: Node, *, tls: bool) -> str:
     command = "citadels" if shutil.which("citadels") else shlex.quote(sys.argv[0])
     server = f"--server {node.address}" + (" --tls" if tls else "")
+    share = f"\n  Share {node.site_url}" if node.site_url != node.http_url else ""
     return f"""\
 Citadels is serving. Ctrl-C stops it.
 
   Web   {node.http_url}
-  gRPC  {node.address}
+  gRPC  {node.address}{share}
 
 Open the web address to play, or try these in another terminal:
 

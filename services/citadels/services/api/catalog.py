@@ -10,6 +10,7 @@ from citadels.services.players.caller import Caller
 from citadels.services.presenting.catalog import catalog_response
 from citadels.services.presenting.structs import to_message, to_struct
 from citadels.services.runtime.limits import CALLS, Limits
+from citadels.services.site.face import Site
 from citadels.v1 import catalog_pb2 as pb
 
 
@@ -18,6 +19,12 @@ class CatalogService(Service):
     DESCRIPTOR = pb.DESCRIPTOR.services_by_name["CatalogService"]
 
     limits: Limits
+    site: Site
+
+    @token(Token.UNCHECKED)
+    @limit(CALLS)
+    async def get_site(self, request: pb.GetSiteRequest, caller: Caller) -> pb.GetSiteResponse:
+        return pb.GetSiteResponse(site=pb.Site(**vars(self.site)))
 
     @token(Token.UNCHECKED)
     @limit(CALLS)

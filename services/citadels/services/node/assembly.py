@@ -10,17 +10,19 @@ from citadels.services.runtime.heartbeat import DatabaseHeartbeat
 from citadels.services.runtime.parts import Now, Parts
 from citadels.services.runtime.projectors import Projectors
 from citadels.services.runtime.server_key import ServerKey, server_key
+from citadels.services.site.face import Site
 
 
 async def assemble(
     settings: Settings,
+    site: Site,
     database: Database,
     hints: Hints,
     heartbeat: DatabaseHeartbeat,
     background: Background,
 ) -> tuple[Parts, list[Service]]:
     parts = Parts()
-    for part in settings.limits, database, heartbeat, background:
+    for part in settings.limits, site, database, heartbeat, background:
         parts.add(part)
     for kind in Settings.__bases__:
         parts.add(settings, kind)

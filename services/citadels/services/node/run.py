@@ -8,7 +8,7 @@ from citadels.eventstore import Database, Hints, NatsHints, NotifyHints
 from citadels.services.games.streams import Streams
 from citadels.services.migrations import SERVICE_TABLES
 from citadels.services.node.assembly import assemble
-from citadels.services.node.running import Node
+from citadels.services.node.running import Node, site_of
 from citadels.services.node.settings import Settings
 from citadels.services.players.tokens import Tokens
 from citadels.services.ports import sockets
@@ -41,7 +41,13 @@ async def run_node(
         heartbeat, background = DatabaseHeartbeat(database), Background()
         stack.push_async_callback(background.stop)
         await heartbeat.beat()
-        parts, services = await assemble(settings, database, hints, heartbeat, background)
+        listener = stack.enter_context(
+            sockets.listen(
+                settings.host, settings.http_port, "--http-port", shared=settings.workers > 1
+            )
+        )
+        site = site_of(settings, listener.getsockname()[1])
+        parts, services = await assemble(settings, site, database, hints, heartbeat, background)
         calls, streams = calls_of(services, parts[Tokens], settings), parts[Streams]
         grpc_port, http_port = GrpcPort(calls, settings), HttpPort(calls, settings, report)
 
@@ -54,11 +60,6 @@ async def run_node(
         background.every(BEAT_SECONDS, heartbeat.beat)
         background.start(hints.run())
 
-        listener = stack.enter_context(
-            sockets.listen(
-                settings.host, settings.http_port, "--http-port", shared=settings.workers > 1
-            )
-        )
         port = await grpc_port.start(sockets.address(settings.host, settings.port))
         http_port.start(listener)
         await report_health()

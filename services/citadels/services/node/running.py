@@ -4,8 +4,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Self
 
+from citadels.services.node.settings import Settings
 from citadels.services.ports import sockets
-from citadels.services.ports.settings import PortSettings
+from citadels.services.site.face import Site
 
 
 @dataclass(frozen=True)
@@ -14,12 +15,22 @@ class Node:
 
     address: str
     http_url: str
+    site_url: str  # the address for other people
     database_is_up: Callable[[], bool]
 
     @classmethod
     def at(
-        cls, settings: PortSettings, port: int, http_port: int, database_is_up: Callable[[], bool]
+        cls, settings: Settings, port: int, http_port: int, database_is_up: Callable[[], bool]
     ) -> Self:
-        scheme = "https" if settings.tls_cert else "http"
-        http_url = f"{scheme}://{sockets.address(settings.host, http_port)}"
-        return cls(sockets.address(settings.host, port), http_url, database_is_up)
+        host, site = sockets.for_this_machine(settings.host), site_of(settings, http_port)
+        http_url = _url(settings, host, http_port)
+        return cls(sockets.address(host, port), http_url, site.url, database_is_up)
+
+
+def site_of(settings: Settings, http_port: int) -> Site:
+    url = settings.site_url or _url(settings, sockets.for_other_machines(settings.host), http_port)
+    return Site(settings.site_name, url, url_is_guessed=not settings.site_url)
+
+
+def _url(settings: Settings, host: str, port: int) -> str:
+    return f"{'https' if settings.tls_cert else 'http'}://{sockets.address(host, port)}"

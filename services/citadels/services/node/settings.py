@@ -6,10 +6,11 @@ from citadels.services.games.settings import GameSettings
 from citadels.services.lobby.settings import LobbySettings
 from citadels.services.ports.settings import PortSettings
 from citadels.services.review.settings import ReviewSettings
+from citadels.services.site.settings import SiteSettings
 
 
 @dataclass(frozen=True)
-class Settings(PortSettings, GameSettings, LobbySettings, ReviewSettings):
+class Settings(PortSettings, GameSettings, LobbySettings, ReviewSettings, SiteSettings):
     """Each base class is a part, which a feature asks for by that class."""
 
     database_url: str = field(repr=False)

@@ -6,11 +6,17 @@ import ssl
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import replace
+from ipaddress import IPv4Address
 from typing import TypeVar
+
+import ifaddr
 
 from citadels.services.ports.settings import PortSettings
 
 Shared = TypeVar("Shared", bound=PortSettings)
+
+_LOOPBACK = {"0.0.0.0": "127.0.0.1", "::": "::1"}  # for each host that means every address
+_VIRTUAL = "docker", "br-", "veth", "virbr", "vmnet", "vboxnet", "bridge", "cni", "podman"
 
 
 class CannotListen(Exception):
@@ -98,3 +104,23 @@ def _held(host: str, port: int, flag: str) -> Iterator[int]:
 
 def address(host: str, port: int) -> str:
     return f"[{host}]:{port}" if ":" in host else f"{host}:{port}"
+
+
+def for_this_machine(host: str) -> str:
+    """Where a program on this machine finds a node that listens on `host`."""
+    return _LOOPBACK.get(host, host)
+
+
+def for_other_machines(host: str) -> str:
+    """The same for the rest of the network, as far as this machine can tell."""
+    if host not in _LOOPBACK:
+        return host
+    own = [
+        IPv4Address(one.ip)
+        for adapter in ifaddr.get_adapters()
+        if not adapter.name.startswith(_VIRTUAL)
+        for one in adapter.ips
+        if isinstance(one.ip, str)
+    ]
+    usable = (str(one) for one in own if not (one.is_loopback or one.is_link_local))
+    return next(usable, _LOOPBACK[host])

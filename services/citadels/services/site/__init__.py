@@ -1,0 +1,1 @@
+"""The site's own face: its name, address and pages."""

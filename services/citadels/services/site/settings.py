@@ -1,0 +1,9 @@
+"""What an operator can set about the site."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True, kw_only=True)
+class SiteSettings:
+    site_name: str = "Citadels"
+    site_url: str = ""  # with no slash at its end
