@@ -48,7 +48,8 @@ def unforfeited(old):
 
 
 def has_forfeit(game):
-    return "winners" in game and any({"playerId", "bot"} <= set(seat) for seat in game["seats"])
+    seats = game.get("seats", ()) if "winners" in game else ()
+    return any({"playerId", "bot"} <= set(seat) for seat in seats)
 
 
 def kinds(payload):
