@@ -1,7 +1,6 @@
 """Pairs of features that meet: each is tested alone elsewhere."""
 
 import asyncio
-from datetime import timedelta
 
 import pytest
 
@@ -172,19 +171,23 @@ async def test_what_another_device_does_during_an_erasure_is_undone(ann, ben, mo
 
 
 async def test_another_node_finishes_an_erasure_that_was_cut_short(node, database_url, monkeypatch):
-    async def nothing(*_, **__):
-        pass
+    async def die(*_):
+        raise ConnectionError
 
     with monkeypatch.context() as patched:
-        patched.setattr(departures.Departures, "take_out", nothing)
+        patched.setattr(departures.Departures, "_erase", die)
         async with node() as one:
             ann, ben = await one.player("Ann"), await one.player("Ben")
             game_id = await duel(ann, ben, **SLOW_BOTS)
-            await ben.ErasePlayer()
+            await ben.Say(game_id=game_id, text="Hello")
+            with refused("INTERNAL"):
+                await ben.ErasePlayer()
             assert await held(ann, game_id) == []
-    monkeypatch.setattr(departures, "_FRESH", timedelta())
+    sql(database_url, "UPDATE jobs SET run_at = now()")
     async with node() as other:
-        await until(lambda: not sql(database_url, "SELECT * FROM departures"))
+        await until(lambda: not sql(database_url, "SELECT 1 FROM jobs WHERE kind = 'erasure'"))
+        assert sql(database_url, "SELECT name FROM players") == [("Ann",)]
+        assert not sql(database_url, "SELECT 1 FROM chat_messages")
         assert await held(other, game_id) == [ben.id]
 
 

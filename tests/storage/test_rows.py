@@ -1,10 +1,12 @@
 import asyncio
+from functools import partial
 
 import pytest
 
 from citadels.eventstore import Rejected
 from citadels.services.games.invite_code_rows import InviteCodeRows
 from citadels.services.players.rows import PlayerRows
+from citadels.services.runtime.schema import erase_player, prune_games
 from citadels.services.runtime.server_key import server_key
 
 
@@ -41,8 +43,8 @@ async def test_a_new_name_and_token_replace_one_players_old_ones(players):
     assert await names(players, ["ann", "bo"]) == {"ann": "Anne", "bo": "Bo'); --%s 王"}
 
 
-async def test_an_erased_player_cannot_be_brought_back(players):
-    await players.erase("ann")
+async def test_an_erased_player_cannot_be_brought_back(database, players):
+    await database.transact(partial(erase_player, "ann"))
     assert not await players.rename("ann", "Anne")
     await players.replace_token(b"a", b"new")
     assert await players.owners([b"a", b"new"]) == {}
@@ -61,7 +63,7 @@ async def test_a_code_is_refused_to_a_second_game_until_it_is_removed(database):
     await invites.add("g", "ONE")
     await invites.add("kept", "TWO")
     assert await invites.add("h", "ONE") is None
-    await invites.remove(["g"])
+    await database.transact(partial(prune_games, ["g"]))
     assert await invites.game_of("ONE") is None
     assert await invites.add("h", "ONE") == "ONE"
     assert await invites.code_of("kept") == "TWO"

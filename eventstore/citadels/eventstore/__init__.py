@@ -20,6 +20,7 @@ from citadels.eventstore.hints.nats import NatsHints
 from citadels.eventstore.hints.notify import NotifyHints
 from citadels.eventstore.migrations import Chain
 from citadels.eventstore.rows import Entry, Listed, Listing, Milestone, NewEvent, StoredEvent
+from citadels.eventstore.schema import metadata, milliseconds
 from citadels.eventstore.store import EventStore
 
 __all__ = [
@@ -49,4 +50,6 @@ __all__ = [
     "StoredEvent",
     "Unavailable",
     "lull",
+    "metadata",
+    "milliseconds",
 ]

@@ -4,48 +4,74 @@ from typing import Any
 
 from sqlalchemy import (
     BigInteger,
+    Boolean,
+    Column,
     ColumnElement,
+    DateTime,
     Integer,
     LargeBinary,
+    MetaData,
+    Table,
     Text,
     cast,
-    column,
     func,
-    table,
+)
+from sqlalchemy.dialects.postgresql import JSONB
+
+metadata = MetaData()  # the store's user adds its own tables
+
+events = Table(
+    "events",
+    metadata,
+    Column("game_id", Text),
+    Column("revision", Integer),
+    Column("at", DateTime(timezone=True)),
+    Column("format", Integer),
+    Column("payload", JSONB),
+)
+games = Table(
+    "games",
+    metadata,
+    Column("game_id", Text),
+    Column("revision", Integer),
+    Column("due_ms", BigInteger),
+    Column("enter_ms", BigInteger),
+)
+listings = Table(
+    "listings",
+    metadata,
+    Column("game_id", Text),
+    Column("label", Text),
+    Column("sort_key", BigInteger),
+    Column("summary", JSONB),
 )
 
-events = table(
-    "events",
-    column("game_id", Text),
-    column("revision", Integer),
-    column("at"),
-    column("format", Integer),
-    column("payload"),
+
+def _milestones(name: str, *order: Column[int]) -> Table:
+    key = Column("game_id", Text), Column("kind", Text), Column("at_ms", BigInteger)
+    return Table(name, metadata, *order, *key, Column("payload", JSONB))
+
+
+outbox = _milestones("outbox", Column("revision", Integer), Column("place", Integer))
+feed = _milestones("feed", Column("position", BigInteger))
+feed_head = Table(
+    "feed_head", metadata, Column("only_row", Boolean), Column("position", BigInteger)
 )
-games = table(
-    "games",
-    column("game_id", Text),
-    column("revision", Integer),
-    column("due_ms", BigInteger),
-    column("enter_ms", BigInteger),
+checkpoints = Table("checkpoints", metadata, Column("name", Text), Column("position", BigInteger))
+heartbeat = Table(
+    "heartbeat",
+    metadata,
+    Column("only_row", Boolean),
+    Column("at_ms", BigInteger),
+    Column("outages", JSONB),
 )
-listings = table(
-    "listings",
-    column("game_id", Text),
-    column("label", Text),
-    column("sort_key", BigInteger),
-    column("summary"),
+node_beats = Table(
+    "node_beats",
+    metadata,
+    Column("node", Text),
+    Column("beats", BigInteger),
+    Column("at", DateTime(timezone=True)),
 )
-feed = table(
-    "feed",
-    column("position", BigInteger),
-    column("game_id", Text),
-    column("kind", Text),
-    column("at_ms", BigInteger),
-    column("payload"),
-)
-feed_head = table("feed_head", column("position", BigInteger))
-checkpoints = table("checkpoints", column("name", Text), column("position", BigInteger))
 
 
 def milliseconds(time: ColumnElement[Any]) -> ColumnElement[int]:

@@ -1,11 +1,10 @@
 import asyncio
-from datetime import timedelta
 
 import pytest
 
 from citadels.eventstore import Database, Hints
 from citadels.services.lobby.tables import Tables
-from citadels.services.players import departures, directory, moderation
+from citadels.services.players import directory, moderation
 from citadels.v1 import admin_pb2, table_pb2
 from tests.postgres import sql
 from tests.services.callers import METHODS, Caller, WebCaller, refused
@@ -209,9 +208,9 @@ async def test_another_node_finishes_a_ban_that_was_cut_short(
             game_id = await lobby(ann)
             with refused("INTERNAL"):
                 await mod.SetBanned(player=ann.id, banned=True)
-    monkeypatch.setattr(departures, "_FRESH", timedelta())
+    sql(database_url, "UPDATE jobs SET run_at = now()")
     async with node() as other:
-        await until(lambda: not sql(database_url, "SELECT * FROM departures"))
+        await until(lambda: not sql(database_url, "SELECT 1 FROM jobs WHERE kind = 'ban'"))
         assert (await other.now(game_id)).game.end_reason == table_pb2.END_REASON_CANCELLED
 
 

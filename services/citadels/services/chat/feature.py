@@ -1,5 +1,6 @@
 """Chat's place in a node."""
 
+from citadels.services.chat import schema
 from citadels.services.chat.rooms import SWEEP_SECONDS, Rooms
 from citadels.services.chat.talk import Talk
 from citadels.services.players.departures import Departures
@@ -15,4 +16,4 @@ def _start(parts: Parts) -> None:
     parts[Background].every(SWEEP_SECONDS, rooms.sweep)
 
 
-CHAT = Feature(_start)
+CHAT = Feature(_start, schema)

@@ -35,7 +35,6 @@ _IDS = text("""
 _ONE = text(f"SELECT {_COLUMNS} FROM chat_messages WHERE id = :id")
 _DELETE = text("DELETE FROM chat_messages WHERE id = :id")
 _ERASE = text("DELETE FROM chat_messages WHERE player_id = :player RETURNING game_id")
-_PRUNE = text("DELETE FROM chat_messages WHERE game_id = ANY (:ids)")
 
 _MUTED = text("""
     SELECT player_id, array_agg(muted_id) FROM chat_mutes
@@ -95,9 +94,6 @@ class MessageRows:
     async def erase(self, player: str) -> set[str]:
         """Deletes all that a player has said, and returns the games in which it spoke."""
         return {game_id for (game_id,) in await self._database.execute(_ERASE, {"player": player})}
-
-    async def prune(self, game_ids: Collection[str]) -> None:
-        await self._database.execute(_PRUNE, {"ids": list(game_ids)})
 
 
 def delete_message(message_id: str, connection: Connection) -> bool:

@@ -3,7 +3,7 @@
 from functools import partial
 
 from citadels.eventstore import Database, EventStore
-from citadels.services.games import bot_moves, follower, pool_jobs, streams, timekeeper
+from citadels.services.games import bot_moves, follower, pool_jobs, schema, streams, timekeeper
 from citadels.services.games.backlog import backlog_of
 from citadels.services.games.history import HistoryReader
 from citadels.services.games.registry import Games
@@ -46,4 +46,4 @@ def _start(parts: Parts) -> None:
     metrics.CACHED_GAMES.set_function(games.live.__len__)
 
 
-GAMES = Feature(_start)
+GAMES = Feature(_start, schema)

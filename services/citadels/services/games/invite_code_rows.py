@@ -1,26 +1,16 @@
 """The invite codes of private games."""
 
-from collections.abc import Iterable
 from typing import NamedTuple
 
 from sqlalchemy import (
-    ARRAY,
-    Integer,
-    Text,
-    any_,
-    column,
-    delete,
     exists,
-    literal,
     select,
-    table,
     update,
 )
 from sqlalchemy.dialects.postgresql import insert
 
 from citadels.eventstore import Database
-
-_invites = table("invites", column("game_id", Text), column("code", Text), column("bars", Integer))
+from citadels.services.games.schema import invites
 
 
 class Code(NamedTuple):
@@ -40,7 +30,7 @@ class InviteCodeRows:
         Returns None if it has none and this one is another game's: try a different code.
         """
         await self._database.execute(
-            insert(_invites).values(game_id=game_id, code=code).on_conflict_do_nothing()
+            insert(invites).values(game_id=game_id, code=code).on_conflict_do_nothing()
         )
         return await self.code_of(game_id)
 
@@ -49,16 +39,16 @@ class InviteCodeRows:
 
         Returns False if it still needs one, as this is another game's: try a different code.
         """
-        outdated = (_invites.c.game_id == game_id) & (_invites.c.bars < bars)
-        taken = exists().where(_invites.alias().c.code == code)
+        outdated = (invites.c.game_id == game_id) & (invites.c.bars < bars)
+        taken = exists().where(invites.alias().c.code == code)
         await self._database.execute(
-            update(_invites).where(outdated, ~taken).values(code=code, bars=bars)
+            update(invites).where(outdated, ~taken).values(code=code, bars=bars)
         )
-        return not await self._database.execute(select(_invites.c.code).where(outdated))
+        return not await self._database.execute(select(invites.c.code).where(outdated))
 
     async def look_up(self, code: str) -> Code | None:
         rows = await self._database.execute(
-            select(_invites.c.game_id, _invites.c.bars).where(_invites.c.code == code)
+            select(invites.c.game_id, invites.c.bars).where(invites.c.code == code)
         )
         return Code(*rows[0]) if rows else None
 
@@ -70,11 +60,6 @@ class InviteCodeRows:
     async def code_of(self, game_id: str) -> str | None:
         """A game's code."""
         rows = await self._database.execute(
-            select(_invites.c.code).where(_invites.c.game_id == game_id)
+            select(invites.c.code).where(invites.c.game_id == game_id)
         )
         return rows[0].code if rows else None
-
-    async def remove(self, game_ids: Iterable[str]) -> None:
-        """Deletes these games' codes."""
-        among = any_(literal(list(game_ids), ARRAY(Text)))
-        await self._database.execute(delete(_invites).where(_invites.c.game_id == among))

@@ -5,10 +5,9 @@ from functools import partial
 from citadels.eventstore import EventStore
 from citadels.services.games.creation import Creation
 from citadels.services.games.streams import Streams
-from citadels.services.lobby import exhibition, seeking_tables
+from citadels.services.lobby import exhibition, schema, seeking_tables
 from citadels.services.lobby.invitations import Invitations
 from citadels.services.lobby.pages import GamePages
-from citadels.services.lobby.seeks import Seeks
 from citadels.services.lobby.settings import LobbySettings
 from citadels.services.lobby.tables import Tables
 from citadels.services.players.departures import Departures
@@ -23,12 +22,10 @@ def _start(parts: Parts) -> None:
     parts.build(GamePages, largest=parts[Limits].page_size)
     seeking = parts.build(seeking_tables.SeekingTables, has_stream=parts[Streams].has)
     departures.leaving += [parts[Invitations].decline_all, parts[Tables].leave_all]
-    departures.erasing.append(parts[Seeks].erase)
     background.every(seeking_tables.SWEEP_SECONDS, seeking.sweep)
-    background.every(seeking_tables.FORGET_SECONDS, seeking.forget)
     if parts[LobbySettings].exhibition:
         keep = partial(exhibition.keep_exhibition, parts[EventStore], parts[Creation])
         background.every(exhibition.CHECK_SECONDS, keep)
 
 
-LOBBY = Feature(_start)
+LOBBY = Feature(_start, schema)

@@ -18,7 +18,6 @@ from citadels.tables.refusal import Refusal
 from citadels.tables.table import Outline
 
 SWEEP_SECONDS = 2
-FORGET_SECONDS = 3600
 BOT_WAIT = 30_000
 
 
@@ -64,9 +63,6 @@ class SeekingTables:
                     await self._fill(game_id, set(seeks))
                 else:
                     others.append(table)
-
-    async def forget(self) -> None:
-        await self._seeks.forget(self._games.now() - matchmaking.DAY)
 
     async def _present(self, tables: Mapping[str, Outline]) -> dict[str, dict[str, Seek]]:
         """The seeks of those who are still there, by game and player."""

@@ -20,8 +20,6 @@ _SAVE = text(f"""
     RETURNING 1
 """)
 _RENEW = text("UPDATE seeks SET seen_at = :time WHERE player_id = :player AND game_id = :game_id")
-_FORGET = text("DELETE FROM seeks WHERE seen_at < :time")
-_ERASE = text("DELETE FROM seeks WHERE player_id = :player")
 
 
 class Seek(NamedTuple):
@@ -54,9 +52,3 @@ class Seeks:
         for seek in seeks:
             values = {"player": seek.player, "game_id": seek.game_id, "time": time}
             await self._database.execute(_RENEW, values)
-
-    async def forget(self, before: int) -> None:
-        await self._database.execute(_FORGET, {"time": before})
-
-    async def erase(self, player: str) -> None:
-        await self._database.execute(_ERASE, {"player": player})

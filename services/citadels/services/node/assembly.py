@@ -1,5 +1,7 @@
 """Builds what every feature may use, and then starts the features."""
 
+from functools import partial
+
 from citadels.eventstore import Database, EventStore, Hints
 from citadels.services.api.service import Service
 from citadels.services.node.features import FEATURES, PROJECTIONS
@@ -7,10 +9,14 @@ from citadels.services.node.settings import Settings
 from citadels.services.runtime import metrics
 from citadels.services.runtime.background import Background
 from citadels.services.runtime.heartbeat import DatabaseHeartbeat
+from citadels.services.runtime.jobs import Jobs
 from citadels.services.runtime.parts import Now, Parts
 from citadels.services.runtime.projectors import Projectors
+from citadels.services.runtime.schema import prune_old
 from citadels.services.runtime.server_key import ServerKey, server_key
 from citadels.services.site.face import Site
+
+_PRUNE_SECONDS = 3600
 
 
 async def assemble(
@@ -35,4 +41,7 @@ async def assemble(
         feature.start(parts)
     for projection in PROJECTIONS.values():
         parts[Projectors].run(projection)
-    return parts, [parts[service] for services in FEATURES.values() for service in services]
+    services = [parts[service] for listed in FEATURES.values() for service in listed]
+    parts[Jobs].every("prune", _PRUNE_SECONDS, partial(database.transact, prune_old, patient=True))
+    parts[Jobs].start()
+    return parts, services

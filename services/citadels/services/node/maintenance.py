@@ -1,13 +1,12 @@
 """What an operator does to the stored games and players. All of it is safe while nodes serve."""
 
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Sequence
 from functools import partial
 from typing import Self
 
 from sqlalchemy import func, select
 
 from citadels.eventstore import Database, EventStore, Projector, Rejected
-from citadels.services.chat.rows import MessageRows
 from citadels.services.games import lists
 from citadels.services.games.backlog import backlog_of
 from citadels.services.games.folding import Unreadable, last_table
@@ -18,8 +17,8 @@ from citadels.services.migrations import SERVICE_TABLES
 from citadels.services.node.features import PROJECTIONS
 from citadels.services.players.acts import OPERATOR, Act, Acts
 from citadels.services.players.moderation import OperatorActs
-from citadels.services.review.rows import remove_reviews
 from citadels.services.runtime.logs import log_fault
+from citadels.services.runtime.schema import prune_games
 from citadels.tables import events, seating
 from citadels.tables.clock import Timing
 from citadels.tables.events import Author
@@ -34,7 +33,6 @@ class Maintenance:
         self._database = database
         self._store = EventStore(database)
         self._invites = InviteCodeRows(database)
-        self._messages = MessageRows(database)
         self._now = now
         self.players = OperatorActs(database)
 
@@ -96,9 +94,7 @@ class Maintenance:
             if stored and stored[0].format > events.FORMAT:
                 raise Rejected("A later release wrote this game: upgrade Citadels.") from None
             if fault.revision == 1:
-                await self._invites.remove([game_id])
-                await self._messages.prune([game_id])
-                await self._store.prune([game_id])
+                await self._delete([game_id])
                 return False
             await self._store.cut(game_id, fault.revision - 1)
         return True
@@ -117,13 +113,15 @@ class Maintenance:
                 if o.imported_at or (o.ended_at or 0) < cutoff
             ]
             if not dry_run:
-                await self._invites.remove(old)  # first, as no later run finds a pruned game
-                await self._messages.prune(old)
-                await remove_reviews(self._database, old)
-                await self._store.prune(old)
+                await self._delete(old)
             pruned += len(old)
             before = page[-1].sort_key, page[-1].game_id
         return pruned
+
+    async def _delete(self, game_ids: Sequence[str]) -> None:
+        # The features' rows go first, because no later run finds a game whose events are gone.
+        await self._database.transact(partial(prune_games, game_ids))
+        await self._store.prune(game_ids)
 
     async def _enter_backlog(self) -> None:
         """Gives the feed every result that only a game's events hold so far."""

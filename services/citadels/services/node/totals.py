@@ -11,6 +11,7 @@ from prometheus_client.samples import Sample
 # Every worker reports these of the same thing, so a sum would mean nothing.
 _NOT_ADDED: dict[str, Callable[[float, float], float]] = {
     "citadels_database_up": min,
+    "citadels_job_lag_seconds": max,
     "citadels_projection_lag": max,
     "process_start_time_seconds": min,
     "python_info": max,

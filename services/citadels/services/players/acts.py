@@ -6,7 +6,7 @@ from collections.abc import Callable
 from datetime import datetime
 from typing import NamedTuple
 
-from sqlalchemy import Connection, delete, select, update
+from sqlalchemy import Connection, delete, select
 from sqlalchemy.dialects.postgresql import insert
 
 from citadels.eventstore import Database
@@ -72,12 +72,6 @@ class Acts:
         rows = await self._database.execute(page)
         found = [Recorded(number, at, Act(*act)) for number, at, *act in rows]
         return page_of(found, size, lambda last: str(last.number))
-
-    async def erase(self, player: str) -> None:
-        """Empties the details and reasons, which may hold the player's name or messages."""
-        await self._database.execute(
-            update(acts).where(acts.c.player_id == player).values(detail="", reason="")
-        )
 
 
 def _check_reason(reason: str) -> None:

@@ -1,50 +1,63 @@
-"""Takes a banned or erased player out of every feature, and sees that it stays out."""
+"""Takes a banned or erased player out of every feature, and sees that they stay out."""
 
 from collections.abc import Awaitable, Callable
-from datetime import timedelta
+from functools import partial
 
-from sqlalchemy import Connection, delete, exists, func, insert, select
+from sqlalchemy import Connection, select
 
-from citadels.eventstore import Database, Frequent
-from citadels.services.players.schema import departures, players
+from citadels.eventstore import Database
+from citadels.services.players.directory import Directory
+from citadels.services.players.schema import players
+from citadels.services.runtime.jobs import JobKind, Jobs
+from citadels.services.runtime.schema import erase_player
 
-SETTLE_SECONDS = 5
-# By then every node has heard, and the calls that it let in before that are over.
-_FRESH = timedelta(seconds=30)
-_ERASED = ~exists().where(players.c.id == departures.c.player_id)
-_RECENT = Frequent(select(departures, _ERASED, departures.c.at < func.now() - _FRESH))
+# When the steps are repeated, in seconds after the call: soon, in case its node has died, and
+# again when every node has heard and the calls that it let in before that are over.
+REPEATS = 3, 30
 
 Step = Callable[[str], Awaitable[None]]  # takes a player out of one feature, and is safe to repeat
 
+BAN = JobKind("ban", str)
+ERASURE = JobKind("erasure", str)
+
 
 class Departures:
-    """A banned player is taken through the `leaving` steps, and an erased one `erasing` too."""
+    """A banned player goes through the `leaving` steps, and an erased one through `erasing` too.
 
-    def __init__(self, database: Database) -> None:
+    Features add their own. One whose tables say all that erasing must do needs no step.
+    """
+
+    def __init__(self, database: Database, directory: Directory, jobs: Jobs) -> None:
         self._database = database
+        self._directory = directory
         self.leaving: list[Step] = []
         self.erasing: list[Step] = []
+        jobs.handle(BAN, lambda _, player: self.take_out_banned(player))
+        jobs.handle(ERASURE, lambda _, player: self._erase(player))
 
-    async def take_out(self, player: str, *, erase: bool) -> None:
-        for step in (*self.leaving, *self.erasing) if erase else self.leaving:
+    async def erase(self, player: str) -> None:
+        await self._database.transact(partial(schedule, ERASURE, player))
+        await self._erase(player)
+
+    async def take_out_banned(self, player: str) -> None:
+        banned = select(players.c.id).where(players.c.id == player, players.c.banned)
+        if await self._database.execute(banned):
+            await self._leave(player)
+
+    async def _erase(self, player: str) -> None:
+        for step in self.erasing:
+            await step(player)
+        with self._directory.changing(player):
+            await self._database.transact(partial(erase_player, player))
+        # After the tokens have ended, because a daemon takes its seats back at once.
+        await self._leave(player)
+
+    async def _leave(self, player: str) -> None:
+        for step in self.leaving:
             await step(player)
 
-    async def settle(self) -> None:
-        """Repeats the steps of recent bans and erasures.
 
-        A node may have died halfway, or another may have seated the player before it heard.
-        """
-        for player, at, erase, settled in await self._database.execute(_RECENT):
-            await self.take_out(player, erase=erase)
-            if settled:
-                this = departures.c.player_id == player, departures.c.at == at
-                await self._database.execute(delete(departures).where(*this))
-
-
-def note_departure(connection: Connection, player: str) -> None:
-    """Goes in the transaction that bans or erases the player."""
-    connection.execute(insert(departures).values(player_id=player))
-
-
-def forget_departure(connection: Connection, player: str) -> None:
-    connection.execute(delete(departures).where(departures.c.player_id == player))
+def schedule(kind: JobKind[str], player: str, connection: Connection) -> None:
+    """Goes in the transaction that decides the ban or the erasure."""
+    for seconds in REPEATS:
+        kind.enter(connection, f"{player}+{seconds}", player, after=seconds)

@@ -1,7 +1,6 @@
 """Players' place in a node."""
 
-from citadels.services.players import departures, directory, guesses
-from citadels.services.players.acts import Acts
+from citadels.services.players import directory, schema
 from citadels.services.players.moderation import Moderation
 from citadels.services.players.players import Players
 from citadels.services.players.tokens import Tokens
@@ -22,10 +21,7 @@ def _start(parts: Parts) -> None:
     parts.build(Moderation, name_length=limits.name_length)
 
     parts[DatabaseHeartbeat].went_back.subscribe(lambda _: background.start(known.forget_all()))
-    parts[departures.Departures].erasing.append(parts[Acts].erase)
     background.every(directory.POLL_SECONDS, known.poll)
-    background.every(departures.SETTLE_SECONDS, parts[departures.Departures].settle)
-    background.every(guesses.FORGET_SECONDS, parts[guesses.PasswordGuesses].forget_old)
 
 
-PLAYERS = Feature(_start)
+PLAYERS = Feature(_start, schema)

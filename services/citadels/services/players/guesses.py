@@ -18,8 +18,6 @@ from citadels.services.runtime.limits import GUESSES, Limits
 from citadels.services.runtime.server_key import ServerKey
 from citadels.tables.refusal import Refusal
 
-FORGET_SECONDS = 600  # between two runs of `forget_old`
-
 _HOUR = 3600
 _FOR_ONE_USERNAME = 10, 300  # so many in so many seconds
 _ATTACK = 150  # wrong passwords for one username in an hour: more than one address can send
@@ -47,9 +45,6 @@ class PasswordGuesses:
         yield
         own = guesses.c.address == where, guesses.c.username == whose
         await self._database.execute(delete(guesses).where(*own))
-
-    async def forget_old(self) -> None:
-        await self._database.execute(delete(guesses).where(~_RECENT))
 
     def _count(self, connection: Connection, where: bytes, whose: bytes) -> float:
         """Counts a guess, or else returns how many seconds it must wait."""

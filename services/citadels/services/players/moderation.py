@@ -7,7 +7,7 @@ from sqlalchemy import Connection, select, update
 from citadels.eventstore import Database
 from citadels.services.players.account_rows import set_password
 from citadels.services.players.acts import OPERATOR, Act, Acts
-from citadels.services.players.departures import Departures, forget_departure, note_departure
+from citadels.services.players.departures import BAN, Departures, schedule
 from citadels.services.players.directory import Directory
 from citadels.services.players.names import checked_name
 from citadels.services.players.passwords import hash_password
@@ -51,7 +51,7 @@ class Moderation:
         with self._directory.changing(act.player_id):
             await self._acts.do(act, lambda connection: _mark(connection, act))
         if act.kind == "ban":
-            await self._departures.take_out(act.player_id, erase=False)
+            await self._departures.take_out_banned(act.player_id)
 
     async def impose_name(self, act: Act, name: str) -> None:
         """Renames a player, who cannot change that until the name is freed."""
@@ -117,7 +117,5 @@ def _mark(connection: Connection, act: Act) -> bool:
     change = update(players).where(players.c.id == act.player_id, players.c[mark] != value)
     changed = connection.execute(change.values({mark: value})).rowcount > 0
     if changed and act.kind == "ban":
-        note_departure(connection, act.player_id)
-    elif changed and act.kind == "unban":
-        forget_departure(connection, act.player_id)
+        schedule(BAN, act.player_id, connection)
     return changed

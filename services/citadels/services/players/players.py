@@ -49,9 +49,4 @@ class Players:
                 raise Refusal("NAME_LOCKED", "name_locked") if locked else invalid_token()
 
     async def erase(self, player: str) -> None:
-        # First, so that a call that fails halfway can be made again with its token.
-        await self._departures.take_out(player, erase=True)
-        with self._directory.changing(player):
-            await self._rows.erase(player)
-        # Again, for what its other devices did meanwhile: a daemon takes its seats back at once.
-        await self._departures.take_out(player, erase=True)
+        await self._departures.erase(player)

@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 from sqlalchemy import (
     ARRAY,
-    Connection,
     LargeBinary,
     Text,
     any_,
@@ -20,7 +19,6 @@ from sqlalchemy import (
 )
 
 from citadels.eventstore import Database, Frequent
-from citadels.services.players.departures import note_departure
 from citadels.services.players.schema import MARKS, changes, devices, players
 from citadels.services.players.usernames import username_key
 from citadels.services.runtime.batches import Batches
@@ -131,15 +129,6 @@ class PlayerRows:
             await self._database.execute(
                 update(table).where(table.c.token_hash == old_hash).values(token_hash=new_hash)
             )
-
-    async def erase(self, player: str) -> None:
-        """Deletes a player's names, password and tokens. Its id in events then means nothing."""
-
-        def erase(connection: Connection) -> None:
-            if connection.execute(delete(players).where(players.c.id == player)).rowcount:
-                note_departure(connection, player)
-
-        await self._database.transact(erase)
 
     async def changes(self) -> dict[str, str]:
         """The player of each recent change, by the change's id. A trigger records them."""

@@ -1,7 +1,7 @@
 """Ratings' place in a node."""
 
 from citadels.services.players.strength import RatingsOf
-from citadels.services.ratings import projection
+from citadels.services.ratings import projection, schema
 from citadels.services.ratings.profiles import Profiles
 from citadels.services.ratings.rows import RatingRows
 from citadels.services.runtime.feature import Feature
@@ -14,4 +14,4 @@ def _start(parts: Parts) -> None:
     parts.add(parts[RatingRows].ratings_of, RatingsOf)
 
 
-RATINGS = Feature(_start, projections=[projection.RATINGS])
+RATINGS = Feature(_start, schema, projections=[projection.RATINGS])

@@ -1,7 +1,7 @@
 """Reviews' place in a node."""
 
 from citadels.services.games import pool_jobs
-from citadels.services.review import jobs
+from citadels.services.review import jobs, schema
 from citadels.services.review.advice import Advice
 from citadels.services.review.reviews import Reviews
 from citadels.services.review.settings import ReviewSettings
@@ -19,4 +19,4 @@ def _start(parts: Parts) -> None:
     parts.build(Advice, pool=pool)
 
 
-REVIEW = Feature(_start)
+REVIEW = Feature(_start, schema)

@@ -1,6 +1,5 @@
 """The table of reviews: one for a game and a reviewer's version, with its moments so far."""
 
-from collections.abc import Iterable
 from typing import NamedTuple
 
 from sqlalchemy import text
@@ -36,7 +35,6 @@ _RELEASE = text(f"""
     UPDATE reviews SET holder = '', held_until_ms = :now, attempts = attempts - :blameless
     WHERE {_HELD}
 """)
-_REMOVE = text("DELETE FROM reviews WHERE game_id = ANY(CAST(:game_ids AS text[]))")
 
 
 class Stored(NamedTuple):
@@ -79,7 +77,3 @@ class ReviewRow:
         """Only an attempt that failed, or whose node died, stays counted."""
         values = {**self._key, "now": now, "blameless": int(not failed)}
         await self._database.execute(_RELEASE, values)
-
-
-async def remove_reviews(database: Database, game_ids: Iterable[str]) -> None:
-    await database.execute(_REMOVE, {"game_ids": list(game_ids)})

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable, Coroutine
+from contextlib import suppress
 from typing import Any, NoReturn, TypeVar
 
 from citadels.eventstore import Unavailable
@@ -27,9 +28,14 @@ class Background:
         self._tasks.add(task)
         task.add_done_callback(self._finished)
 
-    def every(self, seconds: float, chore: Callable[[], Awaitable[object]]) -> None:
-        """Does a chore now, and again that long after each time it ends or fails."""
-        self.start(_repeat(seconds, chore))
+    def every(
+        self,
+        seconds: float,
+        chore: Callable[[], Awaitable[object]],
+        woken_by: asyncio.Event | None = None,
+    ) -> None:
+        """Does a chore now, and again that long after it ends or fails, or sooner if woken."""
+        self.start(_repeat(seconds, chore, woken_by or asyncio.Event()))
 
     async def stop(self) -> None:
         self._stopped = True
@@ -66,13 +72,18 @@ async def uninterrupted(work: Coroutine[Any, Any, T]) -> T:
     return task.result()
 
 
-async def _repeat(seconds: float, chore: Callable[[], Awaitable[object]]) -> NoReturn:
+async def _repeat(
+    seconds: float, chore: Callable[[], Awaitable[object]], woken: asyncio.Event
+) -> NoReturn:
     while True:
+        woken.clear()
         try:
             await chore()
         except Exception as error:
             _report(error)
-        await asyncio.sleep(seconds)
+        with suppress(TimeoutError):
+            async with asyncio.timeout(seconds):
+                await woken.wait()
 
 
 def _report(error: BaseException) -> None:

@@ -3,14 +3,18 @@
 import secrets
 from typing import NewType
 
-from sqlalchemy import LargeBinary, column, select, table
+from sqlalchemy import Boolean, Column, LargeBinary, Table, select
 from sqlalchemy.dialects.postgresql import insert
 
-from citadels.eventstore import Database
+from citadels.eventstore import Database, metadata
+from citadels.services.runtime.schema import impersonal
 
 ServerKey = NewType("ServerKey", bytes)
 
-_key = table("server_key", column("secret", LargeBinary))
+_key = impersonal(
+    Table("server_key", metadata, Column("only_row", Boolean), Column("secret", LargeBinary)),
+    "It is the site's own.",
+)
 
 
 async def server_key(database: Database) -> ServerKey:

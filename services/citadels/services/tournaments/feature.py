@@ -8,6 +8,7 @@ from citadels.services.runtime.feature import Feature
 from citadels.services.runtime.limits import Limits
 from citadels.services.runtime.parts import Parts
 from citadels.services.runtime.projectors import Projectors
+from citadels.services.tournaments import schema
 from citadels.services.tournaments.access import TournamentAccess
 from citadels.services.tournaments.director import SWEEP_SECONDS, Director
 from citadels.services.tournaments.organising import Tournaments
@@ -22,4 +23,4 @@ def _start(parts: Parts) -> None:
     parts[Background].every(SWEEP_SECONDS, parts[Director].sweep)
 
 
-TOURNAMENTS = Feature(_start)
+TOURNAMENTS = Feature(_start, schema)

@@ -1,0 +1,18 @@
+"""The lobby's tables."""
+
+from datetime import timedelta
+
+from sqlalchemy import BigInteger, Boolean, Column, Text
+
+from citadels.services.runtime.schema import OlderThan, declare, deleted_by, rows_by
+
+seeks = declare(
+    "seeks",
+    *(Column(one, Text) for one in ("player_id", "pool", "game_id", "request")),
+    Column("allow_bots", Boolean),
+    Column("ignore_streams", Boolean),
+    Column("seen_at", BigInteger),
+    erase=deleted_by("player_id"),
+    export=rows_by("player_id", "game_id", "allow_bots", "seen_at"),
+    prune=OlderThan("seen_at", timedelta(days=1)),
+)
