@@ -1,7 +1,7 @@
-"""The API for browsers and curl: Connect and gRPC-Web."""
+"""One call of the API over Connect and gRPC-Web."""
 
-from collections.abc import AsyncIterator, Sequence
-from contextlib import aclosing, suppress
+from collections.abc import AsyncIterator
+from contextlib import aclosing
 from contextvars import ContextVar
 from typing import Any, NamedTuple
 
@@ -11,59 +11,18 @@ from connectrpc.method import IdempotencyLevel, MethodInfo, StreamType
 from connectrpc.request import RequestContext
 from connectrpc.server import ConnectASGIApplication, Endpoint
 from google.protobuf.json_format import MessageToJson
+from google.protobuf.message import Message
 from protobuf.wkt import Any as Packed
-from starlette.responses import PlainTextResponse
-from starlette.types import Message, Receive, Scope, Send
 
+from citadels.services.ports.caching import SETTLED, is_settled
 from citadels.services.ports.calls import REASON_TRAILER, Call
 from citadels.services.ports.visit import Visit
-from citadels.services.runtime.pacing import next_slice
 
 Context = RequestContext[Any, Any]
 
+CODECS = ("proto", "json")
+
 _visit: ContextVar[Visit] = ContextVar("visit")
-
-
-class ConnectApp:
-    path = "/citadels.v1.{call:path}"
-
-    def __init__(self, calls: Sequence[Call], most_bytes: int) -> None:
-        self._apps = {app.path: app for app in map(_CallApp, calls)}
-        self._most_bytes = most_bytes
-
-    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        # The library fails on a header that is not UTF-8, such as another site's cookie.
-        scope["headers"] = [
-            (name, value.decode(errors="replace").encode()) for name, value in scope["headers"]
-        ]
-        content_type = dict(scope["headers"]).get(b"content-type", b"")
-        app: Any = self._apps.get(scope["path"]) or PlainTextResponse("No such call.\n", 404)
-        if content_type.partition(b"+")[0] == b"application/grpc":
-            wrong_port = "This port speaks Connect and gRPC-Web. gRPC has a port of its own.\n"
-            app = PlainTextResponse(wrong_port, 415)
-        await app(scope, *_read_before_refusing(receive, send, self._most_bytes))
-
-
-def _read_before_refusing(receive: Receive, send: Send, most_bytes: int) -> tuple[Receive, Send]:
-    """Reads a request to its end before an early refusal, or its sender would miss the answer."""
-    unread = most_bytes
-
-    async def counted() -> Message:
-        nonlocal unread
-        before, unread = unread, 0  # if the request turns out to be broken, no more is read
-        message = await receive()
-        if message.get("more_body"):
-            unread = before - len(message["body"])
-        return message
-
-    async def after_the_request(message: Message) -> None:
-        while unread > 0:
-            await next_slice()
-            with suppress(ConnectError):
-                await counted()
-        await send(message)
-
-    return counted, after_the_request
 
 
 class _Body(NamedTuple):
@@ -87,7 +46,7 @@ class _Codec:
         return _Body(bytes(data), self._name != "proto")
 
 
-class _CallApp(ConnectASGIApplication[Call]):
+class ConnectCall(ConnectASGIApplication[Call]):
     """Serves one method, so that it reads and unzips no more than that method takes."""
 
     def __init__(self, call: Call) -> None:
@@ -97,12 +56,16 @@ class _CallApp(ConnectASGIApplication[Call]):
             endpoints=lambda call: {self._path: _endpoint(call)},
             interceptors=[_Visiting(call)],
             read_max_bytes=call.most_json_bytes,
-            codecs=[_Codec("proto"), _Codec("json")],
+            codecs=[_Codec(name) for name in CODECS],
         )
 
     @property
     def path(self) -> str:
         return self._path
+
+    async def serve(self, scope: Any, receive: Any, send: Any) -> None:
+        """The same application, for callers with Starlette's types."""
+        await self(scope, receive, send)
 
 
 class _Visiting:
@@ -129,18 +92,22 @@ class _Visiting:
             visit.end()
 
 
+def to_json(response: Message) -> bytes:
+    return MessageToJson(response, indent=None, ensure_ascii=False).encode()
+
+
 def _endpoint(call: Call) -> Any:  # the library does not export the union that it expects
     def reply(body: _Body, response: bytes) -> bytes:
-        if not body.is_json:
-            return response
-        message = call.response_type.FromString(response)
-        return MessageToJson(message, indent=None, ensure_ascii=False).encode()
+        return to_json(call.response_type.FromString(response)) if body.is_json else response
 
     async def answer(body: _Body, context: Context) -> bytes:
         visit = _visit.get()
         try:
             await visit.take(body.data, is_json=body.is_json)
-            return reply(body, await visit.answer())
+            response = await visit.answer()
+            if context.http_method == "GET" and is_settled(call, response):
+                context.response_headers["cache-control"] = SETTLED
+            return reply(body, response)
         except Exception as error:
             raise _refused(visit, error, context) from None
 
@@ -160,7 +127,9 @@ def _endpoint(call: Call) -> Any:  # the library does not export the union that 
         service_name=call.service,
         input=_Body,
         output=bytes,
-        idempotency_level=IdempotencyLevel.UNKNOWN,
+        idempotency_level=IdempotencyLevel.NO_SIDE_EFFECTS
+        if call.changes_nothing
+        else IdempotencyLevel.UNKNOWN,
         stream_type=StreamType.SERVER_STREAM if call.streams else StreamType.UNARY,
     )
     return (

@@ -11,32 +11,23 @@ from contextlib import contextmanager
 import uvicorn
 from prometheus_client import CONTENT_TYPE_LATEST
 from starlette.applications import Starlette
+from starlette.exceptions import HTTPException
 from starlette.middleware import Middleware
 from starlette.middleware.cors import CORSMiddleware
-from starlette.middleware.gzip import GZipMiddleware
 from starlette.requests import Request
 from starlette.responses import PlainTextResponse, Response
-from starlette.routing import BaseRoute, Mount, Route
-from starlette.staticfiles import StaticFiles
+from starlette.routing import BaseRoute, Route
 
 from citadels.services.ports import sockets
 from citadels.services.ports.calls import REASON_TRAILER, Call, transport_limit
-from citadels.services.ports.connect import ConnectApp
 from citadels.services.ports.grpc_web_text import GrpcWebText
+from citadels.services.ports.http_api import HttpApi
 from citadels.services.ports.http_connection import timed_protocol
+from citadels.services.ports.http_headers import DefaultHeaders
 from citadels.services.ports.settings import PortSettings
+from citadels.services.ports.site_files import site_routes, wrong_address
 from citadels.services.runtime.logs import log
 
-_HEADERS = [
-    (
-        "content-security-policy",
-        "default-src 'self'; img-src 'self' data:; object-src 'none'; base-uri 'none';"
-        " frame-ancestors 'none'; form-action 'none'",
-    ),
-    ("x-content-type-options", "nosniff"),
-    ("referrer-policy", "no-referrer"),
-    ("cache-control", "no-cache"),
-]
 _EXPOSED = ["grpc-status", "grpc-message", "grpc-status-details-bin", REASON_TRAILER]
 
 
@@ -47,7 +38,6 @@ class _Server(uvicorn.Server):
             http=timed_protocol(settings.request_timeout),
             ssl_certfile=settings.tls_cert if tls else None,
             ssl_keyfile=settings.tls_key if tls else None,
-            headers=_HEADERS,
             server_header=False,
             proxy_headers=False,  # `Caller` reads them, for both ports
             lifespan="off",
@@ -68,14 +58,12 @@ class HttpPort:
     ) -> None:
         self._serving = False
         self._report = report
-        api = ConnectApp(calls, transport_limit(settings.limits))
+        api = HttpApi(calls, transport_limit(settings.limits))
         health, metrics = Route("/healthz", self._health), Route("/metrics", self._metrics)
         routes: list[BaseRoute] = [Route(api.path, GrpcWebText(api)), health]
         if settings.metrics_port is None:
             routes.append(metrics)
-        if settings.web_files is not None:
-            files = StaticFiles(directory=settings.web_files, html=True)
-            routes.append(Mount("/", GZipMiddleware(files, compresslevel=4)))
+        routes += site_routes(settings.web_files)
         cors = Middleware(
             CORSMiddleware,
             allow_origins=settings.allowed_origins,
@@ -84,8 +72,9 @@ class HttpPort:
             expose_headers=[*_EXPOSED, f"trailer-{REASON_TRAILER}"],
         )
         self._settings = settings
-        self._public = Starlette(routes=routes, middleware=[cors])
-        self._private = Starlette(routes=[health, metrics])
+        headers, refusals = Middleware(DefaultHeaders), {HTTPException: wrong_address}
+        self._public = Starlette(False, routes, [headers, cors], refusals)
+        self._private = Starlette(False, [health, metrics], [headers], refusals)
         self._running: dict[_Server, asyncio.Task[None]] = {}
 
     def start(self, listener: socket.socket) -> None:

@@ -1,0 +1,40 @@
+"""A request's fields in the query of an address, as in `?pageSize=3&setup.seats=4`."""
+
+import json
+from typing import Any
+from urllib.parse import parse_qs
+
+from google.protobuf.descriptor import Descriptor, FieldDescriptor
+from google.protobuf.message import Message
+
+_BOOLEANS = {"true": True, "false": False, "": True}
+_DEEPEST = 8  # no request nests its messages so deep
+
+
+def query_as_json(query: bytes, request: type[Message]) -> bytes:
+    """The same request in JSON. Whatever is wrong with it stays, for the JSON parser to refuse."""
+    fields: dict[str, Any] = {}
+    for path, texts in parse_qs(query.decode(errors="replace"), keep_blank_values=True).items():
+        *outer, name = path.split(".", _DEEPEST)
+        within: Any = fields
+        message: Any = request.DESCRIPTOR
+        for step in outer:
+            if not isinstance(within.get(step), dict):
+                within[step] = {}
+            within, field = within[step], _field(message, step)
+            message = field.message_type if field else None
+        within[name] = _value(_field(message, name), texts)
+    return json.dumps(fields).encode()
+
+
+def _field(message: Descriptor | None, name: str) -> FieldDescriptor | None:
+    fields = message.fields if message else ()
+    return next((field for field in fields if name in (field.name, field.camelcase_name)), None)
+
+
+def _value(field: FieldDescriptor | None, texts: list[str]) -> object:
+    """Protobuf's JSON takes every scalar as a string, but for a boolean."""
+    is_boolean = field is not None and field.type == field.TYPE_BOOL
+    values = [_BOOLEANS.get(text.lower(), text) if is_boolean else text for text in texts]
+    is_list = field is not None and field.default_value == []
+    return values if is_list or len(values) > 1 else values[0]
