@@ -1,11 +1,17 @@
 import { defineConfig } from "vitest/config";
+import { exportArt } from "./build/art.ts";
 import { checkBrowsers, TARGETS } from "./build/browsers.ts";
 import { preload } from "./build/preload.ts";
 import { textsByLanguage } from "./build/texts.ts";
 
 export default defineConfig({
   base: "./",
-  plugins: [textsByLanguage(), preload("src/App.tsx"), checkBrowsers()],
+  plugins: [
+    textsByLanguage(),
+    preload("src/App.tsx"),
+    checkBrowsers(),
+    exportArt("../../services/citadels/services/sharing/art"),
+  ],
   build: {
     outDir: "../../cli/citadels/cli/web",
     emptyOutDir: true,

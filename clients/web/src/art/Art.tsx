@@ -1,19 +1,23 @@
 import { memo } from "preact/compat";
+import { alcove, landscape, SKYLINE } from "./backdrops";
 import { portraits, stranger } from "./characters";
 import { plainHouse, scenes } from "./districts";
 import { GROUND } from "./masonry";
-import { arch, disc, rect, type Shape, Shapes } from "./shapes";
+import { rect, type Shape } from "./shapes";
 
-const landscape: Shape[] = [
-  ["var(--sun)", disc(78, 40, 26)],
-  ["var(--hill)", "M0 68q18-18 40-4t42-4t38 2v38H0z"],
-  ["var(--ground)", rect(0, GROUND - 1, 120, 16)],
-];
-
-const alcove: Shape[] = [
-  ["#ffffff24", arch(50, 100, 84, 96)],
-  ["#ffffff30", disc(50, 44, 31)],
-];
+function Shapes({ shapes }: { shapes: Shape[] }) {
+  return (
+    <g stroke-linecap="round" stroke-linejoin="round">
+      {shapes.map(([color, path, width]) =>
+        width ? (
+          <path d={path} fill="none" stroke={color} stroke-width={width} />
+        ) : (
+          <path d={path} fill={color} />
+        ),
+      )}
+    </g>
+  );
+}
 
 export const Scene = memo(({ id }: { id: string }) => (
   <svg
@@ -36,22 +40,6 @@ export const Portrait = memo(({ id, close }: { id: string; close?: boolean }) =>
     <Shapes shapes={[...alcove, ...(portraits[id] ?? stranger)]} />
   </svg>
 ));
-
-const SKYLINE = [
-  ["watchtower", "military"],
-  ["harbor", "trade"],
-  ["manor", "noble"],
-  ["observatory", "unique"],
-  ["tavern", "trade"],
-  ["cathedral", "religious"],
-  ["castle", "noble"],
-  ["school_of_magic", "unique"],
-  ["town_hall", "trade"],
-  ["fortress", "military"],
-  ["church", "religious"],
-  ["palace", "noble"],
-  ["park", "unique"],
-] as const;
 
 export const Skyline = memo(() => (
   <svg

@@ -18,17 +18,3 @@ export const row = (x: number, width: number, count: number, draw: (x: number) =
   Array.from({ length: count }, (_, i) => draw(x - width / 2 + (width * (i + 0.5)) / count)).join(
     "",
   );
-
-export function Shapes({ shapes }: { shapes: Shape[] }) {
-  return (
-    <g stroke-linecap="round" stroke-linejoin="round">
-      {shapes.map(([color, path, width]) =>
-        width ? (
-          <path d={path} fill="none" stroke={color} stroke-width={width} />
-        ) : (
-          <path d={path} fill={color} />
-        ),
-      )}
-    </g>
-  );
-}
