@@ -67,7 +67,7 @@ async def test_the_store_keeps_its_promises_on_citus():
         assert await on_list(store, f"{run} rebuilt") == [first]
         await store.postpone(second, 0)
         assert set(await store.due(-1, 10**6)) & set(game_ids) == set(game_ids[2:])
-        assert set(game_ids) <= {game_id async for game_id in store.game_ids()}
+        assert set(game_ids) <= {game_id async for game_id in store.stream_ids()}
         await Heartbeat(late).beat()
         assert await server_key(early) == await server_key(late)
 

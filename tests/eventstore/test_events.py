@@ -3,7 +3,7 @@ import json
 import psycopg
 import pytest
 
-from citadels.eventstore import Conflict, NewEvent
+from citadels.eventstore import Conflict, NewEvent, StreamKind, split_id
 from tests.eventstore.samples import AT, events, listing, on_list, outcomes, values
 from tests.postgres import sql
 
@@ -30,7 +30,7 @@ async def test_only_the_next_revision_is_taken_and_a_loser_changes_nothing(store
         with pytest.raises(Conflict):
             await store.append(game_id, revision, events("x", "y", "z"), None, listing("lost"))
     assert await values(store, "g") == ["a", "b"]
-    assert [game_id async for game_id in store.game_ids()] == ["g"]
+    assert [game_id async for game_id in store.stream_ids()] == ["g"]
     assert await store.due(5, 10) == await on_list(store, "open") == ["g"]
     assert await store.count("lost") == 0
 
@@ -98,7 +98,7 @@ async def test_projections_are_rebuilt_only_for_a_game_that_has_not_moved(store)
 async def test_damaged_projections_are_rebuilt_from_events_alone(store, database_url, damage):
     await store.append("g", 1, events(1, 2), None)
     sql(database_url, damage)
-    assert [game_id async for game_id in store.game_ids()] == ["g"]
+    assert [game_id async for game_id in store.stream_ids()] == ["g"]
     assert await store.reproject("g", 2, 5, listing("all"))
     assert not await store.reproject("pruned", 2, 5, listing("all"))
     assert await store.due(5, 10) == await on_list(store, "all") == ["g"]
@@ -109,7 +109,7 @@ async def test_damaged_projections_are_rebuilt_from_events_alone(store, database
 async def test_every_game_is_enumerated_once_across_pages(store):
     game_ids = [f"{number:04}" for number in range(1100)]
     await outcomes(*(store.append(game_id, 1, events(1), None) for game_id in game_ids))
-    assert [game_id async for game_id in store.game_ids()] == game_ids
+    assert [game_id async for game_id in store.stream_ids()] == game_ids
 
 
 async def test_an_append_that_follows_another_history_conflicts(store):
@@ -118,3 +118,22 @@ async def test_an_append_that_follows_another_history_conflicts(store):
         await store.append("g", 2, events("other"), None, follows=AT - 1)
     await store.append("g", 2, events(2), None, follows=AT)
     assert await store.heads(["g", "unknown"]) == {"g": (2, AT)}
+
+
+async def test_a_stream_of_another_kind_is_appended_in_the_callers_transaction(database, store):
+    cup = StreamKind("cup")
+
+    def append(revision, follows=None):
+        return database.transact(lambda c: cup.append(c, "g", revision, events(revision), follows))
+
+    def append_and_fail(connection):
+        cup.append(connection, "g", 2, events("lost"))
+        raise KeyError
+
+    await store.append("g", 1, events("a game's"), None)
+    assert await append(1)
+    assert await outcomes(database.transact(append_and_fail)) == [KeyError]
+    assert [await append(1), await append(3), await append(2, AT - 1)] == [False] * 3
+    assert await append(2, AT)
+    assert (await values(store, "cup:g"), await values(store, "g")) == ([1, 2], ["a game's"])
+    assert [split_id(one) async for one in store.stream_ids()] == [(cup, "g"), (("",), "g")]

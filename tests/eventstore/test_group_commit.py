@@ -105,7 +105,7 @@ async def test_a_bad_row_harms_no_other_of_its_batch(store):
     appends = [*((game_id, 1, good, None) for game_id in innocents), *bad]
     results = await outcomes(*(store.append(*append) for append in appends))
     assert results == [None] * len(innocents) + [Rejected] * len(bad)
-    assert [game_id async for game_id in store.game_ids()] == innocents
+    assert [game_id async for game_id in store.stream_ids()] == innocents
     assert [await values(store, game_id) for game_id in innocents] == [["good"]] * len(innocents)
 
 

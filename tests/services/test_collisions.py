@@ -251,7 +251,7 @@ async def test_a_private_rated_tournament_survives_a_rebuild_a_prune_and_a_resto
     second = await cup.round(2)
     operator = await Maintenance.of(database)
     assert await operator.prune(-60_000, dry_run=False) == 1
-    assert [fault async for _, fault in operator.check(rebuild=True)] == [None]
+    assert [fault async for *_, fault in operator.check(rebuild=True)] == [""]
     await asyncio.gather(operator.rebuild("ratings"), forfeit(second))
     end = await cup.until(lambda now: now.finished)
     assert ([row.games for row in end.standings], await games_rated()) == ([2, 2], 2)

@@ -18,6 +18,7 @@ from citadels.eventstore.heartbeat import Heartbeat
 from citadels.eventstore.hints.base import Hints
 from citadels.eventstore.hints.nats import NatsHints
 from citadels.eventstore.hints.notify import NotifyHints
+from citadels.eventstore.kinds import StreamKind, split_id
 from citadels.eventstore.migrations import Chain
 from citadels.eventstore.rows import Entry, Listed, Listing, Milestone, NewEvent, StoredEvent
 from citadels.eventstore.schema import metadata, milliseconds
@@ -48,8 +49,10 @@ __all__ = [
     "SchemaTooNew",
     "StoreError",
     "StoredEvent",
+    "StreamKind",
     "Unavailable",
     "lull",
     "metadata",
     "milliseconds",
+    "split_id",
 ]

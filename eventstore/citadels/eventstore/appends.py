@@ -4,9 +4,12 @@ from collections.abc import Sequence
 
 import msgspec
 from msgspec import Raw
+from sqlalchemy import text
 
 from citadels.eventstore.errors import Rejected
 from citadels.eventstore.rows import Listing, Milestone, NewEvent
+
+APPEND = text("SELECT append_events(:first_game, CAST(:batch AS jsonb))")
 
 _encode = msgspec.json.Encoder().encode
 _scan = msgspec.json.Decoder(Raw).decode

@@ -7,8 +7,7 @@ from dataclasses import dataclass
 from operator import attrgetter
 from typing import Any
 
-from sqlalchemy import text
-
+from citadels.eventstore.appends import APPEND
 from citadels.eventstore.batching import lull
 from citadels.eventstore.citus import BY_WORKER
 from citadels.eventstore.database import Database, Lane
@@ -18,7 +17,7 @@ from citadels.eventstore.frequent import Frequent
 _MOST_APPENDS = 128
 _MOST_WRITERS = Lane.APPENDS.value
 _MOST_BYTES = 1 << 20
-_APPEND = Frequent(text("SELECT append_events(:first_game, CAST(:batch AS jsonb))"))
+_APPEND = Frequent(APPEND)
 
 
 @dataclass(slots=True)

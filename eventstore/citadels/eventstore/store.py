@@ -150,8 +150,8 @@ class EventStore:
         rows = await self._database.execute(_HEADS, {"game_ids": list(game_ids)})
         return {game_id: (revision, at) for game_id, revision, at in rows}
 
-    async def game_ids(self) -> AsyncIterator[str]:
-        """Every game that has an event, fetched a page at a time."""
+    async def stream_ids(self) -> AsyncIterator[str]:
+        """Every stream that has an event, fetched a page at a time."""
         first_page = select(events.c.game_id).distinct().order_by(events.c.game_id).limit(_PAGE)
         page = first_page
         while rows := await self._database.execute(page):

@@ -1,5 +1,6 @@
 """`citadels db`."""
 
+from collections import Counter
 from pathlib import Path
 from typing import Annotated
 
@@ -57,9 +58,9 @@ def distribute(database_url: DatabaseUrl = None) -> None:
 
 @app.command()
 def check(data_dir: DataDir = None, database_url: DatabaseUrl = None) -> None:
-    """Fold every game from its events, and name those that fail."""
+    """Fold every game and tournament from its events, and name those that fail."""
     with chosen_database(data_dir, database_url, create=False) as url:
-        print(f"Games that fold: {run(_fold_all(url, rebuild=False))}.")
+        run(_fold_all(url, rebuild=False))
 
 
 @app.command()
@@ -83,7 +84,7 @@ def rebuild(
     with chosen_database(data_dir, database_url, create=False) as url:
         for one in [*PROJECTIONS, LISTS] if name is None else [name]:
             if one == LISTS:
-                print(f"Games rebuilt: {run(_fold_all(url, rebuild=True))}.")
+                run(_fold_all(url, rebuild=True))
             else:
                 run(work(url, one))
 
@@ -169,14 +170,20 @@ def _refuse_url(url: str | None, instead: str) -> None:
         )
 
 
-async def _fold_all(url: str, *, rebuild: bool) -> int:
-    games = faults = 0
+async def _fold_all(url: str, *, rebuild: bool) -> None:
+    streams, faults = Counter({"game": 0}), Counter[str]()
     async with maintenance_of(url, read_only=not rebuild) as maintenance:
-        async for game_id, fault in maintenance.check(rebuild=rebuild):
-            games += 1
-            if fault is not None:
-                faults += 1
-                print(plain(f"{game_id}: {fault}"))
+        async for kind, own_id, fault in maintenance.check(rebuild=rebuild):
+            streams[kind] += 1
+            if fault:
+                faults[kind] += 1
+                print(plain(f"{own_id}: {fault}"))
     if faults:
-        raise CommandError(f"Games that do not fold: {faults} of {games}.")
-    return games
+        raise CommandError(
+            " ".join(
+                f"{kind.title()}s that do not fold: {count} of {streams[kind]}."
+                for kind, count in faults.items()
+            )
+        )
+    for kind, count in streams.items():
+        print(f"{kind.title()}s {'rebuilt' if rebuild else 'that fold'}: {count}.")

@@ -2,9 +2,10 @@
 
 from functools import partial
 
-from citadels.eventstore import Database, EventStore
+from citadels.eventstore import Database, EventStore, StreamKind
 from citadels.services.games import bot_moves, follower, pool_jobs, schema, streams, timekeeper
 from citadels.services.games.backlog import backlog_of
+from citadels.services.games.checking import check_game
 from citadels.services.games.history import HistoryReader
 from citadels.services.games.registry import Games
 from citadels.services.games.renames import announce_renames
@@ -46,4 +47,4 @@ def _start(parts: Parts) -> None:
     metrics.CACHED_GAMES.set_function(games.live.__len__)
 
 
-GAMES = Feature(_start, schema)
+GAMES = Feature(_start, schema, streams={StreamKind(""): check_game})

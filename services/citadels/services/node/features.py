@@ -34,3 +34,4 @@ FEATURES: dict[Feature, list[type[Service]]] = {
 }
 
 PROJECTIONS = {one.name: one for feature in FEATURES for one in feature.projections}
+CHECKS = {kind: check for feature in FEATURES for kind, check in feature.streams.items()}

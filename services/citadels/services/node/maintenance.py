@@ -6,7 +6,7 @@ from typing import Self
 
 from sqlalchemy import func, select
 
-from citadels.eventstore import Database, EventStore, Projector, Rejected
+from citadels.eventstore import Database, EventStore, Projector, Rejected, StoreError, split_id
 from citadels.services.games import lists
 from citadels.services.games.backlog import backlog_of
 from citadels.services.games.folding import Unreadable, last_table
@@ -14,7 +14,7 @@ from citadels.services.games.invite_code_rows import InviteCodeRows
 from citadels.services.games.invite_codes import linked_game, read_code
 from citadels.services.games.registry import Games
 from citadels.services.migrations import SERVICE_TABLES
-from citadels.services.node.features import PROJECTIONS
+from citadels.services.node.features import CHECKS, PROJECTIONS
 from citadels.services.players.acts import OPERATOR, Act, Acts
 from citadels.services.players.moderation import OperatorActs
 from citadels.services.runtime.logs import log_fault
@@ -48,19 +48,20 @@ class Maintenance:
         [(now,)] = await database.execute(select(func.date_part("epoch", func.now())))
         return cls(database, round(now * 1000))
 
-    async def check(self, *, rebuild: bool) -> AsyncIterator[tuple[str, Unreadable | None]]:
-        """Folds every game, and yields its id and its fault. `rebuild` rewrites its projections."""
-        async for game_id in self._store.game_ids():
+    async def check(self, *, rebuild: bool) -> AsyncIterator[tuple[str, str, str]]:
+        """Folds every stream, and yields its kind, its id and any fault.
+
+        `rebuild` also rewrites the rows that are derived from it.
+        """
+        async for stream_id in self._store.stream_ids():
+            (kind, own_id), fault = split_id(stream_id), ""
             try:
-                table = await last_table(self._store, game_id)
-            except Unreadable as fault:
-                yield game_id, fault
-                continue
-            if table is not None and rebuild:
-                # Due at once: the true time depends on the nodes' settings, so they put it right.
-                due = None if table.ended else self._now
-                await self._store.reproject(game_id, table.revision, due, lists.listing(table))
-            yield game_id, None
+                await CHECKS[kind](self._database, own_id, rebuild)
+            except StoreError:
+                raise
+            except Exception as error:  # the text of any but a refusal could hold a hand
+                fault = str(error) if isinstance(error, Refusal) else "It cannot be folded."
+            yield kind.name or "game", own_id, fault
 
     async def rebuild(self, name: str) -> int:
         """Applies the whole feed again to one projection, and says how many entries that was."""

@@ -1,22 +1,23 @@
 """How a feature declares itself to a node and to the operator's commands."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Awaitable, Callable, Mapping, Sequence
+from dataclasses import dataclass, field
 from types import ModuleType
 
-from citadels.eventstore import Projection
+from citadels.eventstore import Database, Projection, StreamKind
 from citadels.services.runtime.parts import Parts
+
+# Folds the stream that has this id, and raises if it cannot. With True, it also rewrites the rows
+# that are derived from the stream.
+Check = Callable[[Database, str, bool], Awaitable[None]]
 
 
 @dataclass(frozen=True, eq=False)
 class Feature:
-    """Each feature's folder has one, in `feature.py`.
+    """Each feature's folder has one, in `feature.py`."""
 
-    `start` builds the parts that need more than other parts, and starts the feature's loops, jobs
-    and subscriptions. `schema` is the module that declares its tables. `projections` are those
-    that write tables: nodes run them, and `db rebuild` knows them.
-    """
-
+    # Builds the parts that need more than other parts, and starts loops, jobs and subscriptions.
     start: Callable[[Parts], None]
-    schema: ModuleType | None = None
-    projections: Sequence[Projection] = ()
+    schema: ModuleType | None = None  # the module that declares its tables
+    projections: Sequence[Projection] = ()  # those that write tables
+    streams: Mapping[StreamKind, Check] = field(default_factory=dict)
