@@ -36,4 +36,4 @@ def test_a_hint_is_ignored_and_the_game_and_its_record_get_the_same_review(citad
     assert 0 <= ended["win_chance"] < ended["loss"] <= 1
     assert citadels("review - --seat 1 --json", record) == lines
     assert "only 4 seats" in citadels(f"review {game} --seat 5").err
-    assert "Chances: Ada 0%, Berta 100%" in citadels(f"watch {game} --chances").out
+    assert "Chances: Ada 0%, Bot Berta 100%" in citadels(f"watch {game} --chances").out

@@ -33,6 +33,14 @@ async def test_a_refusal_has_its_code_reason_and_sentence(client):
     assert error.message == str(refused.value)
 
 
+async def test_checking_a_move_says_why_it_is_not_on_offer_and_makes_none(client):
+    update = await against_a_bot(client)
+    await client.check_move(update, update.view.prompt.offers[0].notation)
+    with pytest.raises(CitadelsError, match='"end" is not on offer'):
+        await client.check_move(update, "end")
+    assert (await client.get_game(update.game_id)).update.revision == update.revision
+
+
 @pytest.mark.parametrize("token", ["wrong", "naïve", "two\nlines"])
 async def test_a_bad_token_is_refused(server, token):
     async with Client(server.address, token=token) as client:

@@ -33,7 +33,7 @@ def game_of(character, *moves, **position):
     [
         ("king", "take_gold, build palace", "A Palace costs 5 gold and you have 3."),
         ("king", "take_gold, build temple, build keep", "You have no build left this turn."),
-        ("king", "build temple", 'You must gather before you build: "take_gold" or "draw".'),
+        ("king", "build temple", "You must gather before you build: take gold or draw cards."),
         ("king", "end", 'You must gather before you end: "take_gold" or "draw".'),
         ("king", "take_gold, take_gold", "You have already gathered this turn."),
         ("king", "draw", "The deck is empty."),

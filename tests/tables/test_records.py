@@ -77,7 +77,7 @@ def test_a_file_that_is_no_whole_record_is_refused_with_its_line_and_cause():
         (record.replace(b'"version":3', b'"version":9'), "Line 1: the record is of version 9"),
         (lines[0], "Line 1: the record stops here"),
         (b"".join(lines[:9]), "Line 9: the record stops here"),
-        (record[:-5], "Line 22: this is not a whole line of JSON"),
+        (record[:-5], "Line 22: this line is damaged or cut short"),
         (b"".join(lines[:8] + lines[9:]), "Line 9, revision 8: revision 9 stands here"),
         (record + lines[-1].replace(b":21,", b":22,"), "Line 23, revision 22: an event follows"),
         (record.replace(b"stopped", b"paused"), "Line 22: this is not an event"),

@@ -65,5 +65,5 @@ def test_the_watch_page_waits_for_a_game_and_moves_on_when_it_ends(site, visit):
     expect(page.get_by_text("No rated games yet")).to_be_visible()
     expect(page.get_by_role("region", name="Public games").get_by_role("link")).to_have_count(1)
     page.go_back()
-    follow(seat(page, "Berta"), "Berta")
+    follow(seat(page, "Bot Berta"), "Bot Berta")
     expect(page.locator(".profile > header .tag")).to_have_text("Bot")

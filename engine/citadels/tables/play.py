@@ -10,8 +10,8 @@ from citadels.tables.table import Table, chance_of, key_of, origin_of, played, s
 class PromptClosed(Refusal):
     """The move is for an earlier revision. Only the game's history can tell if it is a retry."""
 
-    def __init__(self, revision: int) -> None:
-        super().__init__("PROMPT_CLOSED", "prompt_closed", revision=revision)
+    def __init__(self) -> None:
+        super().__init__("PROMPT_CLOSED", "prompt_closed")
 
 
 def begin(change: Change, crown: int = 0) -> None:
@@ -41,7 +41,7 @@ def require_prompt(table: Table, player: str, prompt_revision: int) -> None:
         change.require_not_ended()
         raise Refusal("GAME_NOT_STARTED", "game_not_started")
     if prompt_revision < table.prompt_revision:
-        raise PromptClosed(prompt_revision)
+        raise PromptClosed
     change.require_not_ended()
     if not _opened_for(table, prompt_revision, seat):
         raise _not_yours(table, prompt_revision, seat)
@@ -60,8 +60,10 @@ def require_same_answer(
     if not _opened_for(asked, revision, seat):
         raise _not_yours(asked, revision, seat)
     event = answered.event
+    if isinstance(event, Moved) and event.mover == "clock":
+        raise Refusal("PROMPT_CLOSED", "clock_moved_first")
     if not (isinstance(event, Moved) and event.mover == "player" and event.play.move == move):
-        raise PromptClosed(revision)
+        raise PromptClosed
 
 
 def make_move(

@@ -166,7 +166,7 @@ def _numbered(record: bytes) -> Iterator[tuple[int, bytes]]:
 def _parse(number: int, line: bytes, kind: type[T]) -> T:
     try:
         return msgspec.json.decode(line, type=kind)
-    except msgspec.ValidationError as error:
-        raise BadRecord(number, Sentence("not_an_event", detail=str(error))) from None
-    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
-        raise BadRecord(number, Sentence("not_json", detail=str(error))) from None
+    except msgspec.ValidationError:
+        raise BadRecord(number, Sentence("not_an_event")) from None
+    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError):
+        raise BadRecord(number, Sentence("not_json")) from None

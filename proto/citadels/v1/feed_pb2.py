@@ -17,7 +17,7 @@ from citadels.v1 import table_pb2 as citadels_dot_v1_dot_table__pb2
 from google.protobuf import timestamp_pb2 as google_dot_protobuf_dot_timestamp__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x16\x63itadels/v1/feed.proto\x12\x0b\x63itadels.v1\x1a\x16\x63itadels/v1/game.proto\x1a\x17\x63itadels/v1/table.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\x8d\x01\n\tFeedEntry\x12\x10\n\x08position\x18\x01 \x01(\x03\x12#\n\x04kind\x18\x02 \x01(\x0e\x32\x15.citadels.v1.FeedKind\x12\x1f\n\x04game\x18\x03 \x01(\x0b\x32\x11.citadels.v1.Game\x12(\n\x04time\x18\x04 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\"\x96\x01\n\x10WatchFeedRequest\x12\x16\n\x0e\x61\x66ter_position\x18\x01 \x01(\x03\x12\x15\n\rafter_game_id\x18\x02 \x01(\t\x12.\n\nafter_time\x18\x05 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x10\n\x08\x66rom_end\x18\x03 \x01(\x08\x12\x11\n\tno_follow\x18\x04 \x01(\x08\"\x83\x01\n\x11WatchFeedResponse\x12\'\n\x05\x65ntry\x18\x01 \x01(\x0b\x32\x16.citadels.v1.FeedEntryH\x00\x12+\n\theartbeat\x18\x02 \x01(\x0b\x32\x16.citadels.v1.HeartbeatH\x00\x12\x10\n\x08position\x18\x03 \x01(\x03\x42\x06\n\x04kind\"\xe6\x01\n\x12WatchPlayerRequest\x12+\n\x07updates\x18\x01 \x01(\x0e\x32\x1a.citadels.v1.PlayerUpdates\x12\x10\n\x08language\x18\x02 \x01(\t\x12\x44\n\x0bknown_games\x18\x03 \x03(\x0b\x32/.citadels.v1.WatchPlayerRequest.KnownGamesEntry\x1aK\n\x0fKnownGamesEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\'\n\x05value\x18\x02 \x01(\x0b\x32\x18.citadels.v1.KnownUpdate:\x02\x38\x01\"\x9d\x01\n\nPlayerGame\x12\x1f\n\x04game\x18\x01 \x01(\x0b\x32\x11.citadels.v1.Game\x12\x0c\n\x04seat\x18\x02 \x01(\x05\x12\x0f\n\x07my_move\x18\x03 \x01(\x08\x12,\n\x08\x64\x65\x61\x64line\x18\x04 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x0f\n\x07invited\x18\x05 \x01(\x08\x12\x10\n\x08revision\x18\x06 \x01(\x05\"\xb4\x01\n\x13WatchPlayerResponse\x12$\n\x07updates\x18\x01 \x03(\x0b\x32\x13.citadels.v1.Update\x12&\n\x05games\x18\x02 \x03(\x0b\x32\x17.citadels.v1.PlayerGame\x12\x15\n\rgone_game_ids\x18\x03 \x03(\t\x12\r\n\x05whole\x18\x04 \x01(\x08\x12)\n\theartbeat\x18\x05 \x01(\x0b\x32\x16.citadels.v1.Heartbeat*g\n\x08\x46\x65\x65\x64Kind\x12\x19\n\x15\x46\x45\x45\x44_KIND_UNSPECIFIED\x10\x00\x12\x14\n\x10\x46\x45\x45\x44_KIND_OPENED\x10\x01\x12\x15\n\x11\x46\x45\x45\x44_KIND_STARTED\x10\x02\x12\x13\n\x0f\x46\x45\x45\x44_KIND_ENDED\x10\x03*\x88\x01\n\rPlayerUpdates\x12\x1e\n\x1aPLAYER_UPDATES_UNSPECIFIED\x10\x00\x12\x1b\n\x17PLAYER_UPDATES_MY_MOVES\x10\x01\x12\x1b\n\x17PLAYER_UPDATES_FROM_NOW\x10\x02\x12\x1d\n\x19PLAYER_UPDATES_FROM_START\x10\x03\x32\xb9\x01\n\x0b\x46\x65\x65\x64Service\x12Q\n\tWatchFeed\x12\x1d.citadels.v1.WatchFeedRequest\x1a\x1e.citadels.v1.WatchFeedResponse\"\x03\x90\x02\x01\x30\x01\x12W\n\x0bWatchPlayer\x12\x1f.citadels.v1.WatchPlayerRequest\x1a .citadels.v1.WatchPlayerResponse\"\x03\x90\x02\x01\x30\x01\x42%B\tFeedProtoP\x01Z\x16\x63itadels/v1;citadelsv1b\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x16\x63itadels/v1/feed.proto\x12\x0b\x63itadels.v1\x1a\x16\x63itadels/v1/game.proto\x1a\x17\x63itadels/v1/table.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\x8d\x01\n\tFeedEntry\x12\x10\n\x08position\x18\x01 \x01(\x03\x12#\n\x04kind\x18\x02 \x01(\x0e\x32\x15.citadels.v1.FeedKind\x12\x1f\n\x04game\x18\x03 \x01(\x0b\x32\x11.citadels.v1.Game\x12(\n\x04time\x18\x04 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\"\x96\x01\n\x10WatchFeedRequest\x12\x16\n\x0e\x61\x66ter_position\x18\x01 \x01(\x03\x12\x15\n\rafter_game_id\x18\x02 \x01(\t\x12.\n\nafter_time\x18\x05 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x10\n\x08\x66rom_end\x18\x03 \x01(\x08\x12\x11\n\tno_follow\x18\x04 \x01(\x08\"\x83\x01\n\x11WatchFeedResponse\x12\'\n\x05\x65ntry\x18\x01 \x01(\x0b\x32\x16.citadels.v1.FeedEntryH\x00\x12+\n\theartbeat\x18\x02 \x01(\x0b\x32\x16.citadels.v1.HeartbeatH\x00\x12\x10\n\x08position\x18\x03 \x01(\x03\x42\x06\n\x04kind\"\xe6\x01\n\x12WatchPlayerRequest\x12+\n\x07updates\x18\x01 \x01(\x0e\x32\x1a.citadels.v1.PlayerUpdates\x12\x10\n\x08language\x18\x02 \x01(\t\x12\x44\n\x0bknown_games\x18\x03 \x03(\x0b\x32/.citadels.v1.WatchPlayerRequest.KnownGamesEntry\x1aK\n\x0fKnownGamesEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\'\n\x05value\x18\x02 \x01(\x0b\x32\x18.citadels.v1.KnownUpdate:\x02\x38\x01\"\xb3\x01\n\nPlayerGame\x12\x1f\n\x04game\x18\x01 \x01(\x0b\x32\x11.citadels.v1.Game\x12\x0c\n\x04seat\x18\x02 \x01(\x05\x12\x0f\n\x07my_move\x18\x03 \x01(\x08\x12,\n\x08\x64\x65\x61\x64line\x18\x04 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x0f\n\x07invited\x18\x05 \x01(\x08\x12\x10\n\x08revision\x18\x06 \x01(\x05\x12\x14\n\x0c\x64\x65\x63lined_ids\x18\x07 \x03(\t\"\xcc\x01\n\x13WatchPlayerResponse\x12$\n\x07updates\x18\x01 \x03(\x0b\x32\x13.citadels.v1.Update\x12&\n\x05games\x18\x02 \x03(\x0b\x32\x17.citadels.v1.PlayerGame\x12\x15\n\rgone_game_ids\x18\x03 \x03(\t\x12\r\n\x05whole\x18\x04 \x01(\x08\x12)\n\theartbeat\x18\x05 \x01(\x0b\x32\x16.citadels.v1.Heartbeat\x12\x16\n\x0eplayer_changed\x18\x06 \x01(\x08*g\n\x08\x46\x65\x65\x64Kind\x12\x19\n\x15\x46\x45\x45\x44_KIND_UNSPECIFIED\x10\x00\x12\x14\n\x10\x46\x45\x45\x44_KIND_OPENED\x10\x01\x12\x15\n\x11\x46\x45\x45\x44_KIND_STARTED\x10\x02\x12\x13\n\x0f\x46\x45\x45\x44_KIND_ENDED\x10\x03*\x88\x01\n\rPlayerUpdates\x12\x1e\n\x1aPLAYER_UPDATES_UNSPECIFIED\x10\x00\x12\x1b\n\x17PLAYER_UPDATES_MY_MOVES\x10\x01\x12\x1b\n\x17PLAYER_UPDATES_FROM_NOW\x10\x02\x12\x1d\n\x19PLAYER_UPDATES_FROM_START\x10\x03\x32\xb9\x01\n\x0b\x46\x65\x65\x64Service\x12Q\n\tWatchFeed\x12\x1d.citadels.v1.WatchFeedRequest\x1a\x1e.citadels.v1.WatchFeedResponse\"\x03\x90\x02\x01\x30\x01\x12W\n\x0bWatchPlayer\x12\x1f.citadels.v1.WatchPlayerRequest\x1a .citadels.v1.WatchPlayerResponse\"\x03\x90\x02\x01\x30\x01\x42%B\tFeedProtoP\x01Z\x16\x63itadels/v1;citadelsv1b\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -31,10 +31,10 @@ if _descriptor._USE_C_DESCRIPTORS == False:
   _globals['_FEEDSERVICE'].methods_by_name['WatchFeed']._serialized_options = b'\220\002\001'
   _globals['_FEEDSERVICE'].methods_by_name['WatchPlayer']._options = None
   _globals['_FEEDSERVICE'].methods_by_name['WatchPlayer']._serialized_options = b'\220\002\001'
-  _globals['_FEEDKIND']._serialized_start=1128
-  _globals['_FEEDKIND']._serialized_end=1231
-  _globals['_PLAYERUPDATES']._serialized_start=1234
-  _globals['_PLAYERUPDATES']._serialized_end=1370
+  _globals['_FEEDKIND']._serialized_start=1174
+  _globals['_FEEDKIND']._serialized_end=1277
+  _globals['_PLAYERUPDATES']._serialized_start=1280
+  _globals['_PLAYERUPDATES']._serialized_end=1416
   _globals['_FEEDENTRY']._serialized_start=122
   _globals['_FEEDENTRY']._serialized_end=263
   _globals['_WATCHFEEDREQUEST']._serialized_start=266
@@ -46,9 +46,9 @@ if _descriptor._USE_C_DESCRIPTORS == False:
   _globals['_WATCHPLAYERREQUEST_KNOWNGAMESENTRY']._serialized_start=708
   _globals['_WATCHPLAYERREQUEST_KNOWNGAMESENTRY']._serialized_end=783
   _globals['_PLAYERGAME']._serialized_start=786
-  _globals['_PLAYERGAME']._serialized_end=943
-  _globals['_WATCHPLAYERRESPONSE']._serialized_start=946
-  _globals['_WATCHPLAYERRESPONSE']._serialized_end=1126
-  _globals['_FEEDSERVICE']._serialized_start=1373
-  _globals['_FEEDSERVICE']._serialized_end=1558
+  _globals['_PLAYERGAME']._serialized_end=965
+  _globals['_WATCHPLAYERRESPONSE']._serialized_start=968
+  _globals['_WATCHPLAYERRESPONSE']._serialized_end=1172
+  _globals['_FEEDSERVICE']._serialized_start=1419
+  _globals['_FEEDSERVICE']._serialized_end=1604
 # @@protoc_insertion_point(module_scope)

@@ -264,6 +264,7 @@ class PlayerGame(_message.Message):
     DEADLINE_FIELD_NUMBER: _builtins.int
     INVITED_FIELD_NUMBER: _builtins.int
     REVISION_FIELD_NUMBER: _builtins.int
+    DECLINED_IDS_FIELD_NUMBER: _builtins.int
     seat: _builtins.int
     """The player's seat, or 0."""
     my_move: _builtins.bool
@@ -282,6 +283,10 @@ class PlayerGame(_message.Message):
     def deadline(self) -> _timestamp_pb2.Timestamp:
         """When the time for that move runs out. Absent if there is no limit, or it is not `my_move`."""
 
+    @_builtins.property
+    def declined_ids(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Before the start: the players who have declined an invitation to it, and were not asked again."""
+
     def __init__(
         self,
         *,
@@ -291,10 +296,11 @@ class PlayerGame(_message.Message):
         deadline: _timestamp_pb2.Timestamp | None = ...,
         invited: _builtins.bool = ...,
         revision: _builtins.int = ...,
+        declined_ids: _abc.Iterable[_builtins.str] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["deadline", b"deadline", "game", b"game"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["deadline", b"deadline", "game", b"game", "invited", b"invited", "my_move", b"my_move", "revision", b"revision", "seat", b"seat"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["deadline", b"deadline", "declined_ids", b"declined_ids", "game", b"game", "invited", b"invited", "my_move", b"my_move", "revision", b"revision", "seat", b"seat"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -311,8 +317,11 @@ class WatchPlayerResponse(_message.Message):
     GONE_GAME_IDS_FIELD_NUMBER: _builtins.int
     WHOLE_FIELD_NUMBER: _builtins.int
     HEARTBEAT_FIELD_NUMBER: _builtins.int
+    PLAYER_CHANGED_FIELD_NUMBER: _builtins.int
     whole: _builtins.bool
     """Set in the first message, whose `games` are all that have not ended. Forget any others."""
+    player_changed: _builtins.bool
+    """The caller's name or standing has changed, as by a moderator's act. `GetPlayer` has the new."""
     @_builtins.property
     def updates(self) -> _containers.RepeatedCompositeFieldContainer[_table_pb2.Update]:
         """Updates of any of the games, each game's in order. At most 64."""
@@ -341,10 +350,11 @@ class WatchPlayerResponse(_message.Message):
         gone_game_ids: _abc.Iterable[_builtins.str] | None = ...,
         whole: _builtins.bool = ...,
         heartbeat: _game_pb2.Heartbeat | None = ...,
+        player_changed: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["heartbeat", b"heartbeat"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["games", b"games", "gone_game_ids", b"gone_game_ids", "heartbeat", b"heartbeat", "updates", b"updates", "whole", b"whole"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["games", b"games", "gone_game_ids", b"gone_game_ids", "heartbeat", b"heartbeat", "player_changed", b"player_changed", "updates", b"updates", "whole", b"whole"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

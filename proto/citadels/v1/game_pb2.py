@@ -18,7 +18,7 @@ from citadels.v1 import table_pb2 as citadels_dot_v1_dot_table__pb2
 from google.protobuf import timestamp_pb2 as google_dot_protobuf_dot_timestamp__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x16\x63itadels/v1/game.proto\x12\x0b\x63itadels.v1\x1a\x17\x63itadels/v1/board.proto\x1a\x16\x63itadels/v1/chat.proto\x1a\x17\x63itadels/v1/table.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\x89\x01\n\x0eGetGameRequest\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12\x13\n\x0binvite_code\x18\x02 \x01(\t\x12\x10\n\x08revision\x18\x03 \x01(\x05\x12-\n\x0bperspective\x18\x04 \x01(\x0b\x32\x18.citadels.v1.Perspective\x12\x10\n\x08language\x18\x05 \x01(\t\"d\n\x0fGetGameResponse\x12#\n\x06update\x18\x01 \x01(\x0b\x32\x13.citadels.v1.Update\x12\x13\n\x0binvite_code\x18\x02 \x01(\t\x12\x17\n\x0frematch_game_id\x18\x03 \x01(\t\"I\n\x0bKnownUpdate\x12\x10\n\x08revision\x18\x01 \x01(\x05\x12(\n\x04time\x18\x02 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\"\xb7\x01\n\x0fMakeMoveRequest\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12\x17\n\x0fprompt_revision\x18\x02 \x01(\x05\x12!\n\x04move\x18\x03 \x01(\x0b\x32\x11.citadels.v1.MoveH\x00\x12\x12\n\x08notation\x18\x04 \x01(\tH\x00\x12\x10\n\x08language\x18\x05 \x01(\t\x12\'\n\x05known\x18\x06 \x01(\x0b\x32\x18.citadels.v1.KnownUpdateB\x08\n\x06\x61nswer\"7\n\x10MakeMoveResponse\x12#\n\x06update\x18\x01 \x01(\x0b\x32\x13.citadels.v1.Update\"\xef\x01\n\x10WatchGameRequest\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12\x13\n\x0binvite_code\x18\x02 \x01(\t\x12\x1b\n\x0e\x61\x66ter_revision\x18\x03 \x01(\x05H\x00\x88\x01\x01\x12-\n\x0bperspective\x18\x04 \x01(\x0b\x32\x18.citadels.v1.Perspective\x12\x10\n\x08language\x18\x05 \x01(\t\x12\x1b\n\x13\x66requent_heartbeats\x18\x06 \x01(\x08\x12\'\n\x05known\x18\x07 \x01(\x0b\x32\x18.citadels.v1.KnownUpdateB\x11\n\x0f_after_revision\"5\n\tHeartbeat\x12(\n\x04time\x18\x01 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\"\xbb\x01\n\x11WatchGameResponse\x12%\n\x06update\x18\x01 \x01(\x0b\x32\x13.citadels.v1.UpdateH\x00\x12+\n\theartbeat\x18\x02 \x01(\x0b\x32\x16.citadels.v1.HeartbeatH\x00\x12!\n\x04game\x18\x03 \x01(\x0b\x32\x11.citadels.v1.GameH\x00\x12\'\n\x04\x63hat\x18\x04 \x01(\x0b\x32\x17.citadels.v1.ChatChangeH\x00\x42\x06\n\x04kind2\xf4\x01\n\x0bGameService\x12I\n\x07GetGame\x12\x1b.citadels.v1.GetGameRequest\x1a\x1c.citadels.v1.GetGameResponse\"\x03\x90\x02\x01\x12G\n\x08MakeMove\x12\x1c.citadels.v1.MakeMoveRequest\x1a\x1d.citadels.v1.MakeMoveResponse\x12Q\n\tWatchGame\x12\x1d.citadels.v1.WatchGameRequest\x1a\x1e.citadels.v1.WatchGameResponse\"\x03\x90\x02\x01\x30\x01\x42%B\tGameProtoP\x01Z\x16\x63itadels/v1;citadelsv1b\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x16\x63itadels/v1/game.proto\x12\x0b\x63itadels.v1\x1a\x17\x63itadels/v1/board.proto\x1a\x16\x63itadels/v1/chat.proto\x1a\x17\x63itadels/v1/table.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\x89\x01\n\x0eGetGameRequest\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12\x13\n\x0binvite_code\x18\x02 \x01(\t\x12\x10\n\x08revision\x18\x03 \x01(\x05\x12-\n\x0bperspective\x18\x04 \x01(\x0b\x32\x18.citadels.v1.Perspective\x12\x10\n\x08language\x18\x05 \x01(\t\"d\n\x0fGetGameResponse\x12#\n\x06update\x18\x01 \x01(\x0b\x32\x13.citadels.v1.Update\x12\x13\n\x0binvite_code\x18\x02 \x01(\t\x12\x17\n\x0frematch_game_id\x18\x03 \x01(\t\"I\n\x0bKnownUpdate\x12\x10\n\x08revision\x18\x01 \x01(\x05\x12(\n\x04time\x18\x02 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\"\xb7\x01\n\x0fMakeMoveRequest\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12\x17\n\x0fprompt_revision\x18\x02 \x01(\x05\x12!\n\x04move\x18\x03 \x01(\x0b\x32\x11.citadels.v1.MoveH\x00\x12\x12\n\x08notation\x18\x04 \x01(\tH\x00\x12\x10\n\x08language\x18\x05 \x01(\t\x12\'\n\x05known\x18\x06 \x01(\x0b\x32\x18.citadels.v1.KnownUpdateB\x08\n\x06\x61nswer\"7\n\x10MakeMoveResponse\x12#\n\x06update\x18\x01 \x01(\x0b\x32\x13.citadels.v1.Update\"\x8f\x01\n\x10\x43heckMoveRequest\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12\x17\n\x0fprompt_revision\x18\x02 \x01(\x05\x12!\n\x04move\x18\x03 \x01(\x0b\x32\x11.citadels.v1.MoveH\x00\x12\x12\n\x08notation\x18\x04 \x01(\tH\x00\x12\x10\n\x08language\x18\x05 \x01(\tB\x08\n\x06\x61nswer\"\x13\n\x11\x43heckMoveResponse\"\xef\x01\n\x10WatchGameRequest\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12\x13\n\x0binvite_code\x18\x02 \x01(\t\x12\x1b\n\x0e\x61\x66ter_revision\x18\x03 \x01(\x05H\x00\x88\x01\x01\x12-\n\x0bperspective\x18\x04 \x01(\x0b\x32\x18.citadels.v1.Perspective\x12\x10\n\x08language\x18\x05 \x01(\t\x12\x1b\n\x13\x66requent_heartbeats\x18\x06 \x01(\x08\x12\'\n\x05known\x18\x07 \x01(\x0b\x32\x18.citadels.v1.KnownUpdateB\x11\n\x0f_after_revision\"5\n\tHeartbeat\x12(\n\x04time\x18\x01 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\"\xbb\x01\n\x11WatchGameResponse\x12%\n\x06update\x18\x01 \x01(\x0b\x32\x13.citadels.v1.UpdateH\x00\x12+\n\theartbeat\x18\x02 \x01(\x0b\x32\x16.citadels.v1.HeartbeatH\x00\x12!\n\x04game\x18\x03 \x01(\x0b\x32\x11.citadels.v1.GameH\x00\x12\'\n\x04\x63hat\x18\x04 \x01(\x0b\x32\x17.citadels.v1.ChatChangeH\x00\x42\x06\n\x04kind2\xc5\x02\n\x0bGameService\x12I\n\x07GetGame\x12\x1b.citadels.v1.GetGameRequest\x1a\x1c.citadels.v1.GetGameResponse\"\x03\x90\x02\x01\x12G\n\x08MakeMove\x12\x1c.citadels.v1.MakeMoveRequest\x1a\x1d.citadels.v1.MakeMoveResponse\x12O\n\tCheckMove\x12\x1d.citadels.v1.CheckMoveRequest\x1a\x1e.citadels.v1.CheckMoveResponse\"\x03\x90\x02\x01\x12Q\n\tWatchGame\x12\x1d.citadels.v1.WatchGameRequest\x1a\x1e.citadels.v1.WatchGameResponse\"\x03\x90\x02\x01\x30\x01\x42%B\tGameProtoP\x01Z\x16\x63itadels/v1;citadelsv1b\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -28,6 +28,8 @@ if _descriptor._USE_C_DESCRIPTORS == False:
   _globals['DESCRIPTOR']._serialized_options = b'B\tGameProtoP\001Z\026citadels/v1;citadelsv1'
   _globals['_GAMESERVICE'].methods_by_name['GetGame']._options = None
   _globals['_GAMESERVICE'].methods_by_name['GetGame']._serialized_options = b'\220\002\001'
+  _globals['_GAMESERVICE'].methods_by_name['CheckMove']._options = None
+  _globals['_GAMESERVICE'].methods_by_name['CheckMove']._serialized_options = b'\220\002\001'
   _globals['_GAMESERVICE'].methods_by_name['WatchGame']._options = None
   _globals['_GAMESERVICE'].methods_by_name['WatchGame']._serialized_options = b'\220\002\001'
   _globals['_GETGAMEREQUEST']._serialized_start=147
@@ -40,12 +42,16 @@ if _descriptor._USE_C_DESCRIPTORS == False:
   _globals['_MAKEMOVEREQUEST']._serialized_end=647
   _globals['_MAKEMOVERESPONSE']._serialized_start=649
   _globals['_MAKEMOVERESPONSE']._serialized_end=704
-  _globals['_WATCHGAMEREQUEST']._serialized_start=707
-  _globals['_WATCHGAMEREQUEST']._serialized_end=946
-  _globals['_HEARTBEAT']._serialized_start=948
-  _globals['_HEARTBEAT']._serialized_end=1001
-  _globals['_WATCHGAMERESPONSE']._serialized_start=1004
-  _globals['_WATCHGAMERESPONSE']._serialized_end=1191
-  _globals['_GAMESERVICE']._serialized_start=1194
-  _globals['_GAMESERVICE']._serialized_end=1438
+  _globals['_CHECKMOVEREQUEST']._serialized_start=707
+  _globals['_CHECKMOVEREQUEST']._serialized_end=850
+  _globals['_CHECKMOVERESPONSE']._serialized_start=852
+  _globals['_CHECKMOVERESPONSE']._serialized_end=871
+  _globals['_WATCHGAMEREQUEST']._serialized_start=874
+  _globals['_WATCHGAMEREQUEST']._serialized_end=1113
+  _globals['_HEARTBEAT']._serialized_start=1115
+  _globals['_HEARTBEAT']._serialized_end=1168
+  _globals['_WATCHGAMERESPONSE']._serialized_start=1171
+  _globals['_WATCHGAMERESPONSE']._serialized_end=1358
+  _globals['_GAMESERVICE']._serialized_start=1361
+  _globals['_GAMESERVICE']._serialized_end=1686
 # @@protoc_insertion_point(module_scope)

@@ -201,6 +201,65 @@ class MakeMoveResponse(_message.Message):
 Global___MakeMoveResponse: _TypeAlias = MakeMoveResponse  # noqa: Y015
 
 @_typing.final
+class CheckMoveRequest(_message.Message):
+    """The request of `CheckMove`."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    GAME_ID_FIELD_NUMBER: _builtins.int
+    PROMPT_REVISION_FIELD_NUMBER: _builtins.int
+    MOVE_FIELD_NUMBER: _builtins.int
+    NOTATION_FIELD_NUMBER: _builtins.int
+    LANGUAGE_FIELD_NUMBER: _builtins.int
+    game_id: _builtins.str
+    """The game."""
+    prompt_revision: _builtins.int
+    """The `revision` of the prompt that the caller's seat faces."""
+    notation: _builtins.str
+    """As a line."""
+    language: _builtins.str
+    """The language of a refusal."""
+    @_builtins.property
+    def move(self) -> _board_pb2.Move:
+        """As fields."""
+
+    def __init__(
+        self,
+        *,
+        game_id: _builtins.str = ...,
+        prompt_revision: _builtins.int = ...,
+        move: _board_pb2.Move | None = ...,
+        notation: _builtins.str = ...,
+        language: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["answer", b"answer", "move", b"move", "notation", b"notation"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["answer", b"answer", "game_id", b"game_id", "language", b"language", "move", b"move", "notation", b"notation", "prompt_revision", b"prompt_revision"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType_answer: _TypeAlias = _typing.Literal["move", "notation"]  # noqa: Y015
+    _WhichOneofArgType_answer: _TypeAlias = _typing.Literal["answer", b"answer"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType_answer) -> _WhichOneofReturnType_answer | None: ...
+
+Global___CheckMoveRequest: _TypeAlias = CheckMoveRequest  # noqa: Y015
+
+@_typing.final
+class CheckMoveResponse(_message.Message):
+    """The response of `CheckMove`: the move is on offer."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    def __init__(
+        self,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___CheckMoveResponse: _TypeAlias = CheckMoveResponse  # noqa: Y015
+
+@_typing.final
 class WatchGameRequest(_message.Message):
     """The request of `WatchGame`."""
 

@@ -25,6 +25,11 @@ class GameServiceStub(object):
                 request_serializer=citadels_dot_v1_dot_game__pb2.MakeMoveRequest.SerializeToString,
                 response_deserializer=citadels_dot_v1_dot_game__pb2.MakeMoveResponse.FromString,
                 )
+        self.CheckMove = channel.unary_unary(
+                '/citadels.v1.GameService/CheckMove',
+                request_serializer=citadels_dot_v1_dot_game__pb2.CheckMoveRequest.SerializeToString,
+                response_deserializer=citadels_dot_v1_dot_game__pb2.CheckMoveResponse.FromString,
+                )
         self.WatchGame = channel.unary_stream(
                 '/citadels.v1.GameService/WatchGame',
                 request_serializer=citadels_dot_v1_dot_game__pb2.WatchGameRequest.SerializeToString,
@@ -61,6 +66,14 @@ class GameServiceServicer(object):
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def CheckMove(self, request, context):
+        """Refuses a move as `MakeMove` would, and makes none. The message tells a player why a move is
+        not on offer, such as why a card cannot be built.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def WatchGame(self, request, context):
         """Sends the present update, or all after a given revision, and then each new one, with no gap or
         repeat. It ends with OK after the game's last update. If it ends any other way, call it again
@@ -82,6 +95,11 @@ def add_GameServiceServicer_to_server(servicer, server):
                     servicer.MakeMove,
                     request_deserializer=citadels_dot_v1_dot_game__pb2.MakeMoveRequest.FromString,
                     response_serializer=citadels_dot_v1_dot_game__pb2.MakeMoveResponse.SerializeToString,
+            ),
+            'CheckMove': grpc.unary_unary_rpc_method_handler(
+                    servicer.CheckMove,
+                    request_deserializer=citadels_dot_v1_dot_game__pb2.CheckMoveRequest.FromString,
+                    response_serializer=citadels_dot_v1_dot_game__pb2.CheckMoveResponse.SerializeToString,
             ),
             'WatchGame': grpc.unary_stream_rpc_method_handler(
                     servicer.WatchGame,
@@ -130,6 +148,23 @@ class GameService(object):
         return grpc.experimental.unary_unary(request, target, '/citadels.v1.GameService/MakeMove',
             citadels_dot_v1_dot_game__pb2.MakeMoveRequest.SerializeToString,
             citadels_dot_v1_dot_game__pb2.MakeMoveResponse.FromString,
+            options, channel_credentials,
+            insecure, call_credentials, compression, wait_for_ready, timeout, metadata)
+
+    @staticmethod
+    def CheckMove(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(request, target, '/citadels.v1.GameService/CheckMove',
+            citadels_dot_v1_dot_game__pb2.CheckMoveRequest.SerializeToString,
+            citadels_dot_v1_dot_game__pb2.CheckMoveResponse.FromString,
             options, channel_credentials,
             insecure, call_credentials, compression, wait_for_ready, timeout, metadata)
 

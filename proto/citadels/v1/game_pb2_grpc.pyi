@@ -50,6 +50,10 @@ class GameServiceStub:
     INVALID_ARGUMENT: the move cannot be read, or names no prompt.
     PERMISSION_DENIED: the caller has no seat in this game.
     """
+    CheckMove: _grpc.UnaryUnaryMultiCallable[_game_pb2.CheckMoveRequest, _game_pb2.CheckMoveResponse]
+    """Refuses a move as `MakeMove` would, and makes none. The message tells a player why a move is
+    not on offer, such as why a card cannot be built.
+    """
     WatchGame: _grpc.UnaryStreamMultiCallable[_game_pb2.WatchGameRequest, _game_pb2.WatchGameResponse]
     """Sends the present update, or all after a given revision, and then each new one, with no gap or
     repeat. It ends with OK after the game's last update. If it ends any other way, call it again
@@ -77,6 +81,10 @@ class GameServiceAsyncStub(GameServiceStub):
     FAILED_PRECONDITION: it is not the caller's prompt, or the move is not on offer.
     INVALID_ARGUMENT: the move cannot be read, or names no prompt.
     PERMISSION_DENIED: the caller has no seat in this game.
+    """
+    CheckMove: _aio.UnaryUnaryMultiCallable[_game_pb2.CheckMoveRequest, _game_pb2.CheckMoveResponse]  # type: ignore[assignment]
+    """Refuses a move as `MakeMove` would, and makes none. The message tells a player why a move is
+    not on offer, such as why a card cannot be built.
     """
     WatchGame: _aio.UnaryStreamMultiCallable[_game_pb2.WatchGameRequest, _game_pb2.WatchGameResponse]  # type: ignore[assignment]
     """Sends the present update, or all after a given revision, and then each new one, with no gap or
@@ -114,6 +122,16 @@ class GameServiceServicer(metaclass=_abc_1.ABCMeta):
         FAILED_PRECONDITION: it is not the caller's prompt, or the move is not on offer.
         INVALID_ARGUMENT: the move cannot be read, or names no prompt.
         PERMISSION_DENIED: the caller has no seat in this game.
+        """
+
+    @_abc_1.abstractmethod
+    def CheckMove(
+        self,
+        request: _game_pb2.CheckMoveRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_game_pb2.CheckMoveResponse, _abc.Awaitable[_game_pb2.CheckMoveResponse]]:
+        """Refuses a move as `MakeMove` would, and makes none. The message tells a player why a move is
+        not on offer, such as why a card cannot be built.
         """
 
     @_abc_1.abstractmethod

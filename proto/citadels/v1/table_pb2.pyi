@@ -311,8 +311,8 @@ class Seat(_message.Message):
     `JoinGame`.
     """
     label: _builtins.str
-    """What to call the seat, as sentences and offers do: its `name`, with its number added if that
-    looks like another seat's, as in "Sam (2)". Empty when the `name` is.
+    """What to call the seat, as sentences and offers do: its `name`, marked if it is a bot's own, as
+    in "Bot Berta", or looks like another seat's, as in "Sam (2)". Empty when the `name` is.
     """
     program: _builtins.bool
     """Its player, or the one invited to it, has declared that a program makes its moves. A server's

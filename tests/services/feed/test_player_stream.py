@@ -140,3 +140,15 @@ async def test_it_needs_a_token_and_ends_with_it(anyone, ann):
         await ann.ReplaceToken(request_id="random enough for a test")
         with refused("TOKEN_INVALID"):
             await seen.until(lambda: False)
+
+
+async def test_a_host_hears_who_declined_and_of_a_change_to_their_own_player(ann, ben, eve):
+    game_id = await lobby(ann, seats=3, invited=[ben.id, eve.id])
+    async with following(ann) as seen:
+        await ann.ClearSeat(game_id=game_id, seat=3)
+        await ben.DeclineInvitation(game_id=game_id)
+        await seen.until(lambda: seen.games[game_id].declined_ids)
+        assert seen.games[game_id].declined_ids == [ben.id]
+        await ann.RenamePlayer(name="Anna")
+        while not (await seen.read()).player_changed:
+            pass

@@ -22,7 +22,7 @@ async def test_a_bot_moves_when_the_deadline_passes_and_the_event_says_so(ann, b
     assert asked.time.ToMilliseconds() + 1000 == deadline <= moved.time.ToMilliseconds()
     assert (moved.action.seat, moved.action.mover) == (1, pb.MOVER_CLOCK)
     assert "Ann" in moved.action.text
-    with refused("PROMPT_CLOSED"):
+    with refused("PROMPT_CLOSED", "Your time ran out first"):
         await ann.answer(asked, moved.action.notation)
 
 

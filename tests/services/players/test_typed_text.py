@@ -60,7 +60,9 @@ def test_names_that_look_alike_get_their_seats_numbers(twin):
 def test_no_name_passes_for_another_seats_label():
     assert labels("Sam", "Sam", "Sam (1)") == ["Sam (1)", "Sam (2)", "Sam (1) (3)"]
     assert labels("", "", "Seat 1", "座位 2") == ["", "", "Seat 1 (3)", "座位 2 (4)"]
-    assert labels_of([Seat("p"), Seat(bot="greedy")], {"p": "Berta"}) == ("Berta (1)", "Berta (2)")
+    rivals = [Seat("p"), Seat(bot="greedy")]
+    assert labels_of(rivals, {"p": "Berta"}) == ("Berta", "Bot Berta")
+    assert labels_of(rivals, {"p": "Bot Berta"}) == ("Bot Berta (1)", "Bot Berta (2)")
 
 
 async def test_two_players_of_one_name_differ_in_every_label_and_sentence(anyone, ann):

@@ -71,6 +71,14 @@ class GameService(Service):
         return update
 
     @limit(CALLS)
+    async def check_move(
+        self, request: pb.CheckMoveRequest, caller: Caller
+    ) -> pb.CheckMoveResponse:
+        player, move = caller.require_player(), _read_move(request)
+        await self.moves.check(request.game_id, player, request.prompt_revision, move)
+        return pb.CheckMoveResponse()
+
+    @limit(CALLS)
     async def watch_game(
         self, request: pb.WatchGameRequest, caller: Caller
     ) -> AsyncIterator[bytes]:
@@ -114,7 +122,7 @@ def _heartbeat(now: int) -> bytes:
     return pb.WatchGameResponse(heartbeat=pb.Heartbeat(time=timestamp(now))).SerializeToString()
 
 
-def _read_move(request: pb.MakeMoveRequest) -> engine.Move:
+def _read_move(request: pb.MakeMoveRequest | pb.CheckMoveRequest) -> engine.Move:
     if request.prompt_revision <= 0:
         raise Refusal("BAD_REQUEST", "needs_prompt_revision")
     match request.WhichOneof("answer"):

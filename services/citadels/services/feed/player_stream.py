@@ -38,6 +38,7 @@ class News:
     games: list[GameRevision] = field(default_factory=list)
     gone: list[str] = field(default_factory=list)
     whole: bool = False
+    player_changed: bool = False
 
     def __bool__(self) -> bool:
         return bool(self.revisions or self.games or self.gone)
@@ -75,6 +76,7 @@ class PlayerStreams:
         player = caller.require_player()
         if len(known) > _MOST_KNOWN:
             raise Refusal("TOO_LARGE", "too_many_known_games", limit=_MOST_KNOWN)
+        told = caller.row
         with self._streams.open(caller) as watcher:
             own = _OwnGames(self._games, self._history, player, carrying, known, watcher)
             try:
@@ -85,7 +87,10 @@ class PlayerStreams:
                     yield own.present()
                     while True:
                         await self._streams.confirm(caller)
-                        if own.expected:
+                        if caller.row != told:
+                            told = caller.row
+                            yield News(player_changed=True)
+                        elif own.expected:
                             await own.load()
                         elif own.changed:
                             async for news in own.changes():

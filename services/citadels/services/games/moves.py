@@ -33,6 +33,12 @@ class Moves:
         except play.PromptClosed:
             return await self._first_result(game_id, player, prompt, move, known)
 
+    async def check(self, game_id: str, player: str, prompt: int, move: engine.Move) -> None:
+        """Refuses as `make` would, and stores nothing."""
+        table = (await self._games.get(game_id)).table
+        require_visible(table, player)
+        play.answer(Change(table, table.at), player, prompt, move)
+
     async def _first_result(
         self, game_id: str, player: str, prompt: int, move: engine.Move, known: Known | None
     ) -> GameRevision:

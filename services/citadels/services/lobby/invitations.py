@@ -84,7 +84,7 @@ class Invitations:
     async def _check(self, host: str, player: str) -> None:
         row = (await self._directory.get(player)).row if PLAYER_ID.fullmatch(player) else None
         if row is None or not row.name or row.banned:
-            raise Refusal("PLAYER_NOT_FOUND", "unknown_invitee", typed=player[:64])
+            raise Refusal("PLAYER_NOT_FOUND", "unknown_invitee")
         if await self._has_declined_often(player, host):
             raise Refusal("TOO_MANY_INVITATIONS", "invitations_declined", limit=DECLINES)
         if await self._store.count(lists.invited(player)) >= self._most_pending:

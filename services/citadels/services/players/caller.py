@@ -59,20 +59,20 @@ class Caller:
 
     def require_moderator(self) -> str:
         self.require_token()
-        if not self._row.moderator:
+        if not self.row.moderator:
             raise Refusal("NOT_MODERATOR", "not_moderator")
         return self.player
 
     def refuse_banned(self) -> None:
-        if self._row.banned:
+        if self.row.banned:
             raise Refusal("BANNED", "you_are_banned")
 
     def refuse_muted(self) -> None:
-        if self._row.muted:
+        if self.row.muted:
             raise Refusal("MUTED", "you_are_muted")
 
     @property
-    def _row(self) -> PlayerRow:
+    def row(self) -> PlayerRow:
         return self.identity.row if self.identity else _NOBODY
 
     @property

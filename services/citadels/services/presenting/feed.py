@@ -46,7 +46,9 @@ class FeedMessages:
             viewer = eyes("own", revision.table, player)(revision.table)
             parts.append(await self._updates.update(revision, viewer, language))
         if news.games or news.gone or not parts:
-            rest = pb.WatchPlayerResponse(gone_game_ids=news.gone, whole=news.whole)
+            rest = pb.WatchPlayerResponse(
+                gone_game_ids=news.gone, whole=news.whole, player_changed=news.player_changed
+            )
             members = {one for latest in news.games for one in latest.table.outline.named}
             names = await self._directory.names(members)
             rest.games.extend([_own(one, player, names) async for one in paced(news.games)])
@@ -69,6 +71,7 @@ def _entry(milestone: Milestone, names: PlayerNames) -> pb.WatchFeedResponse:
 def _own(latest: GameRevision, player: str, names: PlayerNames) -> pb.PlayerGame:
     table, outline = latest.table, latest.table.outline
     mine = outline.player_at(table.waiting_on) == player
+    declined = {one for one, _ in table.declined} - outline.named if table.state is None else ()
     return pb.PlayerGame(
         game=to_game(latest.game_id, outline, names, table.waiting_on),
         seat=outline.seat_of(player),
@@ -76,4 +79,5 @@ def _own(latest: GameRevision, player: str, names: PlayerNames) -> pb.PlayerGame
         deadline=timestamp(table.deadline) if mine and table.timed and table.deadline else None,
         revision=table.revision,
         invited=player not in outline.members,
+        declined_ids=sorted(declined),
     )

@@ -18,8 +18,11 @@ def name_of(number: int, seat: Seat, names: Mapping[str, str]) -> str:
 
 
 def labels_of(seats: Sequence[Seat], names: Mapping[str, str]) -> tuple[str, ...]:
-    """Each seat's name, with its number if it could be taken for another seat's: "Sam (2)"."""
-    plain = [name_of(number, seat, names) for number, seat in enumerate(seats, 1)]
+    """Each seat's name, marked if it is a bot's or like another's: "Bot Berta", "Sam (2)"."""
+    plain = [
+        ("Bot " if seat.bot and not seat.player else "") + name_of(number, seat, names)
+        for number, seat in enumerate(seats, 1)
+    ]
     labels = list(plain)
     # Again until nothing changes, since a third player may be called "Sam (2)".
     while True:

@@ -64,6 +64,16 @@ class GameCalls(Calls):
             _remember(watch, made)
         return made
 
+    async def check_move(self, update: Update, notation: str) -> None:
+        """Raises the refusal that `make_move` would, which says why. It makes no move."""
+        request = pb.CheckMoveRequest(
+            game_id=update.game_id,
+            prompt_revision=update.view.prompt.revision,
+            notation=notation,
+            language=self._server.language,
+        )
+        await self._server.call(lambda c: Stub(c).CheckMove, request)
+
     async def watch_game(
         self,
         game_id: str = "",
