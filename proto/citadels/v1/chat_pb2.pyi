@@ -94,8 +94,9 @@ Global___ChatMessage: _TypeAlias = ChatMessage  # noqa: Y015
 
 @_typing.final
 class ChatChange(_message.Message):
-    """How the messages that a stream's caller may read have changed. The first one of a stream holds
-    all of them so far, so after resuming, skip the ids that you have.
+    """How the messages that a stream's caller may read have changed. A stream starts with all of them so
+    far, in several of these if they are long. A message whose id you have replaces the one that you
+    have: you have resumed, or its speaker's name has changed.
     """
 
     DESCRIPTOR: _descriptor.Descriptor

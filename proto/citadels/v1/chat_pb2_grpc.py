@@ -39,8 +39,8 @@ class ChatServiceServicer(object):
     """
 
     def Say(self, request, context):
-        """Says something: at the table if the caller has a seat or is the host, and otherwise in the
-        spectators' room. Safe to retry with the same `request_id`.
+        """Says something: at the table if the caller has a seat, is invited or is the host, and
+        otherwise in the spectators' room. Safe to retry with the same `request_id`.
 
         INVALID_ARGUMENT: the text is empty, too long, or has control characters.
         NOT_FOUND: there is no such game, or it is private and the caller has no seat or code.

@@ -36,8 +36,8 @@ class ChatServiceStub:
     @_typing.overload
     def __new__(cls, channel: _aio.Channel) -> ChatServiceAsyncStub: ...
     Say: _grpc.UnaryUnaryMultiCallable[_chat_pb2.SayRequest, _chat_pb2.SayResponse]
-    """Says something: at the table if the caller has a seat or is the host, and otherwise in the
-    spectators' room. Safe to retry with the same `request_id`.
+    """Says something: at the table if the caller has a seat, is invited or is the host, and
+    otherwise in the spectators' room. Safe to retry with the same `request_id`.
 
     INVALID_ARGUMENT: the text is empty, too long, or has control characters.
     NOT_FOUND: there is no such game, or it is private and the caller has no seat or code.
@@ -65,8 +65,8 @@ class ChatServiceAsyncStub(ChatServiceStub):
 
     def __init__(self, channel: _aio.Channel) -> None: ...
     Say: _aio.UnaryUnaryMultiCallable[_chat_pb2.SayRequest, _chat_pb2.SayResponse]  # type: ignore[assignment]
-    """Says something: at the table if the caller has a seat or is the host, and otherwise in the
-    spectators' room. Safe to retry with the same `request_id`.
+    """Says something: at the table if the caller has a seat, is invited or is the host, and
+    otherwise in the spectators' room. Safe to retry with the same `request_id`.
 
     INVALID_ARGUMENT: the text is empty, too long, or has control characters.
     NOT_FOUND: there is no such game, or it is private and the caller has no seat or code.
@@ -97,8 +97,8 @@ class ChatServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _chat_pb2.SayRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_chat_pb2.SayResponse, _abc.Awaitable[_chat_pb2.SayResponse]]:
-        """Says something: at the table if the caller has a seat or is the host, and otherwise in the
-        spectators' room. Safe to retry with the same `request_id`.
+        """Says something: at the table if the caller has a seat, is invited or is the host, and
+        otherwise in the spectators' room. Safe to retry with the same `request_id`.
 
         INVALID_ARGUMENT: the text is empty, too long, or has control characters.
         NOT_FOUND: there is no such game, or it is private and the caller has no seat or code.

@@ -4,6 +4,7 @@ from citadels.client import Client
 from citadels.eventstore import Hints
 from citadels.services.chat import rooms, rows
 from citadels.services.node.maintenance import Maintenance
+from citadels.services.presenting import chat as presenting
 from citadels.v1 import chat_pb2 as pb
 from tests.postgres import sql
 from tests.services.callers import refused
@@ -146,6 +147,39 @@ async def test_a_barred_player_cannot_go_on_talking_as_a_spectator(ann, eve):
     await ann.BarPlayer(game_id=game_id, player_id=eve.id)
     with refused("BARRED"):
         await eve.Say(game_id=game_id, text="Let me in")
+
+
+async def test_a_speakers_new_name_replaces_the_old_one_on_open_screens(anyone, ann, eve):
+    game_id = await lobby(ann)
+    said = (await eve.Say(game_id=game_id, text="Hello")).message
+    stream = changes(anyone, game_id)
+    await anext(stream)
+    await eve.RenamePlayer(name="Evelyn")
+    said.name = "Evelyn"
+    assert await anext(stream) == pb.ChatChange(messages=[said])
+
+
+async def test_an_invitee_speaks_at_the_table(ann, ben):
+    game_id = await lobby(ann, invited=[ben.id])
+    await ben.Say(game_id=game_id, text="One moment")
+    assert await texts(ann, game_id) == ["One moment"]
+
+
+async def test_long_rooms_go_out_in_small_pieces_that_are_encoded_once(anyone, ann, monkeypatch):
+    game_id, long = await lobby(ann), "🏰" * 500
+    said = [(await ann.Say(game_id=game_id, text=long)).message for _ in range(20)]
+    encoded, to_message = [], presenting._to_message
+    monkeypatch.setattr(presenting, "_to_message", lambda *x: encoded.append(x) or to_message(*x))
+    streams = [changes(anyone, game_id) for _ in range(5)]
+    for stream in streams:
+        pieces = [await anext(stream) for _ in range(3)]
+        assert [message for piece in pieces for message in piece.messages] == said
+        assert max(piece.ByteSize() for piece in pieces) < 20_000
+    assert len(encoded) == len(said)
+
+    last = (await ann.Say(game_id=game_id, text="Done")).message
+    assert [await anext(stream) for stream in streams] == [pb.ChatChange(messages=[last])] * 5
+    assert len(encoded) == len(said) + 2  # for the speaker's answer, and for all the streams
 
 
 async def _is_moderator(caller):

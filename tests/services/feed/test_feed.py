@@ -3,6 +3,7 @@
 import asyncio
 from contextlib import aclosing
 
+from citadels.services.presenting import feed as presenting
 from citadels.v1.feed_pb2 import FEED_KIND_ENDED, FEED_KIND_OPENED, FEED_KIND_STARTED
 from tests.postgres import sql
 from tests.services.callers import refused
@@ -49,6 +50,19 @@ async def test_it_reads_on_past_pages_of_private_games(anyone, ann, monkeypatch)
     monkeypatch.setattr("citadels.services.feed.public._PAGE", 2)
     made = [await lobby(ann, private=number not in (0, 5, 6)) for number in range(9)]
     assert [entry.game.id for entry in await so_far(anyone)] == [made[0], made[5], made[6]]
+
+
+async def test_live_readers_share_one_encoding_of_an_entry(anyone, ann, monkeypatch):
+    encoded, entry = [], presenting._entry
+    monkeypatch.setattr(presenting, "_entry", lambda *x: encoded.append(x) or entry(*x))
+    streams = [anyone.WatchFeed() for _ in range(5)]
+    for stream in streams:
+        await anext(stream)
+    game_id = await lobby(ann)
+    for stream in streams:
+        assert (await next_entries(stream, 1))[0].game.id == game_id
+        await stream.aclose()
+    assert len(encoded) == 1
 
 
 async def test_it_can_start_at_the_end(anyone, ann):

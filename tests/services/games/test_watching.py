@@ -2,7 +2,8 @@ import asyncio
 import hashlib
 
 from citadels.eventstore.group_commit import GroupCommit
-from citadels.services.games import folding, live, streams
+from citadels.services.games import folding, streams
+from citadels.services.runtime import broadcast
 from citadels.v1 import table_pb2 as pb
 from tests.services.callers import refused
 from tests.services.stages import abandoned_duel, duel, finished, first_move, lobby
@@ -77,7 +78,7 @@ async def test_an_ended_game_opens_its_seed_and_secrets_to_all(anyone, ann, ben)
 
 
 async def test_a_stream_that_falls_behind_its_backlog_misses_nothing(anyone, ann, monkeypatch):
-    monkeypatch.setattr(live, "MOST_UNSENT", 1)
+    monkeypatch.setattr(broadcast, "KEPT", 1)
     game_id = await lobby(ann, 5, host_only=True)
     stream = anyone.updates(game_id)
     seen = [await anext(stream)]

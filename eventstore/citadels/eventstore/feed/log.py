@@ -41,7 +41,7 @@ class Feed:
     def __init__(self, database: Database, hints: Hints | None = None) -> None:
         self._database = database
         self._hints = hints
-        self._known_end = 0
+        self.known_end = 0  # as this node last heard, which is not always right
         self._moved = asyncio.Event()
         self._queued = asyncio.Event()
         if hints is not None:
@@ -92,7 +92,7 @@ class Feed:
 
     async def _publish_some(self) -> bool:
         [(end, more)] = await self._database.execute(_PUBLISH)
-        if self._hints is not None and end > self._known_end:
+        if self._hints is not None and end > self.known_end:
             self._hints.publish(_HINT, end, _SUBJECT)
         self._learn(end)
         return bool(more)
@@ -106,8 +106,8 @@ class Feed:
             self.wake()
 
     def _learn(self, end: int) -> None:
-        if end != self._known_end:
-            self._known_end = end
+        if end != self.known_end:
+            self.known_end = end
             self._moved.set()
             self._moved = asyncio.Event()
 

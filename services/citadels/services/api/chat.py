@@ -30,10 +30,10 @@ class ChatService(Service):
     async def list_messages(
         self, request: pb.ListMessagesRequest, caller: Caller
     ) -> pb.ListMessagesResponse:
-        heard = await self.talk.history(await self.access.game(request, caller), caller)
+        heard, muted = await self.talk.history(await self.access.game(request, caller), caller)
         return pb.ListMessagesResponse(
-            messages=await self.chat.messages(heard.messages),
-            muted=await self.chat.muted(heard.muted),
+            messages=await self.chat.messages(heard),
+            muted=await self.chat.muted(muted),
         )
 
     @limit(CHATS)

@@ -46,8 +46,7 @@ class FeedService(Service):
                 if isinstance(item, int):
                     yield self.messages.pause(item)
                 else:
-                    async for entry in self.messages.entries(item):
-                        yield entry
+                    yield await self.messages.entry(item)
 
     @limit(CALLS)
     async def watch_player(

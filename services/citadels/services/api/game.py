@@ -1,7 +1,7 @@
 """`GameService`."""
 
 import asyncio
-from collections.abc import AsyncIterator, Callable, Sequence
+from collections.abc import AsyncIterator, Callable
 from contextlib import aclosing
 from dataclasses import dataclass
 from functools import lru_cache
@@ -10,7 +10,7 @@ from citadels import engine
 from citadels.engine.text import find_language
 from citadels.services.api.requests import read_known, read_perspective
 from citadels.services.api.service import Service, Token, limit, token
-from citadels.services.chat.rows import Message
+from citadels.services.chat.room import NOTHING
 from citadels.services.chat.talk import Talk
 from citadels.services.games.access import Access, eyes, require_revision, require_still_admitted
 from citadels.services.games.history import HistoryReader
@@ -25,6 +25,7 @@ from citadels.services.presenting.game import GameMessages, timestamp
 from citadels.services.presenting.structs import to_move
 from citadels.services.presenting.updates import Updates
 from citadels.services.runtime.limits import CALLS, MOVES
+from citadels.services.runtime.pacing import next_slice
 from citadels.tables.refusal import Refusal
 from citadels.v1 import game_pb2 as pb
 
@@ -94,7 +95,7 @@ class GameService(Service):
             require_revision(game.table, after)
             if request.frequent_heartbeats:
                 yield _heartbeat(self.now())
-            said: Sequence[Message] = ()
+            shown = NOTHING
             async with aclosing(self.watching.follow(game, after, watcher, caller)) as items:
                 async for item in items:
                     if (table := game.latest.table).barred:
@@ -112,9 +113,12 @@ class GameService(Service):
                             renamed = await self.messages.game(game.id, game.table.outline)
                             yield pb.WatchGameResponse(game=renamed).SerializeToString()
                         case Notice.CHAT:
-                            before, said = said, await self.talk.live(game, caller)
-                            if change := await self.chat.change(before, said):
-                                yield pb.WatchGameResponse(chat=change).SerializeToString()
+                            if change := await self.talk.next_change(game, caller, shown):
+                                shown = change.shown
+                                yield self.chat.change(change)
+                                if change.more:
+                                    await next_slice()
+                                    watcher.notify(Notice.CHAT)
 
 
 @lru_cache(1)  # many streams get one in the same millisecond

@@ -2,8 +2,6 @@
 
 from citadels.services.chat import schema
 from citadels.services.chat.rooms import SWEEP_SECONDS, Rooms
-from citadels.services.chat.talk import Talk
-from citadels.services.players.departures import Departures
 from citadels.services.runtime.background import Background
 from citadels.services.runtime.feature import Feature
 from citadels.services.runtime.parts import Parts
@@ -12,7 +10,6 @@ from citadels.services.runtime.topics import HintTopics
 
 def _start(parts: Parts) -> None:
     rooms = parts.build(Rooms, hints=parts[HintTopics].by_key("chat"))
-    parts[Departures].erasing.append(parts[Talk].erase)
     parts[Background].every(SWEEP_SECONDS, rooms.sweep)
 
 

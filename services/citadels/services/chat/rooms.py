@@ -1,64 +1,83 @@
-"""The messages of the games that this node has in memory, shared by all who watch them."""
+"""The rooms of the games that are watched on this node."""
 
 from weakref import WeakKeyDictionary
 
-from citadels.services.chat.rows import Message, MessageRows
+from citadels.services.chat.room import Room
+from citadels.services.chat.rows import MessageRows
 from citadels.services.games.live import LiveGame, Notice
 from citadels.services.games.registry import Games
+from citadels.services.players.directory import Directory, Identity
+from citadels.services.runtime.background import Background
 from citadels.services.runtime.batches import Batches
 from citadels.services.runtime.topics import HintTopic
 
 SWEEP_SECONDS = 10
-_CHUNK = 500
+_EMPTY = Room((), ())
 
 
 class Rooms:
     """Reads a game's messages again when a hint arrives, and checks now and then for a lost one."""
 
-    def __init__(self, rows: MessageRows, games: Games, hints: HintTopic) -> None:
+    def __init__(
+        self,
+        rows: MessageRows,
+        games: Games,
+        directory: Directory,
+        hints: HintTopic,
+        background: Background,
+    ) -> None:
         self._rows = rows
         self._games = games
+        self._directory = directory
         self._hints = hints
-        self._lookups = Batches(rows.read)
-        # A change during a query takes the mark away, and the result is then not kept.
-        self._reading: WeakKeyDictionary[LiveGame, object] = WeakKeyDictionary()
-        self._known: WeakKeyDictionary[LiveGame, list[Message]] = WeakKeyDictionary()
-        hints.subscribe(lambda hint: self._forget(hint.key))
+        self._background = background
+        self._reads = Batches(self._read_all)
+        self._known: dict[LiveGame, Room] = {}
+        self._spoke_in: WeakKeyDictionary[Identity, set[str]] = WeakKeyDictionary()
+        hints.subscribe(lambda hint: self._refresh(hint.key))
+        directory.changed.subscribe(self._speaker_changed)
+        games.watched.subscribe(self._forget)
 
-    async def stored(self, game_id: str) -> list[Message]:
-        """The messages of both rooms, with all that have been acknowledged anywhere."""
-        return await self._lookups.get(game_id) or []
+    async def read(self, game: LiveGame) -> Room:
+        """The room, with all that has been acknowledged anywhere."""
+        return await self._reads.get(game) or _EMPTY
 
-    async def known(self, game: LiveGame) -> list[Message]:
-        """The same from memory. When they change, the game's watchers get `Notice.CHAT`."""
-        messages = self._known.get(game)
-        if messages is None:
-            attempt = self._reading.setdefault(game, object())
-            messages = await self.stored(game.id)
-            if self._reading.get(game) is attempt:
-                self._known[game] = messages
-                del self._reading[game]
-        return messages
+    async def known(self, game: LiveGame) -> Room:
+        """The same from memory. When it changes, the game's watchers get `Notice.CHAT`."""
+        return self._known.get(game) or await self.read(game)
 
     def changed(self, game_id: str) -> None:
-        self._forget(game_id)
+        self._refresh(game_id)
         self._hints.send(game_id)
 
     async def sweep(self) -> None:
-        known = list(self._known.items())
-        for game, _ in known:
-            if not game.watchers:
-                self._forget(game.id)
-        watched = [(game.id, messages) for game, messages in known if game.watchers]
-        for first in range(0, len(watched), _CHUNK):
-            chunk = dict(watched[first : first + _CHUNK])
-            stored = await self._rows.ids(chunk)
-            for game_id, messages in chunk.items():
-                if stored.get(game_id, []) != [message.id for message in messages]:
-                    self._forget(game_id)
+        await self._reads.get_all(list(self._known))
 
-    def _forget(self, game_id: str) -> None:
-        if game := self._games.live.get(game_id):
-            self._known.pop(game, None)
-            self._reading.pop(game, None)
-            game.notify(Notice.CHAT)
+    def _forget(self, game: LiveGame) -> None:
+        self._known.pop(game, None)
+
+    def _refresh(self, game_id: str) -> None:
+        if (game := self._games.live.get(game_id)) and game.watchers:
+            self._background.start(self.read(game))
+
+    def _speaker_changed(self, speaker: Identity) -> None:
+        for game_id in self._spoke_in.get(speaker, ()):
+            self._refresh(game_id)
+
+    async def _read_all(self, games: list[LiveGame]) -> dict[LiveGame, Room]:
+        """Reads the ids of each game's messages, and then only the messages that are new."""
+        stored = await self._rows.ids([game.id for game in games])
+        rooms = {game: self._known.get(game, _EMPTY) for game in games}
+        for game, room in rooms.items():
+            ids = stored.get(game.id, [])
+            if ids != list(room.messages) or any(one.stale for one in room.identities):
+                found = room.messages | await self._rows.read(set(ids) - room.messages.keys())
+                messages = [found[one] for one in ids if one in found]
+                speakers = await self._directory.get_all({one.player for one in messages})
+                rooms[game] = Room(messages, speakers)
+                for speaker in speakers:
+                    self._spoke_in.setdefault(speaker, set()).add(game.id)
+                game.notify(Notice.CHAT)
+            if game.watchers:
+                self._known[game] = rooms[game]
+        return rooms

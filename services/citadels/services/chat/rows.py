@@ -1,59 +1,32 @@
-"""The tables of messages and of mutes."""
+"""Reading and writing messages and mutes."""
 
-from collections import defaultdict
 from collections.abc import Collection
 from typing import NamedTuple
 
-from sqlalchemy import Connection, text
+from sqlalchemy import ARRAY, Connection, Text, any_, bindparam, delete, func, literal, select
+from sqlalchemy.dialects.postgresql import aggregate_order_by, insert
 
 from citadels.eventstore import Database, Frequent
+from citadels.services.chat.schema import messages, mutes
+from citadels.services.players.schema import changes, players
 
 KEPT = 200  # messages in a room
 MOST_MUTED = 1000
 
-_COLUMNS = "id, game_id, spectators, player_id, text, at_ms"
-# Setting a column to itself makes a repeat return the first message.
-_ADD = text(f"""
-    WITH too_old AS (
-        DELETE FROM chat_messages WHERE id IN (
-            SELECT id FROM chat_messages
-            WHERE game_id = :game_id AND spectators = :spectators AND id <> :id
-            ORDER BY position DESC OFFSET :others
-        )
+_AMONG = any_(bindparam("ids", type_=ARRAY(Text)))
+_COLUMNS = messages.c["id", "game_id", "spectators", "player_id", "text", "at_ms"]
+_READ = Frequent(select(*_COLUMNS).where(messages.c.id == _AMONG))
+_IDS = Frequent(
+    select(
+        messages.c.game_id, func.array_agg(aggregate_order_by(messages.c.id, messages.c.position))
     )
-    INSERT INTO chat_messages ({_COLUMNS})
-    SELECT :id, :game_id, :spectators, id, :text, :at FROM players WHERE id = :player FOR KEY SHARE
-    ON CONFLICT (id) DO UPDATE SET id = excluded.id RETURNING {_COLUMNS}
-""")
-_READ = Frequent(
-    text(f"SELECT {_COLUMNS} FROM chat_messages WHERE game_id = ANY (:ids) ORDER BY position")
+    .where(messages.c.game_id == _AMONG)
+    .group_by(messages.c.game_id)
 )
-_IDS = text("""
-    SELECT game_id, array_agg(id ORDER BY position) FROM chat_messages
-    WHERE game_id = ANY (:ids) GROUP BY game_id
-""")
-_ONE = text(f"SELECT {_COLUMNS} FROM chat_messages WHERE id = :id")
-_DELETE = text("DELETE FROM chat_messages WHERE id = :id")
-_ERASE = text("DELETE FROM chat_messages WHERE player_id = :player RETURNING game_id")
-
-_MUTED = text("""
-    SELECT player_id, array_agg(muted_id) FROM chat_mutes
-    WHERE player_id = ANY (:ids) GROUP BY player_id
-""")
-# So that a node that loses the hint still reads the player's mutes again.
-_CHANGED = "changed AS (INSERT INTO player_changes (player_id) VALUES (:player))"
-_MUTE = text(f"""
-    WITH {_CHANGED}, too_old AS (
-        DELETE FROM chat_mutes WHERE player_id = :player AND muted_id IN (
-            SELECT muted_id FROM chat_mutes WHERE player_id = :player AND muted_id <> :other
-            ORDER BY at DESC OFFSET :others
-        )
-    )
-    INSERT INTO chat_mutes (player_id, muted_id) SELECT :player, id FROM players WHERE id = :other
-    ON CONFLICT DO NOTHING
-""")
-_UNMUTE = text(
-    f"WITH {_CHANGED} DELETE FROM chat_mutes WHERE player_id = :player AND muted_id = :other"
+_MUTED = Frequent(
+    select(mutes.c.player_id, func.array_agg(mutes.c.muted_id))
+    .where(mutes.c.player_id == _AMONG)
+    .group_by(mutes.c.player_id)
 )
 
 
@@ -72,45 +45,58 @@ class MessageRows:
 
     async def add(self, message: Message) -> Message | None:
         """Stores a message unless one has its id, and returns that. None if its player is gone."""
-        rows = await self._database.execute(_ADD, {**message._asdict(), "others": KEPT - 1})
+        too_old = (
+            select(messages.c.id)
+            .filter_by(game_id=message.game_id, spectators=message.spectators)
+            .where(messages.c.id != message.id)
+            .order_by(messages.c.position.desc())
+            .offset(KEPT - 1)
+        )
+        values = select(*map(literal, message)).where(players.c.id == message.player)
+        rows = await self._database.execute(
+            insert(messages)
+            .add_cte(delete(messages).where(messages.c.id.in_(too_old)).cte())
+            .from_select([*_COLUMNS], values.with_for_update(read=True, key_share=True))
+            # An update that changes nothing makes a repeat return the first message.
+            .on_conflict_do_update(index_elements=["id"], set_={"id": message.id})
+            .returning(*_COLUMNS)
+        )
         return Message(*rows[0]) if rows else None
 
-    async def read(self, game_ids: Collection[str]) -> dict[str, list[Message]]:
-        """Each game's messages, oldest first."""
-        found = defaultdict(list)
-        for row in await self._database.execute(_READ, {"ids": list(game_ids)}):
-            message = Message(*row)
-            found[message.game_id].append(message)
-        return found
+    async def read(self, ids: Collection[str]) -> dict[str, Message]:
+        rows = await self._database.execute(_READ, {"ids": list(ids)}) if ids else ()
+        return {row[0]: Message(*row) for row in rows}
 
     async def ids(self, game_ids: Collection[str]) -> dict[str, list[str]]:
         """The ids of each game's messages, oldest first."""
         return dict(await self._database.execute(_IDS, {"ids": list(game_ids)}))
 
-    async def find(self, message_id: str) -> Message | None:
-        rows = await self._database.execute(_ONE, {"id": message_id})
-        return Message(*rows[0]) if rows else None
-
-    async def erase(self, player: str) -> set[str]:
-        """Deletes all that a player has said, and returns the games in which it spoke."""
-        return {game_id for (game_id,) in await self._database.execute(_ERASE, {"player": player})}
-
 
 def delete_message(message_id: str, connection: Connection) -> bool:
-    return connection.execute(_DELETE, {"id": message_id}).rowcount > 0
+    return connection.execute(delete(messages).filter_by(id=message_id)).rowcount > 0
 
 
 class MuteRows:
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    async def read(self, players: Collection[str]) -> dict[str, list[str]]:
+    async def read(self, ids: Collection[str]) -> dict[str, list[str]]:
         """Whom each of these players has muted."""
-        return dict(await self._database.execute(_MUTED, {"ids": list(players)}))
+        return dict(await self._database.execute(_MUTED, {"ids": list(ids)}))
 
-    async def mute(self, player: str, other: str) -> None:
-        values = {"player": player, "other": other, "others": MOST_MUTED - 1}
-        await self._database.execute(_MUTE, values)
+    async def change(self, player: str, other: str, *, muted: bool) -> None:
+        def write(connection: Connection) -> None:
+            own = delete(mutes).filter_by(player_id=player)
+            if muted:
+                known = select(literal(player), players.c.id).where(players.c.id == other)
+                added = insert(mutes).from_select(["player_id", "muted_id"], known)
+                connection.execute(added.on_conflict_do_nothing())
+                newest = select(mutes.c.muted_id).filter_by(player_id=player)
+                too_old = newest.order_by(mutes.c.at.desc()).offset(MOST_MUTED)
+                connection.execute(own.where(mutes.c.muted_id.in_(too_old)))
+            else:
+                connection.execute(own.filter_by(muted_id=other))
+            # So that a node that loses the hint still reads the player's mutes again.
+            connection.execute(insert(changes).values(player_id=player))
 
-    async def unmute(self, player: str, other: str) -> None:
-        await self._database.execute(_UNMUTE, {"player": player, "other": other})
+        await self._database.transact(write)

@@ -6,9 +6,9 @@ import re
 import secrets
 import unicodedata
 from functools import partial
-from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
+from citadels.services.chat.room import Audience, Room, RoomChange, Shown
 from citadels.services.chat.rooms import Rooms
 from citadels.services.chat.rows import Message, MessageRows, MuteRows, delete_message
 from citadels.services.games.live import LiveGame
@@ -25,11 +25,6 @@ from citadels.tables.seating import require_not_barred
 
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029]")
 _MESSAGE_ID = re.compile("[0-9a-f]{24}")
-
-
-class Heard(NamedTuple):
-    messages: list[Message]
-    muted: set[str]  # the players whose messages were left out
 
 
 class Talk:
@@ -61,7 +56,7 @@ class Talk:
         caller.spend(KILOBYTES, len(text.encode()) / 1000)
         request = json.dumps([game.id, player, request_id or secrets.token_hex()])
         message_id = hashlib.sha256(request.encode()).hexdigest()[:24]
-        watching = player not in game.table.outline.members
+        watching = player not in game.table.outline.concerned
         try:
             message = Message(message_id, game.id, watching, player, text, self._games.now())
             stored = await self._messages.add(message)
@@ -71,29 +66,31 @@ class Talk:
             raise invalid_token()
         return stored
 
-    async def history(self, game: LiveGame, caller: Caller) -> Heard:
-        """What the caller may read, with all that has been said or muted on any node."""
+    async def history(self, game: LiveGame, caller: Caller) -> tuple[list[Message], set[str]]:
+        """What the caller may read of all that is stored, and the speakers whom they have muted."""
         if caller.identity is not None:
             self._muted_by.pop(caller.identity, None)
-        return await self._heard(await self._rooms.stored(game.id), game, caller)
+        room = await self._rooms.read(game)
+        audience = await self._audience(room, game, caller)
+        readable = room.heard_by(audience._replace(muted=frozenset()))
+        return room.heard_by(audience), {one.player for one in readable} & audience.muted
 
-    async def live(self, game: LiveGame, caller: Caller) -> list[Message]:
-        """What the caller may read, from this node's memory."""
-        return (await self._heard(await self._rooms.known(game), game, caller)).messages
+    async def next_change(self, game: LiveGame, caller: Caller, shown: Shown) -> RoomChange | None:
+        """What to send next to a stream of the game, if anything."""
+        room = await self._rooms.known(game)
+        return room.change(shown, await self._audience(room, game, caller))
 
     async def mute(self, player: str, other: str, *, unmute: bool) -> None:
         if other == player:
             raise Refusal("BAD_REQUEST", "mute_yourself")
         if PLAYER_ID.fullmatch(other):
             with self._directory.changing(player):
-                await (self._mutes.unmute if unmute else self._mutes.mute)(player, other)
+                await self._mutes.change(player, other, muted=not unmute)
 
     async def delete(self, message_id: str, moderator: str, reason: str) -> None:
         """Deletes a message, if it is still there, and records the act with its text."""
-        message = (
-            await self._messages.find(message_id) if _MESSAGE_ID.fullmatch(message_id) else None
-        )
-        if message is not None:
+        ids = [message_id] if _MESSAGE_ID.fullmatch(message_id) else []
+        for message in (await self._messages.read(ids)).values():
             act = Act(
                 moderator,
                 "delete_message",
@@ -108,25 +105,15 @@ class Talk:
     async def everything(self, game_id: str, moderator: str) -> list[Message]:
         """For a moderator: both rooms, but no more than the others at a table where it plays."""
         game = await self._games.get(game_id)
-        return _readable_by(await self._rooms.stored(game_id), game, moderator)
+        return (await self._rooms.read(game)).heard_by(Audience(_hears_spectators(game, moderator)))
 
-    async def erase(self, player: str) -> None:
-        for game_id in await self._messages.erase(player):
-            self._rooms.changed(game_id)
-
-    async def _heard(self, messages: list[Message], game: LiveGame, caller: Caller) -> Heard:
-        muted = await self._muted(caller.identity) if messages and caller.identity else frozenset()
-        messages = _readable_by(messages, game, caller.player)
-        return Heard(
-            [message for message in messages if message.player not in muted],
-            {message.player for message in messages if message.player in muted},
-        )
-
-    async def _muted(self, identity: Identity) -> frozenset[str]:
-        """Kept for as long as the identity, which a new mute makes stale."""
-        if identity not in self._muted_by:
-            self._muted_by[identity] = frozenset(await self._lookups.get(identity.id) or ())
-        return self._muted_by[identity]
+    async def _audience(self, room: Room, game: LiveGame, caller: Caller) -> Audience:
+        muted: frozenset[str] = frozenset()
+        if room.messages and (identity := caller.identity):
+            if identity not in self._muted_by:  # a new mute makes the identity stale
+                self._muted_by[identity] = frozenset(await self._lookups.get(identity.id) or ())
+            muted = self._muted_by[identity] & room.speakers
+        return Audience(_hears_spectators(game, caller.player), muted)
 
     def _checked(self, text: str) -> str:
         text = unicodedata.normalize("NFC", text).strip()
@@ -139,7 +126,5 @@ class Talk:
         return text
 
 
-def _readable_by(messages: list[Message], game: LiveGame, player: str) -> list[Message]:
-    if player in game.table.outline.members and not game.table.ended:
-        return [message for message in messages if not message.spectators]
-    return messages
+def _hears_spectators(game: LiveGame, player: str) -> bool:
+    return not player or game.table.ended or player not in game.table.outline.members

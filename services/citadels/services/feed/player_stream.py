@@ -16,7 +16,7 @@ from citadels.services.players.caller import Caller
 from citadels.tables.refusal import Refusal
 
 _MOST_KNOWN = 1000
-_MOST_REVISIONS = 64  # in one message
+_MOST_REVISIONS = 16  # in one message, which a stream that is not read holds
 _LOADS_AT_ONCE = 3  # which leaves connections to the database for others
 _MANY_GAMES, _PAUSE = 10, 0.005  # with so many, a pause after each message fills the next one
 
@@ -47,12 +47,12 @@ class News:
 class _Followed(Watcher):
     """One game on a player's stream. It wakes that stream, and has no reader of its own."""
 
-    __slots__ = ("_on_change", "game", "sent", "told")
+    __slots__ = ("_on_change", "game", "told")
 
     def __init__(self, game: LiveGame, sent: int, on_change: Callable[["_Followed"], None]) -> None:
         super().__init__()
         self.game = game
-        self.sent = sent  # the last revision that the client has
+        self.position = sent
         self.told: object = None  # what it was last told of the game as a whole
         self._on_change = on_change
 
@@ -216,7 +216,6 @@ class _OwnGames:
         else:
             sent = 0 if self._carrying is Carrying.FROM_START else game.table.revision - 1
         one = self.followed[game_id] = _Followed(game, sent, self._note_change)
-        one.unsent.append(game.latest)
         game.add_watcher(one)
         self._note_change(one)
 
@@ -228,7 +227,7 @@ class _OwnGames:
             and table.outline.player_at(table.waiting_on) != self._player
             and not (one.notices or one.game.dropped)
         ):
-            one.unsent.clear()  # only another's move has come
+            one.position = table.revision  # only another's move has come
             return
         self.changed[one.game.id] = one
         self._watcher.wake()
@@ -247,21 +246,16 @@ class _OwnGames:
 
     async def _unsent(self, one: _Followed, latest: GameRevision) -> AsyncIterator[GameRevision]:
         """The revisions to carry, up to the given one."""
-        table, recent = latest.table, list(one.unsent)
-        one.unsent.clear()
-        if self._carrying is Carrying.NONE:
-            return
-        if self._carrying is Carrying.MY_MOVES:
+        table = latest.table
+        if self._carrying in (Carrying.NONE, Carrying.MY_MOVES):
             mine = table.outline.player_at(table.waiting_on) == self._player
-            if (mine or table.ended) and table.revision > one.sent:
-                one.sent = table.revision
+            is_new, one.position = table.revision > one.position, max(table.revision, one.position)
+            if self._carrying is Carrying.MY_MOVES and is_new and (mine or table.ended):
                 yield latest
-            return
-        if recent and (first := recent[0].table.revision) > one.sent + 1:
-            async for revision in self._history.between(one.game.id, one.sent, first):
-                if revision.table.revision < first:
-                    yield revision
-        for revision in recent:
-            if revision.table.revision > one.sent:
+        while one.position < table.revision:
+            if revision := one.game.revisions.after(one.position):
+                one.position += 1
                 yield revision
-        one.sent = table.revision
+            else:
+                async for revision in self._history.missed(one.game.id, one, table.revision):
+                    yield revision

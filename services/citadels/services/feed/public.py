@@ -1,20 +1,23 @@
 """The feed as anyone may read it: the milestones of public games."""
 
-import asyncio
-from collections.abc import AsyncGenerator, AsyncIterator, Iterator
+from collections.abc import AsyncGenerator, Iterator
 from contextlib import contextmanager
-from typing import NamedTuple, NoReturn
+from functools import cached_property, partial
+from itertools import pairwise
+from typing import NamedTuple
 
-from citadels.eventstore import Feed
+from citadels.eventstore import Entry, EventStore
 from citadels.services.games import lists
 from citadels.services.games.live import Notice, Watcher
 from citadels.services.games.milestones import Milestone
 from citadels.services.games.streams import Streams
 from citadels.services.players.caller import Caller
-from citadels.services.runtime.pacing import paced
+from citadels.services.runtime.broadcast import Broadcast
+from citadels.services.runtime.heartbeat import DatabaseHeartbeat
+from citadels.services.runtime.pacing import long_read, next_slice
 from citadels.tables.refusal import Refusal
 
-_PAGE = 200
+_PAGE = 32  # what a reader that is catching up holds, should it stop reading
 
 
 class Cursor(NamedTuple):
@@ -24,111 +27,104 @@ class Cursor(NamedTuple):
     game_id: str = ""
     at: int = 0
 
-    def fits(self, entry: Milestone | None) -> bool:
-        if entry is None or not lists.is_public(entry.outline):
+    def fits(self, entry: Entry | None) -> bool:
+        if entry is None or not lists.is_public(Milestone.of(entry).outline):
             return not (self.game_id or self.at)
         return self.game_id in ("", entry.game_id) and self.at in (0, entry.at)
 
 
-class _Page(NamedTuple):
-    last_had: Milestone | None  # the entry before the page, which differs after a restore
-    entries: list[Milestone]
-    outdated: asyncio.Event  # set once there may be more
+class FeedItem:
+    """An entry, which is decoded once for all its readers."""
+
+    def __init__(self, before: Entry | None, entry: Entry) -> None:
+        self.before = before  # after a restore, it differs from what a reader last had
+        self.entry = entry
+
+    @cached_property
+    def milestone(self) -> Milestone:
+        return Milestone.of(self.entry)
 
 
 class PublicFeed:
-    """Readers at the same position share one query, so those at the end cost one between them."""
-
-    def __init__(self, feed: Feed, streams: Streams) -> None:
-        self._feed = feed
+    def __init__(self, store: EventStore, streams: Streams, heartbeat: DatabaseHeartbeat) -> None:
+        self._feed = store.feed
         self._streams = streams
-        self._watchers: set[Watcher] = set()
-        self._reading: dict[int, asyncio.Task[_Page]] = {}
+        self._news: Broadcast[FeedItem, Watcher] = Broadcast()
+        heartbeat.went_back.subscribe(lambda _: self._news.restart(0))
 
-    async def wake_readers(self) -> NoReturn:
-        while True:
-            await self._feed.moved().wait()
-            for watcher in self._watchers:
-                watcher.wake()
+    async def read_news(self) -> None:
+        """Reads the new entries once for all readers, and returns when there may be more."""
+        moved, end, news = self._feed.moved(), self._feed.known_end, self._news
+        if news.readers and news.end < end:
+            after = max(news.end, end - _PAGE)
+            for item in await self._read(after) or ():
+                news.add(item.entry.position, item)
+        elif news.end != end:
+            news.restart(end)
+        await moved.wait()
 
     async def follow(
         self, caller: Caller, cursor: Cursor | None, *, live: bool
-    ) -> AsyncGenerator[list[Milestone] | int, None]:
+    ) -> AsyncGenerator[FeedItem | int, None]:
         """Yields the entries past the cursor, or past the feed's end if there is no cursor.
 
         Whenever a heartbeat is due, it yields the position that it has reached instead.
         """
-        with self._streams.open(caller) as watcher, self._waking(watcher):
+        with self._streams.open(caller) as watcher, self._reading(watcher):
             if not live:
                 await self._feed.publish()  # so that it has every game that the caller saw end
             end = await self._feed.end()
             cursor = cursor or Cursor(end)
-            after = cursor.position
+            after = watcher.position = cursor.position
             if not 0 <= after <= end:
                 raise Refusal("UNKNOWN_FEED_POSITION", "unknown_position", position=after, end=end)
-            page = await self._page(after)
-            if not cursor.fits(had := page.last_had):
+            had = (await self._feed.read(after - 1, 1))[0] if after else None
+            if not cursor.fits(had):
                 raise _rewritten(after)
-            caught_up = False
-            while True:
+            watcher.notify(Notice.QUIET)  # tells the reader when it has caught up
+            page: list[FeedItem] = []
+            while live or watcher.position < end:
                 await self._streams.confirm(caller)
-                if page.entries:
-                    had, after = page.entries[-1], page.entries[-1].position
-                if shown := [one for one in page.entries if lists.is_public(one.outline)]:
-                    watcher.quiet_ticks = 0
-                    yield shown
-                if after >= end and not caught_up:
-                    if not live:
-                        return
-                    caught_up = True
-                    watcher.notify(Notice.QUIET)
-                async for _ in self._pauses(caller, watcher, page, behind=after < end):
-                    yield after
-                page = await self._page(after)
-                if page.last_had != had:
-                    raise _rewritten(after)
+                if watcher.position >= end and watcher.notices:
+                    watcher.notices.clear()
+                    yield watcher.position
+                elif item := await self._next(watcher.position, end, page):
+                    if item.before != had:
+                        raise _rewritten(watcher.position)
+                    had, watcher.position = item.entry, item.entry.position
+                    if lists.is_public(item.milestone.outline):
+                        watcher.quiet_ticks = 0
+                        yield item
+                else:
+                    await watcher.wait()
 
     @contextmanager
-    def _waking(self, watcher: Watcher) -> Iterator[None]:
-        self._watchers.add(watcher)
+    def _reading(self, watcher: Watcher) -> Iterator[None]:
+        self._news.readers.add(watcher)
         try:
             with self._feed.followed():
                 yield
         finally:
-            self._watchers.discard(watcher)
+            self._news.leave(watcher)
 
-    async def _pauses(
-        self, caller: Caller, watcher: Watcher, page: _Page, *, behind: bool
-    ) -> AsyncIterator[None]:
-        """Yields whenever a heartbeat is due, until there may be entries past the page."""
-        while True:
-            await self._streams.confirm(caller)
-            if watcher.notices:
-                watcher.notices.clear()
-                yield
-            elif behind or len(page.entries) == _PAGE or page.outdated.is_set():
-                return
-            else:
-                await watcher.wait()
+    async def _next(self, after: int, end: int, page: list[FeedItem]) -> FeedItem | None:
+        """The entry past a position, if there is one. A reader that is behind has its own page."""
+        if not page:
+            if (item := self._news.after(after)) or after >= max(end, self._news.end):
+                return item
+            if (items := await long_read(partial(self._read, after))) is None:
+                raise _rewritten(after)
+            page += items
+        await next_slice()
+        return page.pop(0) if page else self._news.after(after)
 
-    async def _page(self, after: int) -> _Page:
-        def finished(task: asyncio.Task[_Page]) -> None:
-            del self._reading[after]
-            if not task.cancelled():
-                task.exception()  # or asyncio logs it when every reader has gone
-
-        if after not in self._reading:
-            self._reading[after] = asyncio.create_task(self._read(after))
-            self._reading[after].add_done_callback(finished)
-        task = self._reading[after]
-        await asyncio.wait([task])
-        return task.result()
-
-    async def _read(self, after: int) -> _Page:
-        outdated = self._feed.moved()
-        rows = await self._feed.read(max(after - 1, 0), _PAGE + bool(after))
-        entries = [Milestone.of(row) async for row in paced(rows)]
-        return _Page(entries.pop(0) if after and entries else None, entries, outdated)
+    async def _read(self, after: int) -> list[FeedItem] | None:
+        """A page past a position. None if the feed no longer reaches that position."""
+        if not after:
+            entries = await self._feed.read(0, _PAGE)
+            return [FeedItem(*pair) for pair in zip([None, *entries], entries, strict=False)]
+        entries = await self._feed.read(after - 1, _PAGE + 1)
+        return [FeedItem(*pair) for pair in pairwise(entries)] if entries else None
 
 
 def _rewritten(position: int) -> Refusal:

@@ -10,8 +10,9 @@ from citadels.eventstore import EventStore
 from citadels.services.games.access import require_revision
 from citadels.services.games.errors import game_not_found
 from citadels.services.games.folding import last_table, read_tables
-from citadels.services.games.live import MOST_UNSENT, GameRevision, LiveGame
-from citadels.services.games.rewinds import Known, history_lost
+from citadels.services.games.live import GameRevision, LiveGame, Watcher
+from citadels.services.games.rewinds import Known, history_lost, went_back
+from citadels.services.runtime.broadcast import KEPT
 from citadels.tables.table import Table
 
 _GAMES, _SECONDS = 100, 30
@@ -50,9 +51,20 @@ class HistoryReader:
     def forget(self, game_id: str) -> None:
         self._tails.pop(game_id, None)
 
+    async def missed(
+        self, game_id: str, watcher: Watcher, until: int
+    ) -> AsyncIterator[GameRevision]:
+        """The revisions that a watcher lacks, up to a stored one. It moves the watcher on."""
+        async for revision in self.between(game_id, watcher.position, until):
+            watcher.position = revision.table.revision
+            yield revision
+            if watcher.position == until:
+                return
+        raise went_back()
+
     async def between(self, game_id: str, after: int, until: int) -> AsyncIterator[GameRevision]:
         """Those after a revision, up to a later one that is known to be stored, or further."""
-        tail = await self._tail(game_id, until) if until - after < MOST_UNSENT else []
+        tail = await self._tail(game_id, until) if until - after < KEPT else []
         if tail and tail[0].table.revision <= after + 1:
             for revision in tail[after + 1 - tail[0].table.revision :]:
                 yield revision
@@ -64,7 +76,7 @@ class HistoryReader:
 
     async def _tail(self, game_id: str, until: int) -> list[GameRevision]:
         """The latest revisions, which all the streams that resume after a restart then share."""
-        lock, tail = self._tails.setdefault(game_id, (asyncio.Lock(), deque(maxlen=MOST_UNSENT)))
+        lock, tail = self._tails.setdefault(game_id, (asyncio.Lock(), deque(maxlen=KEPT)))
         async with lock:
             last = tail[-1] if tail else None
             if last is None or last.table.revision < until:

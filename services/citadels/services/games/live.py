@@ -1,13 +1,11 @@
 """A game in memory, and those who are watching it on this node."""
 
 import asyncio
-from collections import deque
 from enum import Enum, auto
 
+from citadels.services.runtime.broadcast import Broadcast
 from citadels.services.runtime.topics import Topic
 from citadels.tables.table import Table
-
-MOST_UNSENT = 64  # a stream that falls further behind reads from the store
 
 
 class Lineage:
@@ -36,12 +34,12 @@ class Notice(Enum):
 
 
 class Watcher:
-    """What one stream has yet to send, and its place to wait for more."""
+    """How far one stream has got, and its place to wait for more."""
 
-    __slots__ = ("_loop", "_waiter", "doubted", "notices", "quiet_ticks", "unsent")
+    __slots__ = ("_loop", "_waiter", "doubted", "notices", "position", "quiet_ticks")
 
     def __init__(self) -> None:
-        self.unsent: deque[GameRevision] = deque(maxlen=MOST_UNSENT)
+        self.position = 0  # the last revision, or entry of the feed, that its client has
         self.notices: list[Notice] = []
         self.quiet_ticks = 0
         self.doubted = True  # its caller may have changed, or a reason to end it may have come
@@ -69,14 +67,25 @@ class Watcher:
 class LiveGame:
     """Only committed events get here, so whatever it shows is stored."""
 
-    __slots__ = ("__weakref__", "_watched", "dropped", "id", "latest", "lock", "watchers")
+    __slots__ = (
+        "__weakref__",
+        "_watched",
+        "dropped",
+        "id",
+        "latest",
+        "lock",
+        "revisions",
+        "watchers",
+    )
 
     def __init__(self, game_id: str, table: Table, watched: Topic["LiveGame"]) -> None:
         self._watched = watched  # is told when the first watcher has come, or the last has gone
         self.id = game_id
         self.latest = GameRevision(game_id, table)
         self.lock = asyncio.Lock()
-        self.watchers: set[Watcher] = set()
+        self.revisions: Broadcast[GameRevision, Watcher] = Broadcast()
+        self.revisions.add(table.revision, self.latest)
+        self.watchers = self.revisions.readers
         self.dropped = False  # the store no longer has this history
 
     @property
@@ -89,17 +98,15 @@ class LiveGame:
             self._watched.publish(self)
 
     def remove_watcher(self, watcher: Watcher) -> None:
-        self.watchers.remove(watcher)
+        self.revisions.leave(watcher)
         if not self.watchers:
             self._watched.publish(self)
 
     def advance(self, table: Table) -> None:
         """Takes the next event, unless another task has brought it already."""
         if table.revision == self.table.revision + 1 and not self.dropped:
-            self.latest = latest = GameRevision(self.id, table, self.latest)
-            for watcher in self.watchers:
-                watcher.unsent.append(latest)
-                watcher.wake()
+            self.latest = GameRevision(self.id, table, self.latest)
+            self.revisions.add(table.revision, self.latest)
 
     def drop(self) -> None:
         self.dropped = True

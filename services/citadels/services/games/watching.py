@@ -18,8 +18,7 @@ class Watching:
         self, game: LiveGame, after: int, watcher: Watcher, caller: Caller
     ) -> AsyncGenerator[GameRevision | Notice, None]:
         """Each revision after the given one, until the game's last, with notices between them."""
-        unsent = watcher.unsent
-        unsent.append(game.latest)
+        watcher.position = after
         game.add_watcher(watcher)
         if after == game.table.revision:
             watcher.notify(Notice.QUIET)  # tells a client that has resumed that it is connected
@@ -29,18 +28,16 @@ class Watching:
                     watcher.doubted = False
                     await self._confirm(game, caller)
                     watcher.notify(Notice.CHAT)  # the caller is new, or may have muted someone
-                elif unsent:
-                    next_up = unsent.popleft()
-                    number = next_up.table.revision
-                    if number > after + 1:
-                        async for missed in self.replay(game, after, number, caller):
-                            after = missed.table.revision
-                            yield missed
-                    elif number > after:
-                        after, watcher.quiet_ticks = number, 0
-                        yield next_up
-                    if next_up.table.ended:
-                        return
+                elif revision := game.revisions.after(watcher.position):
+                    watcher.position += 1
+                    watcher.quiet_ticks = 0
+                    yield revision
+                elif watcher.position < (table := game.latest.table).revision:
+                    async for revision in self._history.missed(game.id, watcher, table.revision):
+                        await self._confirm(game, caller)
+                        yield revision
+                elif table.ended:
+                    return
                 elif watcher.notices:
                     yield watcher.notices.pop(0)
                 else:

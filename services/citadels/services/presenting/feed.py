@@ -1,15 +1,15 @@
 """The messages of `WatchFeed` and `WatchPlayer`."""
 
-from collections.abc import AsyncIterator, Callable
-
-from cachetools import LRUCache
+from collections.abc import Callable
+from weakref import WeakKeyDictionary
 
 from citadels.engine.text import Language
 from citadels.services.feed.player_stream import News
+from citadels.services.feed.public import FeedItem
 from citadels.services.games.access import eyes
 from citadels.services.games.live import GameRevision
 from citadels.services.games.milestones import Milestone
-from citadels.services.players.directory import Directory, PlayerNames
+from citadels.services.players.directory import Directory, Identity, PlayerNames
 from citadels.services.presenting.game import timestamp, to_game
 from citadels.services.presenting.updates import Updates
 from citadels.services.runtime.pacing import paced
@@ -22,18 +22,19 @@ class FeedMessages:
         self._directory = directory
         self._updates = updates
         self._now = now
-        self._entries: LRUCache[tuple[object, ...], bytes] = LRUCache(500)
+        self._entries: WeakKeyDictionary[FeedItem, tuple[list[Identity], bytes]]
+        self._entries = WeakKeyDictionary()
 
-    async def entries(self, milestones: list[Milestone]) -> AsyncIterator[bytes]:
-        """A `WatchFeedResponse` for each. All readers share the bytes."""
-        names = await self._directory.names({one for m in milestones for one in m.outline.named})
-        async for milestone in paced(milestones):
-            seated = (seat.player or seat.invited for seat in milestone.outline.seats)
-            named = ((names.get(player), player in names.programs) for player in seated)
-            key = (milestone.position, milestone.game_id, milestone.kind, milestone.at, *named)
-            if key not in self._entries:
-                self._entries[key] = _entry(milestone, names).SerializeToString()
-            yield self._entries[key]
+    async def entry(self, item: FeedItem) -> bytes:
+        """A `WatchFeedResponse`. All who have this item share the bytes, until a name changes."""
+        players, encoded = self._entries.get(item, ([], b""))
+        if not encoded or any(player.stale for player in players):
+            players = await self._directory.get_all(item.milestone.outline.named)
+            if self._entries.get(item, ([], b""))[1] is encoded:  # no other stream was quicker
+                entry = _entry(item.milestone, PlayerNames(players))
+                self._entries[item] = players, entry.SerializeToString()
+            _, encoded = self._entries[item]
+        return encoded
 
     def pause(self, position: int) -> bytes:
         heartbeat = Heartbeat(time=timestamp(self._now()))
