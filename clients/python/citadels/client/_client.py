@@ -16,6 +16,7 @@ from citadels.client._calls.lobby import LobbyCalls
 from citadels.client._calls.rating import RatingCalls
 from citadels.client._calls.replay import ReplayCalls
 from citadels.client._calls.review import ReviewCalls
+from citadels.client._calls.share import ShareCalls
 from citadels.client._calls.tournament import TournamentCalls
 from citadels.client._connection import Connection
 
@@ -31,6 +32,7 @@ class Client(
     RatingCalls,
     ReplayCalls,
     ReviewCalls,
+    ShareCalls,
     TournamentCalls,
 ):
     """One player's, or one spectator's, connection to a server. Use it with `async with`.

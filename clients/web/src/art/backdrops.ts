@@ -1,6 +1,6 @@
 /** What stands behind a district, a character and the site's title. */
-import { GROUND } from "./masonry";
-import { arch, disc, rect, type Shape } from "./shapes";
+import { GROUND } from "./masonry.ts";
+import { arch, disc, rect, type Shape } from "./shapes.ts";
 
 export const landscape: Shape[] = [
   ["var(--sun)", disc(78, 40, 26)],

@@ -1,5 +1,5 @@
 /** A portrait for each character, on a field of 100 by 100. */
-import { disc, rect, row, type Shape, spark } from "./shapes";
+import { disc, rect, row, type Shape, spark } from "./shapes.ts";
 
 const [FAIR, TAN, BROWN, DEEP] = ["#f6d2b2", "#e3ad80", "#bd8156", "#94603f"];
 const [BLACK, GREY, AUBURN, CHESTNUT] = ["#27202f", "#ddd8d2", "#b5532a", "#5d3a26"];

@@ -27,8 +27,8 @@ import {
   WHITE,
   WOOD,
   windows,
-} from "./masonry";
-import { arch, disc, rect, row, type Shape, spark } from "./shapes";
+} from "./masonry.ts";
+import { arch, disc, rect, row, type Shape, spark } from "./shapes.ts";
 
 export const plainHouse: Shape[] = [...house(60, 36, 52, 22), ...door(60)];
 

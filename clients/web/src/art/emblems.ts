@@ -1,4 +1,4 @@
-import { disc, spark } from "./shapes";
+import { disc, spark } from "./shapes.ts";
 
 /** Each sign's path, on a field of 24 by 24. */
 export const EMBLEMS: Record<string, string> = {

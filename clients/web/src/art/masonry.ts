@@ -1,5 +1,5 @@
 /** The parts that districts are drawn from, on a field of 120 by 100. `x` is a part's middle. */
-import { arch, disc, rect, row, type Shape } from "./shapes";
+import { arch, disc, rect, row, type Shape } from "./shapes.ts";
 
 export const GROUND = 86;
 

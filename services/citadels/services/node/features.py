@@ -11,6 +11,7 @@ from citadels.services.api.rating import RatingService
 from citadels.services.api.replay import ReplayService
 from citadels.services.api.review import ReviewService
 from citadels.services.api.service import Service
+from citadels.services.api.share import ShareService
 from citadels.services.api.tournament import TournamentService
 from citadels.services.chat.feature import CHAT
 from citadels.services.feed.feature import FEED
@@ -20,6 +21,7 @@ from citadels.services.players.feature import PLAYERS
 from citadels.services.ratings.feature import RATINGS
 from citadels.services.review.feature import REVIEW
 from citadels.services.runtime.feature import Feature
+from citadels.services.sharing.feature import SHARING
 from citadels.services.tournaments.feature import TOURNAMENTS
 
 FEATURES: dict[Feature, list[type[Service]]] = {
@@ -31,6 +33,7 @@ FEATURES: dict[Feature, list[type[Service]]] = {
     CHAT: [ChatService],
     REVIEW: [ReviewService],
     FEED: [FeedService],
+    SHARING: [ShareService],
 }
 
 PROJECTIONS = {one.name: one for feature in FEATURES for one in feature.projections}

@@ -4,10 +4,12 @@ from starlette.datastructures import Headers, MutableHeaders
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 
-def security_policy(*, framed_by: str = "'none'", scripts: str = "'self'") -> dict[str, str]:
+def security_policy(
+    *, framed_by: str = "'none'", scripts: str = "'self'", base: str = "'none'"
+) -> dict[str, str]:
     policy = (
         f"default-src 'self'; script-src {scripts}; img-src 'self' data:; object-src 'none';"
-        f" base-uri 'none'; frame-ancestors {framed_by}; form-action 'none'"
+        f" base-uri {base}; frame-ancestors {framed_by}; form-action 'none'"
     )
     return {"content-security-policy": policy}
 

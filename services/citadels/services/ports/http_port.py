@@ -25,8 +25,10 @@ from citadels.services.ports.http_api import HttpApi
 from citadels.services.ports.http_connection import timed_protocol
 from citadels.services.ports.http_headers import DefaultHeaders
 from citadels.services.ports.settings import PortSettings
+from citadels.services.ports.share_pages import SharePages
 from citadels.services.ports.site_files import site_routes, wrong_address
 from citadels.services.runtime.logs import log
+from citadels.services.site.face import Site
 
 _EXPOSED = ["grpc-status", "grpc-message", "grpc-status-details-bin", REASON_TRAILER]
 
@@ -54,7 +56,11 @@ class _Server(uvicorn.Server):
 
 class HttpPort:
     def __init__(
-        self, calls: Sequence[Call], settings: PortSettings, report: Callable[[], Awaitable[bytes]]
+        self,
+        calls: Sequence[Call],
+        settings: PortSettings,
+        site: Site,
+        report: Callable[[], Awaitable[bytes]],
     ) -> None:
         self._serving = False
         self._report = report
@@ -63,6 +69,8 @@ class HttpPort:
         routes: list[BaseRoute] = [Route(api.path, GrpcWebText(api)), health]
         if settings.metrics_port is None:
             routes.append(metrics)
+        [preview] = (call for call in calls if call.name == "GetPreview")
+        routes += SharePages(preview, site, settings.web_files).routes
         routes += site_routes(settings.web_files)
         cors = Middleware(
             CORSMiddleware,

@@ -1,0 +1,5 @@
+"""Sharing's place in a node. Its one part needs only other parts."""
+
+from citadels.services.runtime.feature import Feature
+
+SHARING = Feature(lambda parts: None)
