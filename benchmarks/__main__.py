@@ -37,6 +37,7 @@ from benchmarks.parts import (
     store,
     thinking,
     tournament,
+    upgrade,
 )
 from benchmarks.rig import ROOT, MissingProgram, Rig
 from citadels.cli.operating.database import private_database
@@ -62,6 +63,7 @@ PARTS = {
     "length": length.measure,
     "growth": growth.measure,
     "ratings": ratings.measure,
+    "upgrade": upgrade.measure,
     "tournament": tournament.measure,
     "thinking": thinking.measure,
     "first_load": first_load.measure,

@@ -17,8 +17,8 @@ new_events AS (
     ORDER BY revision  -- scattered over many pages, as those of games played at the same time are
 ),
 new_games AS (
-    INSERT INTO games (game_id, revision, due_ms, enter_ms)
-    SELECT id, revision, due_ms + (random() * 86400000)::int, enter_ms
+    INSERT INTO games (game_id, revision, due_ms)
+    SELECT id, revision, due_ms + (random() * 86400000)::int
     FROM copies, games NATURAL JOIN original
 )
 INSERT INTO listings (game_id, label, sort_key, summary)

@@ -14,7 +14,7 @@ from citadels.eventstore import Conflict, EventStore, Heartbeat, Rejected
 from citadels.services.migrations import SERVICE_TABLES
 from citadels.services.runtime.server_key import server_key
 from tests.eventstore.samples import AT, events, listing, on_list, outcomes, values
-from tests.eventstore.test_feed import KINDS, backlog_of, by_game, reach
+from tests.eventstore.test_feed import KINDS, by_game, reach
 from tests.postgres import open_database, sql
 
 URL = os.environ.get("CITADELS_TEST_CITUS_URL")
@@ -93,13 +93,10 @@ async def test_the_feed_keeps_its_promises_on_citus():
         start = await stores[0].feed.end()
         for revision in 1, 2, 3:
             appends = [
-                reach(stores[number % 2], game_id, revision, old=number % 5 == revision)
+                reach(stores[number % 2], game_id, revision)
                 for number, game_id in enumerate(game_ids)
             ]
             await asyncio.gather(*appends, *(store.feed.publish() for store in stores))
-        backlog = backlog_of(one, stores[0])
-        while await backlog.enter_batch(lambda other_tests_game: None):
-            pass
         await asyncio.gather(*(store.feed.publish() for store in stores))
         entries = await stores[1].feed.read(start, 10**6)
         assert [entry.position - start for entry in entries] == list(range(1, len(entries) + 1))

@@ -7,7 +7,6 @@ import pytest
 from sqlalchemy import text
 
 from citadels.eventstore import (
-    Backlog,
     Conflict,
     EventStore,
     Milestone,
@@ -29,10 +28,10 @@ def milestones(*kinds):
     return [Milestone(kind, AT - KINDS.index(kind), json.dumps(kind).encode()) for kind in kinds]
 
 
-async def reach(store, game_id, revision, *, old=False):
-    """Appends a game's milestone of that number. An `old` node gives only the listing."""
-    more = {} if old else {"milestones": milestones(KINDS[revision - 1])}
-    await store.append(game_id, revision, events(KINDS[revision - 1]), None, listing("all"), **more)
+async def reach(store, game_id, revision):
+    """Appends a game's milestone of that number."""
+    kind = KINDS[revision - 1]
+    await store.append(game_id, revision, events(kind), None, listing("all"), milestones(kind))
 
 
 async def play(store, game_id):
@@ -63,16 +62,6 @@ def by_game(entries):
         assert json.loads(entry.payload) == entry.kind
         games.setdefault(entry.game_id, []).append(entry.kind)
     return games
-
-
-def backlog_of(database, store, after_fold=None):
-    async def milestones_of(game_id):
-        found = milestones(*[json.loads(event.payload) for event in await store.read(game_id)])
-        if after_fold:
-            await after_fold()
-        return found
-
-    return Backlog(database, store.feed, milestones_of)
 
 
 @contextlib.asynccontextmanager
@@ -169,37 +158,6 @@ async def test_pruning_keeps_entries_and_the_id_can_be_used_again(store):
     assert await published(store) == {"g": KINDS}
     await store.append("g", 1, events(1), None, None, [Milestone("opened", AT + 9, b'"opened"')])
     assert await published(store) == {"g": [*KINDS, "opened"]}
-
-
-@pytest.mark.parametrize("eager", [False, True])
-async def test_any_mix_of_old_and_new_nodes_enters_each_milestone_once(eager, database, store):
-    backlog, mixes = backlog_of(database, store), [f"{n:03b}" for n in range(8)]
-    for revision in 1, 2, 3:
-        for mix in mixes:
-            await reach(store, mix, revision, old=mix[revision - 1] == "1")
-        await store.feed.publish()
-        if eager:
-            await backlog.enter_batch(pytest.fail)
-    assert await backlog.size() == (0 if eager else 7)
-    await backlog.enter_batch(pytest.fail)
-    assert await published(store) == dict.fromkeys(mixes, KINDS)
-    assert await backlog.size() == 0
-
-
-async def test_a_milestone_that_comes_during_the_fold_is_not_lost(database, store):
-    await reach(store, "g", 1, old=True)
-    await backlog_of(database, store, lambda: reach(store, "g", 2)).enter_batch(pytest.fail)
-    await backlog_of(database, store).enter_batch(pytest.fail)
-    assert await published(store) == {"g": KINDS[:2]}
-
-
-async def test_a_game_that_does_not_fold_holds_up_no_other(database, store):
-    await store.append("bad", 1, events("nonsense"), None, listing("all"))
-    await reach(store, "good", 1, old=True)
-    backlog, faults = backlog_of(database, store), []
-    assert await backlog.enter_batch(faults.append)
-    assert not await backlog.enter_batch(faults.append)
-    assert (await published(store), len(faults)) == ({"good": ["opened"]}, 1)
 
 
 async def test_a_projection_that_fails_keeps_its_rows_and_checkpoint(database, database_url, store):

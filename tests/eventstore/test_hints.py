@@ -1,11 +1,9 @@
 import asyncio
 import contextlib
-import gc
 from urllib.parse import urlsplit
 
 import psycopg
 import pytest
-from sqlalchemy import text
 
 from citadels.eventstore import Conflict, EventStore, InvalidUrl, NatsHints, NotifyHints
 from citadels.eventstore.hints import notify
@@ -196,21 +194,6 @@ async def test_a_listen_url_past_pgbouncer_hears(database, database_url):
         ):
             await other.reach(one, "heard")
     assert set(one.heard) == {("heard", 0)}
-
-
-async def test_notifications_do_not_pile_up_on_pooled_connections(database_url):
-    with pgbouncer(database_url) as url:
-        async with open_database(url) as pooled:
-            for _ in range(8):  # as a node of release 1.0 leaves them
-                await pooled.execute(text("LISTEN citadels_hints"))
-            before = notifications_in_memory()
-            for _ in range(50):
-                await pooled.execute(text("NOTIFY citadels_hints"))
-            assert notifications_in_memory() <= before
-
-
-def notifications_in_memory():
-    return sum(type(thing) is psycopg.Notify for thing in gc.get_objects())
 
 
 @pytest.mark.parametrize(

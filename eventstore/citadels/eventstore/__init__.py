@@ -10,7 +10,6 @@ from citadels.eventstore.errors import (
     StoreError,
     Unavailable,
 )
-from citadels.eventstore.feed.backlog import Backlog
 from citadels.eventstore.feed.log import Feed
 from citadels.eventstore.feed.projections import Projection, Projector
 from citadels.eventstore.frequent import Frequent
@@ -26,7 +25,6 @@ from citadels.eventstore.store import EventStore
 
 __all__ = [
     "CONNECTIONS",
-    "Backlog",
     "Chain",
     "Conflict",
     "Database",

@@ -21,7 +21,7 @@ def encode_append(
     events: Sequence[NewEvent],
     due: int | None,
     listing: Listing | None,
-    milestones: Sequence[Milestone] | None = None,
+    milestones: Sequence[Milestone] = (),
     follows: int | None = None,
 ) -> bytes:
     """One element of a batch."""
@@ -37,7 +37,7 @@ def encode_append(
     try:
         if listing is not None:
             append["listing"] = Raw(encode_listing(listing))
-        if milestones is not None:
+        if milestones:
             append["milestones"] = Raw(encode_milestones(milestones))
         return _encode(append)
     except UnicodeError:

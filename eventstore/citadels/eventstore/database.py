@@ -15,7 +15,7 @@ from sqlalchemy.util import greenlet_spawn
 from citadels.eventstore import citus, migrations, session
 from citadels.eventstore.address import Address
 from citadels.eventstore.connection import SafeConnection
-from citadels.eventstore.errors import Unavailable, translate
+from citadels.eventstore.errors import Rejected, Unavailable, translate
 from citadels.eventstore.frequent import Frequent
 
 T = TypeVar("T")
@@ -93,13 +93,28 @@ class Database:
     async def migrate(self, *others: migrations.Chain) -> None:
         """Brings the store's tables up to date, and then the `others`, in one transaction.
 
-        Any number of nodes may do so at once.
+        Any number of nodes may do so at once. It refuses while a node of an older release serves.
         """
         if not await self.is_current(*others):
+            await self._await_silence(others)
             upgrade = partial(migrations.upgrade, (migrations.STORE, *others))
             await self.transact(upgrade, patient=True)
         self._migrated = True
         self.distributed = await self.run(citus.is_distributed)
+
+    async def _await_silence(self, others: Sequence[migrations.Chain]) -> None:
+        """Waits until the last heartbeat is old, which shows that its node has stopped."""
+        first = await self.run(migrations.recent_beat)
+        # A beat after another process has migrated is of this release, so it is read first.
+        while (beat := await self.run(migrations.recent_beat)) is not None:
+            if await self.is_current(*others):
+                return
+            if beat != first:
+                raise Rejected(
+                    f"A node of an older release still uses the database at {self.address}:"
+                    " stop every node, and then upgrade."
+                )
+            await asyncio.sleep(0.25)
 
     def require_connections(self, nodes: int = 1) -> None:
         """Refuses a database, once reached, that allows fewer connections than the nodes open."""
@@ -247,8 +262,6 @@ class Database:
     async def _connect(self) -> SafeConnection:
         connection = await self.address.connect(read_only=self._read_only)
         try:
-            # A pooler may lend us a server connection on which someone else has run LISTEN.
-            connection.add_notify_handler(lambda notification: None)
             self._session = await session.prepare(connection, str(self.address))
             if self._migrated and not self._session.has_schema:
                 raise Unavailable(f"The database at {self.address} has lost its Citadels schema.")

@@ -35,7 +35,6 @@ games = Table(
     Column("game_id", Text),
     Column("revision", Integer),
     Column("due_ms", BigInteger),
-    Column("enter_ms", BigInteger),
 )
 listings = Table(
     "listings",

@@ -110,7 +110,7 @@ class EventStore:
         events: Sequence[NewEvent],
         due: int | None,
         listing: Listing | None = None,
-        milestones: Sequence[Milestone] | None = None,
+        milestones: Sequence[Milestone] = (),
         follows: int | None = None,
         then: Callable[[], None] | None = None,
     ) -> None:
@@ -119,9 +119,8 @@ class EventStore:
         All of it is stored or none. A game's first revision is 1. Raises `Conflict` unless
         `revision` is the next, and `Rejected` for data that PostgreSQL cannot hold.
 
-        `milestones` go to the feed. With a listing, give them even if there are none: otherwise
-        the game joins the feed's `Backlog`. `follows` is the time of the event before these. If
-        the stored one has another time, it belongs to another history, and that is a `Conflict`.
+        `milestones` go to the feed. `follows` is the time of the event before these. If the stored
+        one has another time, it belongs to another history, and that is a `Conflict`.
 
         `then` is called at the commit, even if the caller has been cancelled. It must not raise.
         """

@@ -2,7 +2,6 @@
 
 from citadels.eventstore import Database, Feed
 from citadels.services.games.milestones import Milestone
-from tests.postgres import sql
 from tests.services.callers import ENDED, refused
 from tests.services.stages import abandoned_duel, duel, finished, first_move, lobby
 
@@ -29,8 +28,6 @@ async def test_an_ended_game_has_its_results_in_updates_lists_and_the_feed(ann, 
     assert [one.finished_by_bot for one in game.results] == [True, False, False, False]
     assert game.end_time == last.time
     assert all(one.game.waiting_seat == one.view.prompt.seat for one in updates)
-    assert list((await ann.ListGames(state=ENDED)).games) == [game]
-    sql(database_url, "UPDATE listings SET summary = summary - 'standings'")  # as release 1.0 lists
     assert list((await ann.ListGames(state=ENDED)).games) == [game]
 
     database = Database(database_url)

@@ -1,6 +1,8 @@
 """`citadels db`."""
 
+import sys
 from collections import Counter
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -29,13 +31,13 @@ _ForeignUrl = Annotated[str | None, typer.Option(hidden=True)]
 
 @app.command()
 def migrate(data_dir: DataDir = None, database_url: DatabaseUrl = None) -> None:
-    """Bring the schema up to date. `serve` does this too."""
+    """Upgrade the database, once older nodes have stopped. `serve` does this too."""
 
     async def work(url: str) -> None:
-        from citadels.services.migrations import SERVICE_TABLES
+        from citadels.services.node.upgrade import upgrade
 
         async with opened(url) as database:
-            await database.migrate(SERVICE_TABLES)
+            await upgrade(database, partial(print, file=sys.stderr))
         print("The schema is up to date.")
 
     with chosen_database(data_dir, database_url, create=True) as url:

@@ -6,6 +6,7 @@ from pathlib import Path
 from sqlalchemy import Connection, column, func, select, table
 
 from citadels.eventstore.errors import SchemaTooNew
+from citadels.eventstore.schema import heartbeat, milliseconds
 
 _FOLDER = Path(__file__).parent
 _LOCK = int.from_bytes(b"citadels")
@@ -57,6 +58,15 @@ def are_current(chains: Iterable[Chain], connection: Connection) -> bool:
     """Whether no chain has anything to migrate. Raises `SchemaTooNew` if any is ahead."""
     behind = [chain for chain in chains if not chain.is_current(connection)]
     return not behind
+
+
+def recent_beat(connection: Connection) -> int | None:
+    """The time of the last heartbeat of any node, if that was within 5 seconds of now."""
+    if connection.scalar(select(func.to_regclass(heartbeat.name))) is None:
+        return None
+    recent = func.abs(milliseconds(func.now()) - heartbeat.c.at_ms) < 5000
+    beat: int | None = connection.scalar(select(heartbeat.c.at_ms).where(recent))
+    return beat
 
 
 def upgrade(chains: Iterable[Chain], connection: Connection) -> None:

@@ -1,23 +1,20 @@
 """Games' place in a node."""
 
-from functools import partial
-
-from citadels.eventstore import Database, EventStore, StreamKind
+from citadels.eventstore import EventStore, StreamKind
 from citadels.services.games import bot_moves, follower, pool_jobs, schema, streams, timekeeper
-from citadels.services.games.backlog import backlog_of
 from citadels.services.games.checking import check_game
 from citadels.services.games.history import HistoryReader
 from citadels.services.games.registry import Games
 from citadels.services.games.renames import announce_renames
 from citadels.services.games.settings import GameSettings
 from citadels.services.games.stored_games import StoredGames
+from citadels.services.games.upgrading import DERIVE_AGAIN
 from citadels.services.players.directory import Directory
 from citadels.services.runtime import metrics
 from citadels.services.runtime.background import Background
 from citadels.services.runtime.feature import Feature
 from citadels.services.runtime.heartbeat import DatabaseHeartbeat
 from citadels.services.runtime.limits import Limits
-from citadels.services.runtime.logs import log_fault
 from citadels.services.runtime.parts import Parts
 from citadels.services.runtime.pool import ProcessPool
 
@@ -41,10 +38,10 @@ def _start(parts: Parts) -> None:
     background.every(follower.SWEEP_SECONDS, parts[follower.Follower].sweep)
     background.every(streams.TICK_SECONDS, open_streams.tick)
     background.every(streams.FREQUENT_TICK_SECONDS, open_streams.tick_frequent)
-    backlog = backlog_of(parts[Database], parts[EventStore], settings.timing)
-    background.start(backlog.run(partial(log_fault, "game cannot enter the feed")))
     metrics.STREAMS.set_function(open_streams.__len__)
     metrics.CACHED_GAMES.set_function(games.live.__len__)
 
 
-GAMES = Feature(_start, schema, streams={StreamKind(""): check_game})
+GAMES = Feature(
+    _start, schema, streams={StreamKind(""): check_game}, upgrade_steps={"games": DERIVE_AGAIN}
+)

@@ -172,7 +172,7 @@ class Games:
         before, last = after.outline if after else None, added[-1]
         new = [_stored(x) async for x in paced(added)] if len(added) > 1 else [_stored(last)]
         due = clock.due(last, self.timing)
-        listing = reached = None
+        listing, reached = None, []
         if last.outline is not before:
             listing, reached = lists.listing(last), milestones.reached(before, added)
         follows = after.at if after else None

@@ -38,3 +38,4 @@ FEATURES: dict[Feature, list[type[Service]]] = {
 
 PROJECTIONS = {one.name: one for feature in FEATURES for one in feature.projections}
 CHECKS = {kind: check for feature in FEATURES for kind, check in feature.streams.items()}
+UPGRADE_STEPS = {name: step for one in FEATURES for name, step in one.upgrade_steps.items()}

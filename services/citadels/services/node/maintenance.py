@@ -8,16 +8,14 @@ from sqlalchemy import func, select
 
 from citadels.eventstore import Database, EventStore, Projector, Rejected, StoreError, split_id
 from citadels.services.games import lists
-from citadels.services.games.backlog import backlog_of
 from citadels.services.games.folding import Unreadable, last_table
 from citadels.services.games.invite_code_rows import InviteCodeRows
 from citadels.services.games.invite_codes import linked_game, read_code
 from citadels.services.games.registry import Games
-from citadels.services.migrations import SERVICE_TABLES
 from citadels.services.node.features import CHECKS, PROJECTIONS
+from citadels.services.node.upgrade import is_upgraded
 from citadels.services.players.acts import OPERATOR, Act, Acts
 from citadels.services.players.moderation import OperatorActs
-from citadels.services.runtime.logs import log_fault
 from citadels.services.runtime.schema import prune_games
 from citadels.tables import events, seating
 from citadels.tables.clock import Timing
@@ -39,7 +37,7 @@ class Maintenance:
     @classmethod
     async def of(cls, database: Database) -> Self:
         """Refuses a database that is not migrated: it may be the wrong one."""
-        if not await database.is_current(SERVICE_TABLES):
+        if not await is_upgraded(database):
             raise Rejected(
                 f"The database at {database.address} has no Citadels schema, or an old one:"
                 " if it is the right database, run `citadels db migrate`."
@@ -102,8 +100,6 @@ class Maintenance:
 
     async def prune(self, age: int, *, dry_run: bool) -> int:
         """Deletes the games that ended, or were imported, over `age` milliseconds ago."""
-        if not dry_run:
-            await self._enter_backlog()
         cutoff = self._now - age
         before, pruned = (cutoff, ""), 0
         while page := await self._store.listed(lists.ENDED, before, _PAGE):
@@ -123,9 +119,3 @@ class Maintenance:
         # The features' rows go first, because no later run finds a game whose events are gone.
         await self._database.transact(partial(prune_games, game_ids))
         await self._store.prune(game_ids)
-
-    async def _enter_backlog(self) -> None:
-        """Gives the feed every result that only a game's events hold so far."""
-        at_once = Timing(0, 0, 0)  # the nodes, which know their settings, put due times right
-        backlog = backlog_of(self._database, self._store, at_once)
-        await backlog.drain(partial(log_fault, "game cannot enter the feed"))

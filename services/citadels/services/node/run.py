@@ -6,10 +6,10 @@ from contextlib import AsyncExitStack, asynccontextmanager
 
 from citadels.eventstore import Database, Hints, NatsHints, NotifyHints
 from citadels.services.games.streams import Streams
-from citadels.services.migrations import SERVICE_TABLES
 from citadels.services.node.assembly import assemble
 from citadels.services.node.running import Node, site_of
 from citadels.services.node.settings import Settings
+from citadels.services.node.upgrade import upgrade
 from citadels.services.players.tokens import Tokens
 from citadels.services.ports import sockets
 from citadels.services.ports.calls import calls_of
@@ -36,7 +36,7 @@ async def run_node(
             if settings.nats_url
             else NotifyHints(database, settings.listen_url)
         )
-        await database.migrate(SERVICE_TABLES)
+        await upgrade(database, log.info)
         database.require_connections(settings.workers)
         heartbeat, background = DatabaseHeartbeat(database), Background()
         stack.push_async_callback(background.stop)

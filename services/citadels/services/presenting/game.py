@@ -7,9 +7,7 @@ import msgspec
 from google.protobuf.timestamp_pb2 import Timestamp
 
 from citadels.services.games.access import Access
-from citadels.services.games.backlog import with_results
 from citadels.services.games.live import LiveGame
-from citadels.services.games.registry import Games
 from citadels.services.games.waiting import WaitingSeats
 from citadels.services.players.directory import Directory, PlayerNames
 from citadels.services.presenting.seat_names import labels_of, name_of
@@ -94,12 +92,9 @@ def to_game(game_id: str, outline: Outline, names: PlayerNames, waiting: int = 0
 class GameMessages:
     """Describes games under their players' present names."""
 
-    def __init__(
-        self, directory: Directory, access: Access, games: Games, waiting: WaitingSeats
-    ) -> None:
+    def __init__(self, directory: Directory, access: Access, waiting: WaitingSeats) -> None:
         self._directory = directory
         self._access = access
-        self._games = games
         self._waiting = waiting
 
     async def game(self, game_id: str, outline: Outline) -> pb.Game:
@@ -108,7 +103,6 @@ class GameMessages:
         return to_game(game_id, outline, await self._directory.names(outline.named), waiting)
 
     async def games(self, outlines: Mapping[str, Outline]) -> list[pb.Game]:
-        outlines = await with_results(self._games, outlines)
         names = await self._directory.names({one for o in outlines.values() for one in o.named})
         seats = await self._waiting.of(outlines)
         return [

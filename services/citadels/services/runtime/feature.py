@@ -6,6 +6,7 @@ from types import ModuleType
 
 from citadels.eventstore import Database, Projection, StreamKind
 from citadels.services.runtime.parts import Parts
+from citadels.services.runtime.upgrade_steps import UpgradeStep
 
 # Folds the stream that has this id, and raises if it cannot. With True, it also rewrites the rows
 # that are derived from the stream.
@@ -20,4 +21,5 @@ class Feature:
     start: Callable[[Parts], None]
     schema: ModuleType | None = None  # the module that declares its tables
     projections: Sequence[Projection] = ()  # those that write tables
+    upgrade_steps: Mapping[str, UpgradeStep] = field(default_factory=dict)
     streams: Mapping[StreamKind, Check] = field(default_factory=dict)

@@ -1,7 +1,4 @@
-"""The feed and its checkpoints, each node's count of heartbeats, and appends that prove their past.
-
-Nodes of release 1.0 go on calling `append_events`, without `milestones` or `follows`.
-"""
+"""The feed and its checkpoints, nodes' counts of heartbeats, and appends that prove their past."""
 
 from alembic import op
 

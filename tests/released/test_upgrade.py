@@ -1,23 +1,28 @@
-"""The games of the last release enter the feed, and projections outlive a prune."""
+"""Upgrading the database of release 1.0, which has no feed."""
 
 import asyncio
 import gzip
 import json
+import re
 
 import pytest
+from prometheus_client import generate_latest
 from sqlalchemy import text
 
 from citadels.cli.postgres import PrivatePostgres
-from citadels.eventstore import Database, Feed, Projection, Projector
+from citadels.eventstore import Database, Feed, Projection, Rejected
 from citadels.services.games.milestones import Milestone
 from citadels.services.migrations import SERVICE_TABLES
-from citadels.services.node.features import PROJECTIONS
+from citadels.services.node.features import PROJECTIONS, UPGRADE_STEPS
 from citadels.services.node.maintenance import Maintenance
+from citadels.services.node.upgrade import upgrade
+from citadels.services.runtime.upgrade_steps import UpgradeStep
 from citadels.tables.refusal import Refusal
 from citadels.v1.feed_pb2 import FeedKind
-from tests.postgres import fresh_database, sql
+from tests.eventstore.test_feed import running
+from tests.postgres import fresh_database, open_database, sql
+from tests.released.make import node
 from tests.released.test_stored import NEVER, VERSIONS
-from tests.services.callers import http
 from tests.waiting import until
 
 STORED = json.loads(gzip.decompress((VERSIONS[0] / "expected.json.gz").read_bytes()))["games"]
@@ -41,9 +46,56 @@ def totals(update):
     return [score.get("total", 0) for score in update["view"]["result"]["scores"]]
 
 
-async def test_old_games_enter_the_feed_once_and_are_listed_with_results(node, old_url):
-    async with node(NEVER, old_url) as anyone, node(NEVER, old_url):
-        await until(lambda: not sql(old_url, "SELECT 1 FROM games WHERE enter_ms IS NOT NULL"))
+async def test_an_upgrade_is_refused_while_an_older_node_beats(old_url):
+    async def beat():
+        while True:
+            sql(old_url, "UPDATE heartbeat SET at_ms = date_part('epoch', now()) * 1000")
+            await asyncio.sleep(0.05)
+
+    async with running(beat()), open_database(old_url) as database:
+        with pytest.raises(Rejected, match="stop every node"):
+            await upgrade(database, print)
+    assert sql(old_url, "TABLE citadels_version") == [("0002",)]
+
+
+async def test_a_damaged_game_does_not_stop_an_upgrade(old_url):
+    sql(old_url, "INSERT INTO games VALUES ('bad', 1)")
+    sql(old_url, "INSERT INTO events VALUES ('bad', 1, 1, now(), '{}')")
+    async with open_database(old_url) as database:
+        await upgrade(database, print)
+    assert {game_id for (game_id,) in sql(old_url, "SELECT game_id FROM feed")} == LAST.keys()
+
+
+async def test_an_upgrade_that_was_cut_short_is_finished_by_two_and_enters_each_game_once(
+    old_url, monkeypatch
+):
+    done, step, said = [], UPGRADE_STEPS["games"], []
+
+    def die_at_the_third(connection, game_ids):
+        step.work(connection, game_ids)
+        done.append(game_ids)
+        if len(done) == 3:
+            raise KeyError
+
+    async with open_database(old_url) as one, open_database(old_url) as other:
+        await one.migrate(SERVICE_TABLES)
+        single = "SELECT 'games', ARRAY[unnest(ids)] FROM whole"
+        sql(
+            old_url,
+            "WITH whole AS (DELETE FROM upgrade_batches WHERE step = 'games' RETURNING ids)"
+            f" INSERT INTO upgrade_batches (step, ids) {single}",
+        )
+        monkeypatch.setitem(UPGRADE_STEPS, "games", UpgradeStep(die_at_the_third))
+        with pytest.raises(KeyError):
+            await upgrade(one, said.append)
+        with pytest.raises(Rejected, match="db migrate"):
+            await Maintenance.of(one)
+        monkeypatch.setitem(UPGRADE_STEPS, "games", step._replace(work=die_at_the_third))
+        await asyncio.gather(upgrade(one, said.append), upgrade(other, said.append))
+    assert len(done) == len(LAST) + 1
+    assert any(re.fullmatch(r"Upgrading games: \d+ to go\.", line) for line in said)
+
+    async with node(old_url, **NEVER) as anyone:
         entered = {}
         async for one in anyone.WatchFeed(no_follow=True):
             entered.setdefault(one.entry.game.id, []).append(FeedKind.Name(one.entry.kind))
@@ -62,7 +114,7 @@ async def test_old_games_enter_the_feed_once_and_are_listed_with_results(node, o
     assert all([one.score for one in game.results] == totals(LAST[game.id]) for game in finished)
 
 
-async def test_a_prune_keeps_old_results_for_a_rebuild(node, old_url, monkeypatch):
+async def test_a_prune_keeps_old_results_for_a_rebuild(old_url, monkeypatch):
     def apply(connection, entries):
         for one in map(Milestone.of, entries):
             for result in one.results:
@@ -74,11 +126,9 @@ async def test_a_prune_keeps_old_results_for_a_rebuild(node, old_url, monkeypatc
     sql(old_url, "CREATE TABLE scores (game text, seat integer, score integer)")
     database = Database(old_url, timeout=60)
     try:
-        await database.migrate(SERVICE_TABLES)
+        await upgrade(database, print)
         maintenance = await Maintenance.of(database)
         assert await maintenance.prune(-(10**12), dry_run=False) > 3
-        await Feed(database).publish()
-        await Projector(database, Feed(database), scores).catch_up()
         sql(old_url, "UPDATE scores SET score = 0")
         assert await maintenance.rebuild("scores") == await Feed(database).end()
         with pytest.raises(Refusal, match=r"Choose lists, .*scores"):
@@ -91,10 +141,7 @@ async def test_a_prune_keeps_old_results_for_a_rebuild(node, old_url, monkeypatc
         if "result" in last.get("view", ())
         for seat, total in enumerate(totals(last), 1)
     }
-    async with node(NEVER, old_url) as anyone:
-
-        def measured():
-            with http(f"{anyone.node.http_url}/metrics") as page:
-                return b'citadels_projection_lag{projection="scores"} 0.0' in page.read()
-
-        await until(lambda: asyncio.to_thread(measured))
+    async with node(old_url, **NEVER):
+        await until(
+            lambda: b'citadels_projection_lag{projection="scores"} 0.0' in generate_latest()
+        )
