@@ -42,7 +42,7 @@ def test_drawn_cards_come_into_view_under_their_heading(tables, visit):
 @pytest.mark.parametrize(
     ("rival", "moves", "sentence"),
     [
-        ("assassin", ["kill king"], "Ada kills the King. That concerns your character."),
+        ("assassin", ["kill king"], "the King. That is your character: you lose its turn"),
         ("thief", ["rob king", "take_gold", "end"], "Ada robs Bo of 3 gold."),
         ("magician", ["swap_hands 2"], "Ada gets a Temple from Bo."),
         ("spy", ["spy 2 trade"], "Ada searches Bo's hand"),

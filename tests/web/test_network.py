@@ -48,13 +48,13 @@ def test_silent_connections_are_noticed_and_replaced(relay, tables, visit):
     relay.silent = True  # or the page could be back on a new connection before we look
     relay.freeze()
     expect(page.get_by_text(OFFLINE)).to_be_visible()
-    expect(page.get_by_role("timer")).to_have_text("\N{EN DASH}:\N{EN DASH}\N{EN DASH}")
+    expect(page.get_by_role("timer")).to_have_text(re.compile(r"\d:\d\d\?"))
     button(page, "Take 2 gold").click()
     relay.silent = False
     # The browser has up to six connections, and each has to be found dead.
     expect(chronicle(page).get_by_text("Ada takes 2 gold")).to_have_count(1, timeout=60_000)
     expect(page.get_by_text(OFFLINE)).to_be_hidden()
-    expect(page.get_by_role("timer")).to_have_text(re.compile(r"\d:\d\d"))
+    expect(page.get_by_role("timer")).to_have_text(re.compile(r"\d:\d\d$"))
 
 
 def test_a_queued_move_is_shown_and_outlives_a_reload(tables, visit):

@@ -1,8 +1,6 @@
 import { signal } from "@preact/signals";
-import { WifiOff } from "lucide-preact";
 import { type ComponentType, render } from "preact";
 import { useLayoutEffect, useMemo } from "preact/hooks";
-import { offline } from "./api";
 import { hasCatalog } from "./catalog";
 import { Bulletin } from "./feed/Bulletin";
 import { Header } from "./Header";
@@ -11,7 +9,8 @@ import "./feed/alerts";
 import { PAGES } from "./pages";
 import "./release";
 import { type PageProps, route, visits } from "./route";
-import { t } from "./text";
+import { Alerts } from "./ui/Dialog";
+import { Offline } from "./ui/Offline";
 import { Problem } from "./ui/Problem";
 import { Toast } from "./ui/Toast";
 
@@ -30,22 +29,23 @@ function Page() {
   return Shown && hasCatalog.value ? <Shown {...props} /> : <Problem />;
 }
 
+const ALERTS = (
+  <>
+    <Offline />
+    <Bulletin />
+  </>
+);
+
 function App() {
   return (
-    <>
+    <Alerts value={ALERTS}>
       <Header />
-      <div role="status">
-        {offline.value && (
-          <p class="offline">
-            <WifiOff />
-            {t("offline")}
-          </p>
-        )}
+      <div class="alerts" role="status">
+        {ALERTS}
       </div>
       <Page key={visits.value} />
-      <Bulletin />
       <Toast />
-    </>
+    </Alerts>
   );
 }
 

@@ -1,11 +1,11 @@
 import { effect } from "@preact/signals";
 import { Eye, GraduationCap, Layers, Medal, Menu, SunMoon, Trophy, UserRound } from "lucide-preact";
-import { useEffect, useMemo, useState } from "preact/hooks";
+import { useEffect, useState } from "preact/hooks";
 import { token } from "./api";
 import { Emblem } from "./art/Emblem";
 import { myGames } from "./feed/playerStream";
 import { player } from "./player";
-import { link, route, visits } from "./route";
+import { here, link } from "./route";
 import { stored } from "./stored";
 import { chosenLanguage, language, t } from "./text";
 import { LANGUAGES } from "./text/languages";
@@ -44,9 +44,8 @@ export function Header() {
     addEventListener("keydown", ({ key }) => key === "Escape" && close(), closing);
     return () => closing.abort();
   }, [open]);
-  const here = useMemo(() => route(), [visits.value]);
   const calling = myGames.value?.filter(
-    (own) => (own.myMove || own.invited) && own.game?.id !== here.id,
+    (own) => (own.myMove || own.invited) && own.game?.id !== here.value.id,
   ).length;
   return (
     <header class="masthead">
@@ -66,7 +65,7 @@ export function Header() {
             <a
               key={page}
               href={link(page)}
-              aria-current={page === here.page && "page"}
+              aria-current={page === here.value.page && "page"}
               onClick={() => setOpen(false)}
             >
               <Icon />

@@ -32,6 +32,19 @@ visits.subscribe(() => {
   page = new AbortController();
 });
 
+/** The signal of the dialog whose action is under way, if there is one. */
+let dialog: AbortSignal | undefined;
+
+/** Runs a dialog's action. Its calls that have no signal are given up once `unwanted` aborts. */
+export async function until(unwanted: AbortSignal, action: () => Promise<unknown>) {
+  const release = () => {
+    if (dialog === unwanted) dialog = undefined;
+  };
+  dialog = unwanted;
+  unwanted.addEventListener("abort", release);
+  await action().finally(release);
+}
+
 /** The stable reason of a refusal. Empty if the server did not answer. */
 export const reasonOf = (error: unknown) =>
   ConnectError.from(error).metadata.get("citadels-reason") ?? "";
@@ -149,12 +162,13 @@ class Try {
 
 /**
  * Gives every call a deadline, and repeats a unary one until it is answered. A call without a signal
- * is abandoned with its page. `timeoutMs` is how long a slow call or a quiet stream may be silent.
+ * is abandoned with its page or dialog.
+ * `timeoutMs` is how long a slow call or a quiet stream may be silent.
  */
 export const persistent = (transport: Transport): Transport => ({
   unary(method, signal, timeoutMs, ...rest) {
     const once = SENT_ONCE.includes(method.name);
-    const wanted = signal ?? (once ? ACROSS_PAGES : page.signal);
+    const wanted = signal ?? (once ? ACROSS_PAGES : (dialog ?? page.signal));
     function send(deadline: number) {
       const attempt = new Try(wanted);
       const answer = transport.unary(method, attempt.signal, undefined, ...rest);

@@ -2,11 +2,14 @@
 import { effect, signal } from "@preact/signals";
 import { ACROSS_PAGES, lobbyService, reasonOf, token, tokenRefusals } from "./api";
 import type { Player } from "./gen/citadels/v1/lobby_pb";
-import { t } from "./text";
-import { notice, report } from "./ui/notice";
+import { stored } from "./stored";
+import { report } from "./ui/notice";
 import { visible } from "./ui/visible";
 
 export const player = signal<Player | undefined>(undefined);
+
+/** Set from when the server refused this browser's token until it has another. */
+export const signedOut = stored("signed_out");
 
 export const playerOf = async (key: string) =>
   (
@@ -40,13 +43,13 @@ export async function checkToken() {
     if (token.peek() !== key) return;
     if (reasonOf(error) !== "TOKEN_INVALID") return report(error);
     token.value = "";
-    notice.value = t("player.signed_out");
+    signedOut.value = "yes";
   }
 }
 
 // Another device may replace the token at any time.
 effect(() => {
-  token.value;
+  if (token.value) signedOut.value = "";
   tokenRefusals.value;
   if (visible.value || !player.peek()) checkToken();
 });

@@ -1,9 +1,13 @@
 /** The page's address, which is all in its hash. */
-import { signal } from "@preact/signals";
+import { computed, signal } from "@preact/signals";
 
 /** Counts the links followed. A page may rewrite its own address without it being one. */
 export const visits = signal(0);
-addEventListener("hashchange", () => {
+/** The address to go on from after signing in: the last one that was not the player's own page. */
+let elsewhere = "#/";
+addEventListener("hashchange", ({ oldURL }) => {
+  const { hash } = new URL(oldURL || location.href);
+  if (route(hash).page !== "player") elsewhere = hash || "#/";
   visits.value++;
   scrollTo(0, 0);
 });
@@ -23,7 +27,17 @@ export function route(hash = location.hash): PageProps & { page: string } {
   return { page, id, query, address: { gameId: id, inviteCode: query.get("invite") ?? "" } };
 }
 
-type Query = Record<string, string | number | undefined>;
+/** The page on show. */
+export const here = computed(() => {
+  visits.value;
+  return route();
+});
+
+export function goBackAfterSignIn() {
+  location.hash = elsewhere;
+}
+
+export type Query = Record<string, string | number | undefined>;
 
 export function link(path: string, query: Query = {}): string {
   const given = Object.entries(query).flatMap(([key, value]) => (value ? [[key, `${value}`]] : []));
@@ -33,8 +47,6 @@ export function link(path: string, query: Query = {}): string {
 export const gameLink = (id: string, invite?: string) => link(`game/${id}`, { invite });
 
 export const tournamentLink = (id: string, invite?: string) => link(`tournament/${id}`, { invite });
-
-export const absolute = (target: string) => new URL(target, location.href).href;
 
 /** Goes to the table that a call has just made or joined. */
 export function openTable(response: { game?: { id: string }; inviteCode: string }) {

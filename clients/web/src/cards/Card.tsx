@@ -13,6 +13,8 @@ export interface Shown {
   notes?: string[];
   /** A few words across the picture. */
   ribbon?: string;
+  /** Why it cannot be played, which is shown with its rules. */
+  whyNot?: ComponentChildren;
 }
 
 /** The card whose rules are open, with whatever may be done with it. */

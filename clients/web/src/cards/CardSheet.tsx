@@ -29,6 +29,7 @@ function Sheet(shown: Shown) {
           {card.text && <p>{card.text}</p>}
         </div>
       </div>
+      {shown.whyNot}
       {inspected.value?.moves && <div class="buttons">{inspected.value.moves}</div>}
     </Dialog>
   );

@@ -5,8 +5,13 @@ import { Input, named, Select } from "../ui/controls";
 import { Cards } from "./Card";
 import { CardSheet } from "./CardSheet";
 
-/** Text as a search compares it: without case, accents or full width. */
-const folded = (text: string) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
+/** Text as a search compares it: without case, accents, full width or the kind of apostrophe. */
+const folded = (text: string) =>
+  text
+    .replace(/[’‘ʼ`´]/g, "'")
+    .normalize("NFKD")
+    .replace(/\p{M}/gu, "")
+    .toLowerCase();
 
 export function Gallery() {
   const [id, setId] = useState("");

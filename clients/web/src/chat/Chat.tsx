@@ -1,4 +1,5 @@
-import { useEffect, useRef, useState } from "preact/hooks";
+import { MessageCircle } from "lucide-preact";
+import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { type ChatMessage, ChatRoom } from "../gen/citadels/v1/chat_pb";
 import { type Game, GameState } from "../gen/citadels/v1/table_pb";
 import { ensurePlayer, player } from "../player";
@@ -16,6 +17,14 @@ import "./chat.css";
 /** An ended game has no stream, so its chat is fetched again this often, and for this long. */
 const POLL = 4_000;
 const POLLS = 150;
+/** How often to look whether unread messages have come into view, in milliseconds. */
+const LOOK = 500;
+
+/** Whether the last line of a log is on the screen, with nothing over it. */
+function isUncovered(log: HTMLElement | null) {
+  const line = log?.lastElementChild?.getBoundingClientRect();
+  return !!line && !!log?.contains(document.elementFromPoint(line.left + 8, line.bottom - 8));
+}
 
 interface Props {
   talk: Talk;
@@ -26,21 +35,28 @@ export function Chat({ talk, game }: Props) {
   const [speaker, setSpeaker] = useState<ChatMessage>();
   const act = useAction();
   const box = useRef<HTMLDivElement>(null);
+  const field = useRef<HTMLInputElement>(null);
   const messages = talk.messages.value;
   const last = messages.at(-1)?.id ?? "";
   const ended = game.state === GameState.ENDED;
   const atTable = !!mySeat(game) || isHost(game);
 
-  useEffect(() => {
-    const observer = new IntersectionObserver(
-      ([entry]) => {
-        if (entry?.isIntersecting && talk.read.peek() !== undefined) talk.read.value = last;
-      },
-      { threshold: 0.9 },
-    );
-    if (box.current) observer.observe(box.current);
-    return () => observer.disconnect();
-  }, [last]);
+  // The hand, a dialog or a scroll may hide or uncover the chat at any time, with no event for it.
+  useLayoutEffect(() => {
+    if (!talk.unread || !visible.value) return;
+    const look = () => isUncovered(box.current) && talk.markRead();
+    const timer = setInterval(look, LOOK);
+    look();
+    return () => clearInterval(timer);
+  }, [talk.unread, visible.value]);
+  // The start of the game moves the chat to the board, which must not end a sentence.
+  useEffect(() => void (talk.typing && field.current?.focus()), []);
+  useLayoutEffect(() => {
+    const input = field.current;
+    return () => {
+      talk.typing = document.activeElement === input && !!talk.draft.peek();
+    };
+  }, []);
   useEffect(() => {
     if (!ended || !visible.value) return;
     let left = POLLS;
@@ -88,6 +104,7 @@ export function Chat({ talk, game }: Props) {
         {talk.draft.value && <NameField />}
         <span class="field draft">
           <input
+            ref={field}
             aria-label={t("chat.message")}
             placeholder={atTable ? t("chat.to_table") : t("chat.to_spectators")}
             enterKeyHint="send"
@@ -145,15 +162,14 @@ function Line({ message, game, onSpeaker }: LineProps) {
   );
 }
 
-/** On a phone the chat is below the cities, so this says at the top that someone has spoken. */
+/** On a phone the chat is far down the page, so this says that someone has spoken. */
 export function UnreadChat({ talk }: { talk: Talk }) {
-  const messages = talk.messages.value;
-  const count = messages.length - 1 - messages.findIndex(({ id }) => id === talk.read.value);
-  if (!count) return null;
-  const show = () => document.querySelector(".chat")?.scrollIntoView({ block: "center" });
+  if (!talk.unread) return null;
+  const show = () => document.querySelector(".chat")?.scrollIntoView();
   return (
-    <button type="button" class="button quiet" onClick={show}>
-      {t("chat.unread", { count })}
+    <button type="button" class="button" onClick={show}>
+      <MessageCircle />
+      {t("chat.unread", { count: talk.unread })}
     </button>
   );
 }

@@ -2,14 +2,17 @@
 import { batch, signal } from "@preact/signals";
 import { chatService, randomText } from "../api";
 import type { ChatChange, ChatMessage, MutedPlayer } from "../gen/citadels/v1/chat_pb";
+import { player } from "../player";
 
 export class Talk {
   readonly messages = signal<ChatMessage[]>([]);
   readonly muted = signal<MutedPlayer[]>([]);
   /** What is being typed. It outlives the waiting room. */
   readonly draft = signal("");
-  /** The id of the last message that has been in view. */
-  readonly read = signal<string | undefined>(undefined);
+  /** Whether its field had the focus when it was taken off the page. */
+  typing = false;
+  /** The ids of the messages that have been in view, or were there before the player came. */
+  private readonly read = signal<Set<string> | undefined>(undefined);
 
   constructor(private readonly game: () => { gameId: string; inviteCode: string }) {}
 
@@ -18,8 +21,19 @@ export class Talk {
     batch(() => {
       this.messages.value = messages;
       this.muted.value = muted;
-      this.read.value ??= messages.at(-1)?.id ?? "";
+      if (!this.read.peek()) this.markRead();
     });
+  }
+
+  get unread() {
+    const [read, me] = [this.read.value, player.value?.id];
+    return this.messages.value.filter(
+      ({ id, playerId }) => read && !read.has(id) && playerId !== me,
+    ).length;
+  }
+
+  markRead() {
+    this.read.value = new Set(this.messages.peek().map(({ id }) => id));
   }
 
   apply({ messages, removedIds }: Pick<ChatChange, "messages" | "removedIds">) {

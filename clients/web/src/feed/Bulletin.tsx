@@ -1,69 +1,115 @@
-/** Tells the player of an invitation, a start or a lost seat, on a page that does not show it. */
-import { effect, signal, untracked } from "@preact/signals";
+/** The one place where a player hears what concerns them, at the top of every page and dialog. */
+import { effect, signal } from "@preact/signals";
 import { X } from "lucide-preact";
-import type { PlayerGame } from "../gen/citadels/v1/feed_pb";
-import { type Game, GameOrigin, GameState } from "../gen/citadels/v1/table_pb";
-import { gameLink, route, visits } from "../route";
+import type { ComponentChildren } from "preact";
+import { player, signedOut } from "../player";
+import { gameLink, here, link, visits } from "../route";
 import { sitterNames } from "../table/seats";
 import { t } from "../text";
 import { IconButton } from "../ui/controls";
 import { offerText } from "./alerts";
+import { happened, type Item, keyOf, waiting } from "./news";
 import { myGames } from "./playerStream";
 import "./feed.css";
 
-const latest = signal<
-  { game: Game; kind: "invited" | "started" | "uninvited" | "unseated" } | undefined
->(undefined);
-
-function dismiss() {
-  latest.value = undefined;
-}
-visits.subscribe(dismiss);
+const MOST_SHOWN = 2;
+/** A table's own page does not show these. */
+const TOLD_AT_THE_TABLE = ["declined", "uninvited"];
+/** These are under "My games". */
+const IN_THE_LOBBY = ["invited", "move"];
+/** The table is no longer the player's, and may be private. */
+const UNLINKED = ["uninvited", "unseated"];
 
 /** The tables that the player has left or declined here, which is no news. */
 export const givenUp = new Set<string>();
 
-function compare(before: PlayerGame[], now: PlayerGame[]) {
-  const { page, id } = route();
-  const among = (games: PlayerGame[], game: Game) => games.find((own) => own.game?.id === game.id);
-  const shown = latest.value;
-  if (shown?.kind === "invited" && !among(now, shown.game)?.invited) dismiss();
-  for (const { game, seat, invited } of before) {
-    if (game?.state !== GameState.OPEN || among(now, game) || givenUp.delete(game.id)) continue;
-    // A matched table is merged into another without its players losing anything.
-    if (game.origin === GameOrigin.MATCHED) continue;
-    if (invited) latest.value = { game, kind: "uninvited" };
-    else if (seat && game.id !== id) latest.value = { game, kind: "unseated" };
-  }
-  // The lobby lists these, and a tournament's pages go to its tables by themselves.
-  for (const { game, seat, invited } of page ? now : []) {
-    if (!game || (id && [game.id, game.rematchOf, game.tournamentId].includes(id))) continue;
-    const earlier = among(before, game)?.game?.state;
-    const awaited = earlier ? earlier === GameState.OPEN : game.tournamentId && page !== "game";
-    if (invited && !earlier) latest.value = { game, kind: "invited" };
-    if (seat && awaited && game.state === GameState.RUNNING)
-      latest.value = { game, kind: "started" };
-  }
-}
+/** What has happened while this page was shown, the latest first. */
+const events = signal<Item[]>([]);
+/** The keys of what waits and has been dismissed, or seen at its table. */
+const seen = signal<string[]>([]);
 
-let known: PlayerGame[] | undefined;
-effect(() => {
-  const [before, now] = [known, myGames.value];
-  known = now;
-  untracked(() => (before && now ? compare(before, now) : dismiss()));
+const isHere = ({ game }: Item) => here.value.page === "game" && here.value.id === game.id;
+
+visits.subscribe(() => {
+  events.value = [];
 });
 
-export function Bulletin() {
-  if (!latest.value) return null;
-  const { game, kind } = latest.value;
-  const text = kind === "invited" ? offerText(game) : t(`mine.${kind}`);
+let known = myGames.peek();
+myGames.subscribe((now) => {
+  const fresh = known && now ? happened(known, now) : [];
+  known = now;
+  const wanted = fresh.filter((item) =>
+    UNLINKED.includes(item.kind) && givenUp.delete(item.game.id)
+      ? false
+      : !isHere(item) || TOLD_AT_THE_TABLE.includes(item.kind),
+  );
+  const outdated = ({ kind, game }: Item) =>
+    UNLINKED.includes(kind) === !!now?.some((own) => own.game?.id === game.id) && kind !== "over";
+  events.value = now ? [...wanted, ...events.peek().filter((item) => !outdated(item))] : [];
+});
+
+effect(() => {
+  if (!myGames.value) return;
+  const items = waiting(myGames.value);
+  seen.value = items.filter((item) => isHere(item) || seen.peek().includes(keyOf(item))).map(keyOf);
+});
+
+function dismiss({ game }: Item) {
+  const others = (item: Item) => item.game.id !== game.id;
+  events.value = events.value.filter(others);
+  seen.value = [
+    ...seen.value,
+    ...waiting(myGames.value ?? [])
+      .filter((item) => !others(item))
+      .map(keyOf),
+  ];
+}
+
+function textOf({ kind, game, name = "" }: Item) {
+  return kind === "invited" ? offerText(game) : t(`mine.${kind}`, { name });
+}
+
+function Line({ children, onDismiss }: { children: ComponentChildren; onDismiss?: () => void }) {
   return (
-    <div class="toast bulletin" role="status">
-      <p>
-        {kind === "invited" || kind === "started" ? <a href={gameLink(game.id)}>{text}</a> : text}
-        <small>{sitterNames(game)}</small>
-      </p>
-      <IconButton icon={X} label={t("dismiss")} onClick={dismiss} />
+    <div class="bulletin">
+      <p>{children}</p>
+      {onDismiss && <IconButton icon={X} label={t("dismiss")} onClick={onDismiss} />}
     </div>
+  );
+}
+
+export function Bulletin() {
+  const { page } = here.value;
+  const open = waiting(myGames.value ?? []).filter(
+    (item) => !seen.value.includes(keyOf(item)) && (page || !IN_THE_LOBBY.includes(item.kind)),
+  );
+  const urgent = open.filter(({ kind }) => kind !== "invited");
+  const items = [...urgent, ...events.value, ...open]
+    .filter((item, index, all) => all.findIndex(({ game }) => game.id === item.game.id) === index)
+    .slice(0, MOST_SHOWN);
+  return (
+    <>
+      {player.value?.banned && <Line>{t("account.you_are_banned")}</Line>}
+      {signedOut.value && (
+        <Line
+          onDismiss={() => {
+            signedOut.value = "";
+          }}
+        >
+          {t("player.signed_out")}{" "}
+          {page !== "player" && <a href={link("player")}>{t("account.sign_in")}</a>}
+        </Line>
+      )}
+      {items.map((item) => (
+        <Line key={keyOf(item)} onDismiss={() => dismiss(item)}>
+          {UNLINKED.includes(item.kind) || isHere(item) ? (
+            <b>{textOf(item)}</b>
+          ) : (
+            <a href={gameLink(item.game.id)}>{textOf(item)}</a>
+          )}
+          {!isHere(item) && <small>{sitterNames(item.game)}</small>}
+        </Line>
+      ))}
+    </>
   );
 }

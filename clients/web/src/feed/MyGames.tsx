@@ -1,4 +1,3 @@
-import { timestampMs } from "@bufbuild/protobuf/wkt";
 import { useState } from "preact/hooks";
 import type { PlayerGame } from "../gen/citadels/v1/feed_pb";
 import { type Game, GameState } from "../gen/citadels/v1/table_pb";
@@ -11,18 +10,8 @@ import { Check } from "../ui/controls";
 import { explain } from "../ui/notice";
 import { notifications, offerText, setNotifications, setSound, sound } from "./alerts";
 import { myGames, myGamesRefusal } from "./playerStream";
+import { byUrgency } from "./urgency";
 import "./feed.css";
-
-const NEVER = Number.MAX_SAFE_INTEGER;
-const rank = (own: PlayerGame) => (own.myMove ? 0 : own.invited ? 1 : 2);
-const deadlineOf = (own: PlayerGame) => (own.deadline ? timestampMs(own.deadline) : NEVER);
-const createdAt = ({ game }: PlayerGame) => (game?.createTime ? timestampMs(game.createTime) : 0);
-
-/** My moves, with the least time left first; then offers; then the rest, newest first. */
-const byUrgency = (one: PlayerGame, other: PlayerGame) =>
-  rank(one) - rank(other) ||
-  deadlineOf(one) - deadlineOf(other) ||
-  createdAt(other) - createdAt(one);
 
 function statusOf({ myMove, deadline, invited }: PlayerGame, game: Game) {
   if (invited) return offerText(game);

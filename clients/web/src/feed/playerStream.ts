@@ -4,19 +4,22 @@
  * that was shown last holds it, and passes on what it hears.
  */
 import type { Timestamp } from "@bufbuild/protobuf/wkt";
-import { effect, signal } from "@preact/signals";
+import { computed, effect, signal } from "@preact/signals";
 import { feedService, pause, reasonOf, token } from "../api";
 import type { PlayerGame } from "../gen/citadels/v1/feed_pb";
-import { checkToken } from "../player";
+import { checkToken, player } from "../player";
 import { setServerTime } from "../table/Clock";
 import { visible } from "../ui/visible";
 
 /** A tab takes the stream over after so many milliseconds without a word, heartbeats included. */
 const SILENCE = 30_000;
+/** A live stream is never quiet for longer. */
+const HEARTBEAT = 16_000;
 const LONGEST_PAUSE = 5_000;
 
-/** Undefined until they are known, and without a player. */
-export const myGames = signal<PlayerGame[] | undefined>(undefined);
+const heardGames = signal<PlayerGame[] | undefined>(undefined);
+/** Undefined until they are known, and without a player who may play. */
+export const myGames = computed(() => (player.value?.banned ? undefined : heardGames.value));
 /** Why the server refuses the stream, while it does. */
 export const myGamesRefusal = signal<unknown>(undefined);
 /** Whether this tab holds the stream. What must happen once for all tabs happens in that one. */
@@ -27,12 +30,14 @@ interface Word {
   claim: number;
   games?: PlayerGame[];
   time?: Timestamp;
+  /** The player's name or standing may have changed. */
+  changed?: boolean;
 }
 
 /** Reads the stream until `signal` aborts, through outages. */
-async function read(tell: (games: PlayerGame[], time?: Timestamp) => void, signal: AbortSignal) {
+async function read(tell: (word: Omit<Word, "claim">) => void, signal: AbortSignal) {
   const games = new Map<string, PlayerGame>();
-  for (let failures = 0; !signal.aborted; failures++) {
+  for (let failures = 0, tries = 0; !signal.aborted; failures++, tries++) {
     try {
       for await (const news of feedService.watchPlayer({}, { signal })) {
         failures = 0;
@@ -42,11 +47,14 @@ async function read(tell: (games: PlayerGame[], time?: Timestamp) => void, signa
           else games.set(own.game?.id ?? "", own);
         }
         for (const id of news.goneGameIds) games.delete(id);
-        if (!signal.aborted) tell([...games.values()], news.heartbeat?.time);
+        const changed = news.playerChanged || (news.whole && (tries > 0 || player.peek()?.banned));
+        if (!signal.aborted)
+          tell({ games: [...games.values()], time: news.heartbeat?.time, changed });
       }
     } catch (error) {
-      if (reasonOf(error) === "TOKEN_INVALID") await checkToken();
-      else if (reasonOf(error) && !signal.aborted) myGamesRefusal.value = error;
+      if (signal.aborted) return;
+      if (["TOKEN_INVALID", "BANNED"].includes(reasonOf(error))) tell({ changed: true });
+      if (reasonOf(error)) myGamesRefusal.value = error;
     }
     await pause(Math.min(250 * 2 ** failures, LONGEST_PAUSE) * (0.5 + Math.random()), signal);
   }
@@ -58,11 +66,14 @@ function follow(key: string) {
   let reading = new AbortController();
   let watchdog: ReturnType<typeof setTimeout> | undefined;
   let highest = 0;
+  let heard = Date.now();
 
-  function take({ games, time }: Word) {
+  function take({ games, time, changed }: Word) {
+    heard = Date.now();
     setServerTime(time);
+    if (changed) checkToken();
     if (!games) return;
-    myGames.value = games;
+    heardGames.value = games;
     myGamesRefusal.value = undefined;
   }
   function letGo() {
@@ -78,10 +89,15 @@ function follow(key: string) {
     holdsStream.value = true;
     reading = new AbortController();
     tabs.postMessage({ claim });
-    read((games, time) => {
-      take({ claim, games, time });
-      tabs.postMessage({ claim, games, time });
+    read((word) => {
+      take({ claim, ...word });
+      tabs.postMessage({ claim, ...word });
     }, reading.signal);
+  }
+  function wake() {
+    // The connection of a tab that has slept may be dead without a sign.
+    if (Date.now() - heard > HEARTBEAT) letGo();
+    hold();
   }
   function leave() {
     if (holdsStream.peek()) tabs.postMessage({ claim: 0 });
@@ -99,7 +115,7 @@ function follow(key: string) {
   addEventListener("pagehide", leave);
   addEventListener("pageshow", hold);
   hold();
-  const stopWatching = visible.subscribe((shown) => shown && hold());
+  const stopWatching = visible.subscribe((shown) => shown && wake());
   return () => {
     stopWatching();
     removeEventListener("pagehide", leave);
@@ -110,6 +126,7 @@ function follow(key: string) {
 }
 
 effect(() => {
-  myGames.value = undefined;
+  heardGames.value = undefined;
+  myGamesRefusal.value = undefined;
   return token.value ? follow(token.value) : undefined;
 });

@@ -23,8 +23,10 @@ function learn(topic: string) {
 }
 
 /** A turn is one kind of prompt, but asks different things before and after gathering. */
-const topicOf = ({ prompt, turn }: View) =>
-  prompt?.kind === "turn" && turn?.gathered ? "build" : (prompt?.kind ?? "");
+function topicOf({ prompt, turn }: View) {
+  if (prompt?.kind !== "turn" || !turn?.gathered) return prompt?.kind ?? "";
+  return turn.buildsLeft ? "build" : "";
+}
 
 export function Tip() {
   const { view, offers, sending } = useTable();

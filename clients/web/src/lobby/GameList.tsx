@@ -14,6 +14,8 @@ const PAGE_SIZE = 5;
 const REFRESH = 10_000;
 
 interface Filter {
+  /** Leads to each game's replay. */
+  replays?: boolean;
   state?: GameState;
   mine?: boolean;
   imported?: boolean;
@@ -28,7 +30,7 @@ export function GameList({ title, ...filter }: Filter & { title: string }) {
   );
 }
 
-export function ListedGames(filter: Filter) {
+export function ListedGames({ replays, ...filter }: Filter) {
   async function read(pageToken: string, signal: AbortSignal): Promise<[Game[], string]> {
     const request = { ...filter, pageSize: PAGE_SIZE, pageToken };
     const { games, nextPageToken } = await lobbyService.listGames(request, { signal });
@@ -40,7 +42,7 @@ export function ListedGames(filter: Filter) {
         <ul class="games">
           {games.map((game) => (
             <li key={game.id}>
-              <GameRow game={game} />
+              <GameRow game={game} replay={replays} />
             </li>
           ))}
         </ul>
@@ -55,10 +57,18 @@ function statusOf(game: Game) {
   return t("lobby.free", { count: game.seats.filter((seat) => isOpen(game, seat)).length });
 }
 
-export function GameRow({ game, status }: { game: Game; status?: ComponentChildren }) {
+export function GameRow({
+  game,
+  status,
+  replay,
+}: {
+  game: Game;
+  status?: ComponentChildren;
+  replay?: boolean;
+}) {
   const time = game.createTime ? [ago(timestampDate(game.createTime))] : [];
   return (
-    <a href={game.imported ? link(`replay/${game.id}`) : gameLink(game.id)}>
+    <a href={game.imported || replay ? link(`replay/${game.id}`) : gameLink(game.id)}>
       <span class="shields">
         {game.seats.map((seat) => (
           <Shield key={seat.seat} seat={seat.seat} free={isFree(game, seat)} />

@@ -1,51 +1,28 @@
-import { Plus, Swords, Users } from "lucide-preact";
+import { Plus, Users } from "lucide-preact";
 import { useState } from "preact/hooks";
-import { lobbyService, randomText, token } from "../api";
+import { token } from "../api";
 import { Skyline } from "../art/Art";
 import { hasCatalog } from "../catalog";
 import { MyGames } from "../feed/MyGames";
 import { GameState } from "../gen/citadels/v1/table_pb";
-import { player } from "../player";
-import { NameField } from "../players/NameField";
 import { link } from "../route";
 import { t } from "../text";
 import { Section } from "../ui/controls";
-import { useAction } from "../ui/notice";
 import { CodeForm } from "./CodeForm";
 import { FindGame } from "./FindGame";
 import { GameList, ListedGames } from "./GameList";
-import { LevelSelect, level } from "./Level";
 import { NewTable } from "./NewTable";
-import { makeTable } from "./newGame";
-
-function playBots() {
-  const options = { bots: Array(3).fill(level.value), startWhenFull: true, entropy: randomText() };
-  return makeTable(options.bots, (requestId) => lobbyService.createGame({ requestId, options }));
-}
+import { PlayBots } from "./PlayBots";
 
 export function Lobby() {
   const [creating, setCreating] = useState(false);
   const [finding, setFinding] = useState(false);
-  const act = useAction();
   return (
     <main class="lobby">
       <section class={token.value ? "hero brief" : "hero"}>
         <h1>Citadels</h1>
         <p>{t("lobby.tagline")}</p>
-        <form class="panel stack" onSubmit={act(playBots)}>
-          {player.value?.banned && (
-            <p class="fault" role="alert">
-              {t("account.you_are_banned")}
-            </p>
-          )}
-          <div class="inline">
-            <NameField />
-            <LevelSelect />
-          </div>
-          <button type="submit" class="button primary">
-            <Swords />
-            {t("lobby.play_bots")}
-          </button>
+        <PlayBots>
           <div class="others">
             <button type="button" class="button quiet" onClick={() => setFinding(true)}>
               <Users />
@@ -56,7 +33,7 @@ export function Lobby() {
               {t("lobby.create")}
             </button>
           </div>
-        </form>
+        </PlayBots>
         <Skyline />
       </section>
       <div class="page">

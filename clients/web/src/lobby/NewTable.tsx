@@ -5,10 +5,11 @@ import { catalog, EditionContext, editionOf, withId } from "../catalog";
 import { NameField } from "../players/NameField";
 import { t } from "../text";
 import { Check, counts, named, Select, times } from "../ui/controls";
-import { Dialog, useClosing } from "../ui/Dialog";
+import { Dialog } from "../ui/Dialog";
 import { useAction } from "../ui/notice";
 import { CustomCards } from "./CustomCards";
 import { makeTable, RANDOM, TIME_LIMITS } from "./newGame";
+import { Pace } from "./Pace";
 import { SetupPreview, usePreview } from "./SetupPreview";
 
 const USUAL_TIME_LIMIT = 60;
@@ -38,7 +39,6 @@ function set(change: Partial<typeof choices.value>) {
 export function NewTable({ onClose }: { onClose: () => void }) {
   const form = choices.value;
   const act = useAction();
-  const closing = useClosing();
 
   const edition = editionOf(form.edition);
   const [usual] = edition.presets;
@@ -74,9 +74,7 @@ export function NewTable({ onClose }: { onClose: () => void }) {
       entropy: randomText(),
     };
     const origin = { case: "setup" as const, value: setup };
-    return makeTable(form, (requestId) =>
-      lobbyService.createGame({ requestId, origin, options }, closing),
-    );
+    return makeTable(form, (requestId) => lobbyService.createGame({ requestId, origin, options }));
   }
 
   return (
@@ -84,6 +82,11 @@ export function NewTable({ onClose }: { onClose: () => void }) {
       <Dialog title={t("lobby.create")} onClose={onClose} wide>
         <form class="stack new-table" onSubmit={act(create)}>
           <NameField />
+          <Pace
+            seconds={form.seconds}
+            live={form.rated ? USUAL_TIME_LIMIT : 0}
+            onChange={(seconds) => set({ seconds })}
+          />
           <div class="fields">
             <Select
               label={t("edition")}

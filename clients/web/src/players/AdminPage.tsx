@@ -8,7 +8,7 @@ import type { ChatMessage } from "../gen/citadels/v1/chat_pb";
 import type { Player } from "../gen/citadels/v1/lobby_pb";
 import { type Game, GameState } from "../gen/citadels/v1/table_pb";
 import { GameRow } from "../lobby/GameList";
-import { link, type PageProps } from "../route";
+import { gameLink, link, type PageProps } from "../route";
 import { ago, t } from "../text";
 import { Confirm } from "../ui/Confirm";
 import { Input, Section } from "../ui/controls";
@@ -142,7 +142,7 @@ function Decisions({ id, acting }: { id: string; acting: Acting }) {
 }
 
 const PlayerLink = ({ id, name }: { id: string; name: string }) => (
-  <a href={link(`admin/${id}`)}>{name || id}</a>
+  <a href={link(`admin/${id}`)}>{name || t("tournament.erased")}</a>
 );
 
 function OverseenGame({ game, acting }: { game: Game; acting: Acting }) {
@@ -194,12 +194,16 @@ function OverseenGame({ game, acting }: { game: Game; acting: Acting }) {
 }
 
 function ActRow({ act }: { act: Act }) {
-  const author = act.authorId ? act.authorName || act.authorId : t("admin.operator");
+  const author = act.authorId ? act.authorName || t("tournament.erased") : t("admin.operator");
   const notes = [author, act.time && ago(timestampDate(act.time)), act.detail, act.reason];
   return (
     <p>
       <strong>{t(KINDS[act.kind] ?? "admin.other")}</strong>{" "}
-      {act.playerId ? <PlayerLink id={act.playerId} name={act.playerName} /> : act.gameId}
+      {act.playerId ? (
+        <PlayerLink id={act.playerId} name={act.playerName} />
+      ) : (
+        act.gameId && <a href={gameLink(act.gameId)}>{t("table")}</a>
+      )}
       <br />
       <small>{notes.filter(Boolean).join(" · ")}</small>
     </p>

@@ -2,7 +2,8 @@ import { useEffect, useState } from "preact/hooks";
 import { ACROSS_PAGES, accountService, lobbyService, randomText, token } from "../api";
 import type { Player } from "../gen/citadels/v1/lobby_pb";
 import { become, player, playerOf } from "../player";
-import { absolute, link, type PageProps } from "../route";
+import { goBackAfterSignIn, link, type PageProps } from "../route";
+import { publicAddress } from "../share";
 import { t } from "../text";
 import { Confirm } from "../ui/Confirm";
 import { CopyField, Input } from "../ui/controls";
@@ -94,7 +95,7 @@ function Account({ own }: { own: Player }) {
           {shown && (
             <CopyField
               label={t("player.link")}
-              value={absolute(link("player", { key: token.value }))}
+              value={publicAddress() + link("player", { key: token.value })}
             />
           )}
           <div class="buttons">
@@ -135,7 +136,7 @@ function Arrival({ carried }: { carried: string }) {
     const clean = key.replace(/[^!-~]/g, "") || "?";
     player.value = await playerOf(clean);
     token.value = clean;
-    location.hash = link("");
+    goBackAfterSignIn();
   }
   return (
     <section class="panel stack">

@@ -4,9 +4,14 @@ import { t } from "../text";
 import { Tags } from "../ui/controls";
 
 /** Says that a seat, an entrant or a profile is not a person's. */
-export function Mark({ of }: { of?: { bot?: string; playerId?: string; program: boolean } }) {
+export function Mark({
+  of,
+}: {
+  of?: { bot?: string; playerId?: string; label?: string; program: boolean };
+}) {
   if (of?.program) return <span class="tag">{t("account.program")}</span>;
-  return of?.bot && !of.playerId ? <span class="tag">{t("bot")}</span> : null;
+  // A seat's label has its own mark.
+  return of?.bot && !of.playerId && !of.label ? <span class="tag">{t("bot")}</span> : null;
 }
 
 const MARKS = ["program", "moderator", "muted", "banned", "nameLocked"] as const;

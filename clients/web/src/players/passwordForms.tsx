@@ -3,7 +3,7 @@
 import { useState } from "preact/hooks";
 import { ACROSS_PAGES, accountService, token } from "../api";
 import { become, player } from "../player";
-import { link } from "../route";
+import { goBackAfterSignIn, link } from "../route";
 import { t } from "../text";
 import { Check, Input } from "../ui/controls";
 import { Submit } from "../ui/forms";
@@ -52,7 +52,7 @@ export function SignIn() {
   const act = useAction();
   async function signIn() {
     await become(accountService.signIn({ username, password }, LASTING));
-    location.hash = link("");
+    goBackAfterSignIn();
   }
   return (
     <form class="panel stack" aria-label={t("account.sign_in")} onSubmit={act(signIn)}>

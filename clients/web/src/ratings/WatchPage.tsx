@@ -2,6 +2,8 @@ import "./ratings.css";
 import { useEffect, useState } from "preact/hooks";
 import { pause, ratingService } from "../api";
 import { GameState } from "../gen/citadels/v1/table_pb";
+import { GameList } from "../lobby/GameList";
+import { PlayBots } from "../lobby/PlayBots";
 import { gameLink } from "../route";
 import { LiveTable } from "../table/GamePage";
 import { LiveGame } from "../table/LiveGame";
@@ -49,6 +51,12 @@ export function WatchPage() {
         <p class="panel empty" role="status">
           {nothingLive ? t("watch.nothing") : t("loading")}
         </p>
+        {nothingLive && (
+          <>
+            <PlayBots />
+            <GameList title={t("watch.replays")} state={GameState.ENDED} replays />
+          </>
+        )}
       </main>
     );
   return (

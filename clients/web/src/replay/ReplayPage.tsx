@@ -1,9 +1,10 @@
 import { ChartLine, Download } from "lucide-preact";
-import { useEffect, useMemo, useRef, useState } from "preact/hooks";
-import { persist, replayService, token } from "../api";
+import { useEffect, useMemo, useState } from "preact/hooks";
+import { gameService, persist, replayService, token } from "../api";
 import { ReviewPanel } from "../review/ReviewPanel";
 import { useReview } from "../review/useReview";
-import { absolute, gameLink, link, type PageProps } from "../route";
+import { gameLink, link, type PageProps } from "../route";
+import { shareLink } from "../share";
 import { Board } from "../table/Board";
 import { Dock } from "../table/Dock";
 import type { Address } from "../table/LiveGame";
@@ -11,9 +12,11 @@ import { Playing } from "../table/Playing";
 import { Scores } from "../table/Scores";
 import { mySeat, seatName } from "../table/seats";
 import { language, t } from "../text";
+import { useAddress } from "../ui/address";
 import { CopyField } from "../ui/controls";
 import { useAction } from "../ui/notice";
 import { Problem } from "../ui/Problem";
+import { usePolled } from "../ui/polled";
 import { wide } from "../ui/wide";
 import { PointsChart } from "./Chart";
 import { ForkButton, ForkDialog, type ForkPoint } from "./Fork";
@@ -30,18 +33,12 @@ async function download(address: Address) {
   URL.revokeObjectURL(anchor.href);
 }
 
-/** Keeps the address bar at `wanted`, unless a link has been followed meanwhile. */
-function useAddress(wanted: string | undefined) {
-  const written = useRef(location.hash);
-  useEffect(() => {
-    // Browsers refuse to change the address as often as a slider moves.
-    const timer = setTimeout(() => {
-      if (!wanted || location.hash !== written.current) return;
-      history.replaceState(null, "", wanted);
-      written.current = location.hash;
-    }, 200);
-    return () => clearTimeout(timer);
-  }, [wanted]);
+/** The code of a private game, which its players need for a link though not to see it. */
+function useInviteCode(address: Address) {
+  const { value } = usePolled((signal) => gameService.getGame(address, { signal }));
+  // A tournament's code opens its tables, and leads back to it.
+  const code = value?.update?.game?.tournamentId ? address.inviteCode : "";
+  return code || value?.inviteCode || address.inviteCode;
 }
 
 export function ReplayPage({ address, query }: PageProps) {
@@ -52,6 +49,7 @@ export function ReplayPage({ address, query }: PageProps) {
   const [reviewing, setReviewing] = useState(query.has("review"));
   const [review, retry] = useReview(address, reviewing);
   const [forking, setForking] = useState<ForkPoint>();
+  const invite = useInviteCode(address);
   const act = useAction();
 
   useEffect(() => {
@@ -76,13 +74,8 @@ export function ReplayPage({ address, query }: PageProps) {
     frames.findLastIndex((each) => each.revision <= revision),
   );
   const frame = frames[index];
-  const here = link(`replay/${address.gameId}`, {
-    invite: address.inviteCode,
-    at: frame?.revision,
-    view: eyes,
-    review: Number(reviewing),
-  });
-  useAddress(frame && here);
+  const point = { invite, at: frame?.revision, view: eyes, review: Number(reviewing) };
+  useAddress(frame && link(`replay/${address.gameId}`, point));
 
   if (!frame || error) return <Problem error={error} />;
   const { game, view } = frame;
@@ -131,7 +124,7 @@ export function ReplayPage({ address, query }: PageProps) {
               {game.imported && <p class="hint">{t("replay.imported")}</p>}
               <ForkOrigin game={game} />
               {!reviewing && <PointsChart {...position} />}
-              <CopyField label={t("replay.link")} value={absolute(here)} />
+              <CopyField label={t("replay.link")} value={shareLink("replay", game.id, point)} />
               <button type="button" class="button quiet" onClick={act(() => download(address))}>
                 <Download />
                 {t("replay.download")}

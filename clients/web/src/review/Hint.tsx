@@ -3,9 +3,9 @@ import { signal } from "@preact/signals";
 import { Sparkles, X } from "lucide-preact";
 import { useEffect, useMemo } from "preact/hooks";
 import { reviewService } from "../api";
-import type { Move } from "../gen/citadels/v1/board_pb";
 import type { WordedMove } from "../gen/citadels/v1/review_pb";
 import { type Table, useTable } from "../table/context";
+import { filledBy } from "../table/offers";
 import { language, t } from "../text";
 import { IconButton } from "../ui/controls";
 import { useAction } from "../ui/notice";
@@ -42,11 +42,12 @@ export function HintButton() {
   );
 }
 
-export function Hint({ play }: { play: (move: Move, label: string) => void }) {
+export function Hint() {
   const table = useTable();
   const fits = table.offers.length > 0 && latest.value?.question === questionAt(table);
   const { move, label = "" } = (fits && latest.value?.best) || {};
-  if (!move) return null;
+  const offer = move && filledBy(table.offers, move, label);
+  if (!offer) return null;
   return (
     <aside class="note advice" aria-label={t("hint")}>
       <Sparkles />
@@ -55,7 +56,7 @@ export function Hint({ play }: { play: (move: Move, label: string) => void }) {
         type="button"
         class="button primary"
         disabled={!!table.sending}
-        onClick={() => play(move, label)}
+        onClick={() => table.choose([offer])}
       >
         {t("hint.play")}
       </button>

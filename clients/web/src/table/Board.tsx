@@ -1,5 +1,5 @@
 import type { ComponentChildren } from "preact";
-import { useState } from "preact/hooks";
+import { useLayoutEffect, useState } from "preact/hooks";
 import { Emblem } from "../art/Emblem";
 import { Cards } from "../cards/Card";
 import type { Update } from "../gen/citadels/v1/table_pb";
@@ -26,6 +26,8 @@ interface Props {
 export function Board({ updates, menu, above, aside, children }: Props) {
   const { view } = useTable();
   const [reading, setReading] = useState(false);
+  // The waiting room before it may have been scrolled.
+  useLayoutEffect(() => void scrollTo(0, 0), []);
   return (
     <main class="board" data-seats={view.seats.length}>
       <div class="overview">

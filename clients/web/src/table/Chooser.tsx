@@ -41,6 +41,9 @@ export function Chooser({ offers, play, onClose }: Props) {
                   <Purse seat={seat} />
                 </div>
               )}
+              {varies && offers[0]?.move?.verb === "swap_characters" && (
+                <p>{t("theater.give", { name: seatName(game, seat) })}</p>
+              )}
               {varies ? (
                 <ByCard offers={group} seat={seat || mine} />
               ) : (

@@ -36,14 +36,15 @@ export function Clock({ deadline, warns }: { deadline: Timestamp; warns?: boolea
     const timer = setInterval(() => redraw(secondsLeft()), 250);
     return () => clearInterval(timer);
   }, [deadline]);
-  // Only the server knows whether an outage has put the deadline back.
-  const left = offline.value || skew.value === undefined ? undefined : secondsLeft();
+  const left = skew.value === undefined ? undefined : secondsLeft();
   const urgent = left !== undefined && left <= URGENT_SECONDS;
   return (
     <>
       <span class={urgent ? "clock urgent" : "clock"} role="timer" aria-label={t("time_left")}>
         <Hourglass />
         {left === undefined ? "–:––" : digits(left)}
+        {/* The clock runs on, unless it is the server that is down. */}
+        {offline.value && "?"}
       </span>
       {warns && urgent && <small>{t("clock.rule", { count: TIME_OUTS })}</small>}
     </>

@@ -7,6 +7,7 @@ import type { Update } from "../gen/citadels/v1/table_pb";
 import { HintButton } from "../review/Hint";
 import { t } from "../text";
 import { IconButton } from "../ui/controls";
+import { offerFocus } from "../ui/focus";
 import { Clock } from "./Clock";
 import { useSecrets, useTable } from "./context";
 import { told } from "./Log";
@@ -15,6 +16,7 @@ import { OfferButtons, OfferedCard } from "./OfferButtons";
 import { cardOf, naming, withVerb } from "./offers";
 import { Purse } from "./SeatPanel";
 import { Shield } from "./seats";
+import { WhyNot } from "./WhyNot";
 
 /** Where each offer is shown: under a card of the hand, under one to choose from, or as a button. */
 function arrange(offers: Offer[], drawn: string[]) {
@@ -63,15 +65,20 @@ export function Dock({ update, live, children }: Props) {
     if (!mine) return;
     setFolded(false);
     // The offers come after every card on the table, which is a long way by keyboard.
-    if (!document.activeElement?.closest("dialog, select"))
-      question.current?.focus({ preventScroll: true });
+    offerFocus(question.current, { preventScroll: true });
   }, [mine, prompt?.revision]);
 
-  // The cards to choose from come first, wherever the hand was scrolled to.
+  // A card that can be played comes into view, wherever the hand was scrolled to.
   const tray = useRef<HTMLDivElement>(null);
   useLayoutEffect(() => {
-    if (spread.length || prompt?.district) tray.current?.scrollTo(0, 0);
-  }, [prompt?.revision]);
+    const row = tray.current;
+    if (!row || !mine) return;
+    if (spread.length || prompt?.district) return void row.scrollTo(0, 0);
+    const card = row.querySelector(".offer")?.getBoundingClientRect();
+    const { left, right } = row.getBoundingClientRect();
+    if (card && (card.left < left || card.right > right))
+      row.scrollBy(card.left - left - card.width / 2, 0);
+  }, [prompt?.revision, folded]);
 
   return (
     <section
@@ -111,12 +118,19 @@ export function Dock({ update, live, children }: Props) {
       </div>
       <div class="tray" ref={tray}>
         <Pile kind="spread" title={t("at_stake")} ids={prompt?.district ? [prompt.district] : []} />
-        <Pile kind="spread" title={t("choose_from")} ids={spread} direct={offers} />
+        <Pile
+          kind="spread"
+          title={t("choose_from")}
+          ids={spread}
+          direct={offers}
+          building={mine && prompt?.kind === "take"}
+        />
         <Pile
           title={t("hand")}
           ids={secrets?.hand ?? []}
           empty={secrets && t("hand.empty")}
           direct={onHand}
+          building={mine && prompt?.kind === "turn"}
           indirect={withVerb(offers, "laboratory", "museum")}
         />
         <Pile title={t("museum")} ids={secrets?.museum ?? []} />
@@ -141,9 +155,11 @@ interface PileProps {
   /** The offers that get a button under their card, and those that show only with its rules. */
   direct?: Offer[];
   indirect?: Offer[];
+  /** Whether the prompt is one at which these cards might be built. */
+  building?: boolean;
 }
 
-function Pile({ title, ids, kind, empty, direct = [], indirect = [] }: PileProps) {
+function Pile({ title, ids, kind, empty, direct = [], indirect = [], building }: PileProps) {
   const table = useTable();
   if (!ids.length && !empty) return null;
   return (
@@ -156,6 +172,10 @@ function Pile({ title, ids, kind, empty, direct = [], indirect = [] }: PileProps
               {...annotated(table, id, kind !== "roles")}
               offers={naming([...direct, ...indirect], id)}
               direct={naming(direct, id)}
+              whyNot={
+                building &&
+                !withVerb(naming(direct, id), "build").length && <WhyNot district={id} />
+              }
             />
           </li>
         ))}

@@ -1,16 +1,20 @@
 import { useEffect, useMemo, useRef } from "preact/hooks";
 import { token } from "../api";
 import { Chat, UnreadChat } from "../chat/Chat";
+import { NextGame } from "../feed/NextGame";
 import type { Move } from "../gen/citadels/v1/board_pb";
 import { type Game, GameState } from "../gen/citadels/v1/table_pb";
 import { Tip } from "../guide/Tip";
 import { WaitingRoom } from "../lobby/WaitingRoom";
 import { Hint } from "../review/Hint";
 import { LiveChances } from "../review/LiveChances";
+import { gameLink } from "../route";
 import { language } from "../text";
+import { useAddress } from "../ui/address";
 import { Problem } from "../ui/Problem";
 import { visible } from "../ui/visible";
 import { Board } from "./Board";
+import { CatchUp } from "./CatchUp";
 import { Dock } from "./Dock";
 import { IdleSeat } from "./IdleSeat";
 import { type Address, LiveGame } from "./LiveGame";
@@ -23,7 +27,12 @@ import { TableMenu, TakeSeatBack } from "./TableMenu";
 const botHoldsMySeat = (game: Game | undefined) => !!game && !!mySeat(game)?.bot;
 
 export function GamePage({ address }: { address: Address }) {
-  return <LiveTable live={useMemo(() => new LiveGame(address), [])} />;
+  const live = useMemo(() => new LiveGame(address), []);
+  const code = live.inviteCode.value;
+  // At a tournament's table, the address keeps the tournament's code.
+  const ownCode = code && !live.present.value?.game?.tournamentId;
+  useAddress(ownCode ? gameLink(address.gameId, code) : undefined);
+  return <LiveTable live={live} />;
 }
 
 /** Follows a game and shows it. Give it a new key for another game. */
@@ -57,6 +66,9 @@ export function LiveTable({ live }: { live: LiveGame }) {
     return (
       <WaitingRoom game={game} inviteCode={inviteCode}>
         {chat}
+        <div class="shortcuts">
+          <UnreadChat talk={live.talk} />
+        </div>
       </WaitingRoom>
     );
   const send = (move: Move, label: string) => live.outbox.send(update, move, label);
@@ -71,12 +83,7 @@ export function LiveTable({ live }: { live: LiveGame }) {
     >
       <Board
         updates={live.updates.value}
-        menu={
-          <>
-            <UnreadChat talk={live.talk} />
-            <TableMenu game={game} inviteCode={inviteCode} />
-          </>
-        }
+        menu={<TableMenu game={game} inviteCode={inviteCode} />}
         aside={company && chat}
         above={
           ended && (
@@ -88,12 +95,19 @@ export function LiveTable({ live }: { live: LiveGame }) {
           )
         }
       >
+        <div class="shortcuts">
+          <UnreadChat talk={live.talk} />
+          {!ended && <CatchUp updates={live.updates.value} />}
+          {!myPrompt && <NextGame besides={game.id} />}
+        </div>
         {!ended && (
           <>
-            <News updates={live.updates.value} />
-            <IdleSeat game={game} updates={live.updates.value} />
-            <Tip />
-            <Hint play={send} />
+            <div class="notes">
+              <News updates={live.updates.value} />
+              <IdleSeat game={game} updates={live.updates.value} />
+              <Tip />
+              <Hint />
+            </div>
             <Dock update={update} live>
               {held && <TakeSeatBack game={game} />}
               {!update.seat && <LiveChances inviteCode={inviteCode} />}

@@ -18,6 +18,8 @@ const POLL = 5_000;
 /** The stream has a heartbeat at least every 3 seconds. */
 const SILENCE = 4_500;
 
+const SHUT_OUT = ["BARRED", "BANNED", "GAME_NOT_FOUND", "TOKEN_INVALID"];
+
 export class LiveGame {
   readonly present = signal<Update | undefined>(undefined);
   /** Every update so far, for the log. */
@@ -81,7 +83,7 @@ export class LiveGame {
 
   /** A player who is removed from a private table can still see it with the code. */
   private get request() {
-    const inviteCode = this.address.inviteCode || this.inviteCode.peek();
+    const inviteCode = this.inviteCode.peek() || this.address.inviteCode;
     return { gameId: this.address.gameId, inviteCode, language: language.peek() };
   }
 
@@ -138,7 +140,7 @@ export class LiveGame {
         if (kind.value.action?.kind === ActionKind.BARRED && kind.value.revision > shown) return;
       }
     } catch (error) {
-      if (isOutage(error) || reasonOf(error) === "BARRED") throw error;
+      if (isOutage(error) || SHUT_OUT.includes(reasonOf(error))) throw error;
       if (reasonOf(error) === "HISTORY_LOST") return this.forget();
       // The next fetch finds out whether the server refuses this caller, or only a stream.
       await pause(Math.max(POLL, retryDelay(error) ?? 0), signal);

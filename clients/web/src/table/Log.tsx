@@ -20,17 +20,23 @@ const Entry = memo(({ update: { action, facts } }: { update: Update }) => (
   </>
 ));
 
+export function Entries({ updates }: { updates: Update[] }) {
+  return (
+    <ol class="entries">
+      {updates.map((update) => (
+        <Entry key={update.revision} update={update} />
+      ))}
+    </ol>
+  );
+}
+
 export function Log({ updates }: { updates: Update[] }) {
   return (
     <section class="log panel">
       <h2>{t("log")}</h2>
       {/* A new live region is silent, so a screen reader is spared the whole story so far. */}
       <LogBox key={updates.length > 0} label={t("log")} latest={updates}>
-        <ol>
-          {updates.map((update) => (
-            <Entry key={update.revision} update={update} />
-          ))}
-        </ol>
+        <Entries updates={updates} />
       </LogBox>
     </section>
   );

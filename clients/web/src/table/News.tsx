@@ -12,7 +12,8 @@ function sentenceFor(fact: Fact, { action, view }: Update, seat: number): string
   const { kind, cause, source, target, text } = fact;
   const held = view?.secrets.find((secrets) => secrets.seat === seat)?.characters ?? [];
   const atMyCharacter = fact.seat !== seat && fact.cards.some((id) => held.includes(id));
-  if (kind === "marked" && atMyCharacter) return `${text} ${t("news.yours")}`;
+  if (kind === "marked" && atMyCharacter)
+    return `${text} ${t(cause === "assassin" ? "news.killed" : "news.yours")}`;
   if (kind === "took_over" && atMyCharacter) return text;
   if (kind === "completed" && cause === "first_complete") return text;
   const parties = new Set([fact.seat, source?.seat, target?.seat].filter(Boolean));

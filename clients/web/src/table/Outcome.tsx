@@ -7,6 +7,7 @@ import { ForkOrigin } from "../replay/ForkOrigin";
 import { gameLink, link, openTable } from "../route";
 import { t } from "../text";
 import { AfterTable } from "../tournaments/MyTable";
+import { offerFocus } from "../ui/focus";
 import { useAction } from "../ui/notice";
 import { useTable } from "./context";
 import { Scores } from "./Scores";
@@ -24,7 +25,7 @@ export function Outcome({ inviteCode, rematchId, seenToEnd }: Props) {
   const { game, view } = useTable();
   const act = useAction();
   const heading = useRef<HTMLHeadingElement>(null);
-  useEffect(() => heading.current?.focus(), []);
+  useEffect(() => offerFocus(heading.current), []);
   async function rematch() {
     const request = { gameId: game.id, entropy: randomText() };
     try {

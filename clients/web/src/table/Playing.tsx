@@ -35,13 +35,13 @@ export function Playing({ prompt, send, children, ...table }: Props) {
 
   function ask(next?: Question) {
     setQuestion(next);
-    if (inspected.peek()?.moves) inspected.value = undefined;
+    if (inspected.peek()?.moves || inspected.peek()?.whyNot) inspected.value = undefined;
   }
   function close() {
     putOff.current = "";
     ask();
   }
-  function play({ move, label }: Offer, items: string[] = []) {
+  function play({ move, label }: Offer, items = move?.items ?? []) {
     ask();
     if (move) send?.({ ...move, items }, label);
   }
@@ -81,7 +81,7 @@ export function Playing({ prompt, send, children, ...table }: Props) {
           )}
           {question?.kind === "sure" && (
             <Dialog title={question.offer.label} onClose={close}>
-              <Terms offer={question.offer} />
+              <Terms offer={question.offer} items={question.offer.move?.items.length} />
               <div class="buttons">
                 <button type="button" class="button" onClick={close}>
                   {t("back")}

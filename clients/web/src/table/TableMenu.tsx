@@ -2,7 +2,8 @@ import { useState } from "preact/hooks";
 import { lobbyService } from "../api";
 import { type Game, GameState } from "../gen/citadels/v1/table_pb";
 import { ForkOrigin } from "../replay/ForkOrigin";
-import { absolute, gameLink, route, tournamentLink } from "../route";
+import { route, tournamentLink } from "../route";
+import { shareLink } from "../share";
 import { t } from "../text";
 import { Confirm } from "../ui/Confirm";
 import { CopyField, Tags } from "../ui/controls";
@@ -27,7 +28,10 @@ export function Share({ game, inviteCode }: Invitation) {
         </a>
       )}
       <ForkOrigin game={game} />
-      <CopyField label={t("table.link")} value={absolute(gameLink(game.id, inviteCode))} />
+      <CopyField
+        label={t("table.link")}
+        value={shareLink("game", game.id, { invite: inviteCode })}
+      />
       {inviteCode && (
         <p>
           {t("invite_code")} <code>{inviteCode}</code>

@@ -1,5 +1,6 @@
 /** Sorts offers for showing. Nothing here decides what is legal. */
-import type { Built, Move, Offer } from "../gen/citadels/v1/board_pb";
+import { equals } from "@bufbuild/protobuf";
+import { type Built, type Move, MoveSchema, type Offer } from "../gen/citadels/v1/board_pb";
 import { textFor } from "../text";
 
 export function groupBy<K>(offers: Offer[], key: (move: Move) => K): [K, Offer[]][] {
@@ -23,6 +24,13 @@ export const idOf = (built: Built) => (built.beautified ? `${built.id}+` : built
 
 export const naming = (offers: Offer[], id: string) =>
   offers.filter(({ move }) => cardOf(move) === id);
+
+/** The offer that a whole move answers, with its blank filled as the move has it. */
+export function filledBy(offers: Offer[], move: Move, label: string): Offer | undefined {
+  const bare = { ...move, items: [] };
+  const offer = offers.find((each) => each.move && equals(MoveSchema, each.move, bare));
+  return offer && { ...offer, move, label, blank: undefined };
+}
 
 export const verbName = ([offer]: Offer[]) =>
   textFor(`verb.${offer?.move?.verb}`) ?? offer?.move?.verb ?? "";

@@ -62,6 +62,7 @@ export default translated({
     "terms.cards": "Cards that you get: {count}",
     "move.queued": "Waiting to be sent: {move}",
     "move.refused": "Your move “{move}” was not made. {why}",
+    "theater.give": "Which of your own characters do you give {name}?",
   },
   fr: {
     dock: "Coups et main",
@@ -124,6 +125,7 @@ export default translated({
     "terms.cards": "Cartes reçues : {count}",
     "move.queued": "En attente d'envoi : {move}",
     "move.refused": "Votre coup « {move} » n'a pas été joué. {why}",
+    "theater.give": "Lequel de vos personnages donnez-vous à {name} ?",
   },
   "zh-Hant": {
     dock: "行動與手牌",
@@ -186,6 +188,7 @@ export default translated({
     "terms.cards": "你獲得的牌：{count}",
     "move.queued": "等待送出：{move}",
     "move.refused": "你的行動「{move}」沒有執行。{why}",
+    "theater.give": "你要把自己的哪個角色交給 {name}？",
   },
   "zh-Hans": {
     dock: "行动和手牌",
@@ -248,5 +251,6 @@ export default translated({
     "terms.cards": "你获得的牌：{count}",
     "move.queued": "等待发送：{move}",
     "move.refused": "你的行动“{move}”没有执行。{why}",
+    "theater.give": "你要把自己的哪个角色交给 {name}？",
   },
 });

@@ -18,7 +18,7 @@ export default translated({
     "player.arrive": "Bring a player from another device",
     "player.arrive.warning":
       "This device then stops playing as {name}. Keep that player's secret link if you want it back.",
-    "player.key": "Secret link or token",
+    "player.key": "Your secret link",
     "player.continue": "Continue",
     "player.signed_out":
       "This device was signed out: its password or secret link has changed, or its player was erased. Sign in, open the new link, or give a name to start afresh.",
@@ -42,7 +42,7 @@ export default translated({
     "player.arrive": "Reprendre un joueur d'un autre appareil",
     "player.arrive.warning":
       "Cet appareil ne jouera plus en tant que {name}. Gardez son lien secret pour le retrouver.",
-    "player.key": "Lien secret ou jeton",
+    "player.key": "Votre lien secret",
     "player.continue": "Continuer",
     "player.signed_out":
       "Cet appareil a été déconnecté : son mot de passe ou son lien secret a changé, ou son joueur a été effacé. Connectez-vous, ouvrez le nouveau lien, ou donnez un nom pour recommencer.",
@@ -63,7 +63,7 @@ export default translated({
     "player.arrive": "從其他裝置帶入玩家",
     "player.arrive.warning":
       "此裝置將不再以 {name} 的身分遊玩。若想換回，請先保存該玩家的祕密連結。",
-    "player.key": "祕密連結或權杖",
+    "player.key": "你的祕密連結",
     "player.continue": "繼續",
     "player.signed_out":
       "此裝置已登出：密碼或祕密連結已更換，或玩家已被刪除。請登入、開啟新的連結，或輸入名字重新開始。",
@@ -85,7 +85,7 @@ export default translated({
     "player.arrive": "从其他设备导入玩家",
     "player.arrive.warning":
       "此设备将不再使用 {name} 的身份。如果还想换回来，请先保存该玩家的私密链接。",
-    "player.key": "私密链接或令牌",
+    "player.key": "你的秘密链接",
     "player.continue": "继续",
     "player.signed_out":
       "此设备已退出登录：密码或私密链接已更换，或玩家已被删除。请登录、打开新链接，或输入昵称重新开始。",

@@ -28,6 +28,7 @@ export default translated({
     "watch.next": "The next game follows shortly.",
     "watch.nothing": "No game is live. The next one will show here.",
     "watch.stay": "Stay with this game",
+    "watch.replays": "Recent replays",
   },
   fr: {
     "ratings.leaderboard": "Classement",
@@ -56,6 +57,7 @@ export default translated({
     "watch.next": "La partie suivante arrive.",
     "watch.nothing": "Aucune partie en cours. La prochaine s’affichera ici.",
     "watch.stay": "Rester sur cette partie",
+    "watch.replays": "Parties récentes à revoir",
   },
   "zh-Hant": {
     "ratings.leaderboard": "排行榜",
@@ -81,6 +83,7 @@ export default translated({
     "watch.next": "即將切換到下一局。",
     "watch.nothing": "目前沒有進行中的對局。下一局會顯示在這裡。",
     "watch.stay": "留在這一局",
+    "watch.replays": "最近的重播",
   },
   "zh-Hans": {
     "ratings.leaderboard": "排行榜",
@@ -106,5 +109,6 @@ export default translated({
     "watch.next": "即将切换到下一局。",
     "watch.nothing": "目前没有进行中的对局。下一局会显示在这里。",
     "watch.stay": "留在这一局",
+    "watch.replays": "最近的回放",
   },
 });

@@ -49,7 +49,7 @@ export default translated({
     "invite.recent": "Adversaires récents",
     "invite.accept": "Accepter",
     "invite.decline": "Décliner",
-    "invite.pending": "Invité",
+    "invite.pending": "Réponse attendue",
     "invite.withdraw": "Retirer l'invitation de {name}",
     "invite.start_without": "Commencer sans attendre",
     "invite.start_warning":

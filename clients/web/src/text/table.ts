@@ -47,6 +47,8 @@ export default translated({
     "news.yours": "That concerns your character.",
     "news.time_out":
       "Your time ran out, so a bot moved for you. Times in a row: {count}. At {limit}, it takes your seat.",
+    "news.killed": "That is your character: you lose its turn this round.",
+    catch_up: "Since your last move",
   },
   fr: {
     table: "Table",
@@ -94,6 +96,8 @@ export default translated({
     "news.yours": "Cela vise votre personnage.",
     "news.time_out":
       "Votre temps s'est écoulé : un robot a joué pour vous ({count} fois de suite). À {limit}, il prend votre place.",
+    "news.killed": "C’est votre personnage : vous perdez son tour dans cette manche.",
+    catch_up: "Depuis votre dernier coup",
   },
   "zh-Hant": {
     table: "牌桌",
@@ -140,6 +144,8 @@ export default translated({
     "news.yours": "這是針對你的角色。",
     "news.time_out":
       "你的時間用完了，機器人已代你行動（連續 {count} 次）。連續 {limit} 次，它就會接手你的座位。",
+    "news.killed": "那是你的角色：本輪你失去它的回合。",
+    catch_up: "你上次行動之後",
   },
   "zh-Hans": {
     table: "牌桌",
@@ -186,5 +192,7 @@ export default translated({
     "news.yours": "这是针对你的角色。",
     "news.time_out":
       "你的时间用完了，机器人已代你行动（连续 {count} 次）。连续 {limit} 次，它就会托管你的座位。",
+    "news.killed": "那是你的角色：本轮你失去它的回合。",
+    catch_up: "你上次行动之后",
   },
 });

@@ -6,7 +6,7 @@ import { NameField } from "../players/NameField";
 import { tournamentLink } from "../route";
 import { t } from "../text";
 import { Check, counts, Input, named, Select, times } from "../ui/controls";
-import { Dialog, useClosing } from "../ui/Dialog";
+import { Dialog } from "../ui/Dialog";
 import { Submit } from "../ui/forms";
 import { useAction } from "../ui/notice";
 
@@ -27,7 +27,6 @@ const USUAL = {
 
 export function NewTournament({ onClose }: { onClose: () => void }) {
   const [form, setForm] = useState(USUAL);
-  const closing = useClosing();
   const act = useAction();
   const edition = editionOf(form.edition);
   const seats = Math.min(form.seats, edition.maxSeats);
@@ -50,12 +49,8 @@ export function NewTournament({ onClose }: { onClose: () => void }) {
       rated: form.rated,
     };
     const tournament = await makeOnce(form, async (requestId) => {
-      const { tournament } = await tournamentService.createTournament(
-        { ...wish, requestId },
-        closing,
-      );
-      if (form.playing)
-        await tournamentService.joinTournament({ tournamentId: tournament?.id }, closing);
+      const { tournament } = await tournamentService.createTournament({ ...wish, requestId });
+      if (form.playing) await tournamentService.joinTournament({ tournamentId: tournament?.id });
       return tournament;
     });
     if (tournament) location.hash = tournamentLink(tournament.id, tournament.inviteCode);

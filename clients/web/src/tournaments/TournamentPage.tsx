@@ -3,8 +3,10 @@ import { tournamentService } from "../api";
 import type { Tournament } from "../gen/citadels/v1/tournament_pb";
 import { ensurePlayer, player } from "../player";
 import { NameField } from "../players/NameField";
-import { absolute, type PageProps, tournamentLink } from "../route";
+import { type PageProps, tournamentLink } from "../route";
+import { shareLink } from "../share";
 import { language, t } from "../text";
+import { useAddress } from "../ui/address";
 import { Confirm } from "../ui/Confirm";
 import { CopyField, Tags } from "../ui/controls";
 import { InlineForm } from "../ui/forms";
@@ -87,6 +89,7 @@ export function TournamentPage({ id, address: { inviteCode } }: PageProps) {
     REFRESH,
   );
   const tournament = value?.tournament;
+  useAddress(tournament?.inviteCode ? tournamentLink(id, tournament.inviteCode) : undefined);
   if (!tournament) return <Problem error={error} title={t("tournament.unavailable")} />;
   return (
     <main class="page narrow tournament">
@@ -101,7 +104,7 @@ export function TournamentPage({ id, address: { inviteCode } }: PageProps) {
         {!tournament.finished && <Actions tournament={tournament} refresh={refresh} />}
         <CopyField
           label={t("tournament.link")}
-          value={absolute(tournamentLink(tournament.id, tournament.inviteCode))}
+          value={shareLink("tournament", tournament.id, { invite: tournament.inviteCode })}
         />
       </section>
       <Standings tournament={tournament} refresh={refresh} />

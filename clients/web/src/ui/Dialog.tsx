@@ -1,7 +1,6 @@
 import { X } from "lucide-preact";
 import { type ComponentChildren, createContext } from "preact";
-import { useContext, useEffect, useId, useLayoutEffect, useMemo, useRef } from "preact/hooks";
-import { offline } from "../network";
+import { useContext, useId, useLayoutEffect, useRef } from "preact/hooks";
 import { t } from "../text";
 import { IconButton } from "./controls";
 import { Toast } from "./Toast";
@@ -17,11 +16,15 @@ interface Props {
 /** What must stay in view while any dialog hides the page, such as a clock. */
 export const DialogAside = createContext<ComponentChildren>(null);
 
+/** What the top of the page tells the player. A dialog hides the page, so it repeats that. */
+export const Alerts = createContext<ComponentChildren>(null);
+
 /** A modal dialog, open for as long as it is rendered. */
 export function Dialog({ title, onClose, children, wide }: Props) {
   const dialog = useRef<HTMLDialogElement>(null);
   const heading = useId();
   const aside = useContext(DialogAside);
+  const alerts = useContext(Alerts);
   const opened = useRef(performance.now());
   useLayoutEffect(() => {
     const element = dialog.current;
@@ -41,9 +44,9 @@ export function Dialog({ title, onClose, children, wide }: Props) {
         target === currentTarget && timeStamp - opened.current > SETTLING && onClose()
       }
     >
-      <div class="dialog-aside">
-        {aside}
-        {offline.value && <p>{t("offline.short")}</p>}
+      <div class="alerts">
+        {alerts}
+        <div class="dialog-aside">{aside}</div>
       </div>
       <div class="dialog-body">
         <h2 id={heading}>{title}</h2>
@@ -53,11 +56,4 @@ export function Dialog({ title, onClose, children, wide }: Props) {
       </div>
     </dialog>
   );
-}
-
-/** The options for a dialog's call, which is abandoned when the dialog closes. */
-export function useClosing() {
-  const closing = useMemo(() => new AbortController(), []);
-  useEffect(() => () => closing.abort(), []);
-  return { signal: closing.signal };
 }

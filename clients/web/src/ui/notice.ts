@@ -1,8 +1,8 @@
 import { ConnectError } from "@connectrpc/connect";
 import { effect, signal, useSignal } from "@preact/signals";
-import { Abandoned, isOutage } from "../network";
+import { Abandoned, isOutage, offline, reasonOf, until } from "../network";
 import { visits } from "../route";
-import { t } from "../text";
+import { t, textFor } from "../text";
 import { settle } from "./taps";
 import { visible } from "./visible";
 
@@ -23,12 +23,44 @@ effect(() => {
   return () => clearTimeout(timer);
 });
 
-/** A refusal comes in the language that its call asked for. */
-export const explain = (error: unknown) =>
-  isOutage(error) ? t("error.unreachable") : ConnectError.from(error).rawMessage;
+/** A refusal comes in its call's language. One that is worded for a program has our words. */
+export function explain(error: unknown): string {
+  if (!(error instanceof ConnectError)) return t("error.unexpected");
+  if (isOutage(error)) return t(navigator.onLine ? "error.unreachable" : "error.no_network");
+  const reason = reasonOf(error);
+  return reason ? (textFor(`refusal.${reason}`) ?? error.rawMessage) : t("error.unexpected");
+}
 
 export function report(error: unknown) {
-  if (!(error instanceof Abandoned)) notice.value = explain(error);
+  if (error instanceof Abandoned) return;
+  if (!(error instanceof ConnectError)) console.error(error);
+  notice.value = explain(error);
+}
+
+/**
+ * Runs a dialog's action. Once the dialog has closed, a call that is on its way may still finish,
+ * but none waits out an outage. For the few that must, a notice says so.
+ */
+async function inDialog(dialog: HTMLDialogElement, action: () => Promise<unknown>) {
+  const [closed, visit, unwanted] = [signal(false), visits.peek(), new AbortController()];
+  let warning: ReturnType<typeof setTimeout> | undefined;
+  function close() {
+    closed.value = true;
+  }
+  function warn() {
+    if (offline.peek()) notice.value = t("error.under_way");
+  }
+  dialog.addEventListener("close", close);
+  const stop = effect(() => {
+    if (visits.value === visit && !(closed.value && offline.value)) return;
+    unwanted.abort();
+    warning ??= setTimeout(warn, 100);
+  });
+  await until(unwanted.signal, action).finally(() => {
+    stop();
+    clearTimeout(warning);
+    dialog.removeEventListener("close", close);
+  });
 }
 
 /** Runs what a click asks for, one at a time. The button shows the wait, and a notice a refusal. */
@@ -39,10 +71,11 @@ export function useAction() {
     if (busy.value) return;
     const pressed = event instanceof SubmitEvent ? event.submitter : event.currentTarget;
     const button = pressed instanceof HTMLButtonElement ? pressed : undefined;
+    const dialog = (event.target as Element).closest("dialog");
     busy.value = true;
     button?.setAttribute("aria-busy", "true");
     dismiss();
-    await action().catch(report);
+    await (dialog ? inDialog(dialog, action) : action()).catch(report);
     busy.value = false;
     button?.removeAttribute("aria-busy");
     if (button) settle(button);

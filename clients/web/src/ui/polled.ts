@@ -1,5 +1,6 @@
 import { useEffect, useState } from "preact/hooks";
 import { pause, token } from "../api";
+import { player } from "../player";
 import { visible } from "./visible";
 
 /**
@@ -13,6 +14,7 @@ export function usePolled<T>(
 ) {
   const [state, setState] = useState<{ value?: T; error?: unknown }>({});
   const [asked, setAsked] = useState(0);
+  const banned = !!player.value?.banned;
   useEffect(() => {
     if (!visible.value) return;
     const abort = new AbortController();
@@ -27,6 +29,6 @@ export function usePolled<T>(
     }
     poll().catch((error) => signal.aborted || setState({ error }));
     return () => abort.abort();
-  }, [asked, visible.value, token.value, ...inputs]);
+  }, [asked, visible.value, token.value, banned, ...inputs]);
   return { ...state, refresh: () => setAsked((count) => count + 1) };
 }
