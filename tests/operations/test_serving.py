@@ -41,7 +41,7 @@ async def test_both_ports_speak_tls_and_nothing_else(database_url, tmp_path):
         assert node.http_url.startswith("https://")
         assert await get(f"{node.http_url}/healthz", trusting) == (200, "serving\n")
         async with Client(node.address) as client:
-            with pytest.raises(CitadelsError, match="may want TLS"):
+            with pytest.raises(CitadelsError, match="whether it takes TLS"):
                 await client.get_catalog()
         with pytest.raises(OSError, match=r"closed connection|reset"):
             await get(f"http://127.0.0.1:{node.http_port}/healthz")
