@@ -96,6 +96,17 @@ async def test_nats_brings_a_subject_from_when_it_says_so_until_the_last_release
     assert "unwanted" not in dict(other.heard)
 
 
+async def test_past_a_limit_on_subscriptions_nats_brings_every_subject(tmp_path, caplog):
+    (settings := tmp_path / "nats.conf").write_text("max_subscriptions: 3")
+    with nats_server(None, "--config", settings) as url:
+        async with Node(NatsHints(url)) as one, Node(NatsHints(url)) as other:
+            for subject in "abcdef":
+                other.hints.want(subject)
+            await until(lambda: "maximum subscriptions" in caplog.text.lower())
+            for subject in "abcdef":
+                await one.reach(other, subject, subject)
+
+
 async def test_a_lone_node_sends_no_hints_until_another_joins(database, database_url):
     async with Node(NotifyHints(database)) as first:
         await until(lambda: first.reconnects)

@@ -7,6 +7,7 @@ import os
 import signal
 import subprocess
 import tempfile
+from datetime import timedelta
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -38,6 +39,7 @@ AWKWARD = {
     "bytea_output": "escape",
     "extra_float_digits": "-15",
     "standard_conforming_strings": "off",
+    "IntervalStyle": "iso_8601",
     "array_nulls": "off",
     "plan_cache_mode": "force_custom_plan",
 }
@@ -74,6 +76,8 @@ async def test_awkward_defaults_are_overridden_or_do_no_harm(postgres_url, datab
         await work_hard(database)
         show = text("SELECT current_setting('synchronous_commit'), pg_sleep(1.1)")
         assert (await database.execute(show, lane=Lane.APPENDS))[0][0] == "on"
+        for value in [b"\\\x00\xff", None], 1 / 3, timedelta(days=1, seconds=2):
+            assert await database.execute(text("SELECT :value"), {"value": value}) == [(value,)]
 
 
 async def test_behind_a_pooler_a_harmful_default_is_named_with_its_cure(database_url):
@@ -117,6 +121,9 @@ async def test_a_plain_role_works_in_its_own_schema_if_it_has_enough_connections
     async with open_database(url) as database:
         await work_hard(database)
         database.require_connections()
+        [(most,)] = sql(url, "SELECT current_setting('max_connections')::integer")
+        with pytest.raises(Unavailable, match=f"{most - 3} connections"):  # 3 are for superusers
+            database.require_connections(most)
     schemas = "SELECT DISTINCT schemaname FROM pg_tables WHERE tableowner = %s"
     assert sql(empty_database_url, schemas, [role]) == [("games",)]
 

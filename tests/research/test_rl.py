@@ -1,3 +1,4 @@
+import pickle
 import random
 import re
 import subprocess
@@ -219,3 +220,14 @@ def test_the_documented_agent_learns_to_beat_random():
     names = {}
     exec(TRAINING, names)
     assert names["wins"] >= 19  # which an equal player reaches in 2 runs of 1,000
+
+
+@pytest.mark.parametrize("played", [False, True])
+def test_copies_of_an_unseeded_environment_deal_different_games(played):
+    original = rl.env()
+    if played:
+        original.reset()
+    copies = [pickle.loads(pickle.dumps(original)) for _ in range(2)]
+    for copy in copies:
+        copy.reset()
+    assert copies[0].unwrapped.game.events != copies[1].unwrapped.game.events

@@ -10,7 +10,7 @@ _MOST_MEBIBYTES = 64  # far above any record or position
 
 def names_a_file(name: str) -> bool:
     """Ids and codes have no dot or slash, so a name with one is a file even if it is missing."""
-    if "#/" in name:  # a link
+    if "#/" in name or "://" in name:  # a link
         return False
     return "." in name or "/" in name or Path(name).is_file()
 

@@ -56,7 +56,8 @@ class Environment(AECEnv[str, Observation, int | None]):
         self.possible_agents = list(self._seats)
         self.action_spaces = {agent: _action_space() for agent in self._seats}
         self.observation_spaces = {agent: _observation_space() for agent in self._seats}
-        self._seeds = Random()
+        # None until a seed is given, or copies of this environment would all deal the same games.
+        self._seeds: Random | None = None
 
     def action_space(self, agent: str) -> spaces.Space[Any]:
         return self.action_spaces[agent]
@@ -67,8 +68,8 @@ class Environment(AECEnv[str, Observation, int | None]):
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
         """Deals a new game. A seed also decides the games of later resets that have none."""
         if seed is not None:
-            self._seeds.seed(operator.index(seed))
-        self.game = Game.create(self._origin, self._seeds.getrandbits(63))
+            self._seeds = Random(operator.index(seed))
+        self.game = Game.create(self._origin, (self._seeds or Random()).getrandbits(63))
         self.agents = self.possible_agents.copy()
         self.rewards = dict.fromkeys(self.agents, 0.0)
         self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)

@@ -1,12 +1,12 @@
 """A game as one JSON Lines file: a header, then one event a line. See docs/records.md."""
 
-import codecs
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from datetime import UTC, datetime, timedelta
 from typing import Annotated, NamedTuple, TypeVar
 
 import msgspec
+import webencodings
 from msgspec.structs import replace
 
 from citadels.engine.text import Sentence
@@ -151,11 +151,19 @@ def _detached(event: Event, alias: _Aliases) -> Event:
     return event
 
 
+def _as_utf8(record: bytes) -> bytes:
+    try:
+        return webencodings.decode(record, "utf-8", "strict")[0].encode()
+    except UnicodeDecodeError as error:
+        if _KIND.encode() not in record:
+            raise BadRecord(0, Sentence("not_a_record")) from None
+        line = error.object.count(b"\n", 0, error.start) + 1
+        raise BadRecord(line, Sentence("not_text")) from None
+
+
 def _numbered(record: bytes) -> Iterator[tuple[int, bytes]]:
     """The lines that are not blank. It skips millions of blank ones in one step."""
-    if record.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):  # PowerShell's `>` writes it
-        record = record.decode("utf-16", "replace").encode()
-    text = record.removeprefix(codecs.BOM_UTF8).replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+    text = _as_utf8(record).replace(b"\r\n", b"\n").replace(b"\r", b"\n")
     number, counted_to = 1, 0
     while line := _NEXT_LINE.match(text, counted_to):
         number += text.count(b"\n", counted_to, line.start(1))

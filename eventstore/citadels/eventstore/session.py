@@ -19,6 +19,10 @@ _PATIENT = _Need("0", lambda ms: not 0 < int(ms) < 4000)
 _NEEDS = {
     "default_transaction_isolation": _Need("read committed", lambda level: "commit" in level),
     "synchronous_commit": _Need("on", lambda level: level not in ("off", "local")),
+    # Otherwise psycopg misreads or miswrites arrays and floats.
+    "standard_conforming_strings": _Need("on", lambda setting: setting == "on"),
+    "array_nulls": _Need("on", lambda setting: setting == "on"),
+    "extra_float_digits": _Need("1", lambda digits: int(digits) >= 1),
     "statement_timeout": _PATIENT,
     "lock_timeout": _PATIENT,
     "transaction_timeout": _PATIENT,
@@ -27,6 +31,7 @@ _NEEDS = {
 # Worth having, and harmless on a pooler's connection, which other nodes then share.
 _WISHES = {
     "DateStyle": "ISO, MDY",  # the only one that psycopg reads
+    "IntervalStyle": "postgres",  # likewise
     "client_min_messages": "warning",
     "idle_session_timeout": "0",
     "client_connection_check_interval": "1000",  # ends a statement once we have hung up on it
@@ -39,7 +44,10 @@ _SURVEY = """
                 SELECT rolconnlimit FROM pg_roles WHERE rolname = session_user AND NOT rolsuper
                 UNION SELECT datconnlimit FROM pg_database
                 WHERE datname = current_database() AND current_setting('is_superuser') = 'off'
-                UNION SELECT current_setting('max_connections')::integer
+                UNION SELECT current_setting('max_connections')::integer - (
+                    SELECT coalesce(sum(setting::integer), 0)::integer FROM pg_settings
+                    WHERE name IN ('superuser_reserved_connections', 'reserved_connections')
+                    AND current_setting('is_superuser') = 'off')
             ) AS limits (most) WHERE most >= 0)
 """
 _SET = "SELECT set_config(%s, %s, false)"

@@ -95,6 +95,7 @@ async def test_a_code_is_taken_in_any_width_or_as_a_link(ann, ben):
     for typed in (
         "".join(chr(ord(each) + 0xFEE0) for each in code.lower()),
         f"\u200b“{code[:4]}\u2013{code[5:]}”\u3000",
+        f"快来https://example.org/game/{game_id}?invite={code}，好吗",
         f"Come: https://example.org/#/game/{game_id}?invite={code}!",
         f"https://example.org/#/replay/{game_id}?at=3&invite={code}&view=2",
     ):

@@ -1,7 +1,6 @@
 """`citadels tournament`"""
 
 import asyncio
-import re
 from typing import Annotated
 
 import typer
@@ -22,6 +21,7 @@ from citadels.cli.session import Session, client_command
 from citadels.cli.terminal.screen import Screen, note, print_json, say
 from citadels.cli.terminal.seat import Seat
 from citadels.client import Client
+from citadels.tables.links import find_link
 from citadels.v1.setup_pb2 import Setup
 from citadels.v1.table_pb2 import GAME_STATE_ENDED, GAME_STATE_RUNNING
 from citadels.v1.tournament_pb2 import Tournament
@@ -29,7 +29,7 @@ from citadels.v1.tournament_pb2 import Tournament
 app = typer.Typer(help="Run or enter a tournament, and print its standings.")
 
 _POLL_SECONDS = 1
-_LINK = re.compile(r"#/tournament/(\w+)(?:\?(?:.*&)?invite=(\w+))?")
+
 
 Reference = Annotated[
     str, typer.Argument(metavar="TOURNAMENT", help="What `create` printed, or the page's link.")
@@ -220,7 +220,7 @@ def _row(tournament: Tournament) -> list[str]:
 
 def _read(reference: str) -> tuple[str, str]:
     """A tournament's id, and its invite code if one is given."""
-    if link := _LINK.search(reference):
-        return link[1], link[2] or ""
+    if (link := find_link(reference)).page == "tournament":
+        return link.id, link.invite
     tournament_id, _, code = reference.strip().lower().partition(".")
     return tournament_id, code

@@ -17,12 +17,14 @@ if TYPE_CHECKING:
 _TO_ALL = "citadels.hints"
 _AT_ONCE = 500  # changes to the subscriptions, between waits for the server
 _RETRY_SECONDS = 1
+_TOO_MANY = "maximum subscriptions exceeded"  # an error of the NATS protocol
 
 
 class NatsHints(Hints):
     """Hints through the NATS server at `url`, or any of several, separated by commas.
 
-    A node subscribes to each subject that it wants, so NATS sends it no others.
+    A node subscribes to each subject that it wants, so NATS sends it no others. If NATS limits
+    its subscriptions, it takes every subject with one.
     """
 
     def __init__(self, url: str) -> None:
@@ -34,6 +36,7 @@ class NatsHints(Hints):
         self._client: Client | None = None
         self._changed: set[str] = set()  # subjects that were wanted or released
         self._change = asyncio.Event()
+        self._takes_all = False
 
     def want(self, subject: str) -> None:
         super().want(subject)
@@ -44,7 +47,7 @@ class NatsHints(Hints):
         self._note_change(subject)
 
     def _note_change(self, subject: str) -> None:
-        if self._client is not None:  # or the next one begins with all that are wanted
+        if self._client is not None and not self._takes_all:  # a new client begins with all wanted
             self._changed.add(subject)
             self._change.set()
 
@@ -80,9 +83,14 @@ class NatsHints(Hints):
                 reconnected_cb=self._on_connect,
             )
             await client.subscribe(_TO_ALL, cb=self._on_message)
+            if self._takes_all:
+                await client.subscribe(f"{_TO_ALL}.*", cb=self._on_message)
             self._client = client
             await self._on_connect()
             await self._keep_subscriptions(client)
+            # nats-py closes on an error from the server without calling `error_cb`.
+            self._warn(f"NATS closed the connection: {client.last_error!r}.")
+            self._takes_all |= _TOO_MANY in str(client.last_error).lower()
         finally:
             self._client = None
             await client.close()
@@ -92,7 +100,7 @@ class NatsHints(Hints):
         from nats.errors import Error
 
         subscriptions: dict[str, Subscription] = {}
-        self._changed = set(self._wanted)
+        self._changed = set() if self._takes_all else set(self._wanted)
         while not client.is_closed:
             if self._changed and client.is_connected:
                 # A lost connection, for which uvloop raises RuntimeError. A reconnect follows.

@@ -8,28 +8,26 @@ from urllib.parse import unquote
 from citadels.services.games.invite_code_rows import Code, InviteCodeRows
 from citadels.services.players.caller import Caller
 from citadels.services.runtime.limits import GUESSES
+from citadels.tables.links import find_link
 
 _SYMBOLS = "23456789BCDFGHJKMNPQRSTVWXYZ"  # no look-alikes, and no vowels to spell words with
 _LENGTH = 8
 _CODE = re.compile(f"[{_SYMBOLS}]{{{_LENGTH}}}")
-_LINKED_CODE = re.compile(r"[?&]invite=([\w-]+)", re.ASCII)
-_LINKED_GAME = re.compile(r"#/(?:game|replay)/(\w+)", re.ASCII)
 _LONGEST_TYPED = 2000
 
 
 def read_code(typed: str) -> str:
     """The code as it is stored, from a link or as people type it: any case, width and dashes."""
     text = unicodedata.normalize("NFKC", unquote(typed[:_LONGEST_TYPED]))
-    if link := _LINKED_CODE.search(text):
-        text = link[1]
+    text = find_link(text).invite or text
     # A Japanese keyboard gives its long-vowel mark for a hyphen.
     return re.sub(r"[\W_\u30fc]", "", text).upper()
 
 
 def linked_game(typed: str) -> str:
     """The game's id, if the text is a link of the web client. A public game's has no code."""
-    link = _LINKED_GAME.search(typed)
-    return link[1] if link else ""
+    link = find_link(typed[:_LONGEST_TYPED])
+    return link.id if link.page in ("game", "replay") else ""
 
 
 class InviteCodes:

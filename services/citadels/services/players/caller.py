@@ -1,10 +1,10 @@
 """Who is calling, and from where."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from ipaddress import IPv4Address, IPv4Network, IPv6Address, IPv6Network, ip_address
+from urllib.parse import urlsplit
 
 from citadels.services.players.directory import Identity
 from citadels.services.players.rows import PlayerRow
@@ -96,9 +96,10 @@ def _address(host: str, forwarded_for: str, proxies: tuple[IPv4Network | IPv6Net
 
 def _parse(text: str) -> IPv4Address | IPv6Address | None:
     """An address, with or without a port: some proxies add the caller's."""
-    with_port = re.fullmatch(r"(\[.*\]|[^:]*):\d+", text.strip())
+    text = text.strip()
+    is_bare_ipv6 = text.count(":") > 1 and not text.startswith("[")
     try:
-        address = ip_address((with_port[1] if with_port else text.strip()).strip("[]"))
+        address = ip_address(text if is_bare_ipv6 else urlsplit(f"//{text}").hostname or "")
     except ValueError:
         return None
     return getattr(address, "ipv4_mapped", None) or address

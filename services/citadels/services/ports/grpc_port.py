@@ -39,7 +39,7 @@ class GrpcPort:
                 # Frees the streams of clients that vanished, and lets clients ping as they like.
                 ("grpc.keepalive_time_ms", 60_000),
                 ("grpc.keepalive_permit_without_calls", 1),
-                ("grpc.http2.min_ping_interval_without_data_ms", 5_000),
+                ("grpc.http2.max_ping_strikes", 0),
                 # Frees connections that never begin. Once one has, the pings above watch it.
                 ("grpc.server_handshake_timeout_ms", round(seconds * 1000)),
                 # By default, part of a burst of over 1,000 calls is cancelled, as after a restart.

@@ -27,6 +27,10 @@ def timed_protocol(seconds: float) -> type[asyncio.Protocol]:
             self._request_timer.cancel()
             super().connection_lost(exc)
 
+        def _should_upgrade(self) -> bool:
+            """An offer to upgrade, as from `curl --http2`, may be ignored. Uvicorn would warn."""
+            return False
+
         def _close_if_late(self) -> None:
             if self.conn.their_state in (h11.IDLE, h11.SEND_BODY):
                 self.transport.close()

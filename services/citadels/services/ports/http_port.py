@@ -1,12 +1,13 @@
 """The HTTP port: the API for browsers, the web client's files, health and metrics.
 
-Metrics can have a port of their own instead, which need not be public.
+Metrics are only for callers on this machine, unless they have a port of their own.
 """
 
 import asyncio
 import socket
 from collections.abc import Awaitable, Callable, Iterator, Sequence
 from contextlib import contextmanager
+from ipaddress import ip_address
 
 import uvicorn
 from prometheus_client import CONTENT_TYPE_LATEST
@@ -31,6 +32,7 @@ from citadels.services.runtime.logs import log
 from citadels.services.site.face import Site
 
 _EXPOSED = ["grpc-status", "grpc-message", "grpc-status-details-bin", REASON_TRAILER]
+_PROXY_HEADERS = "forwarded", "x-forwarded-", "x-real-ip", "via"
 
 
 class _Server(uvicorn.Server):
@@ -68,7 +70,7 @@ class HttpPort:
         health, metrics = Route("/healthz", self._health), Route("/metrics", self._metrics)
         routes: list[BaseRoute] = [Route(api.path, GrpcWebText(api)), health]
         if settings.metrics_port is None:
-            routes.append(metrics)
+            routes.append(Route("/metrics", self._local_metrics))
         [preview] = (call for call in calls if call.name == "GetPreview")
         routes += SharePages(preview, site, settings.web_files).routes
         routes += site_routes(settings.web_files)
@@ -114,5 +116,30 @@ class HttpPort:
             return PlainTextResponse("serving\n")
         return PlainTextResponse("not serving\n", 503)
 
+    async def _local_metrics(self, request: Request) -> Response:
+        if not _is_direct_and_local(request):
+            raise HTTPException(404)
+        return await self._metrics(request)
+
     async def _metrics(self, request: Request) -> Response:
         return Response(await self._report(), media_type=CONTENT_TYPE_LATEST)
+
+
+def _is_direct_and_local(request: Request) -> bool:
+    """A proxy on this machine calls from loopback too, but gives itself away.
+
+    It adds a header, or passes on the site's name, or (as nginx does by default) speaks HTTP/1.0.
+    """
+    hosts = request.client.host if request.client else "", request.url.hostname or ""
+    proxied = request.scope["http_version"] == "1.0" or any(
+        name.startswith(_PROXY_HEADERS) for name in request.headers
+    )
+    return not proxied and all(map(_is_loopback, hosts))
+
+
+def _is_loopback(host: str) -> bool:
+    try:
+        address = ip_address(host)
+    except ValueError:
+        return host == "localhost"
+    return (getattr(address, "ipv4_mapped", None) or address).is_loopback
