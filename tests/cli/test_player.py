@@ -1,4 +1,5 @@
 import stat
+import zipfile
 
 import pytest
 
@@ -54,3 +55,17 @@ def test_erasing_asks_first(citadels, token_file):
     assert citadels("player erase", "y\n").status == 0
     assert not token_file.exists()
     assert citadels("player use", token).status == 1
+
+
+def test_an_export_is_a_private_file_that_replaces_none(citadels, home):
+    citadels("play --private --crown 1 --name Zoë")
+    assert citadels("player export mine.zip").status == 0
+    assert "Zoë" in zipfile.ZipFile(home / "mine.zip").read("data/players.jsonl").decode()
+    assert (home / "mine.zip").stat().st_mode & 0o777 == 0o600
+
+    (home / "mine.zip").write_text("precious")
+    assert "exists already" in citadels("player export mine.zip").err
+    assert (home / "mine.zip").read_text() == "precious"
+    assert citadels("player export mine.zip --overwrite").status == 0
+    assert zipfile.is_zipfile(home / "mine.zip")
+    assert "Cannot write absent/mine.zip" in citadels("player export absent/mine.zip").err

@@ -47,6 +47,11 @@ class AccountServiceStub(object):
                 request_serializer=citadels_dot_v1_dot_account__pb2.FindPlayerRequest.SerializeToString,
                 response_deserializer=citadels_dot_v1_dot_account__pb2.FindPlayerResponse.FromString,
                 )
+        self.ExportPlayer = channel.unary_stream(
+                '/citadels.v1.AccountService/ExportPlayer',
+                request_serializer=citadels_dot_v1_dot_account__pb2.ExportPlayerRequest.SerializeToString,
+                response_deserializer=citadels_dot_v1_dot_account__pb2.ExportPlayerResponse.FromString,
+                )
 
 
 class AccountServiceServicer(object):
@@ -113,6 +118,17 @@ class AccountServiceServicer(object):
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def ExportPlayer(self, request, context):
+        """Sends a zip file of everything that is stored about the caller, with the records of their ended
+        games, private ones too. A banned player can call it. The file is whole only if the stream ends
+        with OK. It cannot be resumed, so a retry starts again.
+
+        RESOURCE_EXHAUSTED: the caller has asked too often today.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
 
 def add_AccountServiceServicer_to_server(servicer, server):
     rpc_method_handlers = {
@@ -145,6 +161,11 @@ def add_AccountServiceServicer_to_server(servicer, server):
                     servicer.FindPlayer,
                     request_deserializer=citadels_dot_v1_dot_account__pb2.FindPlayerRequest.FromString,
                     response_serializer=citadels_dot_v1_dot_account__pb2.FindPlayerResponse.SerializeToString,
+            ),
+            'ExportPlayer': grpc.unary_stream_rpc_method_handler(
+                    servicer.ExportPlayer,
+                    request_deserializer=citadels_dot_v1_dot_account__pb2.ExportPlayerRequest.FromString,
+                    response_serializer=citadels_dot_v1_dot_account__pb2.ExportPlayerResponse.SerializeToString,
             ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
@@ -258,5 +279,22 @@ class AccountService(object):
         return grpc.experimental.unary_unary(request, target, '/citadels.v1.AccountService/FindPlayer',
             citadels_dot_v1_dot_account__pb2.FindPlayerRequest.SerializeToString,
             citadels_dot_v1_dot_account__pb2.FindPlayerResponse.FromString,
+            options, channel_credentials,
+            insecure, call_credentials, compression, wait_for_ready, timeout, metadata)
+
+    @staticmethod
+    def ExportPlayer(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_stream(request, target, '/citadels.v1.AccountService/ExportPlayer',
+            citadels_dot_v1_dot_account__pb2.ExportPlayerRequest.SerializeToString,
+            citadels_dot_v1_dot_account__pb2.ExportPlayerResponse.FromString,
             options, channel_credentials,
             insecure, call_credentials, compression, wait_for_ready, timeout, metadata)

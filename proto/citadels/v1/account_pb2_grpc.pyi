@@ -69,6 +69,13 @@ class AccountServiceStub:
     NOT_FOUND: nobody has that username.
     RESOURCE_EXHAUSTED: the caller's address has asked about too many usernames.
     """
+    ExportPlayer: _grpc.UnaryStreamMultiCallable[_account_pb2.ExportPlayerRequest, _account_pb2.ExportPlayerResponse]
+    """Sends a zip file of everything that is stored about the caller, with the records of their ended
+    games, private ones too. A banned player can call it. The file is whole only if the stream ends
+    with OK. It cannot be resumed, so a retry starts again.
+
+    RESOURCE_EXHAUSTED: the caller has asked too often today.
+    """
 
 @_typing.type_check_only
 class AccountServiceAsyncStub(AccountServiceStub):
@@ -110,6 +117,13 @@ class AccountServiceAsyncStub(AccountServiceStub):
 
     NOT_FOUND: nobody has that username.
     RESOURCE_EXHAUSTED: the caller's address has asked about too many usernames.
+    """
+    ExportPlayer: _aio.UnaryStreamMultiCallable[_account_pb2.ExportPlayerRequest, _account_pb2.ExportPlayerResponse]  # type: ignore[assignment]
+    """Sends a zip file of everything that is stored about the caller, with the records of their ended
+    games, private ones too. A banned player can call it. The file is whole only if the stream ends
+    with OK. It cannot be resumed, so a retry starts again.
+
+    RESOURCE_EXHAUSTED: the caller has asked too often today.
     """
 
 class AccountServiceServicer(metaclass=_abc_1.ABCMeta):
@@ -185,6 +199,19 @@ class AccountServiceServicer(metaclass=_abc_1.ABCMeta):
 
         NOT_FOUND: nobody has that username.
         RESOURCE_EXHAUSTED: the caller's address has asked about too many usernames.
+        """
+
+    @_abc_1.abstractmethod
+    def ExportPlayer(
+        self,
+        request: _account_pb2.ExportPlayerRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_abc.Iterator[_account_pb2.ExportPlayerResponse], _abc.AsyncIterator[_account_pb2.ExportPlayerResponse]]:
+        """Sends a zip file of everything that is stored about the caller, with the records of their ended
+        games, private ones too. A banned player can call it. The file is whole only if the stream ends
+        with OK. It cannot be resumed, so a retry starts again.
+
+        RESOURCE_EXHAUSTED: the caller has asked too often today.
         """
 
 def add_AccountServiceServicer_to_server(servicer: AccountServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...

@@ -54,6 +54,7 @@ OTHER_CALLS = {
     "RenamePlayer": [NO_TOKEN, "TOKEN_INVALID", OK],
     "ReplaceToken": [NO_TOKEN, "TOKEN_INVALID", OK],
     "ErasePlayer": [NO_TOKEN, "TOKEN_INVALID", OK],
+    "ExportPlayer": [NO_TOKEN, "TOKEN_INVALID", OK],
     "MutePlayer": [NO_TOKEN, "TOKEN_INVALID", OK],
     "CreateTournament": [NO_TOKEN, "TOKEN_INVALID", "BAD_NAME"],
     "ListTournaments": [OK, "TOKEN_INVALID", OK],

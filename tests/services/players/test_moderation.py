@@ -19,6 +19,7 @@ EVEN_BANNED = {
     "PreviewSetup": OK,
     "GetPlayer": OK,
     "ErasePlayer": OK,
+    "ExportPlayer": OK,
     "ReplaceToken": OK,
     "SignOut": "NOT_REGISTERED",
     "CreatePlayer": "BAD_NAME",

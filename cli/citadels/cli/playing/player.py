@@ -8,9 +8,10 @@ from typing import Annotated
 import typer
 
 from citadels.cli.errors import CommandError
+from citadels.cli.files import NewFile, Overwrite, new_file
 from citadels.cli.session import Session, client_command
 from citadels.cli.terminal.keyboard import Keyboard, is_interactive
-from citadels.cli.terminal.screen import say
+from citadels.cli.terminal.screen import note, say
 from citadels.cli.token_file import TokenFile
 from citadels.v1.lobby_pb2 import Player
 
@@ -136,6 +137,16 @@ async def replace_token(session: Session) -> None:
         session.tokens.write(await client.replace_token(request_id=request_id))
         pending.forget()
     say(f"Your new token is in {session.tokens.path}.")
+
+
+@app.command()
+@client_command
+async def export(session: Session, file: NewFile, overwrite: Overwrite = False) -> None:
+    """Save everything that the server stores about you, as a zip file."""
+    async with session.as_player() as client:
+        with new_file(file, overwrite=overwrite) as draft, draft.open("wb") as archive:
+            await client.export_player(archive)
+    note("Your data is written.")
 
 
 @app.command()

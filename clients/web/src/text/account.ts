@@ -26,6 +26,7 @@ export default translated({
     "account.you_are_banned": "A moderator has banned you from this server.",
     "account.program": "Program",
     "account.as_program": "{name} (program)",
+    "account.download": "Download my data",
     "account.declare": "Mark as a program",
     "account.declare.warning":
       "Everyone then sees that a program makes this player's moves. This cannot be undone.",
@@ -60,6 +61,7 @@ export default translated({
     "account.you_are_banned": "Un modérateur vous a banni de ce serveur.",
     "account.program": "Programme",
     "account.as_program": "{name} (programme)",
+    "account.download": "Télécharger mes données",
     "account.declare": "Déclarer comme programme",
     "account.declare.warning":
       "Tout le monde verra qu'un programme joue pour ce joueur. C'est irréversible.",
@@ -92,6 +94,7 @@ export default translated({
     "account.you_are_banned": "管理員已禁止你使用這個伺服器。",
     "account.program": "程式",
     "account.as_program": "{name}（程式）",
+    "account.download": "下載我的資料",
     "account.declare": "標示為程式",
     "account.declare.warning": "所有人都會看到這位玩家由程式操作。此操作無法復原。",
     "account.moderator": "管理員",
@@ -123,6 +126,7 @@ export default translated({
     "account.you_are_banned": "管理员已禁止你使用这个服务器。",
     "account.program": "程序",
     "account.as_program": "{name}（程序）",
+    "account.download": "下载我的数据",
     "account.declare": "标记为程序",
     "account.declare.warning": "所有人都会看到这位玩家由程序操作。此操作无法撤销。",
     "account.moderator": "管理员",

@@ -1,13 +1,16 @@
 """`AccountService`."""
 
+from collections.abc import AsyncIterator
 from dataclasses import dataclass
 
+from citadels.engine.text import find_language
 from citadels.services.api.service import Service, Token, limit, token
+from citadels.services.export.player_data import PlayerData
 from citadels.services.players.accounts import Accounts
 from citadels.services.players.caller import Caller
 from citadels.services.players.players import Players
 from citadels.services.presenting.players import public_player, whole_player
-from citadels.services.runtime.limits import CHANGES, CREATIONS, LOOKUPS, PASSWORDS
+from citadels.services.runtime.limits import CALLS, CHANGES, CREATIONS, LOOKUPS, PASSWORDS
 from citadels.v1 import account_pb2 as pb
 
 
@@ -17,6 +20,7 @@ class AccountService(Service):
 
     accounts: Accounts
     players: Players
+    data: PlayerData
 
     @limit(PASSWORDS, CREATIONS)
     async def register(self, request: pb.RegisterRequest, caller: Caller) -> pb.RegisterResponse:
@@ -64,3 +68,13 @@ class AccountService(Service):
         caller.require_player()
         player = await self.accounts.find(request.username)
         return pb.FindPlayerResponse(player=public_player(await self.players.read(player)))
+
+    @token(Token.EVEN_BANNED)
+    @limit(CALLS)
+    async def export_player(
+        self, request: pb.ExportPlayerRequest, caller: Caller
+    ) -> AsyncIterator[bytes]:
+        offset = 0
+        async for chunk in self.data.export(caller, find_language(request.language)):
+            yield pb.ExportPlayerResponse(chunk=chunk, offset=offset).SerializeToString()
+            offset += len(chunk)

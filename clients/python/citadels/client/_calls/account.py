@@ -1,5 +1,8 @@
 """The calls of `AccountService`."""
 
+from contextlib import aclosing
+from typing import IO
+
 from citadels.client._calls.base import Calls
 from citadels.v1 import account_pb2 as pb
 from citadels.v1.account_pb2_grpc import AccountServiceStub as Stub
@@ -42,3 +45,13 @@ class AccountCalls(Calls):
         """The player who has the username."""
         request = pb.FindPlayerRequest(username=username)
         return (await self._server.call(lambda c: Stub(c).FindPlayer, request)).player
+
+    async def export_player(self, file: IO[bytes]) -> None:
+        """Fills a seekable file with a zip of all that is stored about the player."""
+        request = pb.ExportPlayerRequest(language=self._server.language)
+        async with aclosing(self._server.stream(lambda c: Stub(c).ExportPlayer, request)) as parts:
+            async for part in parts:
+                if not part.offset:
+                    file.seek(0)
+                    file.truncate()
+                file.write(part.chunk)

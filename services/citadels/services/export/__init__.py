@@ -1,0 +1,1 @@
+"""A copy, for a player, of everything that is stored about them."""
