@@ -34,16 +34,16 @@ async def measure(rig: Rig) -> list[Figure]:
                 host.cancel()
         chosen = await asyncio.to_thread(_moves_chosen, node)
         memory = max(child.memory_info().rss for child in node.process.children())
-    if not chosen.get("pool"):
-        raise Miscount("The expert chose no move.")
+    if not chosen.get("full"):
+        raise Miscount("The expert finished no search.")
     moves, p99 = sum(chosen.values()), 1000 * percentile(delays, 99)
     return [
         Figure("thinking_p99_ms", "A move beside 50 expert games, p99", p99, "ms", most=100),
         Figure("thinking_moves_per_s", "The bots' moves", moves / _SECONDS, "a second").as_detail(),
         Figure(
             "thinking_share",
-            "Their moves that the expert chose in time",
-            100 * chosen["pool"] / moves,
+            "Their moves that were not hurried",
+            100 * chosen["full"] / moves,
             "%",
         ),
         Figure(
@@ -55,7 +55,7 @@ async def measure(rig: Rig) -> list[Figure]:
 async def _host_games(node: Server, number: int) -> None:
     """Keeps one game going, for a player of its own who watches it."""
     await asyncio.sleep(number / _GAMES)
-    options = TableOptions(bots=["expert"] * 4, host_only=True, start_when_full=True)
+    options = TableOptions(bots=["hard"] * 4, host_only=True, start_when_full=True)
     async with Client(node.address) as client:
         await client.create_player("Host")
         while True:
@@ -65,5 +65,5 @@ async def _host_games(node: Server, number: int) -> None:
 
 
 def _moves_chosen(node: Server) -> dict[str, float]:
-    counts = re.findall(r'thinking_moves_total\{chosen_by="(\w+)"\} (\S+)', node.metrics())
+    counts = re.findall(r'thinking_moves_total\{search="(\w+)"\} (\S+)', node.metrics())
     return {chooser: float(count) for chooser, count in counts}

@@ -17,12 +17,12 @@ def seeded(seed=b"seed", **options):
     return Created(seed.hex(), engine.seed_hash(seed).hex(), host="ann", options=Options(**options))
 
 
-def laid(created=None, seats=2, **options):
+def laid(created=None, seats=2, bot="greedy", **options):
     """The history of a table that has started, with Ann in seat 1 and bots in the others."""
     setup = engine.check(engine.Setup(seats=seats, crown=1))
     history = [evolve(None, created or replace(seeded(**options), setup=setup), 0)]
     run(history, 0, lambda change: seating.join(change, "ann", entropy="abcd"))
-    run(history, 0, lambda change: seating.start(change, "ann", fill_with_bots=True))
+    run(history, 0, lambda change: seating.start(change, "ann", fill_with_bots=True, bot=bot))
     return history
 
 

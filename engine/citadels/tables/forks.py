@@ -8,6 +8,8 @@ from citadels.tables.events import Chapter, Created, Fork, Moved, Started
 from citadels.tables.refusal import Refusal
 from citadels.tables.table import Table, origin_of
 
+MOST_PLAYS = 3000  # ten times a usual game's. A bot must follow them all before it can move
+
 
 def fork(game_id: str, history: Sequence[Table], blank: Created) -> Created:
     """The first event of a game that goes on from the last of these tables."""
@@ -16,6 +18,8 @@ def fork(game_id: str, history: Sequence[Table], blank: Created) -> Created:
         raise Refusal("GAME_NOT_STARTED", "fork_before_start", revision=table.revision)
     if table.state.over:
         raise Refusal("GAME_ENDED", "fork_after_end", revision=table.revision)
+    if table.state.events > MOST_PLAYS:
+        raise Refusal("TOO_LARGE", "fork_too_long", limit=MOST_PLAYS)
     events = [past.event for past in history if isinstance(past.event, Started | Moved)]
     parent = table.created
     chapters = (

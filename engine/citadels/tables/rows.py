@@ -34,6 +34,7 @@ class GameRow(Struct):
     start_time: datetime | None
     end_time: datetime | None
     end_reason: str
+    ending: str | None
     rounds: int
     moves: int
     winners: tuple[int, ...]
@@ -46,7 +47,9 @@ class SeatRow(Struct):
     bot: str | None
     first_pick: int
     score: int | None
+    place: int | None
     won: bool
+    forfeit: bool
     gold: int
     city: tuple[str, ...]
 
@@ -57,6 +60,8 @@ class DecisionRow(Struct):
     round: int
     seat: int
     mover: str
+    bot: str | None
+    hurried: bool
     prompt: str
     turn: str | None
     crown: int
@@ -91,6 +96,7 @@ def game(record: Recorded) -> GameRow:
         start_time=_time(_start(record)),
         end_time=_time(last),
         end_reason=outline.end_reason or "",
+        ending=outline.result.ending if outline.result else None,
         rounds=view.round,
         moves=sum(isinstance(table.event, Moved) for table in record.history),
         winners=outline.winners,
@@ -99,16 +105,19 @@ def game(record: Recorded) -> GameRow:
 
 def seats(record: Recorded) -> Iterator[SeatRow]:
     start, view = _start(record), _view(record.history[-1])
-    crown, result = _view(start).crown, view.result
+    crown, result = _view(start).crown, record.history[-1].outline.result
     for seat, sitter in zip(view.seats, start.outline.seats, strict=True):
+        placing = result.seats[seat.seat - 1] if result else None
         yield SeatRow(
             game_id=record.id,
             seat=seat.seat,
             name=record.names.get(sitter.player) or sitter.bot or None,
             bot=sitter.bot or None,
             first_pick=(seat.seat - crown) % len(view.seats) + 1,
-            score=result.scores[seat.seat - 1].total if result else None,
-            won=result is not None and seat.seat in result.winners,
+            score=placing.score if placing else None,
+            place=placing.place if placing else None,
+            won=placing is not None and placing.place == 1,
+            forfeit=placing is not None and placing.forfeit is not None,
             gold=seat.gold,
             city=_city(seat),
         )
@@ -127,6 +136,8 @@ def decisions(record: Recorded) -> Iterator[DecisionRow]:
                 round=view.round,
                 seat=seat,
                 mover=event.mover,
+                bot=event.bot or None,
+                hurried=event.hurried,
                 prompt=view.prompt.kind,
                 turn=view.turn.character if view.turn else None,
                 crown=view.crown,

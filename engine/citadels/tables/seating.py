@@ -140,7 +140,7 @@ def bar(change: Change, host: str, player: str) -> None:
         return
     change.require_open()
     seat = table.outline.seat_of(player) or table.outline.invited.get(player)
-    if player in ("", host) or not (seat or player in table.departed):
+    if player in ("", host) or not (seat or player in table.departed | table.asked):
         raise Refusal("BAD_REQUEST", "nobody_to_bar")
     if seat:
         clear(change, host, seat)

@@ -185,6 +185,13 @@ class Table(Struct, frozen=True):
         return self.outline.state == "ended"
 
     @property
+    def scores(self) -> tuple[engine.Score, ...]:
+        """Each seat's, line by line, once the game has a result."""
+        if isinstance(self.event, Decided):
+            return self.event.scores
+        return self.state.result.scores if self.state and self.state.result else ()
+
+    @property
     def timed(self) -> bool:
         """Whether the game has started, with a time limit."""
         return self.state is not None and self.outline.options.time_limit is not None

@@ -669,7 +669,7 @@ class Result(_message.Message):
     SCORES_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def winners(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
-        """The winning seat, after ties are broken. Only a classic game can have several."""
+        """The same as `Game.winners`: a seat that has forfeited does not win, whatever its score."""
 
     @_builtins.property
     def scores(self) -> _containers.RepeatedCompositeFieldContainer[Global___Score]:
@@ -864,7 +864,9 @@ class Fact(_message.Message):
     - "passed" ("theater", "warrant", "threat", "reveal", "graveyard"): `seat` declines.
     - "turn_ended" ("turn"): `seat` ends the turn of the character in `cards`.
     - "scored" ("score"): `seat` ends the game with `count` points.
-    - "won" ("score"): `seat` wins, with `count` points.
+    - "forfeited" ("left", "timed_out", "replaced", "resigned", "removed"): `seat` forfeits.
+    - "tie_broken" (as `SeatResult.tie_break`): seats with `count` points are parted, `seat` first.
+    - "won" ("score", or "forfeit" if every other seat did): `seat` wins, with `count` points.
     """
     cause: _builtins.str
     """Why: the id of a card, or a word of the rules such as "gather" or "build"."""

@@ -30,6 +30,16 @@ class GameServiceStub(object):
                 request_serializer=citadels_dot_v1_dot_game__pb2.CheckMoveRequest.SerializeToString,
                 response_deserializer=citadels_dot_v1_dot_game__pb2.CheckMoveResponse.FromString,
                 )
+        self.Resign = channel.unary_unary(
+                '/citadels.v1.GameService/Resign',
+                request_serializer=citadels_dot_v1_dot_game__pb2.ResignRequest.SerializeToString,
+                response_deserializer=citadels_dot_v1_dot_game__pb2.ResignResponse.FromString,
+                )
+        self.ClaimWin = channel.unary_unary(
+                '/citadels.v1.GameService/ClaimWin',
+                request_serializer=citadels_dot_v1_dot_game__pb2.ClaimWinRequest.SerializeToString,
+                response_deserializer=citadels_dot_v1_dot_game__pb2.ClaimWinResponse.FromString,
+                )
         self.WatchGame = channel.unary_stream(
                 '/citadels.v1.GameService/WatchGame',
                 request_serializer=citadels_dot_v1_dot_game__pb2.WatchGameRequest.SerializeToString,
@@ -74,6 +84,28 @@ class GameServiceServicer(object):
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def Resign(self, request, context):
+        """Gives up the caller's seat for good, which is a forfeit. The game finishes at once if one seat
+        is left that has not resigned, or no player's. Otherwise a bot plays the seat on. Safe to retry.
+
+        FAILED_PRECONDITION: the game has not started, or has ended.
+        PERMISSION_DENIED: the caller has no seat in this game.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ClaimWin(self, request, context):
+        """Finishes the game with the caller as its winner, once every rival has left or resigned:
+        see `Game.claim_seat` and `claim_time`. Safe to retry.
+
+        FAILED_PRECONDITION: the caller may not claim, or not yet. The message says why.
+        PERMISSION_DENIED: the caller has no seat in this game.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def WatchGame(self, request, context):
         """Sends the present update, or all after a given revision, and then each new one, with no gap or
         repeat. It ends with OK after the game's last update. If it ends any other way, call it again
@@ -100,6 +132,16 @@ def add_GameServiceServicer_to_server(servicer, server):
                     servicer.CheckMove,
                     request_deserializer=citadels_dot_v1_dot_game__pb2.CheckMoveRequest.FromString,
                     response_serializer=citadels_dot_v1_dot_game__pb2.CheckMoveResponse.SerializeToString,
+            ),
+            'Resign': grpc.unary_unary_rpc_method_handler(
+                    servicer.Resign,
+                    request_deserializer=citadels_dot_v1_dot_game__pb2.ResignRequest.FromString,
+                    response_serializer=citadels_dot_v1_dot_game__pb2.ResignResponse.SerializeToString,
+            ),
+            'ClaimWin': grpc.unary_unary_rpc_method_handler(
+                    servicer.ClaimWin,
+                    request_deserializer=citadels_dot_v1_dot_game__pb2.ClaimWinRequest.FromString,
+                    response_serializer=citadels_dot_v1_dot_game__pb2.ClaimWinResponse.SerializeToString,
             ),
             'WatchGame': grpc.unary_stream_rpc_method_handler(
                     servicer.WatchGame,
@@ -165,6 +207,40 @@ class GameService(object):
         return grpc.experimental.unary_unary(request, target, '/citadels.v1.GameService/CheckMove',
             citadels_dot_v1_dot_game__pb2.CheckMoveRequest.SerializeToString,
             citadels_dot_v1_dot_game__pb2.CheckMoveResponse.FromString,
+            options, channel_credentials,
+            insecure, call_credentials, compression, wait_for_ready, timeout, metadata)
+
+    @staticmethod
+    def Resign(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(request, target, '/citadels.v1.GameService/Resign',
+            citadels_dot_v1_dot_game__pb2.ResignRequest.SerializeToString,
+            citadels_dot_v1_dot_game__pb2.ResignResponse.FromString,
+            options, channel_credentials,
+            insecure, call_credentials, compression, wait_for_ready, timeout, metadata)
+
+    @staticmethod
+    def ClaimWin(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(request, target, '/citadels.v1.GameService/ClaimWin',
+            citadels_dot_v1_dot_game__pb2.ClaimWinRequest.SerializeToString,
+            citadels_dot_v1_dot_game__pb2.ClaimWinResponse.FromString,
             options, channel_credentials,
             insecure, call_credentials, compression, wait_for_ready, timeout, metadata)
 

@@ -54,6 +54,20 @@ class GameServiceStub:
     """Refuses a move as `MakeMove` would, and makes none. The message tells a player why a move is
     not on offer, such as why a card cannot be built.
     """
+    Resign: _grpc.UnaryUnaryMultiCallable[_game_pb2.ResignRequest, _game_pb2.ResignResponse]
+    """Gives up the caller's seat for good, which is a forfeit. The game finishes at once if one seat
+    is left that has not resigned, or no player's. Otherwise a bot plays the seat on. Safe to retry.
+
+    FAILED_PRECONDITION: the game has not started, or has ended.
+    PERMISSION_DENIED: the caller has no seat in this game.
+    """
+    ClaimWin: _grpc.UnaryUnaryMultiCallable[_game_pb2.ClaimWinRequest, _game_pb2.ClaimWinResponse]
+    """Finishes the game with the caller as its winner, once every rival has left or resigned:
+    see `Game.claim_seat` and `claim_time`. Safe to retry.
+
+    FAILED_PRECONDITION: the caller may not claim, or not yet. The message says why.
+    PERMISSION_DENIED: the caller has no seat in this game.
+    """
     WatchGame: _grpc.UnaryStreamMultiCallable[_game_pb2.WatchGameRequest, _game_pb2.WatchGameResponse]
     """Sends the present update, or all after a given revision, and then each new one, with no gap or
     repeat. It ends with OK after the game's last update. If it ends any other way, call it again
@@ -85,6 +99,20 @@ class GameServiceAsyncStub(GameServiceStub):
     CheckMove: _aio.UnaryUnaryMultiCallable[_game_pb2.CheckMoveRequest, _game_pb2.CheckMoveResponse]  # type: ignore[assignment]
     """Refuses a move as `MakeMove` would, and makes none. The message tells a player why a move is
     not on offer, such as why a card cannot be built.
+    """
+    Resign: _aio.UnaryUnaryMultiCallable[_game_pb2.ResignRequest, _game_pb2.ResignResponse]  # type: ignore[assignment]
+    """Gives up the caller's seat for good, which is a forfeit. The game finishes at once if one seat
+    is left that has not resigned, or no player's. Otherwise a bot plays the seat on. Safe to retry.
+
+    FAILED_PRECONDITION: the game has not started, or has ended.
+    PERMISSION_DENIED: the caller has no seat in this game.
+    """
+    ClaimWin: _aio.UnaryUnaryMultiCallable[_game_pb2.ClaimWinRequest, _game_pb2.ClaimWinResponse]  # type: ignore[assignment]
+    """Finishes the game with the caller as its winner, once every rival has left or resigned:
+    see `Game.claim_seat` and `claim_time`. Safe to retry.
+
+    FAILED_PRECONDITION: the caller may not claim, or not yet. The message says why.
+    PERMISSION_DENIED: the caller has no seat in this game.
     """
     WatchGame: _aio.UnaryStreamMultiCallable[_game_pb2.WatchGameRequest, _game_pb2.WatchGameResponse]  # type: ignore[assignment]
     """Sends the present update, or all after a given revision, and then each new one, with no gap or
@@ -132,6 +160,32 @@ class GameServiceServicer(metaclass=_abc_1.ABCMeta):
     ) -> _typing.Union[_game_pb2.CheckMoveResponse, _abc.Awaitable[_game_pb2.CheckMoveResponse]]:
         """Refuses a move as `MakeMove` would, and makes none. The message tells a player why a move is
         not on offer, such as why a card cannot be built.
+        """
+
+    @_abc_1.abstractmethod
+    def Resign(
+        self,
+        request: _game_pb2.ResignRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_game_pb2.ResignResponse, _abc.Awaitable[_game_pb2.ResignResponse]]:
+        """Gives up the caller's seat for good, which is a forfeit. The game finishes at once if one seat
+        is left that has not resigned, or no player's. Otherwise a bot plays the seat on. Safe to retry.
+
+        FAILED_PRECONDITION: the game has not started, or has ended.
+        PERMISSION_DENIED: the caller has no seat in this game.
+        """
+
+    @_abc_1.abstractmethod
+    def ClaimWin(
+        self,
+        request: _game_pb2.ClaimWinRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_game_pb2.ClaimWinResponse, _abc.Awaitable[_game_pb2.ClaimWinResponse]]:
+        """Finishes the game with the caller as its winner, once every rival has left or resigned:
+        see `Game.claim_seat` and `claim_time`. Safe to retry.
+
+        FAILED_PRECONDITION: the caller may not claim, or not yet. The message says why.
+        PERMISSION_DENIED: the caller has no seat in this game.
         """
 
     @_abc_1.abstractmethod

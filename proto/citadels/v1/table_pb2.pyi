@@ -715,8 +715,8 @@ class Action(_message.Message):
     bot: _builtins.str
     """The bot that chose the move. Empty for a player's move, and if an earlier release stored it."""
     hurried: _builtins.bool
-    """The bot was short of time, and searched less than it can. Never in a rated or tournament game,
-    or one with a chosen seed.
+    """The bot was short of time, and searched less than it can. It shows only with everything open,
+    and is never so in a rated or tournament game, or one with a chosen seed.
     """
     by_role: Global___Role.ValueType
     """Who stopped the game, or took the seat's player out of it."""

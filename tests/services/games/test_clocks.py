@@ -1,12 +1,27 @@
 import asyncio
 
+from msgspec.structs import replace
+
+from citadels import engine
+from citadels.eventstore import EventStore, NewEvent
 from citadels.services.games import timekeeper
+from citadels.tables import events
+from citadels.tables.clock import Timing
 from citadels.v1 import table_pb2 as pb
-from tests.postgres import sql
+from tests.postgres import open_database, sql
 from tests.services.callers import refused
 from tests.services.stages import duel, first_move, has_ended, lobby
+from tests.tables.tables import seeded
+from tests.waiting import until
 
 SECOND = {"seconds": 1}
+OVERDUE = 200  # ten of the poll's batches in the test, as 2,000 are on a real node
+COUNT_WRITES = """
+CREATE TABLE writes (id text);
+CREATE FUNCTION count_write() RETURNS trigger LANGUAGE plpgsql AS
+    'BEGIN INSERT INTO writes VALUES (NEW.game_id); RETURN NULL; END';
+CREATE TRIGGER counted AFTER INSERT OR UPDATE ON games FOR EACH ROW EXECUTE FUNCTION count_write()
+"""
 
 
 def is_kind(kind):
@@ -92,6 +107,25 @@ async def test_a_due_time_stored_too_early_is_put_right(ann, database_url):
     while sql(database_url, "SELECT due_ms FROM games") != [(due,)]:  # noqa: ASYNC110
         await asyncio.sleep(0.05)
     assert (await ann.now(game_id)).revision == 2
+
+
+async def test_a_node_that_comes_back_to_overdue_games_writes_each_once(
+    node, database_url, monkeypatch
+):
+    monkeypatch.setattr(timekeeper, "_BATCH", 20)
+    monkeypatch.setattr(timekeeper, "POLL_SECONDS", 0.01)
+    [(now,)] = sql(database_url, "SELECT (extract(epoch FROM now()) * 1000)::bigint")
+    setup = engine.check(engine.Setup(seats=2))
+    created = events.encode(replace(seeded(), setup=setup))
+    async with open_database(database_url) as database:
+        store, long_ago = EventStore(database), now - 2 * Timing().lobby_idle
+        first = [NewEvent(long_ago, events.FORMAT, created)]
+        await asyncio.gather(*(store.append(f"g{n}", 1, first, long_ago) for n in range(OVERDUE)))
+    sql(database_url, COUNT_WRITES)
+
+    async with node(), node():
+        await until(lambda: sql(database_url, "SELECT count(due_ms) FROM games") == [(0,)])
+    assert sql(database_url, "SELECT count(*), count(DISTINCT id) FROM writes") == [(OVERDUE,) * 2]
 
 
 async def test_the_exhibition_keeps_a_game_of_bots_going(node, monkeypatch):

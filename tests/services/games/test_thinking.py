@@ -10,9 +10,9 @@ from itertools import pairwise
 import grpc
 import psutil
 import pytest
+from msgspec.structs import replace
 
 from citadels import bots, engine
-from citadels.eventstore import Database, EventStore
 from citadels.services.games import bot_moves, pool_jobs, timekeeper
 from citadels.services.runtime import metrics
 from citadels.services.runtime.background import Background
@@ -21,15 +21,16 @@ from citadels.services.runtime.pool import JobFailed, ProcessPool
 from citadels.tables import events, seating
 from citadels.tables.change import Change
 from citadels.tables.forks import fork
+from citadels.tables.play import make_move
 from citadels.tables.plays import plays_of
 from citadels.tables.simulated import history_of
 from citadels.tables.table import Seat, evolve
 from citadels.v1.table_pb2 import ACTION_KIND_MOVED
-from tests.postgres import sql
 from tests.servers import serving
 from tests.services.callers import Caller
 from tests.services.endings import last_round, throw_away
 from tests.services.stages import has_ended, lobby
+from tests.tables.tables import choose, laid, run, seeded
 from tests.waiting import until
 
 ANN, BEN = Party("here", "ann"), Party("here", "ben")
@@ -46,8 +47,8 @@ def workers(parent=None):
     return found
 
 
-def moves_by(source):
-    return metrics.THINKING_MOVES.labels(source)._value.get()
+def searches(kind):
+    return metrics.THINKING_MOVES.labels(kind)._value.get()
 
 
 def bot_moves_in(updates):
@@ -128,35 +129,71 @@ def test_a_worker_observes_what_a_bot_would_however_the_events_come(monkeypatch)
     assert seen[:-1] == observers[1].seen[:60]
 
 
-async def test_a_bot_thinks_once_in_the_pool_and_a_dead_pool_costs_no_move(node, monkeypatch):
-    async with node(think_time=600) as one, node(think_time=600) as other:
-        assert {*bots.LEVELS} < {bot.id for bot in (await one.GetCatalog()).bots}
-        monkeypatch.setattr(bot_moves, "_WARM_UP_SECONDS", 60)
-        monkeypatch.setattr(bot_moves, "_CLAIM", 60_000)
+async def test_a_bot_thinks_once_and_its_game_waits_for_a_dead_pool(node, monkeypatch):
+    async with node(think_time=300) as one, node(think_time=300) as other:
+        assert [bot.id for bot in (await one.GetCatalog()).bots][2:] == [*bots.LEVELS]
+        monkeypatch.setattr(timekeeper, "_CLAIM", 60_000)
         monkeypatch.setattr(timekeeper, "_HEAD_START", 0)
-        ann, pooled, stood_in = await one.player("Ann"), moves_by("pool"), moves_by("greedy")
-        game_id = await last_round(ann, "hard")
+        ann, before = await one.player("Ann"), searches("full")
+        game_id = await last_round(ann, "expert")
         assert workers() == []
         await throw_away(ann, game_id)
         updates = await ann.at(other).watch(game_id)
-        thought = moves_by("pool") - pooled
-        assert thought + moves_by("greedy") - stood_in == len(bot_moves_in(updates))
-        assert thought > 0
+        assert searches("full") - before == len(bot_moves_in(updates)) > 0
+        assert {update.action.bot for update in bot_moves_in(updates)} == {"hard"}
         assert list(updates[-1].game.winners) == [2]
-        for before, update in pairwise(updates):  # a forced move waits as long as a hard one
+        for earlier, update in pairwise(updates):  # a forced move waits as long as a hard one
             if bot_moves_in([update]):
-                assert update.time.ToMilliseconds() - before.time.ToMilliseconds() >= 590
+                assert update.time.ToMilliseconds() - earlier.time.ToMilliseconds() >= 290
 
-        frozen, stood_in = workers(), moves_by("greedy")
+        monkeypatch.setattr(timekeeper, "_CLAIM", 100)
+        frozen = workers()
         for worker in frozen:
             worker.send_signal(signal.SIGSTOP)
         game_id = await last_round(ann, "hard")
-        await throw_away(ann, game_id)
-        await until(lambda: moves_by("greedy") > stood_in)
+        mistake = await throw_away(ann, game_id)
+        await asyncio.sleep(0.4)
         for worker in frozen:
             worker.kill()  # within its job
-        assert list((await ann.until(game_id, has_ended)).game.winners) == [2]
+        await ann.until(game_id, has_ended)
+        again = (await ann.replay(game_id, perspective={"open": True}))[mistake:]
+        first = (await ann.replay(updates[0].game_id, perspective={"open": True}))[mistake:]
+        assert [update.action for update in again] == [update.action for update in first]
     assert workers() == []
+
+
+@pytest.mark.parametrize(
+    ("table", "hurried"),
+    [
+        ({}, True),
+        ({"rated": True}, False),
+        ({"tournament": "cup"}, False),
+        ({"chosen_seed": True}, False),
+    ],
+)
+async def test_only_a_game_with_nothing_at_stake_hurries_its_bot(table, hurried):
+    history = laid(
+        replace(seeded(), setup=engine.check(engine.Setup(seats=4)), **table), bot="hard"
+    )
+
+    class LatePool:
+        async def warm_up(self, seconds):
+            pass
+
+        async def up_to(self, game_id, table):
+            return stored_game(str(table.outline), history)
+
+        async def run(self, party, job):
+            await asyncio.sleep(0.002)
+            return job()
+
+    thinking, thoughts = bot_moves.Thinking(LatePool(), LatePool(), 1), []
+    while len(thoughts) < 3:
+        move = choose("greedy", history[-1])
+        if bot_moves.thinker_to_move(history[-1]):
+            thoughts.append(await thinking.move("game", history[-1], 1, ANN))
+        run(history, 0, partial(make_move, move=move, mover="player"))
+    assert any(thought.hurried for thought in thoughts) == hurried
 
 
 async def test_a_seat_that_is_filled_at_the_start_gets_the_chosen_bot(ann):
@@ -183,30 +220,3 @@ async def test_a_killed_node_leaves_no_process_and_another_takes_its_claim(node,
     await until(lambda: all(map(gone, orphans)))
     async with node(think_time=10) as anyone:
         await anyone.until(game_id, has_ended)
-
-
-async def test_a_game_that_a_node_of_the_last_release_puts_off_goes_on(
-    node, database_url, monkeypatch
-):
-    """That node cannot load the bot, so it stores a later due time. Here, a day later."""
-    async with node(think_time=10) as new:
-        ann = await new.player("Ann")
-        game_id = await last_round(ann, "easy")
-        database, thinking = Database(database_url), bot_moves.Thinking
-
-        async def put_off(game_id, table, due):
-            await EventStore(database).postpone(game_id, due + 86_400_000)
-            return False
-
-        def old_thinking(*parts):
-            made = thinking(*parts)
-            made.claim = put_off
-            return made
-
-        monkeypatch.setattr(bot_moves, "Thinking", old_thinking)
-        monkeypatch.setattr(timekeeper, "POLL_SECONDS", 1000)
-        async with node() as old:
-            await throw_away(ann.at(old), game_id)
-            await new.until(game_id, has_ended)
-        await database.close()
-    assert sql(database_url, "SELECT due_ms FROM games") == [(None,)]

@@ -145,7 +145,7 @@ async def test_only_a_short_game_that_was_played_and_ended_is_reviewed(ann, monk
         await review(ann, never)
     with refused("GAME_NOT_ENDED"):
         await review(ann, running)
-    monkeypatch.setattr(stored_games, "MOST_EVENTS", 3)
+    monkeypatch.setattr(stored_games, "MOST_PLAYS", 3)
     with refused("TOO_LARGE", "3 events"):
         await ann.GetHint(game_id=running)
     await ann.CancelGame(game_id=running)

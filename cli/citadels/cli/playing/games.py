@@ -86,6 +86,7 @@ def seats_of(game: Game, *, with_ids: bool = False) -> str:
         (each.label or each.name or (each.invited_id and f"(for {each.invited_name})") or nameless)
         + " (program)" * each.program
         + f" [{each.player_id}]" * (with_ids and bool(each.player_id))
+        + " (forfeit)" * any(own.forfeit for own in game.results if own.seat == each.seat)
         + "★" * (each.seat in game.winners)
         for each in game.seats
     )

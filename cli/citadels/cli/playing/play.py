@@ -184,7 +184,7 @@ async def _unfinished(client: Client) -> GetGameResponse | None:
         game
         for state in (GAME_STATE_RUNNING, GAME_STATE_OPEN)
         async for game in client.list_games(state, mine=True)
-        if any(seat.player_id == player.id for seat in game.seats)
+        if any(seat.player_id == player.id and not seat.resigned for seat in game.seats)
     ]
     latest = max(games, key=lambda game: game.create_time.ToNanoseconds(), default=None)
     return latest and await client.get_game(latest.id)

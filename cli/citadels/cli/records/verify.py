@@ -23,7 +23,10 @@ def verify(
     last = verifier.history[-1]
     outline = last.outline
     winners = "".join(f", won by seat {seat}" for seat in outline.winners)
-    print(f"The record is consistent: {last.revision} revisions, {outline.end_reason}{winners}.")
+    placings = enumerate(outline.result.seats if outline.result else (), 1)
+    forfeits = "".join(f", forfeited by seat {seat}" for seat, own in placings if own.forfeit)
+    ending = f"{outline.end_reason}{winners}{forfeits}"
+    print(f"The record is consistent: {last.revision} revisions, {ending}.")
     print(f"Its seed has the hash {outline.seed_hash}.")
     print(
         "Compare that with the hash that the game showed: a record cannot prove where it is from."

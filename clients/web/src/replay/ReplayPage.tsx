@@ -113,7 +113,7 @@ export function ReplayPage({ address, query }: PageProps) {
             {!wide.value && panel}
             {view.result && (
               <div class="panel">
-                <Scores result={view.result} />
+                <Scores update={frame} />
               </div>
             )}
           </>

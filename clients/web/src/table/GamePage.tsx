@@ -16,6 +16,7 @@ import { visible } from "../ui/visible";
 import { Board } from "./Board";
 import { CatchUp } from "./CatchUp";
 import { Dock } from "./Dock";
+import { ClaimWin } from "./Forfeits";
 import { IdleSeat } from "./IdleSeat";
 import { type Address, LiveGame } from "./LiveGame";
 import { News } from "./News";
@@ -88,6 +89,7 @@ export function LiveTable({ live }: { live: LiveGame }) {
         above={
           ended && (
             <Outcome
+              update={update}
               inviteCode={inviteCode}
               rematchId={live.rematchId.value}
               seenToEnd={sawRunning.current}
@@ -105,6 +107,7 @@ export function LiveTable({ live }: { live: LiveGame }) {
             <div class="notes">
               <News updates={live.updates.value} />
               <IdleSeat game={game} updates={live.updates.value} />
+              <ClaimWin game={game} />
               <Tip />
               <Hint />
             </div>

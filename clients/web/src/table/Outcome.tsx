@@ -2,6 +2,7 @@ import { ChartLine, History, RotateCw } from "lucide-preact";
 import { useEffect, useRef } from "preact/hooks";
 import { gameService, lobbyService, randomText, reasonOf } from "../api";
 import { Skyline } from "../art/Art";
+import type { Update } from "../gen/citadels/v1/table_pb";
 import { Nudge } from "../players/Nudge";
 import { ForkOrigin } from "../replay/ForkOrigin";
 import { gameLink, link, openTable } from "../route";
@@ -15,14 +16,15 @@ import { isHost, mySeat } from "./seats";
 import { outcomeOf } from "./summary";
 
 interface Props {
+  update: Update;
   inviteCode: string;
   rematchId: string;
   /** Whether the game ended while this page showed it. */
   seenToEnd: boolean;
 }
 
-export function Outcome({ inviteCode, rematchId, seenToEnd }: Props) {
-  const { game, view } = useTable();
+export function Outcome({ update, inviteCode, rematchId, seenToEnd }: Props) {
+  const { game } = useTable();
   const act = useAction();
   const heading = useRef<HTMLHeadingElement>(null);
   useEffect(() => offerFocus(heading.current), []);
@@ -44,7 +46,7 @@ export function Outcome({ inviteCode, rematchId, seenToEnd }: Props) {
         </h2>
         <Skyline />
       </div>
-      {view.result && <Scores result={view.result} />}
+      <Scores update={update} />
       <ForkOrigin game={game} />
       <div class="buttons">
         {game.tournamentId ? (

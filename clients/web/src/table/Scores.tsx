@@ -1,36 +1,48 @@
 import { Emblem } from "../art/Emblem";
-import type { Result } from "../gen/citadels/v1/board_pb";
+import type { Update } from "../gen/citadels/v1/table_pb";
 import { Mark } from "../players/marks";
 import { ProfileLink } from "../ratings/ProfileLink";
 import { t } from "../text";
 import { useTable } from "./context";
 import { Shield } from "./seats";
 
-export function Scores({ result }: { result: Result }) {
-  const { game } = useTable();
-  const won = (seat: number) => Number(result.winners.includes(seat));
-  const ranked = result.scores.toSorted((a, b) => won(b.seat) - won(a.seat) || b.total - a.total);
+/** A finished game's result, from its last update. */
+export function Scores({ update }: { update: Update }) {
+  const { game, view } = useTable();
+  if (!view.result) return null;
+  const { scores } = view.result;
+  const reasons = update.facts.filter(({ kind }) => kind === "forfeited" || kind === "tie_broken");
   return (
-    <ol class="scores" aria-label={t("scores")}>
-      {ranked.map(({ seat, total, lines }) => (
-        <li key={seat} class={won(seat) ? "winner" : undefined}>
-          <Shield seat={seat} />
-          <strong>
-            <ProfileLink game={game} seat={seat} /> <Mark of={game.seats[seat - 1]} />
-          </strong>
-          <ul class="tags">
-            {lines.map((line) => (
-              <li key={line.cause}>
-                {line.label} <b>{line.points}</b>
-              </li>
-            ))}
-          </ul>
-          <span class="total">
-            {won(seat) > 0 && <Emblem id="points" />}
-            {total}
-          </span>
-        </li>
+    <>
+      <ol class="scores" aria-label={t("scores")}>
+        {game.results
+          .toSorted((a, b) => a.place - b.place)
+          .map(({ seat, score, place, forfeit }) => (
+            <li key={seat} class={place === 1 ? "winner" : undefined}>
+              <Shield seat={seat} />
+              <strong>
+                <ProfileLink game={game} seat={seat} /> <Mark of={game.seats[seat - 1]} />
+                {forfeit && <span class="tag">{t("forfeit")}</span>}
+              </strong>
+              <ul class="tags">
+                {scores[seat - 1]?.lines.map((line) => (
+                  <li key={line.cause}>
+                    {line.label} <b>{line.points}</b>
+                  </li>
+                ))}
+              </ul>
+              <span class="total">
+                {place === 1 && <Emblem id="points" />}
+                {score}
+              </span>
+            </li>
+          ))}
+      </ol>
+      {reasons.map(({ text }) => (
+        <p key={text} class="hint">
+          {text}
+        </p>
       ))}
-    </ol>
+    </>
   );
 }

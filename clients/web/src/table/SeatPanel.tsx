@@ -87,7 +87,13 @@ export function SeatPanel({ seat: shown }: { seat: SeatView }) {
         </h2>
         {seat === mySeat(game)?.seat && <span class="tag">{t("viewer")}</span>}
         {sitter?.bot && (
-          <span {...badge(sitter.playerId ? t("seat.held") : botName(sitter.bot))}>
+          <span
+            {...badge(
+              sitter.playerId
+                ? t(sitter.resigned ? "seat.resigned" : "seat.held")
+                : botName(sitter.bot),
+            )}
+          >
             <Bot />
           </span>
         )}

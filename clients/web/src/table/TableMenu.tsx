@@ -10,6 +10,7 @@ import { CopyField, Tags } from "../ui/controls";
 import { Dialog } from "../ui/Dialog";
 import { useAction } from "../ui/notice";
 import { TIME_OUTS } from "./Clock";
+import { LeaveOrResign } from "./Forfeits";
 import { isHost, mySeat } from "./seats";
 import { traitsOf } from "./summary";
 
@@ -54,6 +55,7 @@ export function CancelGame({ game }: { game: Game }) {
 
 export function TakeSeatBack({ game }: { game: Game }) {
   const act = useAction();
+  if (mySeat(game)?.resigned) return <div class="held">{t("seat.resigned")}</div>;
   return (
     <div class="held">
       <button
@@ -92,13 +94,7 @@ export function TableMenu({ game, inviteCode }: Invitation) {
             )}
           </dl>
           <div class="buttons">
-            {playing && (
-              <Confirm
-                label={t("table.leave")}
-                warning={t("table.leave.warning")}
-                action={() => lobbyService.leaveGame({ gameId: game.id }).then(close)}
-              />
-            )}
+            <LeaveOrResign game={game} onDone={close} />
             <CancelGame game={game} />
           </div>
         </Dialog>

@@ -25,7 +25,8 @@ export const sitterNames = (game: Game) =>
     .filter((seat) => !isFree(game, seat))
     .map(({ seat, program }) => {
       const name = seatName(game, seat);
-      return program ? t("account.as_program", { name }) : name;
+      const marked = program ? t("account.as_program", { name }) : name;
+      return game.results[seat - 1]?.forfeit ? t("forfeit.of", { name: marked }) : marked;
     })
     .join(", ");
 

@@ -27,8 +27,11 @@ export function traitsOf(game: Game): string[] {
 
 export function outcomeOf(game: Game): string {
   switch (game.endReason) {
-    case EndReason.FINISHED:
-      return t("end.won", { names: listed(game.winners.map((seat) => seatName(game, seat))) });
+    case EndReason.FINISHED: {
+      const alone = game.results.filter((result) => !result.forfeit).length === 1;
+      const names = listed(game.winners.map((seat) => seatName(game, seat)));
+      return t(alone ? "end.won_by_forfeit" : "end.won", { names });
+    }
     case EndReason.ABANDONED:
       return t("end.abandoned");
     case EndReason.CANCELLED:

@@ -13,6 +13,7 @@ from citadels.services.api.service import Service, Token, limit, token
 from citadels.services.chat.room import NOTHING
 from citadels.services.chat.talk import Talk
 from citadels.services.games.access import Access, eyes, require_revision, require_still_admitted
+from citadels.services.games.forfeits import Forfeits
 from citadels.services.games.history import HistoryReader
 from citadels.services.games.live import GameRevision, Notice
 from citadels.services.games.moves import Moves
@@ -24,7 +25,7 @@ from citadels.services.presenting.chat import ChatMessages
 from citadels.services.presenting.game import GameMessages, timestamp
 from citadels.services.presenting.structs import to_move
 from citadels.services.presenting.updates import Updates
-from citadels.services.runtime.limits import CALLS, MOVES
+from citadels.services.runtime.limits import CALLS, CHANGES, MOVES
 from citadels.services.runtime.pacing import next_slice
 from citadels.tables.refusal import Refusal
 from citadels.v1 import game_pb2 as pb
@@ -36,6 +37,7 @@ class GameService(Service):
 
     access: Access
     moves: Moves
+    forfeits: Forfeits
     history: HistoryReader
     streams: Streams
     watching: Watching
@@ -70,6 +72,16 @@ class GameService(Service):
         update = await self.updates.update(revision, seat, find_language(request.language))
         await asyncio.sleep(0)  # to build all of a commit's updates before any is sent is faster
         return update
+
+    @limit(CHANGES)
+    async def resign(self, request: pb.ResignRequest, caller: Caller) -> pb.ResignResponse:
+        outline = await self.forfeits.resign(request.game_id, caller.require_player())
+        return pb.ResignResponse(game=await self.messages.game(request.game_id, outline))
+
+    @limit(CHANGES)
+    async def claim_win(self, request: pb.ClaimWinRequest, caller: Caller) -> pb.ClaimWinResponse:
+        outline = await self.forfeits.claim_win(request.game_id, caller.require_player())
+        return pb.ClaimWinResponse(game=await self.messages.game(request.game_id, outline))
 
     @limit(CALLS)
     async def check_move(

@@ -4,8 +4,8 @@ from google.protobuf.duration_pb2 import Duration
 from google.protobuf.timestamp_pb2 import Timestamp
 from msgspec.structs import replace
 
-from citadels import bots
 from citadels.engine.text import Sentence
+from citadels.services.games import bot_moves
 from citadels.services.games.access import Perspective
 from citadels.services.games.creation import seeded
 from citadels.services.games.registry import Command
@@ -86,8 +86,9 @@ def read_entropy(text: str) -> str:
 
 def read_bot(bot: str) -> str:
     """One of our own bots: a caller can never have the server import a class."""
-    if bot and bot not in bots.BOTS:
-        raise Refusal("UNKNOWN_BOT", "unknown_bot", typed=bot, bots=tuple(bots.BOTS))
+    bot = bot_moves.ALIASES.get(bot, bot)
+    if bot and bot not in bot_moves.LISTED:
+        raise Refusal("UNKNOWN_BOT", "unknown_bot", typed=bot, bots=bot_moves.LISTED)
     return bot or seating.STAND_IN
 
 

@@ -72,6 +72,19 @@ def knowledge_of(stored: StoredGame, viewer: int) -> engine.Knowledge:
     return progress.knowledge
 
 
-def bot_move(stored: StoredGame, seat: int, bot: str, seed: int, until: float) -> engine.Move:
+class Thought(NamedTuple):
+    move: engine.Move
+    hurried: bool  # the search was cut short
+
+
+def bot_move(stored: StoredGame, seat: int, bot: str, seed: int, until: float) -> Thought:
     """The search stops at `until`, a time of the machine's monotonic clock."""
-    return bots.think(bot, knowledge_of(stored, seat), seed, lambda: monotonic() > until)
+    hurried = False
+
+    def stop() -> bool:
+        nonlocal hurried
+        hurried = monotonic() > until
+        return hurried
+
+    move = bots.think(bot, knowledge_of(stored, seat), seed, stop)
+    return Thought(move, hurried)

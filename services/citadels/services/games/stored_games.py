@@ -8,21 +8,17 @@ from citadels.eventstore import EventStore
 from citadels.services.games.pool_jobs import Row, StoredGame
 from citadels.services.games.rewinds import went_back
 from citadels.services.runtime.pacing import long_read
+from citadels.tables.forks import MOST_PLAYS
 from citadels.tables.refusal import Refusal
 from citadels.tables.table import Table
 
-MOST_EVENTS = 3000  # ten times a usual game's
 _CACHED_EVENTS, _CACHED_SECONDS = 100_000, 600
 
 
 def require_short(table: Table) -> None:
-    if is_too_long(table):
-        raise Refusal("TOO_LARGE", "too_long_to_think", limit=MOST_EVENTS)
-
-
-def is_too_long(table: Table) -> bool:
-    """A fork's plays count those that led up to it."""
-    return max(table.revision, table.state.events if table.state else 0) > MOST_EVENTS
+    """Refuses a game that is too long to review or advise on."""
+    if max(table.revision, table.state.events if table.state else 0) > MOST_PLAYS:
+        raise Refusal("TOO_LARGE", "too_long_to_think", limit=MOST_PLAYS)
 
 
 class StoredGames:
@@ -33,7 +29,6 @@ class StoredGames:
         )
 
     async def up_to(self, game_id: str, table: Table) -> StoredGame:
-        require_short(table)
         rows = self._rows.get(game_id, [])
         if (lacking := table.revision - len(rows)) > 0:
             read = await long_read(partial(self._store.read, game_id, len(rows), lacking))

@@ -1,24 +1,19 @@
 """Acts for a game when its due time comes: moves its bots, runs out its clocks."""
 
 import asyncio
-from collections.abc import Awaitable
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from functools import partial
 
 from citadels.eventstore import EventStore, Unavailable
-from citadels.services.games import lists
-from citadels.services.games.bot_moves import (
-    LEAD,
-    Thinking,
-    has_thinker,
-    quick_move,
-    thinker_to_move,
-)
+from citadels.services.games.bot_moves import Thinking, quick_move, thinker_to_move
 from citadels.services.games.registry import Games
 from citadels.services.runtime.background import Background
 from citadels.services.runtime.fairness import FairQueue, Party
 from citadels.services.runtime.heartbeat import DatabaseHeartbeat
 from citadels.services.runtime.limits import BOT_MOVES
 from citadels.services.runtime.logs import log_fault
-from citadels.services.runtime.topics import Hint, HintTopics
+from citadels.services.runtime.pool import JobFailed
 from citadels.tables import clock
 from citadels.tables.change import Change
 from citadels.tables.play import make_move
@@ -29,7 +24,8 @@ POLL_SECONDS = 0.5
 _HEAD_START = 500  # ms for the node that stored a due time, which has the game in memory
 _HORIZON = 600_000  # ms, past which the poll alone will do
 _RETRY = 60_000  # ms, for a game that failed
-_STANDBY = 2000  # ms after another node's event, before this one looks after a thinking bot
+_LEAD = 1000  # ms before its due time, at most, that a bot starts to think
+_CLAIM = 2500  # ms for which a claim outlasts the move's time, should its node die
 _BATCH = 200
 
 
@@ -41,7 +37,6 @@ class Timekeeper:
         games: Games,
         store: EventStore,
         thinking: Thinking,
-        hints: HintTopics,
         heartbeat: DatabaseHeartbeat,
         background: Background,
     ) -> None:
@@ -54,53 +49,30 @@ class Timekeeper:
         self._timers: dict[str, asyncio.TimerHandle] = {}
         self._thinking_about: set[tuple[str, int]] = set()  # games, with their prompts' revisions
         games.committed.subscribe(lambda new: self._plan(new.game_id, new.table, new.due))
-        hints.games.subscribe(self._stand_by)
-        hints.reconnected.subscribe(lambda _: self._stand_by_all())
 
     async def poll(self) -> None:
-        """Acts for the games that no node's timer has."""
-        overdue = await self._store.due(self._games.now() - _HEAD_START, _BATCH)
-        outcomes = await asyncio.gather(
-            *[self._fire(game_id, overdue=True) for game_id in overdue], return_exceptions=True
-        )
-        if len(overdue) == _BATCH and not any(outcomes):
-            self._background.start(self.poll())
+        """Acts for the games that no node's timer has, until none is left."""
+        while True:
+            overdue = await self._store.due(self._games.now() - _HEAD_START, _BATCH)
+            acts = [self._guard(game_id, self._act) for game_id in overdue]
+            if any(await asyncio.gather(*acts, return_exceptions=True)) or len(overdue) < _BATCH:
+                return
 
     def _plan(self, game_id: str, table: Table, due: int | None) -> None:
-        self._schedule(game_id, due - LEAD if due and thinker_to_move(table) else due)
-
-    def _stand_by(self, hint: Hint) -> None:
-        """The other node may be of a release that lacks the thinking bots."""
-        game = self._games.live.get(hint.key)
-        if game is None or game.table.ended or not has_thinker(game.table):
-            return
-        # A call may have read the event before its hint came.
-        if hint.revision > game.table.revision or game.id not in self._timers:
-            self._schedule(game.id, self._games.now() + _STANDBY)
-
-    def _stand_by_all(self) -> None:
-        """Any game's hint may have been missed."""
-        for game_id in list(self._games.live):
-            self._stand_by(Hint(game_id, 0))
-
-    def _schedule(self, game_id: str, due: int | None) -> None:
         if timer := self._timers.pop(game_id, None):
             timer.cancel()
-        if due is not None and (wait := due - self._games.now()) < _HORIZON:
+        if due is not None and (wait := _start(table, due) - self._games.now()) < _HORIZON:
             seconds = (wait + 2) / 1000 if wait > 0 else 0  # timers round to a millisecond
             loop = asyncio.get_running_loop()
             self._timers[game_id] = loop.call_later(seconds, self._ring, game_id)
 
     def _ring(self, game_id: str) -> None:
         del self._timers[game_id]
-        self._background.start(self._fire(game_id, overdue=False))
+        self._background.start(self._guard(game_id, self._act))
 
-    async def _fire(self, game_id: str, *, overdue: bool) -> None:
-        await self._guard(game_id, self._act(game_id, overdue=overdue))
-
-    async def _guard(self, game_id: str, work: Awaitable[None]) -> None:
+    async def _guard(self, game_id: str, work: Callable[[str], Awaitable[None]]) -> None:
         try:
-            await work
+            await work(game_id)
         except Unavailable:
             raise
         except Exception as error:
@@ -109,7 +81,8 @@ class Timekeeper:
             log_fault("game cannot go on", error, game=game_id)
             await self._store.postpone(game_id, self._games.now() + _RETRY)
 
-    async def _act(self, game_id: str, *, overdue: bool) -> None:
+    async def _act(self, game_id: str) -> None:
+        """Does what is due. That stores one append, or else one claim, or else nothing."""
         timing, acted = self._games.timing, False
 
         def act(change: Change) -> None:
@@ -122,44 +95,52 @@ class Timekeeper:
             table = (await self._games.change(game_id, act)).table
         if acted:
             return
-        due = clock.due(table, timing)
-        thinks = thinker_to_move(table)
-        if due is not None and thinks and due - LEAD <= self._games.now():
+        due, now = clock.due(table, timing), self._games.now()
+        if due is None or _start(table, due) > now:
+            # It changes a row only if the due time was stored under other settings.
+            await self._reschedule(game_id, table.revision, now - _HEAD_START, due)
+        elif thinker_to_move(table):
             await self._start_thinking(game_id, table, due)
-        elif due is not None and due <= self._games.now():
+        else:
             await self._heartbeat.beat()
-            self._schedule(game_id, due)
-        elif overdue:  # the due time may have been stored under other settings
-            await self._store.reproject(game_id, table.revision, due, lists.listing(table))
-        elif thinks:
-            self._plan(game_id, table, due)
+            await self._act(game_id)
 
     async def _start_thinking(self, game_id: str, table: Table, due: int) -> None:
-        prompt = game_id, table.prompt_revision
-        claimed = await self._thinking.claim(game_id, table, due)
+        """Claims the move by putting off the stored due time, so that other nodes leave it alone.
+
+        If the answer is late the claim lapses, and the next one lasts about twice as long.
+        """
+        now, prompt = self._games.now(), (game_id, table.prompt_revision)
+        wait = max(due - now, self._thinking.think_time)
+        until = now + wait + max(_CLAIM, min(now - due, _RETRY))
+        claimed = await self._reschedule(game_id, table.revision, max(due, now), until)
         if claimed and prompt not in self._thinking_about:
             self._thinking_about.add(prompt)
-            self._background.start(self._think(game_id, table, due))
+            think = partial(self._move_thinker, asked=table, wait=wait)
+            self._background.start(self._guard(game_id, think))
 
-    async def _think(self, game_id: str, table: Table, due: int) -> None:
-        try:
-            await self._guard(game_id, self._move_thinker(game_id, table, due))
-        finally:
-            self._thinking_about.discard((game_id, table.prompt_revision))
-
-    async def _move_thinker(self, game_id: str, asked: Table, due: int) -> None:
+    async def _move_thinker(self, game_id: str, asked: Table, wait: int) -> None:
         """Thinks without the game's lock, and moves only if the same prompt is still the bot's."""
-        party = self._party(game_id)
-        move = await self._thinking.move(game_id, asked, due, party)
 
         def answer(change: Change) -> None:
-            table = change.table
+            table, bot = change.table, clock.bot_to_move(change.table)
             prompt = table.prompt_revision, table.prompt_at
-            if prompt == (asked.prompt_revision, asked.prompt_at) and clock.bot_to_move(table):
-                make_move(change, move, "bot", clock.bot_to_move(table))
+            if bot and prompt == (asked.prompt_revision, asked.prompt_at):
+                make_move(change, thought.move, "bot", bot, hurried=thought.hurried)
 
-        with await self._turns.enter(party):
-            await self._games.change(game_id, answer)
+        party = self._party(game_id)
+        try:
+            with suppress(JobFailed):  # it is tried again when the claim lapses
+                thought = await self._thinking.move(game_id, asked, wait, party)
+                with await self._turns.enter(party):
+                    await self._games.change(game_id, answer)
+        finally:
+            self._thinking_about.discard((game_id, asked.prompt_revision))
+
+    async def _reschedule(self, game_id: str, revision: int, due_by: int, due: int | None) -> bool:
+        """Sets the stored due time of a game at this revision, if it is no later than `due_by`."""
+        later = range(due_by + 1, 2**62)
+        return await self._store.claim(game_id, revision, due_by, later, due or later[-1])
 
     def _party(self, game_id: str) -> Party:
         """Who made the game. One that nobody made, or that is not in memory, stands alone."""
@@ -172,3 +153,8 @@ class Timekeeper:
         """Whether a player's time may have run out in an outage that this node has not heard of."""
         due = None if clock.bot_to_move(table) else clock.due(table, self._games.timing)
         return due is not None and due > self._heartbeat.known_until
+
+
+def _start(table: Table, due: int) -> int:
+    """When the node must begin on what is due."""
+    return due - _LEAD if thinker_to_move(table) else due

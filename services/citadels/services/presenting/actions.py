@@ -50,7 +50,7 @@ _MOVERS = {"player": pb.MOVER_PLAYER, "bot": pb.MOVER_BOT, "clock": pb.MOVER_CLO
 def describe_action(table: Table, names: Mapping[str, str], language: Language) -> bytes:
     event, seat, name = table.event, 0, ""
     if isinstance(event, Moved) and event.mover != "clock":
-        return _plain_move(event.play.seat, event.mover, event.bot, event.hurried)
+        return _plain_move(event.play.seat, event.mover, event.bot)
     action = pb.Action(kind=_KINDS[type(event)])
     if isinstance(event, Unseated | Left | Resigned | Stopped) and (by := event.by):
         action.by_role = pb.Role.Value(f"ROLE_{by.role.upper()}")
@@ -110,7 +110,7 @@ def describe_action(table: Table, names: Mapping[str, str], language: Language) 
 
 
 @lru_cache(1024)
-def _plain_move(seat: int, mover: Mover, bot: str, hurried: bool) -> bytes:
+def _plain_move(seat: int, mover: Mover, bot: str) -> bytes:
     return pb.Action(
-        kind=pb.ACTION_KIND_MOVED, seat=seat, mover=_MOVERS[mover], bot=bot, hurried=hurried
+        kind=pb.ACTION_KIND_MOVED, seat=seat, mover=_MOVERS[mover], bot=bot
     ).SerializeToString()

@@ -2,8 +2,9 @@
 
 from functools import cache
 
-from citadels import bots, engine
+from citadels import engine
 from citadels.engine.text import LANGUAGES, Language
+from citadels.services.games import bot_moves
 from citadels.v1 import catalog_pb2 as pb
 
 
@@ -15,7 +16,7 @@ def catalog_response(language: Language, max_record_bytes: int) -> bytes:
         language=language.tag,
         languages=[pb.Term(id=other.tag, name=other.own_name) for other in LANGUAGES],
         district_types=[pb.Term(id=kind, name=name(kind)) for kind in engine.DISTRICT_TYPES],
-        bots=[pb.Term(id=bot, name=name(bot)) for bot in bots.BOTS],
+        bots=[pb.Term(id=bot, name=name(bot)) for bot in bot_moves.LISTED],
         max_record_bytes=max_record_bytes,
     )
     for edition in engine.EDITIONS.values():

@@ -7,8 +7,10 @@ from msgspec.structs import replace
 
 from citadels import engine
 from citadels.engine.text import Language
+from citadels.services.presenting.closing_facts import BOARD_KINDS, closing_facts
 from citadels.services.presenting.structs import to_message
 from citadels.services.presenting.wire_format import field
+from citadels.tables.result import Result
 from citadels.v1.board_pb2 import Fact, Offer, Prompt, View
 from citadels.v1.table_pb2 import Update
 
@@ -50,15 +52,21 @@ class Boards:
         return last[1]
 
 
-def facts(play: engine.Event, viewer: int, names: Names, language: Language) -> bytes:
-    """The `facts` of an `Update`."""
+def facts(
+    play: engine.Event | None, result: Result | None, viewer: int, names: Names, language: Language
+) -> bytes:
+    """The `facts` of an `Update`: those of its play, and then those of the game's result."""
+    seen = engine.seen(play, viewer) if play else ()
+    told = [(fact, language.fact(fact, names)) for fact in seen if fact.kind not in BOARD_KINDS]
+    if result:
+        told += closing_facts(result, names, language)
     return b"".join(
         [
             field(
                 Update.FACTS_FIELD_NUMBER,
-                _fact(fact) + field(Fact.TEXT_FIELD_NUMBER, language.fact(fact, names).encode()),
+                _fact(fact) + field(Fact.TEXT_FIELD_NUMBER, text.encode()),
             )
-            for fact in engine.seen(play, viewer)
+            for fact, text in told
         ]
     )
 

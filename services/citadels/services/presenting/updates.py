@@ -177,21 +177,28 @@ class _Builder:
         if isinstance(event, _PLAYS):
             parts.play, parts.insiders = event.play, insiders(event.play)
         if table.state is not None:
-            view = parts.view = engine.view(table.state, OPEN if table.ended else viewer)
+            view = engine.view(table.state, OPEN if table.ended else viewer)
+            if table.outline.result:
+                view = replace(view, result=engine.Result(table.outline.winners, table.scores))
+            parts.view = view
             parts.board = self._boards.board(view, language)
         return parts
 
     def _assemble(self, viewer: int, language: Language, parts: _Parts) -> bytes:
         """The shared parts, and for a seat what only that seat knows."""
         table, play, view = self.table, parts.play, parts.view
-        action, seen, board, prompt = parts.action, b"", parts.board, b""
+        action, board, prompt = parts.action, parts.board, b""
         seat = 0 if viewer == OPEN else viewer
         if play and play.move and viewer in (play.seat, OPEN):
             action += field(Action.NOTATION_FIELD_NUMBER, str(play.move).encode())
-        if play and seat in parts.insiders:
-            seen = facts(play, seat, parts.names, language)
-        elif play:
-            parts.facts = seen = parts.facts or facts(play, parts.viewer, parts.names, language)
+        if viewer == OPEN and isinstance(table.event, Moved):  # it tells that there was a choice
+            action += number(Action.HURRIED_FIELD_NUMBER, table.event.hurried)
+        result = table.outline.result
+        if seat in parts.insiders:
+            seen = facts(play, result, seat, parts.names, language)
+        else:
+            seen = parts.facts or facts(play, result, parts.viewer, parts.names, language)
+            parts.facts = seen
         if view and view.prompt and table.state and not table.ended:
             if seat:
                 board += self._boards.entry("secrets", secrets(table.state, view.seats[seat - 1]))

@@ -9,7 +9,7 @@ from cachetools import LRUCache
 
 from citadels import engine
 from citadels.services.games.pool_jobs import StoredGame
-from citadels.services.games.stored_games import StoredGames
+from citadels.services.games.stored_games import StoredGames, require_short
 from citadels.services.players.caller import Caller
 from citadels.services.review import jobs
 from citadels.services.runtime.fairness import Party
@@ -78,6 +78,7 @@ class Advice:
     async def _run(
         self, game_id: str, table: Table, job: Callable[[StoredGame], T], party: Party
     ) -> T:
+        require_short(table)
         stored = await self._stored_games.up_to(game_id, table)
         try:
             async with asyncio.timeout(PATIENCE_SECONDS):

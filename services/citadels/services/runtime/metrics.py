@@ -23,7 +23,7 @@ JOB_FAILURES = Counter("citadels_job_failures", "Attempts at a job that failed",
 WORKERS = Gauge("citadels_workers", "Processes that these metrics add up")
 WORKERS.set(1)
 THINKING_MOVES = Counter(
-    "citadels_thinking_moves", "Moves of thinking bots, by what chose them", ["chosen_by"]
+    "citadels_thinking_moves", "Moves of thinking bots, by how much they searched", ["search"]
 )
 DATABASE_UP = Gauge("citadels_database_up", "Whether the database answered the last heartbeat")
 

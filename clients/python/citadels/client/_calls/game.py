@@ -15,7 +15,7 @@ from citadels.v1 import game_pb2 as pb
 from citadels.v1.board_pb2 import Move
 from citadels.v1.chat_pb2 import ChatMessage
 from citadels.v1.game_pb2_grpc import GameServiceStub as Stub
-from citadels.v1.table_pb2 import Update
+from citadels.v1.table_pb2 import Game, Update
 
 
 class GameCalls(Calls):
@@ -73,6 +73,16 @@ class GameCalls(Calls):
             language=self._server.language,
         )
         await self._server.call(lambda c: Stub(c).CheckMove, request)
+
+    async def resign(self, game_id: str) -> Game:
+        """Gives up the player's seat for good, which is a forfeit."""
+        request = pb.ResignRequest(game_id=game_id)
+        return (await self._server.call(lambda c: Stub(c).Resign, request)).game
+
+    async def claim_win(self, game_id: str) -> Game:
+        """Wins a game whose `claim_seat` is the player's, from its `claim_time` on."""
+        request = pb.ClaimWinRequest(game_id=game_id)
+        return (await self._server.call(lambda c: Stub(c).ClaimWin, request)).game
 
     async def watch_game(
         self,
