@@ -2,59 +2,24 @@
 
 import asyncio
 import base64
-import gzip
 import sys
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from functools import partial
-from typing import NamedTuple
 
 import grpc
 
-from benchmarks.wires import Wires, bearer
-from citadels.client import CitadelsError, Client
-from citadels.v1 import game_pb2, replay_pb2
+from benchmarks import hoarders
+from benchmarks.target import Target, Work
+from benchmarks.wires import Wires
+from citadels.client import Client
+from citadels.v1 import game_pb2, lobby_pb2, replay_pb2
 from citadels.v1.setup_pb2 import Position, SeatPosition
 from citadels.v1.table_pb2 import TableOptions
 
 _LIFETIME = 60  # seconds, should nothing end the process
 _IMPORT = "/citadels.v1.ReplayService/ImportGame"
 _MOVE = "/citadels.v1.GameService/MakeMove"
-
-Work = Callable[[], Awaitable[object]]
-
-
-class Target(NamedTuple):
-    """The node, a long game that has ended there, and the heavy caller's own player."""
-
-    channel: grpc.aio.Channel
-    http: str
-    long_game: str
-    client: Client
-
-    def call(self, path: str, body: bytes, token: str = "", *, zipped: bool = False) -> Work:
-        compression = grpc.Compression.Gzip if zipped else None
-        send: grpc.aio.UnaryUnaryMultiCallable[bytes, bytes] = self.channel.unary_unary(path)
-        return partial(send, body, metadata=bearer(token), compression=compression)
-
-    async def send(self, request: bytes) -> None:
-        """Writes to the HTTP port, and waits for the node to close the connection."""
-        host, _, port = self.http.rpartition(":")
-        reader, writer = await asyncio.open_connection(host, int(port))
-        writer.write(request)
-        try:
-            await reader.read()
-        finally:
-            writer.close()
-
-    def post(self, path: str, body: bytes, token: str = "", *, zipped: bool = False) -> Work:
-        body = gzip.compress(body) if zipped else body
-        head = [f"POST {path} HTTP/1.1", "host: node", "content-type: application/json"]
-        head += ["connection: close", f"content-length: {len(body)}"]
-        head += ["content-encoding: gzip"] * zipped + [f"authorization: Bearer {token}"] * bool(
-            token
-        )
-        return partial(self.send, "\r\n".join([*head, "", ""]).encode() + body)
 
 
 async def past_revisions(node: Target) -> list[Work]:
@@ -88,11 +53,13 @@ async def costly_bots(node: Target) -> list[Work]:
         seat.characters.append(character)
     options = TableOptions(bots=["greedy"] * 4, host_only=True, start_when_full=True)
     options.bot_pace.SetInParent()
-    await node.client.create_game(position, options)
+    request = lobby_pb2.CreateGameRequest(position=position, options=options)
+    create = partial(node.ask, "LobbyService/CreateGame", request, node.client.token)
+    await create()
 
     async def start_another() -> None:
-        with suppress(CitadelsError):
-            await node.client.create_game(position, options)
+        with suppress(grpc.aio.AioRpcError):
+            await create()
         await asyncio.sleep(1)
 
     return [start_another] * 200
@@ -122,6 +89,13 @@ CALLERS: dict[str, tuple[str, Callable[[Target], Awaitable[list[Work]]]]] = {
     "bots": ("200 bot games at pace 0, with a hand of 430 cards", costly_bots),
     "idle": ("800 HTTP connections with no request, or half of one", idle_connections),
     "imports": ("60 imports of a long game, and one of blank lines", large_imports),
+    "redated": ("One record imported again and again, with other dates", hoarders.redated_imports),
+    "rooms": ("1,000 unread streams of a game with full chat rooms", hoarders.unread_chat),
+    "feed": ("2,000 unread streams at different places in the feed", hoarders.unread_feed),
+    "talk": ("Ten people who chat before 1,000 spectators", hoarders.talkers),
+    "guests": ("400 guests who chat as fast as they may", hoarders.chatting_guests),
+    "tournaments": ("600 tournaments of bots at pace 0", hoarders.bot_tournaments),
+    "matched": ("500 guests who each wait at five matched tables", hoarders.matched_tables),
 }
 
 
@@ -134,7 +108,9 @@ async def _repeat(work: Work) -> None:
 async def _main(name: str, address: str, http: str, long_game: str) -> None:
     async with Wires(address) as wires, Client(address) as client:
         await client.create_player("Heavy")
-        works = await CALLERS[name][1](Target(wires.connect().channel, http, long_game, client))
+        works = await CALLERS[name][1](
+            Target(wires, wires.connect().channel, http, long_game, client)
+        )
         print("ready", flush=True)
         await asyncio.wait_for(asyncio.gather(*map(_repeat, works)), _LIFETIME)
 
