@@ -7,9 +7,12 @@ from functools import partial
 from itertools import count
 from typing import Any
 
+from google.protobuf.duration_pb2 import Duration
+
 from benchmarks.target import Target, Work
 from benchmarks.wires import UPDATE_TAG, bearer, in_batches
 from citadels.v1 import chat_pb2, feed_pb2, game_pb2, lobby_pb2, replay_pb2, tournament_pb2
+from citadels.v1.setup_pb2 import Setup
 
 _LONGEST_MESSAGE = "🏰" * 500
 _STREAMS_ON_A_SOCKET = 50
@@ -18,7 +21,7 @@ _held: list[Any] = []  # calls that would otherwise be cancelled
 
 async def unread_chat(node: Target) -> list[Work]:
     host, *others = await node.guests(14)
-    request = lobby_pb2.CreateGameRequest(setup={"seats": 7})
+    request = lobby_pb2.CreateGameRequest(setup=Setup(seats=7))
     game_id = (await node.ask("LobbyService/CreateGame", request, host)).game.id
     for token in others[:6]:
         await node.ask("LobbyService/JoinGame", lobby_pb2.JoinGameRequest(game_id=game_id), token)
@@ -65,7 +68,9 @@ async def talkers(node: Target) -> list[Work]:
 
 async def bot_tournaments(node: Target) -> list[Work]:
     async def start(organiser: str, entrants: list[str]) -> None:
-        request = tournament_pb2.CreateTournamentRequest(name="Cup", rounds=20, setup={"seats": 7})
+        request = tournament_pb2.CreateTournamentRequest(
+            name="Cup", rounds=20, setup=Setup(seats=7)
+        )
         request.bot_pace.FromTimedelta(timedelta())
         made = await node.ask("TournamentService/CreateTournament", request, organiser)
         named = {"tournament_id": made.tournament.id}
@@ -99,7 +104,7 @@ async def matched_tables(node: Target) -> list[Work]:
     limits = count(60)
 
     async def seek(token: str) -> None:
-        request = lobby_pb2.FindGameRequest(time_limit={"seconds": next(limits)})
+        request = lobby_pb2.FindGameRequest(time_limit=Duration(seconds=next(limits)))
         await node.ask("LobbyService/FindGame", request, token)
 
     return [partial(seek, token) for token in await node.guests(500)]

@@ -24,7 +24,15 @@ from tests.services.callers import Caller, choose
 VERSIONS = sorted(Path(__file__).parent.glob("format-*"))
 NEVER = {"lobby_idle": 10**13, "game_idle": 10**13}
 # Their rows last only until a node has dealt with them.
-QUEUES = {"outbox", "room_claims", "player_changes", "jobs", "upgrade_batches"}
+QUEUES = {
+    "outbox",
+    "room_claims",
+    "charges",
+    "allowances",
+    "player_changes",
+    "jobs",
+    "upgrade_batches",
+}
 UNWRITTEN = {"address", "hurried"}  # one is no longer stored, and the other takes a busy machine
 
 

@@ -69,7 +69,7 @@ class Created(Stored, frozen=True, tag="created"):
     chosen_seed: bool = False
     options: Options = Options()
     host: Id = ""
-    address: Id = ""  # a keyed hash, by which the games from one address are counted
+    address: Id = ""  # a keyed hash that formats 1 and 2 stored. Nothing reads it
     rematch_of: Id = ""
     imported_at: Millis | None = None
     importer: Id = ""

@@ -1,4 +1,5 @@
 import asyncio
+import re
 from functools import partial
 from ipaddress import ip_network
 
@@ -6,13 +7,15 @@ import pytest
 
 from citadels.services.api.service import Service, limits_of
 from citadels.services.players.caller import Caller as Origin
-from citadels.services.runtime.fairness import Party
-from citadels.services.runtime.limits import CALLS, IMPORTS, TABLE, Limits
+from citadels.services.runtime.fairness import FairQueue, Party
+from citadels.services.runtime.limits import BOT_MOVES, CALLS, IMPORTS, TABLE, Limits
 from citadels.services.runtime.rates import Meter
 from citadels.tables import seating
 from citadels.tables.refusal import Refusal
+from tests.postgres import sql
 from tests.services.callers import Caller, Refused, WebCaller, refused
 from tests.services.stages import abandoned_duel, lobby
+from tests.waiting import until
 
 PROXIES = (ip_network("127.0.0.0/8"), ip_network("10.0.0.0/8"))
 
@@ -52,6 +55,75 @@ async def test_unfinished_games_are_limited_for_a_player_and_for_an_address(node
         assert await ann.CreateGame(request_id="r") == first
         await ann.CancelGame(game_id=first.game.id)
         assert await lobby(ann)
+
+
+async def test_matched_tables_count_for_the_address_until_they_end(node, database_url):
+    async with node(limits={"games_per_address": 2}) as anyone:
+        ann, ben = await anyone.player("Ann"), await anyone.player("Ben")
+        first = await ann.FindGame(time_limit={"seconds": 61})
+        await ben.FindGame(time_limit={"seconds": 62})
+        with refused("TOO_MANY_GAMES", "2 unfinished games for one address"):
+            await ben.FindGame(time_limit={"seconds": 63})
+        await ann.LeaveGame(game_id=first.game.id)
+        await until(lambda: len(sql(database_url, "SELECT * FROM charges")) == 1)
+
+        lost = "INSERT INTO charges SELECT %s, address, player FROM charges"  # as by a crash
+        sql(database_url, lost, [first.game.id])
+        assert await ben.FindGame(time_limit={"seconds": 63})
+    assert "127.0.0.1" not in str(sql(database_url, "SELECT * FROM charges"))
+
+
+async def test_what_a_player_stores_has_a_daily_allowance_on_all_nodes(node, database_url):
+    limits = {"kilobytes_per_player": 100}
+    async with node(limits=limits) as anyone:
+        ann, ben = await anyone.player("Ann"), await anyone.player("Ben")
+        game_id = await abandoned_duel(ben, ann)
+        record = (await ann.ExportGame(game_id=game_id)).record
+        for year in range(2100, 2200):
+            try:
+                await ann.ImportGame(record=re.sub(rb'"time":"\d+', b'"time":"%d' % year, record))
+            except Refused:
+                break
+        assert 2105 < year < 2199
+        with refused("RATE_LIMITED", "100 kB of games and messages a day for one player"):
+            await lobby(ann)
+        assert await lobby(ben)
+        spent = "SELECT * FROM allowances WHERE full_at > now() + interval '23 hours 50 minutes'"
+        await until(lambda: len(sql(database_url, spent)) == 2)
+
+    async with node(limits=limits) as restarted:
+
+        async def is_refused():
+            say = ann.at(restarted).Say(game_id=game_id, text="Hi")
+            [said] = await asyncio.gather(say, return_exceptions=True)
+            await asyncio.sleep(0.2)
+            return "100 kB" in str(said)
+
+        await until(is_refused)
+
+
+async def test_the_bots_of_all_an_organisers_tournaments_take_the_organisers_turns(
+    node, monkeypatch
+):
+    parties, enter = set(), FairQueue.enter
+
+    def noting(queue, party):
+        if queue._each == BOT_MOVES.player:
+            parties.add(party)
+        return enter(queue, party)
+
+    monkeypatch.setattr(FairQueue, "enter", noting)
+    async with node(limits={"kilobytes_per_player": 100}) as anyone:
+        ann, ben = await anyone.player("Ann"), await anyone.player("Ben")
+        for _ in range(2):
+            named = {"tournament_id": (await ann.CreateTournament(name="Cup")).tournament.id}
+            await ann.JoinTournament(**named), await ben.JoinTournament(**named)
+            await ann.StartTournament(**named)
+            await ben.LeaveTournament(**named), await ann.LeaveTournament(**named)
+        await until(lambda: parties)
+        assert [party.player for party in parties] == [ann.id]
+        with refused("RATE_LIMITED", "100 kB"):
+            await ann.CreateTournament(name="Cup")
 
 
 async def test_streams_are_limited_for_a_player_and_for_an_address(node):
@@ -127,7 +199,9 @@ async def test_games_and_players_that_fall_out_of_the_caches_play_on(node):
 def test_a_rate_refills_evenly(monkeypatch):
     now = [1000.0]
     monkeypatch.setattr("citadels.services.runtime.rates.time", lambda: now[0])
-    spend = partial(Meter(Limits.named({"imports_per_address": 7})).spend, IMPORTS, Party("here"))
+    spend = partial(
+        Meter(Limits.named({"imports_per_address": 7}), b"").spend, IMPORTS, Party("here")
+    )
     for _ in range(7):
         spend()
     with pytest.raises(Refusal, match="Try again in 9 s"):

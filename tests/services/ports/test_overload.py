@@ -2,6 +2,7 @@ import asyncio
 import gc
 import gzip
 import json
+import time
 import tracemalloc
 from collections import Counter
 
@@ -12,7 +13,7 @@ from citadels.client import CitadelsError, Client
 from citadels.services.api.lobby import LobbyService
 from citadels.services.games.history import HistoryReader
 from citadels.services.ports import admission, calls
-from citadels.services.runtime.fairness import FairQueue, Party, working_for
+from citadels.services.runtime.fairness import FairQueue, Party, note_step, working_for
 from citadels.services.runtime.limits import Turns
 from citadels.services.runtime.pacing import next_slice
 from tests.services.callers import Refused, WebCaller, http, refused
@@ -134,6 +135,18 @@ async def test_addresses_take_turns_and_then_the_players_at_one():
         await asyncio.sleep(0)
     await asyncio.gather(*tasks)
     assert "".join(order) == "azbzcaba"
+
+
+async def test_the_heavy_players_at_an_address_share_one_place_and_leave_the_rest():
+    queue, (one, other, light) = FairQueue(Turns(8, 32)), (Party("club", x) for x in "abc")
+    for party, costly_steps in (one, 20), (other, 20), (light, 2):
+        working_for.set(party)
+        for _ in range(costly_steps):
+            note_step(time.thread_time() - 0.1)
+    with queue.take(one):
+        assert queue.take(one) is queue.take(other) is None
+        assert all(queue.take(light) for _ in range(8))
+    assert queue.take(other)
 
 
 async def test_a_waiter_that_gives_up_at_any_moment_loses_no_place():

@@ -12,7 +12,7 @@ from citadels.services.api.service import Service, limit
 from citadels.services.players.caller import Caller
 from citadels.services.presenting.structs import to_struct
 from citadels.services.presenting.tournament import TournamentMessages
-from citadels.services.runtime.limits import CALLS, CHANGES
+from citadels.services.runtime.limits import CALLS, CHANGES, KILOBYTES
 from citadels.services.tournaments.access import TournamentAccess
 from citadels.services.tournaments.organising import Tournaments
 from citadels.tables.refusal import Refusal
@@ -72,6 +72,7 @@ class TournamentService(Service):
     async def start_tournament(
         self, request: pb.StartTournamentRequest, caller: Caller
     ) -> pb.StartTournamentResponse:
+        caller.check(KILOBYTES)
         found = await self.tournaments.start(request.tournament_id, caller.require_player())
         return pb.StartTournamentResponse(tournament=await self.messages.whole(found))
 

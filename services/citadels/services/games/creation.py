@@ -6,16 +6,20 @@ import hmac
 import json
 import secrets
 from functools import partial
+from time import thread_time
 
 from msgspec.structs import replace
 
 from citadels import engine
+from citadels.services.games.charges import Charges
 from citadels.services.games.invite_codes import InviteCodes
 from citadels.services.games.live import LiveGame
 from citadels.services.games.quotas import Quotas
 from citadels.services.games.registry import Command, Games
 from citadels.services.players.caller import Caller
+from citadels.services.runtime.fairness import note_step
 from citadels.services.runtime.limits import CREATIONS, KILOBYTES
+from citadels.services.runtime.rates import Meter
 from citadels.services.runtime.server_key import ServerKey
 from citadels.tables.change import Change
 from citadels.tables.events import Created, encode
@@ -26,10 +30,20 @@ GAME_KILOBYTES = 50  # about what the events of a whole game take
 
 
 class Creation:
-    def __init__(self, games: Games, codes: InviteCodes, quotas: Quotas, key: ServerKey) -> None:
+    def __init__(
+        self,
+        games: Games,
+        codes: InviteCodes,
+        quotas: Quotas,
+        charges: Charges,
+        meter: Meter,
+        key: ServerKey,
+    ) -> None:
         self._games = games
         self._codes = codes
         self._quotas = quotas
+        self._charges = charges
+        self._meter = meter
         self._key = key
 
     def derive_id(self, *parts: str) -> str:
@@ -44,20 +58,26 @@ class Creation:
         """Makes the caller's table and seats it, unless a game has that id already."""
         if await self._games.is_stored(game_id):
             return await self._games.get(game_id)
-        address = self.derive_id("address", caller.address)
-        tables = self.lay(replace(created, host=caller.player, address=address), seat)
-        _charge(caller, tables)
-        store = partial(self.store, game_id, tables)
-        return await self._quotas.enter(game_id, caller.player, store, address)
+        return await self.open(
+            game_id, caller.player, caller, replace(created, host=caller.player), seat
+        )
 
     async def open(
         self, game_id: str, player: str, caller: Caller | None, created: Created, seat: Command
     ) -> LiveGame:
-        """Makes a table with no host for a player. `caller` is None if no call asked for it."""
+        """Makes a table for a player, and charges it to the caller if a call asked for it."""
         tables = self.lay(created, seat)
+
+        async def store() -> LiveGame:
+            if caller:
+                caller.check(KILOBYTES)
+                await self._charges.add_game(game_id, caller.party)
+                self._meter.charge(KILOBYTES, caller.party, _kilobytes(tables))
+            return await self.store(game_id, tables)
+
         if caller:
-            _charge(caller, tables)
-        return await self._quotas.enter(game_id, player, partial(self.store, game_id, tables))
+            caller.spend(CREATIONS)
+        return await self._quotas.enter(game_id, player, store)
 
     async def seat(self, game: LiveGame, player: str, command: Command) -> Outline:
         """Runs a command that may seat the player, if it has room for another game."""
@@ -68,22 +88,25 @@ class Creation:
 
     def lay(self, created: Created, seat: Command) -> list[Table]:
         """A new game's first events: its creation, and those of `seat`. Nothing is stored."""
+        began = thread_time()
         check_rated(created)
         first = evolve(None, created, self._games.now())
         change = Change(first, first.at)
         seat(change)
+        note_step(began)
         return [first, *change.added]
 
     async def store(self, game_id: str, tables: list[Table]) -> LiveGame:
         """Stores a game's first events, under no limit. If the id is taken, returns that game."""
+        if tournament := tables[0].created.tournament:
+            self._meter.charge(KILOBYTES, await self._charges.payer(tournament), _kilobytes(tables))
         if tables[0].outline.options.private:
             await self._codes.issue(game_id)  # first, so that no crash leaves a game without one
         return await self._games.create(game_id, tables)
 
 
-def _charge(caller: Caller, tables: list[Table]) -> None:
-    caller.spend(CREATIONS)
-    caller.spend(KILOBYTES, GAME_KILOBYTES + len(encode(tables[0].created)) / 1000)
+def _kilobytes(tables: list[Table]) -> float:
+    return GAME_KILOBYTES + len(encode(tables[0].created)) / 1000
 
 
 def seeded(chosen: str = "") -> Created:

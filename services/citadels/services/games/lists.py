@@ -71,11 +71,6 @@ def imported_by(player: str) -> str:
     return f"imported:{player}"
 
 
-def of_address(address: str) -> str:
-    """The games created from an address that have not ended."""
-    return f"address:{address}"
-
-
 def is_public(outline: Outline) -> bool:
     """Whether strangers may be told of the game."""
     reserved = outline.rematch_of and outline.state == "open"
@@ -103,8 +98,6 @@ def listing(table: Table) -> Listing:
         labels.append(unlisted(outline.state))
     if table.ended:
         labels.append(ENDED)
-    elif outline.host:
-        labels.append(of_address(table.created.address))
     if outline.origin == "exhibition" and not outline.imported_at:
         labels.append(PAST_EXHIBITIONS if table.ended else EXHIBITION)
     sort_key = outline.imported_at or outline.created_at

@@ -1,4 +1,4 @@
-"""The limits on unfinished games, which hold for calls that race, on any number of nodes."""
+"""The limit on a player's unfinished games, which holds for calls that race, on any nodes."""
 
 import json
 import secrets
@@ -30,49 +30,33 @@ _CLAIM = Frequent(
 _RELEASE = Frequent(text("DELETE FROM room_claims WHERE id = ANY (:claims)"))
 
 
-class _Quota(NamedTuple):
-    labels: tuple[str, ...]  # of the lists that count. The first names its lock
-    most: int
-
-
 class _Claim(NamedTuple):
     id: str
     game_id: str
-    quotas: tuple[_Quota, ...]
+    labels: tuple[str, ...]  # of the lists that count. The first names its lock
 
 
 class Quotas:
-    """Counts a game against its limits from before it is stored, by a claim in the database.
+    """Counts a game against the limit from before it is stored, by a claim in the database.
 
     A claim that a crash or an outage leaves behind lapses after a minute.
     """
 
     def __init__(self, database: Database, limits: Limits) -> None:
         self._database = database
-        self._most = limits.of(GAMES)
+        self._most = limits.of(GAMES).player
         self._claims = Batches(self._claim_all)
         self._releases = Batches(self._release_all)
 
-    async def enter(
-        self, game_id: str, player: str, store: Callable[[], Awaitable[T]], address: str = ""
-    ) -> T:
-        """Calls `store`, if the player, and the address if there is one, may have this game."""
-        # Or a caller could hang up to drop its claim while its game is still being stored.
-        return await uninterrupted(self._enter(game_id, player, store, address))
+    async def enter(self, game_id: str, player: str, store: Callable[[], Awaitable[T]]) -> T:
+        """Calls `store`, if the player may have this game."""
+        # Shielded, because a caller who hangs up must not release the claim early.
+        return await uninterrupted(self._enter(game_id, player, store))
 
-    async def _enter(
-        self, game_id: str, player: str, store: Callable[[], Awaitable[T]], address: str
-    ) -> T:
-        quotas = [_Quota(lists.unfinished_of(player), self._most.player)]
-        if address:
-            quotas.append(_Quota((lists.of_address(address),), self._most.address))
-        claim = _Claim(secrets.token_hex(8), game_id, tuple(quotas))
-        if (full := await self._claims.get(claim)) is not None:
-            raise Refusal(
-                "TOO_MANY_GAMES",
-                "address_games" if full else "player_games",
-                limit=quotas[full].most,
-            )
+    async def _enter(self, game_id: str, player: str, store: Callable[[], Awaitable[T]]) -> T:
+        claim = _Claim(secrets.token_hex(8), game_id, lists.unfinished_of(player))
+        if not await self._claims.get(claim):
+            raise Refusal("TOO_MANY_GAMES", "player_games", limit=self._most)
         try:
             stored = await store()
         except Refusal:
@@ -85,12 +69,12 @@ class Quotas:
         with suppress(Unavailable):
             await self._releases.get(claim.id)
 
-    async def _claim_all(self, claims: list[_Claim]) -> dict[_Claim, int | None]:
-        """For each claim, the place of its first quota that has no room, if one has none."""
-        labels = sorted({quota.labels[0] for claim in claims for quota in claim.quotas})
-        values = {"claims": json.dumps(claims), "labels": labels}
+    async def _claim_all(self, claims: list[_Claim]) -> dict[_Claim, bool]:
+        """Whether there was room for each."""
+        asked = [(claim.id, claim.game_id, [(claim.labels, self._most)]) for claim in claims]
+        values = {"claims": json.dumps(asked), "labels": sorted({one.labels[0] for one in claims})}
         rows = await self._database.execute(_CLAIM, values)
-        return {claim: full for claim, (full,) in zip(claims, rows, strict=True)}
+        return {claim: full is None for claim, (full,) in zip(claims, rows, strict=True)}
 
     async def _release_all(self, claims: list[str]) -> dict[str, None]:
         await self._database.execute(_RELEASE, {"claims": claims})

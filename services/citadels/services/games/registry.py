@@ -4,6 +4,7 @@ import asyncio
 import re
 from collections.abc import Callable, Sequence
 from functools import partial
+from time import thread_time
 from typing import NamedTuple
 from weakref import WeakValueDictionary
 
@@ -16,6 +17,7 @@ from citadels.services.games.folding import fold, last_table
 from citadels.services.games.live import GameRevision, LiveGame
 from citadels.services.runtime import metrics
 from citadels.services.runtime.batches import Batches
+from citadels.services.runtime.fairness import note_step
 from citadels.services.runtime.logs import log
 from citadels.services.runtime.pacing import paced
 from citadels.services.runtime.topics import Topic
@@ -97,7 +99,9 @@ class Games:
                 table = game.table
                 change = Change(table, self.now())
                 try:
+                    began = thread_time()
                     command(change)
+                    note_step(began)
                     if change.added:
                         await self._append(game.id, table, change.added, game)
                         shown = game.latest

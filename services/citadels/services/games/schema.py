@@ -2,10 +2,18 @@
 
 from datetime import timedelta
 
-from sqlalchemy import Column, DateTime, Integer, Text
+from sqlalchemy import Boolean, Column, DateTime, Integer, Text
 
 from citadels.eventstore import schema as store
-from citadels.services.runtime.schema import Care, Never, OlderThan, WithGame, declare, impersonal
+from citadels.services.runtime.schema import (
+    Care,
+    Never,
+    OlderThan,
+    WithGame,
+    declare,
+    deleted_by,
+    impersonal,
+)
 
 _ONLY_IDS = Never("It holds a player's id and no name. The id means nothing once they are erased.")
 _AS_RECORDS = Never("It holds others' secrets, so a player's games are exported as records.")
@@ -26,6 +34,17 @@ invites = declare(
     erase=_OF_A_GAME,
     export=_OF_A_GAME,
     prune=WithGame("game_id"),
+)
+charges = declare(
+    "charges",
+    Column("id", Text),
+    Column("address", Text),
+    Column("player", Text),
+    Column("tournament", Boolean),
+    Column("at", DateTime(timezone=True)),
+    erase=deleted_by("player"),
+    export=Never("It tells only who made a game, as the game does, and a keyed hash."),
+    prune=OlderThan("at", timedelta(days=30)),
 )
 _BRIEF = Never("A claim holds only ids, and lasts for one call.")
 room_claims = declare(

@@ -7,9 +7,10 @@ from functools import partial
 
 from citadels.eventstore import EventStore, Unavailable
 from citadels.services.games.bot_moves import Thinking, quick_move, thinker_to_move
+from citadels.services.games.charges import Charges
 from citadels.services.games.registry import Games
 from citadels.services.runtime.background import Background
-from citadels.services.runtime.fairness import FairQueue, Party
+from citadels.services.runtime.fairness import FairQueue, Party, working_for
 from citadels.services.runtime.heartbeat import DatabaseHeartbeat
 from citadels.services.runtime.limits import BOT_MOVES
 from citadels.services.runtime.logs import log_fault
@@ -37,12 +38,14 @@ class Timekeeper:
         games: Games,
         store: EventStore,
         thinking: Thinking,
+        charges: Charges,
         heartbeat: DatabaseHeartbeat,
         background: Background,
     ) -> None:
         self._games = games
         self._store = store
         self._thinking = thinking
+        self._charges = charges
         self._heartbeat = heartbeat
         self._background = background
         self._turns = FairQueue(BOT_MOVES)
@@ -91,7 +94,7 @@ class Timekeeper:
                 clock.act(change, timing, self._heartbeat.outages, quick_move)
             acted = bool(change.added)
 
-        with await self._turns.enter(self._party(game_id)):
+        with await self._turns.enter(await self._payer(game_id)):
             table = (await self._games.change(game_id, act)).table
         if acted:
             return
@@ -128,7 +131,7 @@ class Timekeeper:
             if bot and prompt == (asked.prompt_revision, asked.prompt_at):
                 make_move(change, thought.move, "bot", bot, hurried=thought.hurried)
 
-        party = self._party(game_id)
+        party = await self._payer(game_id)
         try:
             with suppress(JobFailed):  # it is tried again when the claim lapses
                 thought = await self._thinking.move(game_id, asked, wait, party)
@@ -142,12 +145,14 @@ class Timekeeper:
         later = range(due_by + 1, 2**62)
         return await self._store.claim(game_id, revision, due_by, later, due or later[-1])
 
-    def _party(self, game_id: str) -> Party:
-        """Who made the game. One that nobody made, or that is not in memory, stands alone."""
+    async def _payer(self, game_id: str) -> Party:
+        """Whose turns the game's bots take. A game that is not in memory stands alone."""
         game = self._games.live.get(game_id)
-        if game is None or not game.table.created.address:
+        if game is None:
             return Party(game_id)
-        return Party(game.table.created.address, game.table.created.host)
+        payer = await self._charges.payer(game.table.created.tournament or game_id)
+        working_for.set(payer)
+        return payer
 
     def _may_be_outage(self, table: Table) -> bool:
         """Whether a player's time may have run out in an outage that this node has not heard of."""

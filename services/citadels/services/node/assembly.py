@@ -7,11 +7,13 @@ from citadels.services.api.service import Service
 from citadels.services.node.features import FEATURES, PROJECTIONS
 from citadels.services.node.settings import Settings
 from citadels.services.runtime import metrics
+from citadels.services.runtime.allowances import SHARE_SECONDS, share_allowances
 from citadels.services.runtime.background import Background
 from citadels.services.runtime.heartbeat import DatabaseHeartbeat
 from citadels.services.runtime.jobs import Jobs
 from citadels.services.runtime.parts import Now, Parts
 from citadels.services.runtime.projectors import Projectors
+from citadels.services.runtime.rates import Meter
 from citadels.services.runtime.schema import prune_old
 from citadels.services.runtime.server_key import ServerKey, server_key
 from citadels.services.site.face import Site
@@ -36,6 +38,7 @@ async def assemble(
     parts.add(heartbeat.now, Now)
     parts.add(await server_key(database), ServerKey)
     parts.add(EventStore(database, hints, metrics.count_commit))
+    background.every(SHARE_SECONDS, partial(share_allowances, parts[Meter], database))
 
     for feature in FEATURES:
         feature.start(parts)

@@ -19,6 +19,7 @@ from citadels.services.runtime import metrics
 from citadels.services.runtime.background import Background
 from citadels.services.runtime.heartbeat import BEAT_SECONDS, DatabaseHeartbeat
 from citadels.services.runtime.logs import log
+from citadels.services.runtime.rates import Meter
 
 _DRAIN_SECONDS = 5
 
@@ -48,7 +49,7 @@ async def run_node(
         )
         site = site_of(settings, listener.getsockname()[1])
         parts, services = await assemble(settings, site, database, hints, heartbeat, background)
-        calls, streams = calls_of(services, parts[Tokens], settings), parts[Streams]
+        calls, streams = calls_of(services, parts[Tokens], parts[Meter], settings), parts[Streams]
         grpc_port, http_port = GrpcPort(calls, settings), HttpPort(calls, settings, site, report)
 
         async def report_health() -> None:

@@ -38,7 +38,8 @@ class Caller:
 
     @property
     def party(self) -> Party:
-        return Party(self.address, self.player)
+        """Whom the call is charged to. Its address is a keyed hash, so it may be stored."""
+        return Party(self.meter.hashed(self.address), self.player)
 
     def check(self, rate: Rate) -> None:
         """Refuses if the player or the address has used up the rate."""

@@ -79,8 +79,10 @@ class Call:
         return request
 
 
-def calls_of(services: Iterable[Service], tokens: Tokens, settings: PortSettings) -> list[Call]:
-    admission = Admission(Meter(settings.limits))
+def calls_of(
+    services: Iterable[Service], tokens: Tokens, meter: Meter, settings: PortSettings
+) -> list[Call]:
+    admission = Admission(meter)
     return [
         Call(method, service.handler(method), tokens, admission, settings)
         for service in services

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from operator import attrgetter
+from time import thread_time
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
@@ -24,6 +25,7 @@ from citadels.services.presenting.update_parts import (
     question,
 )
 from citadels.services.presenting.wire_format import field, number, time
+from citadels.services.runtime.fairness import note_step
 from citadels.tables.clock import bot_to_move
 from citadels.tables.events import Moved, Started, Uninvited, Unseated
 from citadels.tables.table import Outline, Table
@@ -159,9 +161,11 @@ class _Builder:
 
     def update(self, viewer: int, language: Language) -> bytes:
         """Builds an update, and keeps it in `built`."""
+        began = thread_time()
         key = OPEN if viewer == OPEN else SPECTATOR, language
         parts = self._parts.get(key) or self._parts.setdefault(key, self._shared(*key))
         built = self.built[viewer, language] = self._assemble(viewer, language, parts)
+        note_step(began)
         return built
 
     def _shared(self, viewer: int, language: Language) -> _Parts:

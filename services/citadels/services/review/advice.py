@@ -69,7 +69,7 @@ class Advice:
 
         answer: asyncio.Task[T] | None = self._answers.get(key)
         if answer is None:
-            party = Party(caller.address, caller.player)
+            party = caller.party
             answer = self._answers[key] = asyncio.create_task(self._run(game_id, table, job, party))
             answer.add_done_callback(forget_failure)
         await asyncio.wait([answer])  # a caller who hangs up does not cancel it for the others

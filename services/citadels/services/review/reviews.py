@@ -20,7 +20,6 @@ from citadels.services.review.jobs import Moment
 from citadels.services.review.rows import ReviewRow
 from citadels.services.review.version import reviewer_version
 from citadels.services.runtime.background import Background
-from citadels.services.runtime.fairness import Party
 from citadels.services.runtime.limits import REVIEWS
 from citadels.services.runtime.pool import JobFailed, ProcessPool
 from citadels.tables.refusal import Refusal
@@ -95,7 +94,7 @@ class Reviews:
         self, row: ReviewRow, game_id: str, table: Table, done: int, caller: Caller
     ) -> AsyncGenerator[list[str], None]:
         """Works the review out. It ends if a job fails, or if another reader has taken over."""
-        party, job = Party(caller.address, caller.player), None
+        party, job = caller.party, None
         try:
             stored = await self._stored_games.up_to(game_id, table)
             while True:

@@ -2,8 +2,12 @@
 
 import asyncio
 from collections import deque
+from collections.abc import Hashable
 from contextvars import ContextVar
+from time import monotonic, thread_time
 from typing import NamedTuple, Self
+
+from cachetools import LRUCache
 
 from citadels.services.runtime.limits import Turns
 
@@ -17,15 +21,39 @@ class Party(NamedTuple):
 
 working_for: ContextVar[Party] = ContextVar("working_for", default=Party("the node itself"))  # noqa: B039
 
+_COSTLY = 0.001  # seconds of CPU in one step, which a usual move never takes
+_COUNTED = 0.005  # at most, since any step may meet the garbage collector
+_FORGIVEN = 20  # times as long as a costly step took, after which it no longer counts
+_GRACE = 0.5  # seconds of that, before a party is heavy
+_LONGEST = 10  # seconds for which it stays so
+
+_forgiven_at: LRUCache[Party, float] = LRUCache(10_000)
+
+
+def note_step(began: float) -> None:
+    """Ends a step that began at this `thread_time`, and whose cost a caller can drive up.
+
+    A party with many costly steps, as in huge positions, is heavy. The heavy parties at an address
+    share one place in each queue, so others wait for one such step at a time and not for dozens.
+    """
+    if (spent := thread_time() - began) > _COSTLY:
+        party, now = working_for.get(), monotonic()
+        owed = max(_forgiven_at.get(party, 0) - now, 0) + _FORGIVEN * min(spent, _COUNTED)
+        _forgiven_at[party] = now + min(owed, _LONGEST)
+
+
+def _is_heavy(party: Party) -> bool:
+    return party in _forgiven_at and _forgiven_at[party] > monotonic() + _GRACE
+
 
 class Place:
     """One of a `FairQueue`'s places. It is given up at the end of a `with` block, or earlier."""
 
-    __slots__ = ("_party", "_queue")
+    __slots__ = ("_holders", "_queue")
 
-    def __init__(self, queue: "FairQueue", party: Party) -> None:
+    def __init__(self, queue: "FairQueue", holders: list[Hashable]) -> None:
         self._queue: FairQueue | None = queue
-        self._party = party
+        self._holders = holders
 
     def __enter__(self) -> Self:
         return self
@@ -39,9 +67,9 @@ class Place:
         if queue is None:
             return
         if after is None:
-            queue._free(self._party)
+            queue._free(self._holders)
         else:
-            asyncio.get_running_loop().call_later(after, queue._free, self._party)
+            asyncio.get_running_loop().call_later(after, queue._free, self._holders)
 
 
 class FairQueue:
@@ -50,7 +78,7 @@ class FairQueue:
     def __init__(self, turns: Turns) -> None:
         self._each, self._per_address, self._total = turns.player, turns.address, turns.total
         self._taken = 0
-        self._taken_by: dict[Party | str, int] = {}
+        self._taken_by: dict[Hashable, int] = {}
         self._waiting: dict[str, dict[Party, deque[asyncio.Future[Place]]]] = {}
 
     def waiting(self, party: Party) -> int:
@@ -62,9 +90,15 @@ class FairQueue:
         own, at_address = taken.get(party, 0), taken.get(party.address, 0)
         if own >= self._each or at_address >= self._per_address or self._taken >= self._total:
             return None
-        taken[party], taken[party.address] = own + 1, at_address + 1
+        holders: list[Hashable] = [party, party.address]
+        if _is_heavy(party):
+            holders.append(heavy := f"heavy at {party.address}")
+            if heavy in taken:
+                return None
+        for holder in holders:
+            taken[holder] = taken.get(holder, 0) + 1
         self._taken += 1
-        return Place(self, party)
+        return Place(self, holders)
 
     async def enter(self, party: Party) -> Place:
         """Waits for a place."""
@@ -81,9 +115,9 @@ class FairQueue:
                 self._strike(party, turn)
             raise
 
-    def _free(self, party: Party) -> None:
+    def _free(self, holders: list[Hashable]) -> None:
         self._taken -= 1
-        for holder in party, party.address:
+        for holder in holders:
             if left := self._taken_by.pop(holder) - 1:
                 self._taken_by[holder] = left
         while self._waiting and self._admit_next():

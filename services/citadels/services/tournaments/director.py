@@ -123,8 +123,6 @@ class Director:
                 options=Options(
                     private=rules.private, time_limit=rules.time_limit, bot_pace=rules.bot_pace
                 ),
-                # So that its bots share the turns that one host's games have.
-                address=self.derive(tournament_id)("address"),
                 rated=rules.rated,
                 origin="tournament",
                 tournament=tournament_id,

@@ -3,11 +3,12 @@
 from functools import partial
 
 from citadels.competition.tournament_events import Created
+from citadels.services.games.charges import Charges
 from citadels.services.games.creation import Creation
 from citadels.services.players.caller import Caller
 from citadels.services.players.names import checked_name
 from citadels.services.runtime.background import uninterrupted
-from citadels.services.runtime.limits import CREATIONS
+from citadels.services.runtime.limits import CREATIONS, KILOBYTES
 from citadels.services.runtime.paging import (
     Page,
     page_of,
@@ -33,6 +34,7 @@ class Tournaments:
         access: TournamentAccess,
         director: Director,
         creation: Creation,
+        charges: Charges,
         largest_page: int,
     ) -> None:
         self._registry = registry
@@ -40,6 +42,7 @@ class Tournaments:
         self._access = access
         self._director = director
         self._creation = creation
+        self._charges = charges
         self._largest_page = largest_page
 
     async def create(
@@ -53,6 +56,8 @@ class Tournaments:
         if found := await self._registry.find(tournament_id):
             return found
         caller.spend(CREATIONS)
+        caller.check(KILOBYTES)
+        await self._charges.add_tournament(tournament_id, caller.party)
         return await self._registry.create(tournament_id, name, rules)
 
     async def join(self, tournament_id: str, player: str, code: str) -> NamedTournament:
