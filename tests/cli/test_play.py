@@ -107,3 +107,12 @@ def test_a_player_who_ran_out_of_time_is_told_how_to_return(citadels):
         player.type("back")
         player.expect(r"Ada .*back")
         player.expect(r"\[0:00:0\d left\]")
+
+
+def test_leaving_a_rated_game_and_resigning_ask_first(citadels):
+    line = "play --players 2 --rated --time-limit 1h"
+    played = citadels(line, "leave\nno\nresign\n\nclaim\nresign\nyes\n")
+    assert played.out.count("This game is rated, so a forfeit costs you rating points.") == 3
+    assert "only when every rival has left" in played.out
+    assert "a bot holds" not in played.out
+    assert re.search(r"wins by forfeit.*★ 2 .*1 Player \(bot\) \(forfeit\)", played.out, re.S)

@@ -96,14 +96,15 @@ class Board:
             title_style="bold",
             box=box.SIMPLE_HEAD,
         )
-        winners = result.winners
-        for score in sorted(
-            result.scores, key=lambda each: (each.seat not in winners, -each.total)
-        ):
-            lines = " · ".join(f"{plain(line.label)} {line.points}" for line in score.lines)
-            mark = Text("★ " if score.seat in winners else "  ", "yellow")
-            name = Text.assemble(mark, self._name(score.seat))
-            table.add_row(name, str(score.total), Text(lines, "dim"))
+        for own in sorted(self._update.game.results, key=lambda each: each.place):
+            parts = [
+                f"{plain(line.label)} {line.points}" for line in result.scores[own.seat - 1].lines
+            ]
+            mark = Text("★ " if own.place == 1 else "  ", "yellow")
+            name = Text.assemble(mark, self._name(own.seat))
+            if own.forfeit:
+                name.append(f" ({say['forfeit']})", "red")
+            table.add_row(name, str(own.score), Text(" · ".join(parts), "dim"))
         return table
 
     def _name(self, number: int) -> Text:

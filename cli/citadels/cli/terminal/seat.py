@@ -3,6 +3,7 @@
 import asyncio
 import sys
 from contextlib import aclosing
+from datetime import timedelta
 from typing import Any
 
 from citadels.cli.terminal.completion import complete
@@ -16,7 +17,7 @@ from citadels.v1.table_pb2 import GAME_STATE_ENDED, GAME_STATE_RUNNING, Update
 
 _USAGES = (
     *("board", "rules [CARD]", "log [N]", "hint", "say TEXT", "mute N", "unmute N"),
-    *("quit", "leave", "back"),
+    *("quit", "leave", "back", "resign", "claim"),
     *("start", "invite PLAYER", "kick N", "bar N", "replace N", "cancel"),
 )
 
@@ -24,6 +25,10 @@ _USAGES = (
 def is_held(update: Update) -> bool:
     """Whether a bot holds the viewer's seat."""
     return bool(update.seat and update.game.seats[update.seat - 1].bot)
+
+
+def has_resigned(update: Update) -> bool:
+    return bool(update.seat and update.game.seats[update.seat - 1].resigned)
 
 
 class Seat:
@@ -90,11 +95,14 @@ class Seat:
         before, self._update = self._update, update
         prompt, screen = update.view.prompt, self._screen
         screen.log(update)
+        if update.game.claim_seat == update.seat != before.game.claim_seat and update.seat:
+            wait = timedelta(seconds=max(0, update.game.claim_time.seconds - update.time.seconds))
+            say(screen.words["claim_later" if wait else "claim_now"].format(wait), "bold")
         if not prompt.offers:
             self._menu = None
             if update.view.round != before.view.round or update.game.state != GAME_STATE_RUNNING:
                 screen.table(update)
-            if is_held(update) and not is_held(before):
+            if is_held(update) and not (is_held(before) or has_resigned(update)):
                 say(screen.words["held"], "bold red")
         elif update.revision > self._answered and (
             prompt.revision != self._asked or not self._menu
@@ -119,8 +127,17 @@ class Seat:
             case ["quit" | "q"]:
                 self._sitting = False
             case ["leave"]:
-                await client.leave_game(update.game_id)
-                self._sitting = False
+                at_stake = update.game.rated and update.game.state == GAME_STATE_RUNNING
+                if not at_stake or is_held(update) or await self._confirms("sure_to_leave"):
+                    await client.leave_game(update.game_id)
+                    self._sitting = False
+            case ["resign"]:
+                if await self._confirms("sure_to_resign"):
+                    await client.resign(update.game_id)
+                    await self._go()
+            case ["claim"]:
+                await client.claim_win(update.game_id)
+                await self._go()
             case ["help" | "?"]:
                 self._help()
             case ["board"]:
@@ -159,6 +176,23 @@ class Seat:
                     self._answered, self._menu = made.revision - 1, None
             case [_, *_]:
                 say(self._screen.words["not_your_move"], "red")
+
+    async def _go(self) -> None:
+        """Ends the sitting with the game as it is now, which shows the result if there is one."""
+        present = await self._client.get_game(self._game_id, invite_code=self._invite_code)
+        self._show(present.update)
+        self._sitting = False
+
+    async def _confirms(self, warning: str) -> bool:
+        words = self._screen.words
+        say(words[warning], "bold red")
+        if self._update.game.rated:
+            say(words["rated_forfeit"], "bold red")
+        answer = await self._keyboard.ask(words["type_yes"])
+        if (answer or "").strip().lower() in ("y", "yes"):
+            return True
+        self._ask_again()
+        return False
 
     async def _bar(self, seat: int) -> None:
         players = {each.seat: each.player_id or each.invited_id for each in self._update.game.seats}

@@ -57,7 +57,7 @@ class Timekeeper:
         """Acts for the games that no node's timer has, until none is left."""
         while True:
             overdue = await self._store.due(self._games.now() - _HEAD_START, _BATCH)
-            acts = [self._guard(game_id, self._act) for game_id in overdue]
+            acts = [self._guard(game_id, partial(self._act, polled=True)) for game_id in overdue]
             if any(await asyncio.gather(*acts, return_exceptions=True)) or len(overdue) < _BATCH:
                 return
 
@@ -84,7 +84,7 @@ class Timekeeper:
             log_fault("game cannot go on", error, game=game_id)
             await self._store.postpone(game_id, self._games.now() + _RETRY)
 
-    async def _act(self, game_id: str) -> None:
+    async def _act(self, game_id: str, *, polled: bool = False) -> None:
         """Does what is due. That stores one append, or else one claim, or else nothing."""
         timing, acted = self._games.timing, False
 
@@ -100,13 +100,13 @@ class Timekeeper:
             return
         due, now = clock.due(table, timing), self._games.now()
         if due is None or _start(table, due) > now:
-            # It changes a row only if the due time was stored under other settings.
-            await self._reschedule(game_id, table.revision, now - _HEAD_START, due)
+            if polled:  # it changes a row only if the due time was stored under other settings
+                await self._reschedule(game_id, table.revision, now - _HEAD_START, due)
         elif thinker_to_move(table):
             await self._start_thinking(game_id, table, due)
         else:
             await self._heartbeat.beat()
-            await self._act(game_id)
+            await self._act(game_id, polled=polled)
 
     async def _start_thinking(self, game_id: str, table: Table, due: int) -> None:
         """Claims the move by putting off the stored due time, so that other nodes leave it alone.
