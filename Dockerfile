@@ -9,6 +9,9 @@ COPY . .
 RUN uv sync --frozen --no-dev --extra nats --no-editable
 
 FROM python:3.13-slim
+# Fonts for players' names in the pictures of links.
+RUN apt-get update && apt-get install -y --no-install-recommends fonts-dejavu-core fonts-noto-cjk \
+  && rm -rf /var/lib/apt/lists/*
 RUN useradd --create-home --uid 10001 citadels
 COPY --from=build /opt/citadels /opt/citadels
 ENV PATH=/opt/citadels/bin:$PATH CITADELS_HOST=0.0.0.0 PYTHONUNBUFFERED=1

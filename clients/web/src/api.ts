@@ -2,6 +2,7 @@
 import { createClient, type Interceptor } from "@connectrpc/connect";
 import { createConnectTransport } from "@connectrpc/connect-web";
 import { signal } from "@preact/signals";
+import { embedded } from "./embed/embedded";
 import { AccountService } from "./gen/citadels/v1/account_pb";
 import { AdminService } from "./gen/citadels/v1/admin_pb";
 import { CatalogService } from "./gen/citadels/v1/catalog_pb";
@@ -19,7 +20,8 @@ import { language } from "./text";
 
 export { ACROSS_PAGES, isOutage, offline, pause, persist, reasonOf } from "./network";
 
-export const token = stored("token");
+/** Another site's frame never acts as the player, whose clicks that site could steer. */
+export const token = embedded ? signal("") : stored("token");
 
 /** How often the server has refused this browser's token. */
 export const tokenRefusals = signal(0);
@@ -36,7 +38,7 @@ const identify: Interceptor = (next) => (request) => {
 
 export const transport = persistent(
   createConnectTransport({
-    baseUrl: new URL(".", location.href).href,
+    baseUrl: new URL(".", document.baseURI).href,
     useBinaryFormat: true,
     interceptors: [identify],
   }),

@@ -10,6 +10,8 @@ import "./styles/lobby.css";
 import "./styles/table.css";
 import "./styles/dock.css";
 import "./styles/replay.css";
+import { embedded } from "./embed/embedded";
 import { textsLoaded } from "./text";
 
-Promise.all([import("./App"), textsLoaded]).then(([app]) => app.start());
+const app = embedded ? import("./embed/Embed") : import("./App");
+Promise.all([app, textsLoaded]).then(([{ start }]) => start());

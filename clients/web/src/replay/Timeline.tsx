@@ -14,7 +14,7 @@ interface Props {
   index: number;
   seek: (index: number) => void;
   /** What goes beside the buttons. */
-  children: ComponentChildren;
+  children?: ComponentChildren;
 }
 
 export function Timeline({ frames, index, seek, children }: Props) {

@@ -4,6 +4,7 @@ export { default as admin } from "./admin";
 export { default as cards } from "./cards";
 export { default as chat } from "./chat";
 export { default as common } from "./common";
+export { default as embed } from "./embed";
 export { default as errors } from "./errors";
 export { default as guide } from "./guide";
 export { default as lobby } from "./lobby";

@@ -17,6 +17,7 @@ from citadels.services.sharing.subjects import BoardPicture, Subject
 WIDTH, HEIGHT = 1200, 630
 _HERE = Path(__file__).parent
 _FONT = "Source Sans 3 ExtraLight"  # the name inside the file, although its letters are bold
+_WIDE_FONTS = "Noto Sans CJK SC, PingFang SC"
 _CELL = 0.53  # a usual letter's width, as a share of the font's size
 
 
@@ -64,7 +65,7 @@ def _templates() -> jinja2.Environment:
     art = json.loads((_HERE / "art/art.json").read_text())
     templates.globals.update(art=art, root=art["colours"][":root"], Box=Box)
     templates.globals.update(WIDTH=WIDTH, HEIGHT=HEIGHT)
-    templates.filters.update(fitted=_fitted, painted=_painted)
+    templates.filters.update(fitted=_fitted, fonts=_fonts, painted=_painted)
     return templates
 
 
@@ -72,6 +73,11 @@ def _fitted(text: str, width: float, size: float) -> str:
     """The text, cut with an ellipsis to about that width."""
     text, cells = "".join(filter(str.isprintable, text)), int(width / size / _CELL)
     return text if cell_len(text) <= cells else set_cell_size(text, cells - 1).rstrip() + "…"
+
+
+def _fonts(text: str) -> str:
+    """Left to itself, the renderer takes any font that has a missing letter, even a thin one."""
+    return f"{_WIDE_FONTS}, '{_FONT}'" if cell_len(text) > len(text) else f"'{_FONT}'"
 
 
 def _painted(colour: str, palette: dict[str, str]) -> str:
