@@ -72,10 +72,11 @@ async def create(
             private=private,
             rated=rated,
         )
+        site = await client.get_site()
     code = made.invite_code
     print(reference := f"{made.id}.{code}" if code else made.id)
     note(f"To enter: {session.command_line(f'tournament join {reference}')}")
-    note(f"Its page, after the web address: #/tournament/{made.id}{code and f'?invite={code}'}")
+    note(f"Its page: {site.url}/tournament/{made.id}{code and f'?invite={code}'}")
 
 
 @app.command()

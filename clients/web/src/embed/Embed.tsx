@@ -59,9 +59,9 @@ function Embed() {
         updates={frames.slice(0, index + 1)}
         menu={open}
         above={
-          view.result && (
+          game.results.length > 0 && (
             <div class="panel">
-              <Scores result={view.result} />
+              <Scores update={frame} />
             </div>
           )
         }

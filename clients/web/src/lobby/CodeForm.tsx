@@ -1,16 +1,18 @@
 import { useState } from "preact/hooks";
 import { gameService, reasonOf } from "../api";
 import { gameLink, link, route } from "../route";
+import { linkedPage } from "../share";
 import { t } from "../text";
 import { Input } from "../ui/controls";
 import { InlineForm } from "../ui/forms";
 
-/** A game's link, wherever it stands in a pasted message. */
-const LINK = /#\/(?:game|replay)\/\w+(?:\?[\w=&%-]*)?/;
-
-/** Goes to the game that a code or a link names. A link, or this page's own, keeps its move. */
+/** Goes to what a code or a link names. A link, or this page's own, keeps its move. */
 async function follow(typed: string) {
-  const { page, id, query } = route(LINK.exec(typed)?.[0]);
+  const { page, id, query } = linkedPage(typed) ?? route();
+  if (page === "tournament") {
+    location.hash = link(`${page}/${id}`, Object.fromEntries(query));
+    return;
+  }
   const { update, inviteCode } = await gameService.getGame({ inviteCode: typed });
   location.hash =
     update?.gameId === id

@@ -1,6 +1,8 @@
 """The headers that every HTTP response has, unless it sets its own."""
 
 from starlette.datastructures import Headers, MutableHeaders
+from starlette.middleware.cors import CORSMiddleware
+from starlette.responses import PlainTextResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 
@@ -20,6 +22,15 @@ _DEFAULTS = {
     "referrer-policy": "no-referrer",
     "cache-control": "no-store",
 }
+
+
+class Cors(CORSMiddleware):
+    """Says why a page of another site is refused. Only its developer reads this."""
+
+    def preflight_response(self, request_headers: Headers) -> Response:
+        response = super().preflight_response(request_headers)
+        advice = "A page may send GET or POST, from a site that --allowed-origins names.\n"
+        return response if response.status_code == 200 else PlainTextResponse(advice, 400)
 
 
 class DefaultHeaders:

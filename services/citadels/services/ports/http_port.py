@@ -14,7 +14,6 @@ from prometheus_client import CONTENT_TYPE_LATEST
 from starlette.applications import Starlette
 from starlette.exceptions import HTTPException
 from starlette.middleware import Middleware
-from starlette.middleware.cors import CORSMiddleware
 from starlette.requests import Request
 from starlette.responses import PlainTextResponse, Response
 from starlette.routing import BaseRoute, Route
@@ -24,7 +23,7 @@ from citadels.services.ports.calls import REASON_TRAILER, Call, transport_limit
 from citadels.services.ports.grpc_web_text import GrpcWebText
 from citadels.services.ports.http_api import HttpApi
 from citadels.services.ports.http_connection import timed_protocol
-from citadels.services.ports.http_headers import DefaultHeaders
+from citadels.services.ports.http_headers import Cors, DefaultHeaders
 from citadels.services.ports.settings import PortSettings
 from citadels.services.ports.share_pages import SharePages
 from citadels.services.ports.site_files import site_routes, wrong_address
@@ -75,7 +74,7 @@ class HttpPort:
         routes += SharePages(preview, site, settings.web_files).routes
         routes += site_routes(settings.web_files)
         cors = Middleware(
-            CORSMiddleware,
+            Cors,
             allow_origins=settings.allowed_origins,
             allow_methods=["GET", "POST"],
             allow_headers=["*"],
