@@ -14,7 +14,7 @@ _SIZES = (10_000, 100_000)
 _CALLS = 50
 _TABLES = ("players", "ratings", "rating_history")
 _PAGE = 20
-_MIDDLE = "0~1500.0~0"
+_MIDDLE = "0~1400.0~0"
 
 # Player 1 has 1,000 games and the others 10. A third are provisional, and one in 50 is erased.
 _FILL = """
@@ -23,15 +23,17 @@ WITH new AS (
     FROM generate_series(%s::int, %s::int) AS n
 ),
 named AS (
-    INSERT INTO players (id, name, token_hash)
-    SELECT id, 'Player ' || n, sha256(id::bytea) FROM new WHERE mod(n, 50) > 0
+    INSERT INTO players (id, name, token_hash, program)
+    SELECT id, 'Player ' || n, sha256(id::bytea), true FROM new WHERE mod(n, 50) > 0
 ),
 rated AS (
     INSERT INTO ratings
-    SELECT id, 1000 + mod(n * 7919::bigint, 1000003) / 1000.0, 60, mod(n, 3) = 0, games, 3,
-           (SELECT jsonb_object_agg('character_' || c, '[9, 7, 2]'::jsonb)
-            FROM generate_series(1, 8) AS c)
-    FROM new
+    SELECT id,
+           jsonb_build_object('games', games, 'career', jsonb_build_object(
+               'estimate', ARRAY[rating, 60], 'lead', 5)),
+           CASE WHEN mod(n, 3) > 0 THEN rating - 120 END, 2e12
+    FROM new,
+         LATERAL (SELECT 1000 + mod(n * 7919::bigint, 1000003) / 1000.0::float8 AS rating) AS own
 )
 INSERT INTO rating_history
 SELECT id, number, 1500, 60, id, 0 FROM new, generate_series(1, games) AS number

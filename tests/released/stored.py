@@ -47,6 +47,13 @@ def unforfeited(old):
     return {key: unforfeited(value) for key, value in old.items()}
 
 
+def unrated(old):
+    """A profile without the figures that the model of ratings decides."""
+    if isinstance(old, dict):
+        return {key: unrated(old[key]) for key in old.keys() - {"rating", "deviation"}}
+    return list(map(unrated, old)) if isinstance(old, list) else old
+
+
 def has_forfeit(game):
     seats = game.get("seats", ()) if "winners" in game else ()
     return any({"playerId", "bot"} <= set(seat) for seat in seats)

@@ -18,8 +18,19 @@ from citadels.tables import events
 from citadels.tables.verify import Verifier
 from tests.postgres import fresh_database, sql
 from tests.released.make import node
-from tests.released.stored import ACCOUNT, answered, has_forfeit, kinds, shown, unforfeited, within
+from tests.released.stored import (
+    ACCOUNT,
+    answered,
+    has_forfeit,
+    kinds,
+    shown,
+    unforfeited,
+    unrated,
+    within,
+)
 from tests.services.callers import Caller, choose
+from tests.services.ratings.results import all_counted
+from tests.waiting import until
 
 VERSIONS = sorted(Path(__file__).parent.glob("format-*"))
 NEVER = {"lobby_idle": 10**13, "game_idle": 10**13}
@@ -58,6 +69,7 @@ async def restored(version):
     expected = json.loads(gzip.decompress((folder / "expected.json.gz").read_bytes()))
     with fresh_database(url, "postgres") as copy:
         async with node(copy, **NEVER) as anyone:
+            expected["url"] = copy
             tokens = expected["tokens"] | {"": ""}
             yield expected, {one: Caller(anyone.channel, tokens[one]) for one in tokens}
 
@@ -84,10 +96,13 @@ async def test_every_game_replays_the_same_even_under_a_changed_rule(restored, m
 async def test_accounts_ratings_tournaments_chat_acts_and_the_feed_read_the_same(restored):
     expected, callers = restored
     assert len(expected["calls"]) > 10
+    await until(lambda: all_counted(expected["url"]))
     for player, name, fields, old in expected["calls"]:
         new = await answered(callers[player], name, fields)
         new = new[: len(old)] if name == "WatchFeed" else new  # which may have grown
         assert old
+        if name == "GetProfile":  # the upgrade computes ratings again
+            old = unrated(old)
         assert within(unforfeited(old), new) == unforfeited(old), name
     assert (await callers[""].SignIn(**ACCOUNT)).player.name == "Ann"
 

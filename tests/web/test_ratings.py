@@ -26,19 +26,20 @@ def test_the_lobby_leads_to_the_leaderboard_and_on_to_profiles(site, visit):
     rows = page.locator("tbody tr")
     expect(rows).to_have_count(20)
     button(page, "Show more").dblclick()
-    expect(rows).to_have_count(len(NAMES) + 1)
+    expect(rows).to_have_count(len(NAMES) + 5)
     expect(rows.filter(has_text=NAMES[1]).locator(".tag")).to_have_text("Program")
-    expect(rows.locator(".tag", has_text="Bot")).to_have_count(1)
-    rating = rows.first.locator("b").inner_text()
+    expect(rows.locator(".tag", has_text="Bot")).to_have_count(5)
+    best = rows.filter(has_text=NAMES[0])
+    rating = best.locator("b").inner_text()
     assert_usable(page)
 
-    follow(rows.first, NAMES[0])
+    follow(best, NAMES[0])
     expect(page.get_by_role("heading", level=1)).to_have_text(NAMES[0])
     expect(page.locator(".totals dd").first).to_contain_text(rating)
     expect(page.get_by_role("row", name="King").get_by_role("cell")).to_have_text(
         ["72", "36", "100%"]
     )
-    assert len(page.locator(".rating-chart polyline").get_attribute("points").split()) == 36
+    assert len(page.locator(".rating-chart polyline").get_attribute("points").split()) == 1 + 36
     assert_usable(page)
 
     page.goto(f"{site[1]}/#/profile/nobody")

@@ -53,6 +53,14 @@ class _ActKindEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_ActKind.Value
     """The operator gave a player a new password."""
     ACT_KIND_DELETE_MESSAGE: _ActKind.ValueType  # 11
     """A player's chat message was deleted."""
+    ACT_KIND_VOID_GAME: _ActKind.ValueType  # 20
+    """A game was taken out of the ratings."""
+    ACT_KIND_RESTORE_GAME: _ActKind.ValueType  # 21
+    """That was undone."""
+    ACT_KIND_VOID_PLAYER: _ActKind.ValueType  # 22
+    """A player's games were taken out of the ratings."""
+    ACT_KIND_RESTORE_PLAYER: _ActKind.ValueType  # 23
+    """That was undone."""
 
 class ActKind(_ActKind, metaclass=_ActKindEnumTypeWrapper):
     """What an act was. Later versions may add kinds."""
@@ -81,6 +89,14 @@ ACT_KIND_RESET_PASSWORD: ActKind.ValueType  # 10
 """The operator gave a player a new password."""
 ACT_KIND_DELETE_MESSAGE: ActKind.ValueType  # 11
 """A player's chat message was deleted."""
+ACT_KIND_VOID_GAME: ActKind.ValueType  # 20
+"""A game was taken out of the ratings."""
+ACT_KIND_RESTORE_GAME: ActKind.ValueType  # 21
+"""That was undone."""
+ACT_KIND_VOID_PLAYER: ActKind.ValueType  # 22
+"""A player's games were taken out of the ratings."""
+ACT_KIND_RESTORE_PLAYER: ActKind.ValueType  # 23
+"""That was undone."""
 Global___ActKind: _TypeAlias = ActKind  # noqa: Y015
 
 @_typing.final
@@ -250,6 +266,100 @@ class AbortGameResponse(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___AbortGameResponse: _TypeAlias = AbortGameResponse  # noqa: Y015
+
+@_typing.final
+class VoidGameRequest(_message.Message):
+    """The request of `VoidGame`."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    GAME_ID_FIELD_NUMBER: _builtins.int
+    REASON_FIELD_NUMBER: _builtins.int
+    UNDO_FIELD_NUMBER: _builtins.int
+    game_id: _builtins.str
+    """The game, even if it has been pruned."""
+    reason: _builtins.str
+    """Why, for the record: one line of up to 500 characters. Only moderators see it."""
+    undo: _builtins.bool
+    """Undoes the void."""
+    def __init__(
+        self,
+        *,
+        game_id: _builtins.str = ...,
+        reason: _builtins.str = ...,
+        undo: _builtins.bool = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["game_id", b"game_id", "reason", b"reason", "undo", b"undo"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___VoidGameRequest: _TypeAlias = VoidGameRequest  # noqa: Y015
+
+@_typing.final
+class VoidGameResponse(_message.Message):
+    """The response of `VoidGame`."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    def __init__(
+        self,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___VoidGameResponse: _TypeAlias = VoidGameResponse  # noqa: Y015
+
+@_typing.final
+class VoidPlayerRequest(_message.Message):
+    """The request of `VoidPlayer`."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    PLAYER_FIELD_NUMBER: _builtins.int
+    REASON_FIELD_NUMBER: _builtins.int
+    UNDO_FIELD_NUMBER: _builtins.int
+    player: _builtins.str
+    """The player's id or username. An erased player's id works too."""
+    reason: _builtins.str
+    """Why, for the record: one line of up to 500 characters. Only moderators see it."""
+    undo: _builtins.bool
+    """Undoes the void."""
+    def __init__(
+        self,
+        *,
+        player: _builtins.str = ...,
+        reason: _builtins.str = ...,
+        undo: _builtins.bool = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["player", b"player", "reason", b"reason", "undo", b"undo"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___VoidPlayerRequest: _TypeAlias = VoidPlayerRequest  # noqa: Y015
+
+@_typing.final
+class VoidPlayerResponse(_message.Message):
+    """The response of `VoidPlayer`."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    def __init__(
+        self,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___VoidPlayerResponse: _TypeAlias = VoidPlayerResponse  # noqa: Y015
 
 @_typing.final
 class InspectPlayerRequest(_message.Message):

@@ -30,6 +30,16 @@ class AdminServiceStub(object):
                 request_serializer=citadels_dot_v1_dot_admin__pb2.AbortGameRequest.SerializeToString,
                 response_deserializer=citadels_dot_v1_dot_admin__pb2.AbortGameResponse.FromString,
                 )
+        self.VoidGame = channel.unary_unary(
+                '/citadels.v1.AdminService/VoidGame',
+                request_serializer=citadels_dot_v1_dot_admin__pb2.VoidGameRequest.SerializeToString,
+                response_deserializer=citadels_dot_v1_dot_admin__pb2.VoidGameResponse.FromString,
+                )
+        self.VoidPlayer = channel.unary_unary(
+                '/citadels.v1.AdminService/VoidPlayer',
+                request_serializer=citadels_dot_v1_dot_admin__pb2.VoidPlayerRequest.SerializeToString,
+                response_deserializer=citadels_dot_v1_dot_admin__pb2.VoidPlayerResponse.FromString,
+                )
         self.InspectPlayer = channel.unary_unary(
                 '/citadels.v1.AdminService/InspectPlayer',
                 request_serializer=citadels_dot_v1_dot_admin__pb2.InspectPlayerRequest.SerializeToString,
@@ -91,7 +101,28 @@ class AdminServiceServicer(object):
     def AbortGame(self, request, context):
         """Ends an open or running game, with no result.
 
-        FAILED_PRECONDITION: the game has ended in another way, or is a rated one that the caller plays.
+        FAILED_PRECONDITION: the game has ended in another way, or is a rated or tournament game that
+        the caller plays.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def VoidGame(self, request, context):
+        """Takes a finished game out of the ratings, or undoes that. Within a minute, every rating is as if
+        the game had not been rated. Its result stands, in a tournament too.
+
+        FAILED_PRECONDITION: it is not a rated game that has finished, or the caller played in it.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def VoidPlayer(self, request, context):
+        """The same for all the games that a player has begun so far. A game is void while it is voided by
+        itself or with any of its players.
+
+        FAILED_PRECONDITION: the player is the caller.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -168,6 +199,16 @@ def add_AdminServiceServicer_to_server(servicer, server):
                     servicer.AbortGame,
                     request_deserializer=citadels_dot_v1_dot_admin__pb2.AbortGameRequest.FromString,
                     response_serializer=citadels_dot_v1_dot_admin__pb2.AbortGameResponse.SerializeToString,
+            ),
+            'VoidGame': grpc.unary_unary_rpc_method_handler(
+                    servicer.VoidGame,
+                    request_deserializer=citadels_dot_v1_dot_admin__pb2.VoidGameRequest.FromString,
+                    response_serializer=citadels_dot_v1_dot_admin__pb2.VoidGameResponse.SerializeToString,
+            ),
+            'VoidPlayer': grpc.unary_unary_rpc_method_handler(
+                    servicer.VoidPlayer,
+                    request_deserializer=citadels_dot_v1_dot_admin__pb2.VoidPlayerRequest.FromString,
+                    response_serializer=citadels_dot_v1_dot_admin__pb2.VoidPlayerResponse.SerializeToString,
             ),
             'InspectPlayer': grpc.unary_unary_rpc_method_handler(
                     servicer.InspectPlayer,
@@ -256,6 +297,40 @@ class AdminService(object):
         return grpc.experimental.unary_unary(request, target, '/citadels.v1.AdminService/AbortGame',
             citadels_dot_v1_dot_admin__pb2.AbortGameRequest.SerializeToString,
             citadels_dot_v1_dot_admin__pb2.AbortGameResponse.FromString,
+            options, channel_credentials,
+            insecure, call_credentials, compression, wait_for_ready, timeout, metadata)
+
+    @staticmethod
+    def VoidGame(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(request, target, '/citadels.v1.AdminService/VoidGame',
+            citadels_dot_v1_dot_admin__pb2.VoidGameRequest.SerializeToString,
+            citadels_dot_v1_dot_admin__pb2.VoidGameResponse.FromString,
+            options, channel_credentials,
+            insecure, call_credentials, compression, wait_for_ready, timeout, metadata)
+
+    @staticmethod
+    def VoidPlayer(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(request, target, '/citadels.v1.AdminService/VoidPlayer',
+            citadels_dot_v1_dot_admin__pb2.VoidPlayerRequest.SerializeToString,
+            citadels_dot_v1_dot_admin__pb2.VoidPlayerResponse.FromString,
             options, channel_credentials,
             insecure, call_credentials, compression, wait_for_ready, timeout, metadata)
 

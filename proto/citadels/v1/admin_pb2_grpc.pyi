@@ -44,7 +44,20 @@ class AdminServiceStub:
     AbortGame: _grpc.UnaryUnaryMultiCallable[_admin_pb2.AbortGameRequest, _admin_pb2.AbortGameResponse]
     """Ends an open or running game, with no result.
 
-    FAILED_PRECONDITION: the game has ended in another way, or is a rated one that the caller plays.
+    FAILED_PRECONDITION: the game has ended in another way, or is a rated or tournament game that
+    the caller plays.
+    """
+    VoidGame: _grpc.UnaryUnaryMultiCallable[_admin_pb2.VoidGameRequest, _admin_pb2.VoidGameResponse]
+    """Takes a finished game out of the ratings, or undoes that. Within a minute, every rating is as if
+    the game had not been rated. Its result stands, in a tournament too.
+
+    FAILED_PRECONDITION: it is not a rated game that has finished, or the caller played in it.
+    """
+    VoidPlayer: _grpc.UnaryUnaryMultiCallable[_admin_pb2.VoidPlayerRequest, _admin_pb2.VoidPlayerResponse]
+    """The same for all the games that a player has begun so far. A game is void while it is voided by
+    itself or with any of its players.
+
+    FAILED_PRECONDITION: the player is the caller.
     """
     InspectPlayer: _grpc.UnaryUnaryMultiCallable[_admin_pb2.InspectPlayerRequest, _admin_pb2.InspectPlayerResponse]
     """Returns a player, with its username and what has been decided about it."""
@@ -84,7 +97,20 @@ class AdminServiceAsyncStub(AdminServiceStub):
     AbortGame: _aio.UnaryUnaryMultiCallable[_admin_pb2.AbortGameRequest, _admin_pb2.AbortGameResponse]  # type: ignore[assignment]
     """Ends an open or running game, with no result.
 
-    FAILED_PRECONDITION: the game has ended in another way, or is a rated one that the caller plays.
+    FAILED_PRECONDITION: the game has ended in another way, or is a rated or tournament game that
+    the caller plays.
+    """
+    VoidGame: _aio.UnaryUnaryMultiCallable[_admin_pb2.VoidGameRequest, _admin_pb2.VoidGameResponse]  # type: ignore[assignment]
+    """Takes a finished game out of the ratings, or undoes that. Within a minute, every rating is as if
+    the game had not been rated. Its result stands, in a tournament too.
+
+    FAILED_PRECONDITION: it is not a rated game that has finished, or the caller played in it.
+    """
+    VoidPlayer: _aio.UnaryUnaryMultiCallable[_admin_pb2.VoidPlayerRequest, _admin_pb2.VoidPlayerResponse]  # type: ignore[assignment]
+    """The same for all the games that a player has begun so far. A game is void while it is voided by
+    itself or with any of its players.
+
+    FAILED_PRECONDITION: the player is the caller.
     """
     InspectPlayer: _aio.UnaryUnaryMultiCallable[_admin_pb2.InspectPlayerRequest, _admin_pb2.InspectPlayerResponse]  # type: ignore[assignment]
     """Returns a player, with its username and what has been decided about it."""
@@ -133,7 +159,32 @@ class AdminServiceServicer(metaclass=_abc_1.ABCMeta):
     ) -> _typing.Union[_admin_pb2.AbortGameResponse, _abc.Awaitable[_admin_pb2.AbortGameResponse]]:
         """Ends an open or running game, with no result.
 
-        FAILED_PRECONDITION: the game has ended in another way, or is a rated one that the caller plays.
+        FAILED_PRECONDITION: the game has ended in another way, or is a rated or tournament game that
+        the caller plays.
+        """
+
+    @_abc_1.abstractmethod
+    def VoidGame(
+        self,
+        request: _admin_pb2.VoidGameRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_admin_pb2.VoidGameResponse, _abc.Awaitable[_admin_pb2.VoidGameResponse]]:
+        """Takes a finished game out of the ratings, or undoes that. Within a minute, every rating is as if
+        the game had not been rated. Its result stands, in a tournament too.
+
+        FAILED_PRECONDITION: it is not a rated game that has finished, or the caller played in it.
+        """
+
+    @_abc_1.abstractmethod
+    def VoidPlayer(
+        self,
+        request: _admin_pb2.VoidPlayerRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_admin_pb2.VoidPlayerResponse, _abc.Awaitable[_admin_pb2.VoidPlayerResponse]]:
+        """The same for all the games that a player has begun so far. A game is void while it is voided by
+        itself or with any of its players.
+
+        FAILED_PRECONDITION: the player is the caller.
         """
 
     @_abc_1.abstractmethod

@@ -156,6 +156,8 @@ class _ErrorReasonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_ErrorReas
     """FAILED_PRECONDITION: the caller has resigned from this game, or was put out of it."""
     ERROR_REASON_CLAIM_NOT_ALLOWED: _ErrorReason.ValueType  # 64
     """FAILED_PRECONDITION: a rival is still playing, or still has time to come back."""
+    ERROR_REASON_NO_RATED_RESULT: _ErrorReason.ValueType  # 65
+    """FAILED_PRECONDITION: the game is not rated, or has not finished."""
 
 class ErrorReason(_ErrorReason, metaclass=_ErrorReasonEnumTypeWrapper):
     """The stable reason of a refusal. Each comment starts with the status code that comes with it.
@@ -305,4 +307,6 @@ ERROR_REASON_RESIGNED: ErrorReason.ValueType  # 63
 """FAILED_PRECONDITION: the caller has resigned from this game, or was put out of it."""
 ERROR_REASON_CLAIM_NOT_ALLOWED: ErrorReason.ValueType  # 64
 """FAILED_PRECONDITION: a rival is still playing, or still has time to come back."""
+ERROR_REASON_NO_RATED_RESULT: ErrorReason.ValueType  # 65
+"""FAILED_PRECONDITION: the game is not rated, or has not finished."""
 Global___ErrorReason: _TypeAlias = ErrorReason  # noqa: Y015

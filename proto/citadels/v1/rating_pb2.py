@@ -16,7 +16,7 @@ from citadels.v1 import table_pb2 as citadels_dot_v1_dot_table__pb2
 from google.protobuf import timestamp_pb2 as google_dot_protobuf_dot_timestamp__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x18\x63itadels/v1/rating.proto\x12\x0b\x63itadels.v1\x1a\x17\x63itadels/v1/table.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\xfa\x01\n\x07Profile\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x12\x0b\n\x03\x62ot\x18\x02 \x01(\t\x12\x0c\n\x04name\x18\x03 \x01(\t\x12\x0f\n\x07program\x18\x04 \x01(\x08\x12\x0e\n\x06rating\x18\x05 \x01(\x01\x12\x11\n\tdeviation\x18\x06 \x01(\x01\x12\x13\n\x0bprovisional\x18\x07 \x01(\x08\x12\r\n\x05games\x18\x08 \x01(\x05\x12\x0c\n\x04wins\x18\t \x01(\x05\x12)\n\x07history\x18\n \x03(\x0b\x32\x18.citadels.v1.RatingPoint\x12\x30\n\ncharacters\x18\x0b \x03(\x0b\x32\x1c.citadels.v1.CharacterRecord\"{\n\x0bRatingPoint\x12\x0e\n\x06number\x18\x01 \x01(\x05\x12\x0e\n\x06rating\x18\x02 \x01(\x01\x12\x11\n\tdeviation\x18\x03 \x01(\x01\x12\x0f\n\x07game_id\x18\x04 \x01(\t\x12(\n\x04time\x18\x05 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\"P\n\x0f\x43haracterRecord\x12\x11\n\tcharacter\x18\x01 \x01(\t\x12\r\n\x05picks\x18\x02 \x01(\x05\x12\r\n\x05games\x18\x03 \x01(\x05\x12\x0c\n\x04wins\x18\x04 \x01(\x05\"@\n\x11GetProfileRequest\x12\x13\n\tplayer_id\x18\x01 \x01(\tH\x00\x12\r\n\x03\x62ot\x18\x02 \x01(\tH\x00\x42\x07\n\x05whose\";\n\x12GetProfileResponse\x12%\n\x07profile\x18\x01 \x01(\x0b\x32\x14.citadels.v1.Profile\">\n\x15GetLeaderboardRequest\x12\x11\n\tpage_size\x18\x01 \x01(\x05\x12\x12\n\npage_token\x18\x02 \x01(\t\"G\n\x10LeaderboardEntry\x12\x0c\n\x04rank\x18\x01 \x01(\x05\x12%\n\x07profile\x18\x02 \x01(\x0b\x32\x14.citadels.v1.Profile\"a\n\x16GetLeaderboardResponse\x12.\n\x07\x65ntries\x18\x01 \x03(\x0b\x32\x1d.citadels.v1.LeaderboardEntry\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"\x14\n\x12GetBestGameRequest\"6\n\x13GetBestGameResponse\x12\x1f\n\x04game\x18\x01 \x01(\x0b\x32\x11.citadels.v1.Game2\x9a\x02\n\rRatingService\x12R\n\nGetProfile\x12\x1e.citadels.v1.GetProfileRequest\x1a\x1f.citadels.v1.GetProfileResponse\"\x03\x90\x02\x01\x12^\n\x0eGetLeaderboard\x12\".citadels.v1.GetLeaderboardRequest\x1a#.citadels.v1.GetLeaderboardResponse\"\x03\x90\x02\x01\x12U\n\x0bGetBestGame\x12\x1f.citadels.v1.GetBestGameRequest\x1a .citadels.v1.GetBestGameResponse\"\x03\x90\x02\x01\x42\'B\x0bRatingProtoP\x01Z\x16\x63itadels/v1;citadelsv1b\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x18\x63itadels/v1/rating.proto\x12\x0b\x63itadels.v1\x1a\x17\x63itadels/v1/table.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\x8b\x04\n\x07Profile\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x12\x0b\n\x03\x62ot\x18\x02 \x01(\t\x12\x0c\n\x04name\x18\x03 \x01(\t\x12\x0f\n\x07program\x18\x04 \x01(\x08\x12\x0e\n\x06rating\x18\x05 \x01(\x01\x12\x11\n\tdeviation\x18\x06 \x01(\x01\x12\x13\n\x0bprovisional\x18\x07 \x01(\x08\x12\r\n\x05games\x18\x08 \x01(\x05\x12\x0c\n\x04wins\x18\t \x01(\x05\x12)\n\x07history\x18\n \x03(\x0b\x32\x18.citadels.v1.RatingPoint\x12\x30\n\ncharacters\x18\x0b \x03(\x0b\x32\x1c.citadels.v1.CharacterRecord\x12\x17\n\x0f\x63\x61utious_rating\x18\x0c \x01(\x01\x12\x15\n\rgames_to_rank\x18\r \x01(\x05\x12\x19\n\x11opponents_to_rank\x18\x0e \x01(\x05\x12\x15\n\rneeds_account\x18\x0f \x01(\x08\x12\x10\n\x08inactive\x18\x10 \x01(\x08\x12\x14\n\x0clead_to_pass\x18\x11 \x01(\x05\x12\x16\n\x0e\x66inished_games\x18\x12 \x01(\x05\x12\x15\n\rfinished_wins\x18\x13 \x01(\x05\x12*\n\x08\x62y_seats\x18\x14 \x03(\x0b\x32\x18.citadels.v1.SeatsRecord\x12*\n\topponents\x18\x15 \x03(\x0b\x32\x17.citadels.v1.HeadToHead\"9\n\x0bSeatsRecord\x12\r\n\x05seats\x18\x01 \x01(\x05\x12\r\n\x05games\x18\x02 \x01(\x05\x12\x0c\n\x04wins\x18\x03 \x01(\x05\"\x82\x01\n\nHeadToHead\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x0f\n\x07program\x18\x03 \x01(\x08\x12\r\n\x05games\x18\x04 \x01(\x05\x12\r\n\x05\x61head\x18\x05 \x01(\x05\x12\x0e\n\x06\x62\x65hind\x18\x06 \x01(\x05\x12\x14\n\x0clast_game_id\x18\x07 \x01(\t\"{\n\x0bRatingPoint\x12\x0e\n\x06number\x18\x01 \x01(\x05\x12\x0e\n\x06rating\x18\x02 \x01(\x01\x12\x11\n\tdeviation\x18\x03 \x01(\x01\x12\x0f\n\x07game_id\x18\x04 \x01(\t\x12(\n\x04time\x18\x05 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\"P\n\x0f\x43haracterRecord\x12\x11\n\tcharacter\x18\x01 \x01(\t\x12\r\n\x05picks\x18\x02 \x01(\x05\x12\r\n\x05games\x18\x03 \x01(\x05\x12\x0c\n\x04wins\x18\x04 \x01(\x05\"@\n\x11GetProfileRequest\x12\x13\n\tplayer_id\x18\x01 \x01(\tH\x00\x12\r\n\x03\x62ot\x18\x02 \x01(\tH\x00\x42\x07\n\x05whose\";\n\x12GetProfileResponse\x12%\n\x07profile\x18\x01 \x01(\x0b\x32\x14.citadels.v1.Profile\">\n\x15GetLeaderboardRequest\x12\x11\n\tpage_size\x18\x01 \x01(\x05\x12\x12\n\npage_token\x18\x02 \x01(\t\"G\n\x10LeaderboardEntry\x12\x0c\n\x04rank\x18\x01 \x01(\x05\x12%\n\x07profile\x18\x02 \x01(\x0b\x32\x14.citadels.v1.Profile\"a\n\x16GetLeaderboardResponse\x12.\n\x07\x65ntries\x18\x01 \x03(\x0b\x32\x1d.citadels.v1.LeaderboardEntry\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"\x14\n\x12GetBestGameRequest\"6\n\x13GetBestGameResponse\x12\x1f\n\x04game\x18\x01 \x01(\x0b\x32\x11.citadels.v1.Game2\x9a\x02\n\rRatingService\x12R\n\nGetProfile\x12\x1e.citadels.v1.GetProfileRequest\x1a\x1f.citadels.v1.GetProfileResponse\"\x03\x90\x02\x01\x12^\n\x0eGetLeaderboard\x12\".citadels.v1.GetLeaderboardRequest\x1a#.citadels.v1.GetLeaderboardResponse\"\x03\x90\x02\x01\x12U\n\x0bGetBestGame\x12\x1f.citadels.v1.GetBestGameRequest\x1a .citadels.v1.GetBestGameResponse\"\x03\x90\x02\x01\x42\'B\x0bRatingProtoP\x01Z\x16\x63itadels/v1;citadelsv1b\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -31,25 +31,29 @@ if _descriptor._USE_C_DESCRIPTORS == False:
   _globals['_RATINGSERVICE'].methods_by_name['GetBestGame']._options = None
   _globals['_RATINGSERVICE'].methods_by_name['GetBestGame']._serialized_options = b'\220\002\001'
   _globals['_PROFILE']._serialized_start=100
-  _globals['_PROFILE']._serialized_end=350
-  _globals['_RATINGPOINT']._serialized_start=352
-  _globals['_RATINGPOINT']._serialized_end=475
-  _globals['_CHARACTERRECORD']._serialized_start=477
-  _globals['_CHARACTERRECORD']._serialized_end=557
-  _globals['_GETPROFILEREQUEST']._serialized_start=559
-  _globals['_GETPROFILEREQUEST']._serialized_end=623
-  _globals['_GETPROFILERESPONSE']._serialized_start=625
-  _globals['_GETPROFILERESPONSE']._serialized_end=684
-  _globals['_GETLEADERBOARDREQUEST']._serialized_start=686
-  _globals['_GETLEADERBOARDREQUEST']._serialized_end=748
-  _globals['_LEADERBOARDENTRY']._serialized_start=750
-  _globals['_LEADERBOARDENTRY']._serialized_end=821
-  _globals['_GETLEADERBOARDRESPONSE']._serialized_start=823
-  _globals['_GETLEADERBOARDRESPONSE']._serialized_end=920
-  _globals['_GETBESTGAMEREQUEST']._serialized_start=922
-  _globals['_GETBESTGAMEREQUEST']._serialized_end=942
-  _globals['_GETBESTGAMERESPONSE']._serialized_start=944
-  _globals['_GETBESTGAMERESPONSE']._serialized_end=998
-  _globals['_RATINGSERVICE']._serialized_start=1001
-  _globals['_RATINGSERVICE']._serialized_end=1283
+  _globals['_PROFILE']._serialized_end=623
+  _globals['_SEATSRECORD']._serialized_start=625
+  _globals['_SEATSRECORD']._serialized_end=682
+  _globals['_HEADTOHEAD']._serialized_start=685
+  _globals['_HEADTOHEAD']._serialized_end=815
+  _globals['_RATINGPOINT']._serialized_start=817
+  _globals['_RATINGPOINT']._serialized_end=940
+  _globals['_CHARACTERRECORD']._serialized_start=942
+  _globals['_CHARACTERRECORD']._serialized_end=1022
+  _globals['_GETPROFILEREQUEST']._serialized_start=1024
+  _globals['_GETPROFILEREQUEST']._serialized_end=1088
+  _globals['_GETPROFILERESPONSE']._serialized_start=1090
+  _globals['_GETPROFILERESPONSE']._serialized_end=1149
+  _globals['_GETLEADERBOARDREQUEST']._serialized_start=1151
+  _globals['_GETLEADERBOARDREQUEST']._serialized_end=1213
+  _globals['_LEADERBOARDENTRY']._serialized_start=1215
+  _globals['_LEADERBOARDENTRY']._serialized_end=1286
+  _globals['_GETLEADERBOARDRESPONSE']._serialized_start=1288
+  _globals['_GETLEADERBOARDRESPONSE']._serialized_end=1385
+  _globals['_GETBESTGAMEREQUEST']._serialized_start=1387
+  _globals['_GETBESTGAMEREQUEST']._serialized_end=1407
+  _globals['_GETBESTGAMERESPONSE']._serialized_start=1409
+  _globals['_GETBESTGAMERESPONSE']._serialized_end=1463
+  _globals['_RATINGSERVICE']._serialized_start=1466
+  _globals['_RATINGSERVICE']._serialized_end=1748
 # @@protoc_insertion_point(module_scope)

@@ -22,7 +22,9 @@ DESCRIPTOR: _descriptor.FileDescriptor
 
 @_typing.final
 class Profile(_message.Message):
-    """A player or one of the server's bots, with the sum of its rated games, private ones included."""
+    """A player or one of the server's bots, with the sum of its games. Private rated games are in
+    everything about ratings. Elsewhere, a private game counts only for a caller who played it.
+    """
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -37,6 +39,16 @@ class Profile(_message.Message):
     WINS_FIELD_NUMBER: _builtins.int
     HISTORY_FIELD_NUMBER: _builtins.int
     CHARACTERS_FIELD_NUMBER: _builtins.int
+    CAUTIOUS_RATING_FIELD_NUMBER: _builtins.int
+    GAMES_TO_RANK_FIELD_NUMBER: _builtins.int
+    OPPONENTS_TO_RANK_FIELD_NUMBER: _builtins.int
+    NEEDS_ACCOUNT_FIELD_NUMBER: _builtins.int
+    INACTIVE_FIELD_NUMBER: _builtins.int
+    LEAD_TO_PASS_FIELD_NUMBER: _builtins.int
+    FINISHED_GAMES_FIELD_NUMBER: _builtins.int
+    FINISHED_WINS_FIELD_NUMBER: _builtins.int
+    BY_SEATS_FIELD_NUMBER: _builtins.int
+    OPPONENTS_FIELD_NUMBER: _builtins.int
     player_id: _builtins.str
     """The player. Empty for a bot."""
     bot: _builtins.str
@@ -46,25 +58,55 @@ class Profile(_message.Message):
     program: _builtins.bool
     """Whether the player says that it is a program."""
     rating: _builtins.float
-    """Its estimated strength. Everyone starts at 1500."""
+    """Its estimated strength. A player starts at 1500, and a bot's is fixed."""
     deviation: _builtins.float
-    """The standard deviation of that estimate. Everyone starts at 300."""
+    """The standard deviation of that estimate. A player starts at 300, and a bot's is 0."""
     provisional: _builtins.bool
-    """Whether the rating is still too uncertain for the leaderboard."""
+    """Whether `games_to_rank` or `opponents_to_rank` keeps the player off the leaderboard."""
     games: _builtins.int
     """How many rated games it has finished. A bot counts one for each seat that it had."""
     wins: _builtins.int
-    """In how many it placed first. A player whose seat a bot held at the end placed last."""
+    """In how many of those it placed first."""
+    cautious_rating: _builtins.float
+    """The rating less two deviations, which orders the leaderboard."""
+    games_to_rank: _builtins.int
+    """About how many more rated games the player must play out to be ranked."""
+    opponents_to_rank: _builtins.int
+    """How many more different opponents they must meet in those: bots, or players who have played a
+    rated game out before.
+    """
+    needs_account: _builtins.bool
+    """Whether the player is a guest. Only registered players and programs are ranked."""
+    inactive: _builtins.bool
+    """Whether the player's last rated game was over 90 days ago."""
+    lead_to_pass: _builtins.int
+    """If the rating is held just below that of `hard`: in how many more games than not the player must
+    finish ahead of that bot, at rated tables with no other player. Otherwise 0.
+    """
+    finished_games: _builtins.int
+    """How many games it has finished, rated or not. 0 on the leaderboard."""
+    finished_wins: _builtins.int
+    """In how many of those it placed first."""
     @_builtins.property
     def history(self) -> _containers.RepeatedCompositeFieldContainer[Global___RatingPoint]:
         """Its rating over time, oldest first: after every game, or after 100 that are evenly spread from
-        the first to the latest. Empty on the leaderboard.
+        the first to the latest. Empty for a bot, and on the leaderboard.
         """
 
     @_builtins.property
     def characters(self) -> _containers.RepeatedCompositeFieldContainer[Global___CharacterRecord]:
         """How it does with each character that it has held, the most picked first. Empty on the
         leaderboard.
+        """
+
+    @_builtins.property
+    def by_seats(self) -> _containers.RepeatedCompositeFieldContainer[Global___SeatsRecord]:
+        """The same by number of seats, the fewest first."""
+
+    @_builtins.property
+    def opponents(self) -> _containers.RepeatedCompositeFieldContainer[Global___HeadToHead]:
+        """A player's results against the caller, and then against the most frequent other opponents: 50
+        at most. Empty for a bot, and on the leaderboard.
         """
 
     def __init__(
@@ -81,14 +123,100 @@ class Profile(_message.Message):
         wins: _builtins.int = ...,
         history: _abc.Iterable[Global___RatingPoint] | None = ...,
         characters: _abc.Iterable[Global___CharacterRecord] | None = ...,
+        cautious_rating: _builtins.float = ...,
+        games_to_rank: _builtins.int = ...,
+        opponents_to_rank: _builtins.int = ...,
+        needs_account: _builtins.bool = ...,
+        inactive: _builtins.bool = ...,
+        lead_to_pass: _builtins.int = ...,
+        finished_games: _builtins.int = ...,
+        finished_wins: _builtins.int = ...,
+        by_seats: _abc.Iterable[Global___SeatsRecord] | None = ...,
+        opponents: _abc.Iterable[Global___HeadToHead] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["bot", b"bot", "characters", b"characters", "deviation", b"deviation", "games", b"games", "history", b"history", "name", b"name", "player_id", b"player_id", "program", b"program", "provisional", b"provisional", "rating", b"rating", "wins", b"wins"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["bot", b"bot", "by_seats", b"by_seats", "cautious_rating", b"cautious_rating", "characters", b"characters", "deviation", b"deviation", "finished_games", b"finished_games", "finished_wins", b"finished_wins", "games", b"games", "games_to_rank", b"games_to_rank", "history", b"history", "inactive", b"inactive", "lead_to_pass", b"lead_to_pass", "name", b"name", "needs_account", b"needs_account", "opponents", b"opponents", "opponents_to_rank", b"opponents_to_rank", "player_id", b"player_id", "program", b"program", "provisional", b"provisional", "rating", b"rating", "wins", b"wins"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___Profile: _TypeAlias = Profile  # noqa: Y015
+
+@_typing.final
+class SeatsRecord(_message.Message):
+    """How a profile does at tables of one size."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SEATS_FIELD_NUMBER: _builtins.int
+    GAMES_FIELD_NUMBER: _builtins.int
+    WINS_FIELD_NUMBER: _builtins.int
+    seats: _builtins.int
+    """The number of seats."""
+    games: _builtins.int
+    """Its finished games."""
+    wins: _builtins.int
+    """Its first places."""
+    def __init__(
+        self,
+        *,
+        seats: _builtins.int = ...,
+        games: _builtins.int = ...,
+        wins: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["games", b"games", "seats", b"seats", "wins", b"wins"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___SeatsRecord: _TypeAlias = SeatsRecord  # noqa: Y015
+
+@_typing.final
+class HeadToHead(_message.Message):
+    """A player's finished games with one opponent. Private ones count only for these two callers."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    PLAYER_ID_FIELD_NUMBER: _builtins.int
+    NAME_FIELD_NUMBER: _builtins.int
+    PROGRAM_FIELD_NUMBER: _builtins.int
+    GAMES_FIELD_NUMBER: _builtins.int
+    AHEAD_FIELD_NUMBER: _builtins.int
+    BEHIND_FIELD_NUMBER: _builtins.int
+    LAST_GAME_ID_FIELD_NUMBER: _builtins.int
+    player_id: _builtins.str
+    """The opponent."""
+    name: _builtins.str
+    """Their name today. Show it as plain text."""
+    program: _builtins.bool
+    """Whether they say that they are a program."""
+    games: _builtins.int
+    """How many games both sat in."""
+    ahead: _builtins.int
+    """In how many the profile's player placed above the opponent."""
+    behind: _builtins.int
+    """In how many below."""
+    last_game_id: _builtins.str
+    """The latest, which may have been deleted since. `RematchGame` invites its players again."""
+    def __init__(
+        self,
+        *,
+        player_id: _builtins.str = ...,
+        name: _builtins.str = ...,
+        program: _builtins.bool = ...,
+        games: _builtins.int = ...,
+        ahead: _builtins.int = ...,
+        behind: _builtins.int = ...,
+        last_game_id: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["ahead", b"ahead", "behind", b"behind", "games", b"games", "last_game_id", b"last_game_id", "name", b"name", "player_id", b"player_id", "program", b"program"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___HeadToHead: _TypeAlias = HeadToHead  # noqa: Y015
 
 @_typing.final
 class RatingPoint(_message.Message):

@@ -6,7 +6,7 @@ from citadels.v1 import rating_pb2 as citadels_dot_v1_dot_rating__pb2
 
 
 class RatingServiceStub(object):
-    """Reads what rated games have led to. A result counts moments after its game ends. No call needs a
+    """Reads what finished games have led to. A result counts moments after its game ends. No call needs a
     token, and all are safe to retry.
     """
 
@@ -34,7 +34,7 @@ class RatingServiceStub(object):
 
 
 class RatingServiceServicer(object):
-    """Reads what rated games have led to. A result counts moments after its game ends. No call needs a
+    """Reads what finished games have led to. A result counts moments after its game ends. No call needs a
     token, and all are safe to retry.
     """
 
@@ -49,7 +49,8 @@ class RatingServiceServicer(object):
         raise NotImplementedError('Method not implemented!')
 
     def GetLeaderboard(self, request, context):
-        """Lists the ratings that are not provisional, highest first, without erased or banned players.
+        """Lists the server's bots and the ranked players, by `cautious_rating`. It leaves out those who are
+        `provisional`, `inactive`, erased or banned, or have `needs_account`.
 
         INVALID_ARGUMENT: the page token is not one that this call gave.
         """
@@ -92,7 +93,7 @@ def add_RatingServiceServicer_to_server(servicer, server):
 
  # This class is part of an EXPERIMENTAL API.
 class RatingService(object):
-    """Reads what rated games have led to. A result counts moments after its game ends. No call needs a
+    """Reads what finished games have led to. A result counts moments after its game ends. No call needs a
     token, and all are safe to retry.
     """
 

@@ -27,7 +27,7 @@ GRPC_GENERATED_VERSION: str
 GRPC_VERSION: str
 
 class RatingServiceStub:
-    """Reads what rated games have led to. A result counts moments after its game ends. No call needs a
+    """Reads what finished games have led to. A result counts moments after its game ends. No call needs a
     token, and all are safe to retry.
     """
 
@@ -42,7 +42,8 @@ class RatingServiceStub:
     INVALID_ARGUMENT: there is no such bot, or the request names nobody and has no token.
     """
     GetLeaderboard: _grpc.UnaryUnaryMultiCallable[_rating_pb2.GetLeaderboardRequest, _rating_pb2.GetLeaderboardResponse]
-    """Lists the ratings that are not provisional, highest first, without erased or banned players.
+    """Lists the server's bots and the ranked players, by `cautious_rating`. It leaves out those who are
+    `provisional`, `inactive`, erased or banned, or have `needs_account`.
 
     INVALID_ARGUMENT: the page token is not one that this call gave.
     """
@@ -54,7 +55,7 @@ class RatingServiceStub:
 
 @_typing.type_check_only
 class RatingServiceAsyncStub(RatingServiceStub):
-    """Reads what rated games have led to. A result counts moments after its game ends. No call needs a
+    """Reads what finished games have led to. A result counts moments after its game ends. No call needs a
     token, and all are safe to retry.
     """
 
@@ -66,7 +67,8 @@ class RatingServiceAsyncStub(RatingServiceStub):
     INVALID_ARGUMENT: there is no such bot, or the request names nobody and has no token.
     """
     GetLeaderboard: _aio.UnaryUnaryMultiCallable[_rating_pb2.GetLeaderboardRequest, _rating_pb2.GetLeaderboardResponse]  # type: ignore[assignment]
-    """Lists the ratings that are not provisional, highest first, without erased or banned players.
+    """Lists the server's bots and the ranked players, by `cautious_rating`. It leaves out those who are
+    `provisional`, `inactive`, erased or banned, or have `needs_account`.
 
     INVALID_ARGUMENT: the page token is not one that this call gave.
     """
@@ -77,7 +79,7 @@ class RatingServiceAsyncStub(RatingServiceStub):
     """
 
 class RatingServiceServicer(metaclass=_abc_1.ABCMeta):
-    """Reads what rated games have led to. A result counts moments after its game ends. No call needs a
+    """Reads what finished games have led to. A result counts moments after its game ends. No call needs a
     token, and all are safe to retry.
     """
 
@@ -99,7 +101,8 @@ class RatingServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _rating_pb2.GetLeaderboardRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_rating_pb2.GetLeaderboardResponse, _abc.Awaitable[_rating_pb2.GetLeaderboardResponse]]:
-        """Lists the ratings that are not provisional, highest first, without erased or banned players.
+        """Lists the server's bots and the ranked players, by `cautious_rating`. It leaves out those who are
+        `provisional`, `inactive`, erased or banned, or have `needs_account`.
 
         INVALID_ARGUMENT: the page token is not one that this call gave.
         """

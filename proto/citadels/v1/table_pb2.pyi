@@ -383,6 +383,8 @@ class SeatResult(_message.Message):
     FINISHED_BY_BOT_FIELD_NUMBER: _builtins.int
     FORFEIT_FIELD_NUMBER: _builtins.int
     TIE_BREAK_FIELD_NUMBER: _builtins.int
+    RATING_BEFORE_FIELD_NUMBER: _builtins.int
+    RATING_CHANGE_FIELD_NUMBER: _builtins.int
     seat: _builtins.int
     """The seat."""
     score: _builtins.int
@@ -401,6 +403,12 @@ class SeatResult(_message.Message):
     """What parted it from another seat with the same score: "highest_rank" (of the characters revealed
     in the last round), or in a classic game "district_costs" or "gold". Otherwise empty.
     """
+    rating_before: _builtins.float
+    """The rating of its player, or of its bot, before the game. Absent unless the game is rated and not
+    `voided`. If ratings lag, it is absent for a moment after the end too: ask again.
+    """
+    rating_change: _builtins.float
+    """What the game added to that rating. A bot's is 0. Both change if an earlier game is voided."""
     def __init__(
         self,
         *,
@@ -410,12 +418,21 @@ class SeatResult(_message.Message):
         finished_by_bot: _builtins.bool = ...,
         forfeit: _builtins.bool = ...,
         tie_break: _builtins.str = ...,
+        rating_before: _builtins.float | None = ...,
+        rating_change: _builtins.float | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_rating_before", b"_rating_before", "_rating_change", b"_rating_change", "rating_before", b"rating_before", "rating_change", b"rating_change"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["finished_by_bot", b"finished_by_bot", "forfeit", b"forfeit", "place", b"place", "score", b"score", "seat", b"seat", "tie_break", b"tie_break"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_rating_before", b"_rating_before", "_rating_change", b"_rating_change", "finished_by_bot", b"finished_by_bot", "forfeit", b"forfeit", "place", b"place", "rating_before", b"rating_before", "rating_change", b"rating_change", "score", b"score", "seat", b"seat", "tie_break", b"tie_break"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
+    _WhichOneofReturnType__rating_before: _TypeAlias = _typing.Literal["rating_before"]  # noqa: Y015
+    _WhichOneofArgType__rating_before: _TypeAlias = _typing.Literal["_rating_before", b"_rating_before"]  # noqa: Y015
+    _WhichOneofReturnType__rating_change: _TypeAlias = _typing.Literal["rating_change"]  # noqa: Y015
+    _WhichOneofArgType__rating_change: _TypeAlias = _typing.Literal["_rating_change", b"_rating_change"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__rating_before) -> _WhichOneofReturnType__rating_before | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__rating_change) -> _WhichOneofReturnType__rating_change | None: ...
 
 Global___SeatResult: _TypeAlias = SeatResult  # noqa: Y015
 
@@ -455,6 +472,7 @@ class Game(_message.Message):
     ENDING_FIELD_NUMBER: _builtins.int
     CLAIM_SEAT_FIELD_NUMBER: _builtins.int
     CLAIM_TIME_FIELD_NUMBER: _builtins.int
+    VOIDED_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     """The game's id."""
     state: Global___GameState.ValueType
@@ -497,6 +515,8 @@ class Game(_message.Message):
     """How it came to its result."""
     claim_seat: _builtins.int
     """The seat that may call `ClaimWin`, since every rival has left or resigned. Otherwise 0."""
+    voided: _builtins.bool
+    """A moderator has taken it out of the ratings. Its result stands."""
     @_builtins.property
     def setup(self) -> _setup_pb2.Setup:
         """What is played. For a position, only `edition` and `seats`."""
@@ -572,10 +592,11 @@ class Game(_message.Message):
         ending: Global___Ending.ValueType = ...,
         claim_seat: _builtins.int = ...,
         claim_time: _timestamp_pb2.Timestamp | None = ...,
+        voided: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["claim_time", b"claim_time", "create_time", b"create_time", "end_time", b"end_time", "forked_from", b"forked_from", "idle_limit", b"idle_limit", "setup", b"setup", "time_limit", b"time_limit"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["allows_hints", b"allows_hints", "cancellable", b"cancellable", "chosen_seed", b"chosen_seed", "claim_seat", b"claim_seat", "claim_time", b"claim_time", "create_time", b"create_time", "end_reason", b"end_reason", "end_time", b"end_time", "ending", b"ending", "forked_from", b"forked_from", "from_position", b"from_position", "host_id", b"host_id", "id", b"id", "idle_limit", b"idle_limit", "imported", b"imported", "origin", b"origin", "private", b"private", "rated", b"rated", "rematch_of", b"rematch_of", "results", b"results", "seats", b"seats", "seed", b"seed", "seed_hash", b"seed_hash", "setup", b"setup", "start_when_full", b"start_when_full", "state", b"state", "time_limit", b"time_limit", "tournament_id", b"tournament_id", "waiting_seat", b"waiting_seat", "winners", b"winners"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["allows_hints", b"allows_hints", "cancellable", b"cancellable", "chosen_seed", b"chosen_seed", "claim_seat", b"claim_seat", "claim_time", b"claim_time", "create_time", b"create_time", "end_reason", b"end_reason", "end_time", b"end_time", "ending", b"ending", "forked_from", b"forked_from", "from_position", b"from_position", "host_id", b"host_id", "id", b"id", "idle_limit", b"idle_limit", "imported", b"imported", "origin", b"origin", "private", b"private", "rated", b"rated", "rematch_of", b"rematch_of", "results", b"results", "seats", b"seats", "seed", b"seed", "seed_hash", b"seed_hash", "setup", b"setup", "start_when_full", b"start_when_full", "state", b"state", "time_limit", b"time_limit", "tournament_id", b"tournament_id", "voided", b"voided", "waiting_seat", b"waiting_seat", "winners", b"winners"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -41,7 +41,9 @@ def walk_everywhere():
         outline = replace(started.outline, seats=(Seat("ann"),) * len(state.seats))
         table = replace(started, outline=outline, state=state, event=started.created)
         table = replace(table, event=Moved(event)) if event else table
-        return sent_to(viewer, GameRevision("game", table), language, updates.Updates(Nameless()))
+        return sent_to(
+            viewer, GameRevision("game", table), language, updates.Updates(Nameless(), None)
+        )
 
     compared = 0
     for state in states():
@@ -89,7 +91,7 @@ async def test_answers_to_another_seats_old_prompt_do_not_tell_its_pick(anyone, 
 
 
 def test_an_update_holds_exactly_what_the_engine_shows_its_viewer():
-    revision, built = None, updates.Updates(Nameless())
+    revision, built = None, updates.Updates(Nameless(), None)
     for table in sample()[3:]:
         table = replace(table, outline=replace(table.outline, seats=(Seat("ann"), Seat("ben"))))
         revision = GameRevision("game", table, revision)

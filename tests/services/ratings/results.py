@@ -1,6 +1,7 @@
 """Many rated results, put straight into the feed, since playing them would take minutes."""
 
 import secrets
+import time
 
 import psycopg
 
@@ -15,20 +16,21 @@ RATED = {"rated": True, "time_limit": {"seconds": 60}}
 GREEDY, RANDOM = Seat(bot="greedy"), Seat(bot="random")
 
 _BEHIND = """
-SELECT EXISTS (SELECT 1 FROM outbox) OR (SELECT position FROM feed_head) >
-    coalesce((SELECT position FROM checkpoints WHERE name = 'ratings'), 0)
+SELECT EXISTS (SELECT 1 FROM outbox) OR EXISTS (SELECT 1 FROM jobs WHERE kind = 'ratings')
+    OR (SELECT 2 * position FROM feed_head) >
+       (SELECT coalesce(sum(position), 0) FROM checkpoints WHERE name IN ('ratings', 'profiles'))
 """
 
 
-def enter(url, *games):
-    """Each game is its seats, or their players' ids, from the winner down."""
+def enter(url, *games, days_ago=0, rated=True, private=False):
+    """Each game is its seats, or their players' ids, from the winner down. Returns their ids."""
     rows = []
     for number, seats in enumerate(games):
-        at = 1_800_000_000_000 + number
+        at = round((time.time() - days_ago * 86_400) * 1000)
         outline = Outline(
             "ended",
             engine.Setup(seats=len(seats)),
-            Options(time_limit=60_000),
+            Options(time_limit=60_000, private=private),
             tuple(Seat(seat) if isinstance(seat, str) else seat for seat in seats),
             host="",
             created_at=at,
@@ -38,7 +40,7 @@ def enter(url, *games):
             result=Result(
                 tuple(Placing(30 - n, n + 1) for n in range(len(seats))), "played_out", 8
             ),
-            rated=True,
+            rated=rated,
         )
         picks = ["king", "king", ("thief", "merchant", "bishop")[number % 3]]
         payload = feed_format.encode(outline, (picks,) * len(seats))
@@ -46,6 +48,14 @@ def enter(url, *games):
     with psycopg.connect(url) as connection:
         insert = "INSERT INTO outbox VALUES (%s, 'ended', %s, 1, 0, %s)"
         connection.cursor().executemany(insert, rows)
+    return [game_id for game_id, *_ in rows]
+
+
+def register(url, *players):
+    """Gives them usernames, without the cost of hashing passwords."""
+    sql(
+        url, "UPDATE players SET username = id, username_key = id WHERE id = ANY (%s)", [[*players]]
+    )
 
 
 def all_counted(url):

@@ -25,6 +25,7 @@ Only = Annotated[
     typer.Option(help="Only this player's: an id or username.", metavar="ID", show_default=False),
 ]
 Reason = Annotated[str, typer.Option(help="Why, for the record.", show_default=False)]
+Undo = Annotated[bool, typer.Option("--undo", help="Undo an earlier void.")]
 
 
 @app.command(rich_help_panel=_MODERATOR)
@@ -49,6 +50,26 @@ async def abort(session: Session, game: GameId, reason: Reason = "") -> None:
     async with session.as_player() as client:
         await client.abort_game(game.strip().lower(), reason=reason)
     say("The game is aborted.")
+
+
+@app.command(rich_help_panel=_MODERATOR)
+@client_command
+async def void(session: Session, game: GameId, undo: Undo = False, reason: Reason = "") -> None:
+    """Take a finished game out of the ratings."""
+    async with session.as_player() as client:
+        await client.void_game(game.strip().lower(), undo=undo, reason=reason)
+    say(f"The void is {'undone' if undo else 'stored'}. Ratings follow within a minute.")
+
+
+@app.command(rich_help_panel=_MODERATOR)
+@client_command
+async def void_player(
+    session: Session, player: Who, undo: Undo = False, reason: Reason = ""
+) -> None:
+    """Take all of a player's games so far out of the ratings."""
+    async with session.as_player() as client:
+        await client.void_player(player, undo=undo, reason=reason)
+    say(f"The void is {'undone' if undo else 'stored'}. Ratings follow within a minute.")
 
 
 @app.command(rich_help_panel=_MODERATOR)

@@ -1,5 +1,6 @@
 """`citadels leaderboard` and `citadels profile`"""
 
+from collections.abc import Iterator
 from typing import Annotated
 
 import typer
@@ -10,7 +11,7 @@ from citadels.cli.session import Session, client_command
 from citadels.cli.terminal.screen import print_json, print_rows, say
 from citadels.v1.rating_pb2 import Profile
 
-_COLUMNS = "Rating", "Games", "Wins", "Id", "Name"
+_COLUMNS = "Rating", "Rated", "Wins", "Id", "Name"
 
 
 @client_command
@@ -19,14 +20,14 @@ async def leaderboard(
     limit: Limit = 20,
     json: Json = False,
 ) -> None:
-    """List the highest ratings that are no longer provisional."""
+    """List the ranked players and the bots, by rating less two deviations."""
     async with session.as_player_if_known() as client:
         found = await first(limit, client.get_leaderboard())
     print_list(
         found,
         ["Rank", *_COLUMNS],
         lambda entry: [str(entry.rank), *_row(entry.profile)],
-        if_empty="Nobody is ranked yet: it takes about ten rated games.",
+        if_empty="Nobody is ranked yet.",
         json=json,
     )
 
@@ -39,7 +40,7 @@ async def profile(
     ] = "",
     json: Json = False,
 ) -> None:
-    """Show a rating, and the results with each character."""
+    """Show a rating, and the results by seats, by opponent and by character."""
     async with session.as_player_if_known() as client:
         if not who:
             session.require_player(client)
@@ -50,20 +51,52 @@ async def profile(
         print_json(found)
         return
     print_rows([[*_COLUMNS], _row(found)])
-    if found.provisional:
-        say("This rating is provisional, so it is not on the leaderboard yet.")
-    if found.characters:
-        names = {card.id: card.name for edition in catalog.editions for card in edition.characters}
-        rows = [
-            [names.get(one.character, one.character), *map(str, (one.picks, one.games, one.wins))]
+    for sentence in _lacks(found):
+        say(sentence)
+    names = {card.id: card.name for edition in catalog.editions for card in edition.characters}
+    _print_section(
+        ["Seats", "Finished", "Wins"], [[one.seats, one.games, one.wins] for one in found.by_seats]
+    )
+    _print_section(
+        ["Games", "Ahead", "Behind", "Id", "Opponent"],
+        [
+            [one.games, one.ahead, one.behind, one.player_id + " (program)" * one.program, one.name]
+            for one in found.opponents
+        ],
+    )
+    _print_section(
+        ["Character", "Picks", "Games", "Wins"],
+        [
+            [names.get(one.character, one.character), one.picks, one.games, one.wins]
             for one in found.characters
-        ]
+        ],
+    )
+
+
+def _lacks(one: Profile) -> Iterator[str]:
+    needs = {
+        f"more rated games played out ({one.games_to_rank})": one.games_to_rank,
+        f"more different opponents ({one.opponents_to_rank})": one.opponents_to_rank,
+        "a registered account": one.needs_account,
+        "a recent rated game": one.inactive,
+    }
+    if lacking := [need for need, lacks in needs.items() if lacks]:
+        yield f"To be on the leaderboard, it needs: {', '.join(lacking)}."
+    if one.lead_to_pass:
+        yield (
+            "To pass the rating of hard, finish ahead of it more often than behind, in rated games"
+            f" with no other player. The lead still needed: {one.lead_to_pass}."
+        )
+
+
+def _print_section(columns: list[str], rows: list[list[object]]) -> None:
+    if rows:
         say("")
-        print_rows([["Character", "Picks", "Games", "Wins"], *rows])
+        print_rows([columns, *([*map(str, row)] for row in rows)])
 
 
 def _row(one: Profile) -> list[str]:
     # The mark goes with the id, where no name can imitate it.
     whose = f"{one.bot} (bot)" if one.bot else one.player_id + " (program)" * one.program
-    rating = f"{one.rating:.0f} ±{one.deviation:.0f}"
+    rating = f"{one.rating:.0f} " + ("fixed" if one.bot else f"±{one.deviation:.0f}")
     return [rating, str(one.games), str(one.wins), whose, one.name]

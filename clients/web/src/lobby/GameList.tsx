@@ -3,8 +3,9 @@ import type { ComponentChildren } from "preact";
 import { lobbyService } from "../api";
 import { hasCatalog } from "../catalog";
 import { type Game, GameState } from "../gen/citadels/v1/table_pb";
+import { RatingChange } from "../ratings/RatingChange";
 import { gameLink, link } from "../route";
-import { isFree, isOpen, Shield, sitterNames } from "../table/seats";
+import { isFree, isOpen, mySeat, Shield, sitterNames } from "../table/seats";
 import { outcomeOf, traitsOf } from "../table/summary";
 import { ago, t } from "../text";
 import { Section } from "../ui/controls";
@@ -42,7 +43,7 @@ export function ListedGames({ replays, ...filter }: Filter) {
         <ul class="games">
           {games.map((game) => (
             <li key={game.id}>
-              <GameRow game={game} replay={replays} />
+              <GameRow game={game} replay={replays} whose={filter.playerId} />
             </li>
           ))}
         </ul>
@@ -57,15 +58,15 @@ function statusOf(game: Game) {
   return t("lobby.free", { count: game.seats.filter((seat) => isOpen(game, seat)).length });
 }
 
-export function GameRow({
-  game,
-  status,
-  replay,
-}: {
+/** It shows how the game moved the rating of the player `whose`, by default the viewer. */
+export function GameRow(props: {
   game: Game;
   status?: ComponentChildren;
   replay?: boolean;
+  whose?: string;
 }) {
+  const { game, status, replay, whose } = props;
+  const own = whose ? game.seats.find((seat) => seat.playerId === whose) : mySeat(game);
   const time = game.createTime ? [ago(timestampDate(game.createTime))] : [];
   return (
     <a href={game.imported || replay ? link(`replay/${game.id}`) : gameLink(game.id)}>
@@ -78,7 +79,10 @@ export function GameRow({
         {status ?? statusOf(game)}
       </span>
       <strong>{sitterNames(game)}</strong>
-      <small>{[...(hasCatalog.value ? traitsOf(game) : []), ...time].join(" · ")}</small>
+      <small>
+        {[...(hasCatalog.value ? traitsOf(game) : []), ...time].join(" · ")}{" "}
+        <RatingChange game={game} seat={own?.seat} />
+      </small>
     </a>
   );
 }

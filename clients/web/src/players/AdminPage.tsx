@@ -8,6 +8,7 @@ import type { ChatMessage } from "../gen/citadels/v1/chat_pb";
 import type { Player } from "../gen/citadels/v1/lobby_pb";
 import { type Game, GameState } from "../gen/citadels/v1/table_pb";
 import { GameRow } from "../lobby/GameList";
+import { VoidGame, VoidPlayer } from "../ratings/Voids";
 import { gameLink, link, type PageProps } from "../route";
 import { ago, t } from "../text";
 import { Confirm } from "../ui/Confirm";
@@ -17,6 +18,8 @@ import { report, useAction } from "../ui/notice";
 import { Paged } from "../ui/Paged";
 import { Marks } from "./marks";
 import "./admin.css";
+
+const REFRESH = 5_000; // a void shows once ratings have followed it
 
 const KINDS = {
   [ActKind.ABORT]: "admin.abort",
@@ -30,11 +33,15 @@ const KINDS = {
   [ActKind.DISMISS]: "admin.dismiss",
   [ActKind.RESET_PASSWORD]: "admin.reset_password",
   [ActKind.DELETE_MESSAGE]: "admin.delete_message",
+  [ActKind.VOID_GAME]: "admin.void_game",
+  [ActKind.RESTORE_GAME]: "admin.restore_game",
+  [ActKind.VOID_PLAYER]: "admin.void_player",
+  [ActKind.RESTORE_PLAYER]: "admin.restore_player",
   [ActKind.UNSPECIFIED]: "admin.other",
 } as const;
 
 /** What every act on the page shares: the reason that is typed, and a way to say it is done. */
-interface Acting {
+export interface Acting {
   reason: string;
   done: () => void;
 }
@@ -66,6 +73,7 @@ export function AdminPage({ id }: PageProps) {
       <Section title={t("admin.games")}>
         <Paged
           version={acts}
+          every={REFRESH}
           read={(token, signal) =>
             adminService
               .listAllGames(paging(token), { signal })
@@ -136,6 +144,7 @@ function Decisions({ id, acting }: { id: string; acting: Acting }) {
             action={decide(ban)}
           />
         )}
+        <VoidPlayer id={id} acting={acting} />
       </div>
     </Section>
   );
@@ -173,6 +182,7 @@ function OverseenGame({ game, acting }: { game: Game; acting: Acting }) {
             action={() => adminService.abortGame({ gameId: game.id, reason }).then(done)}
           />
         )}
+        <VoidGame game={game} acting={acting} />
       </div>
       {chat?.length === 0 && <p class="empty">{t("none")}</p>}
       {chat?.map(({ id, playerId, name, text }) => (

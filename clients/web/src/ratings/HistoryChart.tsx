@@ -5,22 +5,24 @@ import { whole } from "./figures";
 
 const [WIDTH, HEIGHT] = [300, 120];
 const MOST_LINES = 5;
+const START = { number: 0, rating: 1500, deviation: 300 };
 
-/** The rating after each game, within a band of one deviation. It needs two points. */
-export function HistoryChart({ history }: { history: RatingPoint[] }) {
-  const [first, last] = [history[0], history.at(-1)];
-  if (!first || !last || first === last) return null;
+/** The rating at the start and after each game, within a band of one deviation. */
+export function HistoryChart(props: { history: RatingPoint[] }) {
+  const last = props.history.at(-1);
+  if (!last) return null;
+  const history = [START, ...props.history];
   const low = Math.min(...history.map((point) => point.rating - point.deviation));
   const high = Math.max(...history.map((point) => point.rating + point.deviation));
   const step = 100 * Math.ceil((high - low) / MOST_LINES / 100);
   const [bottom, top] = [Math.floor(low / step), Math.ceil(high / step)];
-  const x = (number: number) => (WIDTH * (number - 1)) / (last.number - 1);
+  const x = (number: number) => (WIDTH * number) / last.number;
   const y = (rating: number) => (HEIGHT * (top - rating / step)) / (top - bottom);
   const line = (deviations: number) =>
     history.map(({ number, rating, deviation }) => {
       return `${x(number).toFixed(1)},${y(rating + deviations * deviation).toFixed(1)}`;
     });
-  const summary = t("ratings.chart.summary", { from: whole(first.rating), to: whole(last.rating) });
+  const summary = t("ratings.chart.summary", { from: whole(START.rating), to: whole(last.rating) });
   return (
     <figure class="chart rating-chart">
       <figcaption>{t("ratings.chart")}</figcaption>
@@ -33,7 +35,7 @@ export function HistoryChart({ history }: { history: RatingPoint[] }) {
             </text>
           </g>
         ))}
-        <text y={HEIGHT + 13}>1</text>
+        <text y={HEIGHT + 13}>0</text>
         <text x={WIDTH} y={HEIGHT + 13} text-anchor="end">
           {last.number}
         </text>

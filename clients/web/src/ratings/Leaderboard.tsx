@@ -58,7 +58,8 @@ function Ranks({ entries }: { entries: LeaderboardEntry[] }) {
                   </span>
                 </th>
                 <td>
-                  <b>{whole(profile.rating)}</b>
+                  <b>{whole(profile.rating)}</b>{" "}
+                  {!profile.bot && <small class="deviation">±{whole(profile.deviation)}</small>}
                 </td>
                 <td>{profile.games}</td>
                 <td>{share(profile.wins, profile.games)}</td>

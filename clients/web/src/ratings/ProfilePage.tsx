@@ -2,14 +2,17 @@ import { useEffect, useState } from "preact/hooks";
 import { ratingService, reasonOf } from "../api";
 import { Portrait } from "../art/Art";
 import { catalog, nameOf } from "../catalog";
-import type { CharacterRecord, Profile } from "../gen/citadels/v1/rating_pb";
+import type { CharacterRecord, Profile, SeatsRecord } from "../gen/citadels/v1/rating_pb";
 import { GameList } from "../lobby/GameList";
 import { Mark } from "../players/marks";
 import type { PageProps } from "../route";
+import { botName } from "../table/seats";
 import { t } from "../text";
+import { Section } from "../ui/controls";
 import { Problem } from "../ui/Problem";
 import { share, whole } from "./figures";
 import { HistoryChart } from "./HistoryChart";
+import { Opponents } from "./Opponents";
 import { profileLink, profileName } from "./ProfileLink";
 
 export function ProfilePage({ id, query }: PageProps) {
@@ -40,7 +43,7 @@ export function ProfilePage({ id, query }: PageProps) {
 }
 
 function Sections({ profile }: { profile: Profile }) {
-  const { games, wins, playerId } = profile;
+  const { games, wins, playerId, bot, finishedGames } = profile;
   return (
     <>
       <header>
@@ -48,12 +51,13 @@ function Sections({ profile }: { profile: Profile }) {
         <Mark of={profile} />
       </header>
       <section class="panel stack">
-        {games ? (
+        {games || bot ? (
           <dl class="totals">
             <div>
               <dt>{t("ratings.rating")}</dt>
               <dd>
-                {whole(profile.rating)} <small>± {whole(profile.deviation)}</small>
+                {whole(profile.rating)}{" "}
+                <small>{bot ? t("ratings.fixed") : `± ${whole(profile.deviation)}`}</small>
               </dd>
             </div>
             <div>
@@ -70,12 +74,74 @@ function Sections({ profile }: { profile: Profile }) {
         ) : (
           <p class="empty">{t("ratings.no_games")}</p>
         )}
-        {games > 0 && profile.provisional && <p class="hint">{t("ratings.provisional")}</p>}
+        {games > 0 && <Lacks profile={profile} />}
         <HistoryChart history={profile.history} />
       </section>
+      {finishedGames > 0 && <BySeats profile={profile} />}
+      {profile.opponents.length > 0 && <Opponents profile={profile} />}
       {games > 0 && <Characters records={profile.characters} />}
       {playerId && <GameList title={t("ratings.public_games")} playerId={playerId} />}
     </>
+  );
+}
+
+/** What keeps a rating off the leaderboard, or below the strongest bot's. */
+function Lacks({ profile }: { profile: Profile }) {
+  const { gamesToRank, opponentsToRank, leadToPass } = profile;
+  const needs = [
+    gamesToRank > 0 && t("ratings.needs.games", { count: gamesToRank }),
+    opponentsToRank > 0 && t("ratings.needs.opponents", { count: opponentsToRank }),
+    profile.needsAccount && t("ratings.needs.account"),
+    profile.inactive && t("ratings.needs.recent"),
+  ].filter(Boolean);
+  return (
+    <>
+      {needs.length > 0 && (
+        <div class="hint lacks">
+          <p>{t("ratings.needs")}</p>
+          <ul>
+            {needs.map((need) => (
+              <li key={need}>{need}</li>
+            ))}
+          </ul>
+        </div>
+      )}
+      {leadToPass > 0 && (
+        <p class="hint">{t("ratings.held", { bot: botName("hard"), count: leadToPass })}</p>
+      )}
+    </>
+  );
+}
+
+function BySeats({ profile }: { profile: Profile }) {
+  const row = (label: string, { games, wins }: Pick<SeatsRecord, "games" | "wins">) => (
+    <tr key={label}>
+      <th scope="row">{label}</th>
+      <td>{games}</td>
+      <td>{wins}</td>
+      <td>{share(wins, games)}</td>
+    </tr>
+  );
+  return (
+    <Section title={t("ratings.finished")}>
+      <table class="figures">
+        <thead>
+          <tr>
+            <th scope="col">{t("ratings.seats")}</th>
+            <th scope="col">{t("ratings.games")}</th>
+            <th scope="col" colSpan={2}>
+              {t("ratings.wins")}
+            </th>
+          </tr>
+        </thead>
+        <tbody>
+          {profile.bySeats.map((record) => row(String(record.seats), record))}
+          {profile.bySeats.length > 1 &&
+            row(t("ratings.all"), { games: profile.finishedGames, wins: profile.finishedWins })}
+        </tbody>
+      </table>
+      <p class="hint">{t("ratings.finished.about")}</p>
+    </Section>
   );
 }
 

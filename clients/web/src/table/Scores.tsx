@@ -2,6 +2,7 @@ import { Emblem } from "../art/Emblem";
 import type { Update } from "../gen/citadels/v1/table_pb";
 import { Mark } from "../players/marks";
 import { ProfileLink } from "../ratings/ProfileLink";
+import { RatingChange } from "../ratings/RatingChange";
 import { t } from "../text";
 import { useTable } from "./context";
 import { Shield } from "./seats";
@@ -22,7 +23,8 @@ export function Scores({ update }: { update: Update }) {
               <Shield seat={seat} />
               <strong>
                 <ProfileLink game={game} seat={seat} /> <Mark of={game.seats[seat - 1]} />
-                {forfeit && <span class="tag">{t("forfeit")}</span>}
+                {forfeit && <span class="tag">{t("forfeit")}</span>}{" "}
+                <RatingChange game={game} seat={seat} />
               </strong>
               <ul class="tags">
                 {scores[seat - 1]?.lines.map((line) => (

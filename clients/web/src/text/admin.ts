@@ -26,6 +26,12 @@ export default translated({
     "admin.reset_password": "Reset the password",
     "admin.delete_message": "Delete the message",
     "admin.other": "Another act",
+    "admin.void_game": "Void",
+    "admin.restore_game": "Undo the void",
+    "admin.void_player": "Void all games",
+    "admin.restore_player": "Undo the void of all games",
+    "admin.void.warning":
+      "Within a minute, all ratings are as if this had not been rated. You can undo it.",
   },
   fr: {
     admin: "Modération",
@@ -52,6 +58,12 @@ export default translated({
     "admin.reset_password": "Réinitialiser le mot de passe",
     "admin.delete_message": "Supprimer le message",
     "admin.other": "Autre action",
+    "admin.void_game": "Invalider",
+    "admin.restore_game": "Rétablir",
+    "admin.void_player": "Invalider toutes ses parties",
+    "admin.restore_player": "Rétablir toutes ses parties",
+    "admin.void.warning":
+      "D’ici une minute, toutes les cotes seront recalculées sans en tenir compte. C’est réversible.",
   },
   "zh-Hant": {
     admin: "管理",
@@ -77,6 +89,11 @@ export default translated({
     "admin.reset_password": "重設密碼",
     "admin.delete_message": "刪除訊息",
     "admin.other": "其他處置",
+    "admin.void_game": "作廢",
+    "admin.restore_game": "取消作廢",
+    "admin.void_player": "作廢所有對局",
+    "admin.restore_player": "取消作廢所有對局",
+    "admin.void.warning": "一分鐘內，所有積分都會排除這些結果重新計算。之後可以取消。",
   },
   "zh-Hans": {
     admin: "管理",
@@ -102,5 +119,10 @@ export default translated({
     "admin.reset_password": "重置密码",
     "admin.delete_message": "删除消息",
     "admin.other": "其他处置",
+    "admin.void_game": "作废",
+    "admin.restore_game": "取消作废",
+    "admin.void_player": "作废所有对局",
+    "admin.restore_player": "取消作废所有对局",
+    "admin.void.warning": "一分钟内，所有积分都会排除这些结果重新计算。之后可以取消。",
   },
 });

@@ -17,6 +17,7 @@ from citadels.services.players.moderation import Moderation
 from citadels.services.presenting.chat import ChatMessages
 from citadels.services.presenting.game import GameMessages
 from citadels.services.presenting.players import to_act, whole_player
+from citadels.services.ratings.voids import Voids
 from citadels.services.runtime.limits import CALLS, CHANGES
 from citadels.v1 import admin_pb2 as pb
 from citadels.v1.lobby_pb2 import Player
@@ -39,6 +40,7 @@ class AdminService(Service):
     messages: GameMessages
     talk: Talk
     chat: ChatMessages
+    voids: Voids
 
     @limit(CALLS)
     async def list_all_games(
@@ -60,6 +62,27 @@ class AdminService(Service):
         act = Act(author, "abort", game_id=request.game_id, reason=request.reason)
         outline = await abort_game(self.games, self.acts, act)
         return pb.AbortGameResponse(game=await self.messages.game(request.game_id, outline))
+
+    @limit(CHANGES)
+    async def void_game(self, request: pb.VoidGameRequest, caller: Caller) -> pb.VoidGameResponse:
+        author, kind = (
+            await self._moderator(caller),
+            "restore_game" if request.undo else "void_game",
+        )
+        await self.voids.of_game(Act(author, kind, game_id=request.game_id, reason=request.reason))
+        return pb.VoidGameResponse()
+
+    @limit(CHANGES)
+    async def void_player(
+        self, request: pb.VoidPlayerRequest, caller: Caller
+    ) -> pb.VoidPlayerResponse:
+        author = await self._moderator(caller)
+        player = await self.voids.known(request.player) or await self.moderation.find(
+            request.player
+        )
+        kind = "restore_player" if request.undo else "void_player"
+        await self.voids.of_player(Act(author, kind, player, reason=request.reason))
+        return pb.VoidPlayerResponse()
 
     @limit(CALLS)
     async def inspect_player(

@@ -6,7 +6,7 @@ from citadels.services.api.requests import read_bot
 from citadels.services.api.service import Service, limit
 from citadels.services.players.caller import Caller
 from citadels.services.presenting.game import GameMessages
-from citadels.services.presenting.profiles import to_profile
+from citadels.services.presenting.profiles import to_profile, to_summary
 from citadels.services.ratings.best_game import BestGame
 from citadels.services.ratings.profiles import Profiles
 from citadels.services.runtime.limits import CALLS
@@ -27,9 +27,9 @@ class RatingService(Service):
         self, request: pb.GetProfileRequest, caller: Caller
     ) -> pb.GetProfileResponse:
         if request.bot:
-            profile = await self.profiles.of_bot(read_bot(request.bot))
+            profile = await self.profiles.of_bot(read_bot(request.bot), caller.player)
         elif player := request.player_id or caller.player:
-            profile = await self.profiles.of_player(player)
+            profile = await self.profiles.of_player(player, caller.player)
         else:
             raise Refusal("BAD_REQUEST", "whose_profile")
         return pb.GetProfileResponse(profile=to_profile(profile))
@@ -41,7 +41,7 @@ class RatingService(Service):
         page = await self.profiles.leaders(request.page_size, request.page_token)
         response = pb.GetLeaderboardResponse(next_page_token=page.next_token)
         for rank, profile in page.items:
-            response.entries.add(rank=rank, profile=to_profile(profile))
+            response.entries.add(rank=rank, profile=to_summary(profile))
         return response
 
     @limit(CALLS)

@@ -19,7 +19,8 @@ async def abort_game(games: Games, acts: Acts, act: Act) -> Outline:
     """
     table = (await games.get(act.game_id)).table
     outline = table.outline
-    if outline.rated and outline.state == "running" and outline.seat_of(act.author_id):
+    at_stake = outline.state == "running" and (outline.rated or outline.tournament)
+    if at_stake and outline.seat_of(act.author_id):
         raise Refusal("RATED_GAME", "rated_not_aborted")
     if not table.ended:
         await acts.do(act, lambda _: True)

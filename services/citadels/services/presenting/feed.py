@@ -12,15 +12,19 @@ from citadels.services.games.milestones import Milestone
 from citadels.services.players.directory import Directory, Identity, PlayerNames
 from citadels.services.presenting.game import timestamp, to_game
 from citadels.services.presenting.updates import Updates
+from citadels.services.ratings.changes import Changes, RatingChanges
 from citadels.services.runtime.pacing import paced
 from citadels.v1 import feed_pb2 as pb
 from citadels.v1.game_pb2 import Heartbeat
 
 
 class FeedMessages:
-    def __init__(self, directory: Directory, updates: Updates, now: Callable[[], int]) -> None:
+    def __init__(
+        self, directory: Directory, updates: Updates, changes: RatingChanges, now: Callable[[], int]
+    ) -> None:
         self._directory = directory
         self._updates = updates
+        self._changes = changes
         self._now = now
         self._entries: WeakKeyDictionary[FeedItem, tuple[list[Identity], bytes]]
         self._entries = WeakKeyDictionary()
@@ -29,9 +33,11 @@ class FeedMessages:
         """A `WatchFeedResponse`. All who have this item share the bytes, until a name changes."""
         players, encoded = self._entries.get(item, ([], b""))
         if not encoded or any(player.stale for player in players):
-            players = await self._directory.get_all(item.milestone.outline.named)
+            game_id, outline = item.milestone.game_id, item.milestone.outline
+            changes = (await self._changes.of({game_id: outline})).get(game_id)
+            players = await self._directory.get_all(outline.named)
             if self._entries.get(item, ([], b""))[1] is encoded:  # no other stream was quicker
-                entry = _entry(item.milestone, PlayerNames(players))
+                entry = _entry(item.milestone, PlayerNames(players), changes)
                 self._entries[item] = players, entry.SerializeToString()
             _, encoded = self._entries[item]
         return encoded
@@ -50,31 +56,41 @@ class FeedMessages:
             rest = pb.WatchPlayerResponse(
                 gone_game_ids=news.gone, whole=news.whole, player_changed=news.player_changed
             )
-            members = {one for latest in news.games for one in latest.table.outline.named}
-            names = await self._directory.names(members)
-            rest.games.extend([_own(one, player, names) async for one in paced(news.games)])
+            outlines = {latest.game_id: latest.table.outline for latest in news.games}
+            changes = await self._changes.of(outlines)
+            names = await self._directory.names({one for o in outlines.values() for one in o.named})
+            rest.games.extend(
+                [
+                    _own(one, player, names, changes.get(one.game_id))
+                    async for one in paced(news.games)
+                ]
+            )
             if news.whole or not news:
                 rest.heartbeat.time.CopyFrom(timestamp(self._now()))
             parts.append(rest.SerializeToString())
         return b"".join(parts)
 
 
-def _entry(milestone: Milestone, names: PlayerNames) -> pb.WatchFeedResponse:
+def _entry(
+    milestone: Milestone, names: PlayerNames, changes: Changes | None
+) -> pb.WatchFeedResponse:
     entry = pb.FeedEntry(
         position=milestone.position,
         kind=pb.FeedKind.Value(f"FEED_KIND_{milestone.kind.upper()}"),
-        game=to_game(milestone.game_id, milestone.outline, names),
+        game=to_game(milestone.game_id, milestone.outline, names, changes=changes),
         time=timestamp(milestone.at),
     )
     return pb.WatchFeedResponse(entry=entry)
 
 
-def _own(latest: GameRevision, player: str, names: PlayerNames) -> pb.PlayerGame:
+def _own(
+    latest: GameRevision, player: str, names: PlayerNames, changes: Changes | None
+) -> pb.PlayerGame:
     table, outline = latest.table, latest.table.outline
     mine = outline.player_at(table.waiting_on) == player
     declined = {one for one, _ in table.declined} - outline.named if table.state is None else ()
     return pb.PlayerGame(
-        game=to_game(latest.game_id, outline, names, table.waiting_on),
+        game=to_game(latest.game_id, outline, names, table.waiting_on, changes),
         seat=outline.seat_of(player),
         my_move=mine,
         deadline=timestamp(table.deadline) if mine and table.timed and table.deadline else None,

@@ -11,6 +11,7 @@ from citadels.services.games.live import LiveGame
 from citadels.services.games.waiting import WaitingSeats
 from citadels.services.players.directory import Directory, PlayerNames
 from citadels.services.presenting.seat_names import labels_of, name_of
+from citadels.services.ratings.changes import Changes, RatingChanges
 from citadels.tables.forfeits import claim_time, claimant
 from citadels.tables.seating import IDLE_LIMIT
 from citadels.tables.table import Outline
@@ -25,7 +26,13 @@ def timestamp(milliseconds: int) -> Timestamp:
     return Timestamp(seconds=milliseconds // 1000, nanos=milliseconds % 1000 * 1_000_000)
 
 
-def to_game(game_id: str, outline: Outline, names: PlayerNames, waiting: int = 0) -> pb.Game:
+def to_game(
+    game_id: str,
+    outline: Outline,
+    names: PlayerNames,
+    waiting: int = 0,
+    changes: Changes | None = None,
+) -> pb.Game:
     local = outline.imported_at is None
     game = pb.Game(
         id=game_id,
@@ -75,6 +82,9 @@ def to_game(game_id: str, outline: Outline, names: PlayerNames, waiting: int = 0
                 forfeit=own.forfeit is not None,
                 tie_break=own.tie_break,
             )
+    game.voided = changes is not None and not changes
+    for seat_result, moved in zip(game.results, changes or (), strict=False):
+        seat_result.rating_before, seat_result.rating_change = moved
     if claim_seat := claimant(outline):
         game.claim_seat = claim_seat
         game.claim_time.CopyFrom(timestamp(claim_time(outline)))
@@ -92,21 +102,28 @@ def to_game(game_id: str, outline: Outline, names: PlayerNames, waiting: int = 0
 class GameMessages:
     """Describes games under their players' present names."""
 
-    def __init__(self, directory: Directory, access: Access, waiting: WaitingSeats) -> None:
+    def __init__(
+        self, directory: Directory, access: Access, waiting: WaitingSeats, changes: RatingChanges
+    ) -> None:
         self._directory = directory
         self._access = access
         self._waiting = waiting
+        self._changes = changes
 
     async def game(self, game_id: str, outline: Outline) -> pb.Game:
         """A game that this node has just read or changed."""
         waiting = self._waiting.in_memory(game_id)
-        return to_game(game_id, outline, await self._directory.names(outline.named), waiting)
+        changes = (await self._changes.of({game_id: outline})).get(game_id)
+        return to_game(
+            game_id, outline, await self._directory.names(outline.named), waiting, changes
+        )
 
     async def games(self, outlines: Mapping[str, Outline]) -> list[pb.Game]:
         names = await self._directory.names({one for o in outlines.values() for one in o.named})
-        seats = await self._waiting.of(outlines)
+        seats, changes = await self._waiting.of(outlines), await self._changes.of(outlines)
         return [
-            to_game(one, outline, names, seats.get(one, 0)) for one, outline in outlines.items()
+            to_game(one, outline, names, seats.get(one, 0), changes.get(one))
+            for one, outline in outlines.items()
         ]
 
     async def new_table(self, kind: type[NewTable], game: LiveGame, player: str) -> NewTable:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from operator import attrgetter
-from time import thread_time
+from time import monotonic, thread_time
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
@@ -25,6 +25,7 @@ from citadels.services.presenting.update_parts import (
     question,
 )
 from citadels.services.presenting.wire_format import field, number, time
+from citadels.services.ratings.changes import Changes, RatingChanges, moves_ratings
 from citadels.services.runtime.fairness import note_step
 from citadels.tables.clock import bot_to_move
 from citadels.tables.events import Moved, Started, Uninvited, Unseated
@@ -35,6 +36,7 @@ from citadels.v1.table_pb2 import Action, Game, Update
 _UPDATE = 1  # its field in every response that holds one, so that they share the bytes
 _PLAYS = Moved, Started
 _STALE = attrgetter("stale")
+_RATINGS_KEPT_SECONDS = 2
 
 
 class _Roster(NamedTuple):
@@ -46,10 +48,12 @@ class _Roster(NamedTuple):
     seat_names: Names
     game_id: bytes  # as the field of an `Update`
     game: bytes  # a `Game`, but for its `waiting_seat`
+    expiry: float | None = None  # with changes of ratings, which a void may alter
 
     @property
     def stale(self) -> bool:
-        return any(map(_STALE, self.players))
+        expired = self.expiry is not None and self.expiry < monotonic()
+        return expired or any(map(_STALE, self.players))
 
 
 class _Carried:
@@ -86,8 +90,9 @@ class Updates:
     It keeps the bytes for as long as anything else keeps the revision.
     """
 
-    def __init__(self, directory: Directory) -> None:
+    def __init__(self, directory: Directory, changes: RatingChanges) -> None:
         self._directory = directory
+        self._changes = changes
         self._builders: WeakKeyDictionary[GameRevision, _Builder] = WeakKeyDictionary()
         self._carried: WeakKeyDictionary[Lineage, _Carried] = WeakKeyDictionary()
         # A revision's streams ask one after another. No player has changed since this was checked.
@@ -101,7 +106,7 @@ class Updates:
             builder = self._builders.get(revision)
             if builder is None or builder.roster.stale:
                 builder = await self._start(revision)
-            else:
+            elif builder.roster.expiry is None:
                 self._last = builder
         return builder.built.get((viewer, language)) or builder.update(viewer, language)
 
@@ -123,7 +128,11 @@ class Updates:
         game_id, outline, event = revision.game_id, revision.table.outline, revision.table.event
         gone = {event.player} if isinstance(event, Unseated | Uninvited) and event.player else set()
         players = await self._directory.get_all(outline.named | gone)
-        return _roster(game_id, outline, players, PlayerNames(players))
+        if not moves_ratings(outline):
+            return _roster(game_id, outline, players, PlayerNames(players))
+        changes = (await self._changes.of({game_id: outline})).get(game_id)
+        roster = _roster(game_id, outline, players, PlayerNames(players), changes)
+        return roster._replace(expiry=monotonic() + _RATINGS_KEPT_SECONDS)
 
 
 def record_updates(
@@ -141,9 +150,15 @@ def record_updates(
         yield builder.update(viewer(table), language)
 
 
-def _roster(game_id: str, outline: Outline, players: list[Identity], names: PlayerNames) -> _Roster:
+def _roster(
+    game_id: str,
+    outline: Outline,
+    players: list[Identity],
+    names: PlayerNames,
+    changes: Changes | None = None,
+) -> _Roster:
     named = field(Update.GAME_ID_FIELD_NUMBER, game_id.encode())
-    game = to_game(game_id, outline, names).SerializeToString()
+    game = to_game(game_id, outline, names, changes=changes).SerializeToString()
     return _Roster(outline, players, names, labels_of(outline.seats, names), named, game)
 
 

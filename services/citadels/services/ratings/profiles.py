@@ -5,71 +5,86 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from citadels.services.players.directory import Directory
-from citadels.services.players.rows import PLAYER_ID
-from citadels.services.ratings.records import BOT, Point, Record
+from citadels.competition.ratings import BOT_RATINGS, Rating
+from citadels.services.players.directory import Directory, Identity
+from citadels.services.players.rows import PLAYER_ID, PlayerRow
+from citadels.services.ratings.records import BOT, RECENT, Point, Record, entrant_of
 from citadels.services.ratings.rows import RatingRows
-from citadels.services.runtime.paging import (
-    Page,
-    page_of,
-    page_size,
-    read_token,
-)
+from citadels.services.ratings.tallies import Rivalry, Tallies, Tally
+from citadels.services.runtime.limits import Limits
+from citadels.services.runtime.paging import Page, page_of, page_size, read_token
+from citadels.services.runtime.parts import Now
 from citadels.tables.refusal import Refusal
 
 _MOST_POINTS = 100
-# The rank, rating and entrant of a page's last line.
+_BOTS = [BOT + bot for bot in BOT_RATINGS]
+# The rank, cautious rating and entrant of a page's last line.
 _TOKEN = re.compile(r"([0-9]{1,9})~(-?[0-9]{1,9}\.[0-9]{1,9})~([a-z0-9_:]{1,68})")
 
 
 class Profile(NamedTuple):
-    player: str
-    bot: str
-    name: str
-    program: bool
+    entrant: str
+    player: PlayerRow | None  # None for a bot
     record: Record
+    inactive: bool
     history: Sequence[Point] = ()
+    by_seats: Sequence[Tally] = ()
+    opponents: Sequence[tuple[Identity, Rivalry]] = ()
+
+    @property
+    def rating(self) -> Rating:
+        return self.record.rating_of(self.entrant)
 
 
 class Profiles:
     """Names are looked up at each call, so an erased player has no profile from then on."""
 
-    def __init__(self, rows: RatingRows, directory: Directory, largest_page: int) -> None:
+    def __init__(
+        self, rows: RatingRows, tallies: Tallies, directory: Directory, limits: Limits, now: Now
+    ) -> None:
         self._rows = rows
+        self._tallies = tallies
         self._directory = directory
-        self._largest_page = largest_page
+        self._limits = limits
+        self._now = now
 
-    async def of_player(self, player: str) -> Profile:
+    async def of_player(self, player: str, viewer: str) -> Profile:
         if not PLAYER_ID.fullmatch(player) or not (await self._directory.get(player)).row.name:
             raise Refusal("PLAYER_NOT_FOUND", "no_profile")
-        return await self._whole(player)
+        profile = await self._totals(player, viewer)
+        rivalries = await self._tallies.opponents(player, viewer)
+        opponents = await self._directory.get_all([one.opponent for one in rivalries])
+        return profile._replace(
+            history=await self._rows.points(player, _spread(profile.record.games)),
+            opponents=[both for both in zip(opponents, rivalries, strict=True) if both[0].row.name],
+        )
 
-    async def of_bot(self, bot: str) -> Profile:
-        return await self._whole(BOT + bot)
+    async def of_bot(self, bot: str, viewer: str) -> Profile:
+        return await self._totals(entrant_of("", bot), viewer)
 
     async def leaders(self, size: int, token: str) -> Page[tuple[int, Profile]]:
-        """A page of the leaderboard, each profile with its rank."""
-        size, (rank, below) = page_size(size, self._largest_page), _read_token(token)
-        found = list((await self._rows.leaders(below, size + 1)).items())
-        shown, token = page_of(found, size, lambda last: _token(rank + size, *last))
-        return Page([*enumerate(await self._named(dict(shown)), rank + 1)], token)
+        """A page of the leaderboard, each profile with its rank. Every bot is on it."""
+        size, (rank, below) = page_size(size, self._limits.page_size), _read_token(token)
+        players = await self._rows.leaders(below, self._now() - RECENT, size + 1)
+        found = await self._named(players | await self._rows.records(_BOTS))
+        found = sorted((one for one in found if _key(one) < below), key=_key, reverse=True)
+        shown, token = page_of(
+            found, size, lambda last: "{}~{}~{}".format(rank + size, *_key(last))
+        )
+        return Page([*enumerate(shown, rank + 1)], token)
 
-    async def _whole(self, entrant: str) -> Profile:
-        record = await self._rows.record(entrant)
-        [profile] = await self._named({entrant: record})
-        return profile._replace(history=await self._rows.points(entrant, _spread(record.games)))
+    async def _totals(self, entrant: str, viewer: str) -> Profile:
+        [profile] = await self._named(await self._rows.records([entrant]))
+        return profile._replace(by_seats=await self._tallies.by_seats(entrant, viewer))
 
     async def _named(self, records: dict[str, Record]) -> list[Profile]:
         players = [entrant for entrant in records if not entrant.startswith(BOT)]
         rows = {identity.id: identity.row for identity in await self._directory.get_all(players)}
-
-        def named(entrant: str, record: Record) -> Profile:
-            if entrant in rows:
-                return Profile(entrant, "", rows[entrant].name, rows[entrant].program, record)
-            bot = entrant.removeprefix(BOT)
-            return Profile("", bot, bot, False, record)
-
-        return [named(*item) for item in records.items()]
+        since = self._now() - RECENT
+        return [
+            Profile(entrant, rows.get(entrant), record, 0 < record.played_at <= since)
+            for entrant, record in records.items()
+        ]
 
 
 def _spread(last: int) -> set[int]:
@@ -78,8 +93,8 @@ def _spread(last: int) -> set[int]:
     return {1 + (last - 1) * step // steps for step in range(steps + 1)} if last else set()
 
 
-def _token(rank: int, entrant: str, record: Record) -> str:
-    return f"{rank}~{record.rating.value}~{entrant}"
+def _key(profile: Profile) -> tuple[float, str]:
+    return profile.rating.cautious, profile.entrant
 
 
 def _read_token(token: str) -> tuple[int, tuple[float, str]]:

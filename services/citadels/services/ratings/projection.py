@@ -1,43 +1,86 @@
 """Ratings as a projection of the feed.
 
-It reads nothing but the feed, not even who has been erased, so a rebuild gives the same rows.
+It reads only the feed and the voids, not even who was erased, so a rebuild gives the same rows.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
-from sqlalchemy import Connection
+from sqlalchemy import Connection, delete, select
 
-from citadels.competition.ratings import Finish, final_places, rate
+from citadels.competition.ratings import Finish, rate
 from citadels.eventstore import Entry, Projection
-from citadels.services.games.milestones import Milestone
-from citadels.services.ratings import rows
+from citadels.services.games.milestones import Milestone, SeatResult
 from citadels.services.ratings.records import Point, Record, entrant_of
+from citadels.services.ratings.rows import read_records, save_records
+from citadels.services.ratings.schema import changes, history, insert_all, ratings, voids
+
+_GAMES_AT_ONCE = 50  # a node serves nobody while it works these out
 
 
 def _apply(connection: Connection, entries: Sequence[Entry]) -> None:
     ends = [Milestone.of(entry) for entry in entries if entry.kind == "ended"]
-    games = [end for end in ends if end.outline.rated and end.outline.end_reason == "finished"]
-    if games:
-        entrants = {entrant_of(seat.player, seat.bot) for game in games for seat in game.results}
-        records = rows.read_records(connection, entrants)
-        points = [point for game in games for point in _count(game, records)]
-        rows.save(connection, records, points)
+    games = [end for end in ends if end.outline.rated and end.outline.result]
+    for first in range(0, len(games), _GAMES_AT_ONCE):
+        _rate(connection, games[first : first + _GAMES_AT_ONCE])
 
 
-def _count(game: Milestone, records: dict[str, Record]) -> Iterator[tuple[str, Point]]:
-    """Adds a game to the records, and yields each seat's entrant with its new point."""
-    results = game.results
-    seats = [
-        Finish(entrant_of(one.player, one.bot), one.place, bool(one.forfeit)) for one in results
+def _rate(connection: Connection, games: Sequence[Milestone]) -> None:
+    entrants = {entrant_of(seat.player, seat.bot) for game in games for seat in game.outline.seats}
+    records = read_records(connection, entrants)
+    named = voids.c.id.in_([*entrants, *(game.game_id for game in games)])
+    voided = {(kind, one): at for kind, one, at in connection.execute(select(voids).where(named))}
+    points: list[Point] = []
+    moved = [
+        {
+            "game_id": game.game_id,
+            "seats": [] if _is_void(game, voided) else _count(game, records, points),
+        }
+        for game in games
     ]
-    ratings = rate({seat.entrant: records[seat.entrant].rating for seat in seats}, seats)
-    if not ratings:
-        return
+    save_records(connection, records)
+    connection.execute(insert_all(history, [point._asdict() for point in points]))
+    connection.execute(insert_all(changes, moved).on_conflict_do_nothing())
+
+
+def _is_void(game: Milestone, voided: dict[tuple[str, str], int]) -> bool:
+    until = max(voided.get(("player", seat.player), -1) for seat in game.outline.seats)
+    return ("game", game.game_id) in voided or game.outline.created_at <= until
+
+
+def _count(
+    game: Milestone, records: dict[str, Record], points: list[Point]
+) -> list[tuple[float, float]]:
+    """Adds a game to the records and points, and returns each seat's rating and its change."""
+    results = game.results
+    careers = rate(
+        {seat.player: records[seat.player].career for seat in results if seat.player},
+        [*map(_finish, results)],
+    )
     shown = (None, None) if game.outline.options.private else (game.game_id, game.at)
-    for (entrant, *_), place, result in zip(seats, final_places(seats), results, strict=True):
-        record = records[entrant].after(ratings[entrant], result.characters, won=place == 1)
-        records[entrant] = record
-        yield entrant, Point(record.games, record.rating, *shown)
+    moved = []
+    for seat in results:
+        entrant = entrant_of(seat.player, seat.bot)
+        was = records[entrant]
+        career = careers.get(entrant, was.career)
+        now = records[entrant] = was.after(career, seat.characters, game.at, won=seat.place == 1)
+        before, after = was.rating_of(entrant), now.rating_of(entrant)
+        moved.append((before.value, round(after.value - before.value, 3)))
+        if seat.player:
+            points.append(Point(entrant, now.games, *after, *shown))
+    return moved
 
 
-RATINGS = Projection("ratings", _apply, rows.delete_all)
+def _finish(seat: SeatResult) -> Finish:
+    if seat.forfeit is None:
+        return Finish(seat.player, seat.place, seat.bot)
+    # A removal counts as an early forfeit, so that an organiser gains nothing by removing a rival.
+    forfeit_round = 0 if seat.forfeit.cause == "removed" else seat.forfeit.round
+    return Finish(seat.player, seat.place, forfeit_round=forfeit_round)
+
+
+def _reset(connection: Connection) -> None:
+    for table in ratings, history, changes:
+        connection.execute(delete(table))  # TRUNCATE would make readers wait for a rebuild's end
+
+
+RATINGS = Projection("ratings", _apply, _reset)

@@ -4,17 +4,18 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
-from citadels.competition.ratings import Rating
+from msgspec import Struct, field
+from msgspec.structs import replace
+
+from citadels.competition.ratings import Career, Rating, bot_rating, rated_as
 
 BOT = "bot:"  # begins the id of one of the server's bots, as no player's id can
-
-_SETTLED = 150  # a deviation
-_ENOUGH_GAMES = 30  # since the deviation of someone who always wins hardly falls
+RECENT = 90 * 86_400_000  # for how long a rated game keeps a player on the leaderboard
 
 
 def entrant_of(player: str, bot: str) -> str:
-    """Whose rating a seat plays for. A bot that only holds a seat has no stake in it."""
-    return player or BOT + bot
+    """Whose record a seat plays for. A bot that only holds a seat has no stake in it."""
+    return player or BOT + rated_as(bot)
 
 
 class CharacterRecord(NamedTuple):
@@ -23,32 +24,41 @@ class CharacterRecord(NamedTuple):
     wins: int = 0  # among those
 
 
-class Record(NamedTuple):
+class Record(Struct, frozen=True, omit_defaults=True):
     """The sum of an entrant's rated games. The default is a newcomer's."""
 
-    rating: Rating = Rating()
+    career: Career = Career()  # not used for a bot
     games: int = 0
     wins: int = 0
-    characters: Mapping[str, CharacterRecord] = {}
+    characters: Mapping[str, CharacterRecord] = field(default_factory=dict)
+    played_at: int = 0
 
-    @property
-    def provisional(self) -> bool:
-        """Whether the rating is still too uncertain to be ranked."""
-        return self.rating.deviation > _SETTLED and self.games < _ENOUGH_GAMES
+    def rating_of(self, entrant: str) -> Rating:
+        is_bot = entrant.startswith(BOT)
+        return bot_rating(entrant.removeprefix(BOT)) if is_bot else self.career.rating
 
-    def after(self, rating: Rating, picked: Iterable[str], *, won: bool) -> "Record":
+    def after(self, career: Career, picked: Iterable[str], at: int, *, won: bool) -> "Record":
         """With one more game."""
         characters = dict(self.characters)
         for character, count in Counter(picked).items():
             picks, games, wins = characters.get(character, CharacterRecord())
             characters[character] = CharacterRecord(picks + count, games + 1, wins + won)
-        return Record(rating, self.games + 1, self.wins + won, characters)
+        return replace(
+            self,
+            career=career,
+            games=self.games + 1,
+            wins=self.wins + won,
+            characters=characters,
+            played_at=at,
+        )
 
 
 class Point(NamedTuple):
-    """An entrant's rating after its game of that number. A private game has no id or time."""
+    """A player's rating after their game of that number. A private game has no id or time."""
 
+    id: str
     number: int
-    rating: Rating
+    rating: float
+    deviation: float
     game_id: str | None
-    at: int | None
+    at_ms: int | None

@@ -25,6 +25,16 @@ class AdminCalls(Calls):
         request = pb.AbortGameRequest(game_id=game_id, reason=reason)
         return (await self._server.call(lambda c: Stub(c).AbortGame, request)).game
 
+    async def void_game(self, game_id: str, *, undo: bool = False, reason: str = "") -> None:
+        """Takes a finished game out of the ratings, or undoes that. They follow within a minute."""
+        request = pb.VoidGameRequest(game_id=game_id, undo=undo, reason=reason)
+        await self._server.call(lambda c: Stub(c).VoidGame, request)
+
+    async def void_player(self, player: str, *, undo: bool = False, reason: str = "") -> None:
+        """The same for all the games that a player has begun so far."""
+        request = pb.VoidPlayerRequest(player=player, undo=undo, reason=reason)
+        await self._server.call(lambda c: Stub(c).VoidPlayer, request)
+
     async def inspect_player(self, player: str) -> Player:
         """A player, with its username and what has been decided about it."""
         request = pb.InspectPlayerRequest(player=player)
