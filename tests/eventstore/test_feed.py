@@ -10,12 +10,10 @@ from citadels.eventstore import (
     Conflict,
     EventStore,
     Milestone,
-    NotifyHints,
     Projection,
     Projector,
     Rejected,
 )
-from citadels.eventstore.feed import log
 from tests.eventstore.samples import AT, events, listing, outcomes
 from tests.postgres import open_database, pgbouncer, sql
 from tests.waiting import until
@@ -46,14 +44,10 @@ async def published(store):
     return by_game(entries)
 
 
-async def next_entries(feed, after, limit=log.PAGE):
-    """Reads as a stream does: it waits until there is an entry."""
-    with feed.followed():
-        while True:
-            moved = feed.moved()
-            if entries := await feed.read(after, limit):
-                return entries
-            await moved.wait()
+async def again(chore):
+    while True:
+        await chore()
+        await asyncio.sleep(0.02)
 
 
 def by_game(entries):
@@ -72,7 +66,8 @@ async def running(*loops):
     finally:
         for task in tasks:
             task.cancel()
-        await asyncio.gather(*tasks, return_exceptions=True)
+        ends = await asyncio.gather(*tasks, return_exceptions=True)
+        assert [end for end in ends if isinstance(end, Exception)] == []
 
 
 def counting(url):
@@ -96,7 +91,7 @@ async def test_two_nodes_miss_and_repeat_nothing_under_slow_commits(way, databas
            CREATE CONSTRAINT TRIGGER slow AFTER INSERT OR DELETE ON outbox INITIALLY DEFERRED
            FOR EACH ROW EXECUTE FUNCTION dawdle()""",
     )
-    projection, faults, read = counting(database_url), [], []
+    projection, read = counting(database_url), []
     late = [{"game_id": "late", "revision": 1, "events": [[AT, 1, 0]]}]
     late[0]["milestones"] = [["opened", AT, "opened"]]
 
@@ -110,11 +105,10 @@ async def test_two_nodes_miss_and_repeat_nothing_under_slow_commits(way, databas
             ]
 
             async def follow():
-                while True:
-                    read.extend(await next_entries(stores[0].feed, len(read), 7))
+                read.extend(await stores[0].feed.read(len(read), 7))
 
-            loops = [part.run(faults.append) for part in [s.feed for s in stores] + projectors]
-            async with running(follow(), *loops):
+            chores = [follow, *(s.feed.publish for s in stores), *(p.catch_up for p in projectors)]
+            async with running(*map(again, chores)):
                 for first in range(0, 40, 10):
                     games = range(first, first + 10)
                     await asyncio.gather(*(play(stores[n % 2], f"g{n}") for n in games))
@@ -126,7 +120,6 @@ async def test_two_nodes_miss_and_repeat_nothing_under_slow_commits(way, databas
                 assert await projectors[0].lag() == 0
     assert by_game(read) == {f"g{n}": KINDS for n in range(40)} | {"late": ["opened"]}
     assert sql(database_url, "TABLE counted") == [(121,)]
-    assert faults == []
 
 
 async def test_a_milestone_is_stored_with_its_events_or_not_at_all(store):
@@ -137,19 +130,6 @@ async def test_a_milestone_is_stored_with_its_events_or_not_at_all(store):
         store.append("i", 1, events(1), None, milestones=[Milestone("opened", AT, b"1],[")]),
     ) == [Conflict, Rejected, Rejected]
     assert await published(store) == {"g": ["opened"]}
-
-
-async def test_a_hint_wakes_another_nodes_reader(database, database_url, monkeypatch):
-    monkeypatch.setattr(log, "POLL_SECONDS", 10**6)
-    async with open_database(database_url) as other:
-        hints, met = [NotifyHints(database), NotifyHints(other)], []
-        writer, reader = EventStore(database, hints[0]), EventStore(other, hints[1])
-        hints[0].listen(lambda key, revision: None, lambda: met.append(True))
-        async with running(hints[0].run(), hints[1].run(), writer.feed.run(pytest.fail)):
-            await until(lambda: len(met) >= 2)  # it hears itself, and the other
-            waiting = asyncio.create_task(next_entries(reader.feed, 0))
-            await reach(writer, "g", 1)
-            assert by_game(await waiting) == {"g": ["opened"]}
 
 
 async def test_pruning_keeps_entries_and_the_id_can_be_used_again(store):

@@ -21,7 +21,7 @@ def busy(monkeypatch):
 
 @pytest.fixture
 def endless_wait(monkeypatch):
-    monkeypatch.setattr(batching, "_LONGEST", 1e6)
+    monkeypatch.setattr(batching, "_LONGEST_WAIT", 1e6)
 
 
 async def test_appends_made_together_share_a_transaction(store, commits, database_url):

@@ -53,7 +53,8 @@ async def test_a_lost_beat_shows_that_the_database_went_back_whoever_beats_first
     rewinds = []
     one = Heartbeat(database, on_rewind=lambda: rewinds.append(True))
     await asyncio.gather(*(one.beat() for _ in range(50)))
-    assert sql(database_url, "SELECT beats FROM node_beats") == [(2,)]  # the rest shared the second
+    assert sql(database_url, "SELECT beats FROM node_beats") == [(1,)]  # they all shared one
+    await one.beat()
     assert not rewinds
     sql(database_url, "UPDATE node_beats SET beats = 1")
     await Heartbeat(database).beat()

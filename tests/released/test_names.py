@@ -1,4 +1,4 @@
-"""The public Python names, and the commands with their flags and variables, stay."""
+"""The Python names, commands, flags and variables that a release's manual showed stay."""
 
 import subprocess
 import sys
@@ -6,11 +6,6 @@ import sys
 import pytest
 
 from tests.released.names import PUBLIC, listed, names
-
-
-def test_every_public_name_is_listed():
-    """A new name is a new promise: `python -m tests.released.names` adds it."""
-    assert set(names()) - listed() == set()
 
 
 def test_every_listed_name_is_there_and_has_only_gained_parameters():

@@ -1,6 +1,6 @@
 """Streams of events in PostgreSQL, one for each game. It knows nothing of what they mean."""
 
-from citadels.eventstore.batching import lull
+from citadels.eventstore.batching import Batches
 from citadels.eventstore.database import CONNECTIONS, Database
 from citadels.eventstore.errors import (
     Conflict,
@@ -25,6 +25,7 @@ from citadels.eventstore.store import EventStore
 
 __all__ = [
     "CONNECTIONS",
+    "Batches",
     "Chain",
     "Conflict",
     "Database",
@@ -49,7 +50,6 @@ __all__ = [
     "StoredEvent",
     "StreamKind",
     "Unavailable",
-    "lull",
     "metadata",
     "milliseconds",
     "split_id",

@@ -5,13 +5,12 @@ import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from operator import attrgetter
-from typing import Any
 
 from citadels.eventstore.appends import APPEND
-from citadels.eventstore.batching import lull
+from citadels.eventstore.batching import Batcher
 from citadels.eventstore.citus import BY_WORKER
 from citadels.eventstore.database import Database, Lane
-from citadels.eventstore.errors import Conflict, Rejected, Unavailable
+from citadels.eventstore.errors import Conflict, Rejected
 from citadels.eventstore.frequent import Frequent
 
 _MOST_APPENDS = 128
@@ -50,49 +49,16 @@ class GroupCommit:
         self._database = database
         self._lane = lane
         self._committed = committed
-        self._waiting: list[Append] = []
-        self._had_company = False
-        self._writers: set[asyncio.Task[Any]] = set()
+        self.submit = Batcher(self._write_all, Append.settle, _MOST_APPENDS, _MOST_WRITERS).submit
 
-    def submit(self, append: Append) -> None:
-        """Queues an append. It is written even if its caller stops waiting."""
-        self._waiting.append(append)
-        overflowing = len(self._waiting) >= _MOST_APPENDS and len(self._writers) < _MOST_WRITERS
-        if overflowing or not self._writers:
-            self._writers.add(asyncio.create_task(self._write_all()))
-
-    async def _write_all(self) -> None:
-        batch: list[Append] = []
-        try:
-            while self._waiting:
-                if self._had_company or len(self._waiting) > 1:
-                    await lull(lambda: len(self._waiting) >= _MOST_APPENDS)
-                batch = self._take()
-                self._had_company = len(batch) > 1
-                if len(batch) > 1 and self._database.distributed:
-                    await self._write_by_worker(batch)
-                elif batch:
-                    await self._write(batch)
-        except Exception as error:
-            # Those in the queue fail too, or each batch would wait out its own timeout in turn.
-            self._fail(batch, error)
-        except asyncio.CancelledError:
-            self._fail(batch, Unavailable("The store is shutting down."))
-            raise
-        finally:
-            self._writers.discard(asyncio.current_task())
-
-    def _take(self) -> list[Append]:
-        batch: list[Append] = []
-        size = 0
-        for append in self._waiting[:_MOST_APPENDS]:
-            batch.append(append)
-            size += len(append.encoded)
-            if size >= _MOST_BYTES:
-                break
-        del self._waiting[: len(batch)]
-        # Every node locks games in the same order, so two batches cannot deadlock.
-        return sorted(batch, key=attrgetter("game_id", "first"))
+    async def _write_all(self, appends: list[Append]) -> None:
+        for batch in _by_size(appends):
+            # Every node locks games in the same order, so two batches cannot deadlock.
+            batch.sort(key=attrgetter("game_id", "first"))
+            if len(batch) > 1 and self._database.distributed:
+                await self._write_by_worker(batch)
+            else:
+                await self._write(batch)
 
     async def _write_by_worker(self, batch: list[Append]) -> None:
         """A transaction across Citus's workers would need a round trip for every row."""
@@ -132,7 +98,14 @@ class GroupCommit:
         for winner in winners:
             winner.settle(None)
 
-    def _fail(self, batch: list[Append], error: Exception) -> None:
-        for append in batch + self._waiting:
-            append.settle(error)
-        self._waiting.clear()
+
+def _by_size(appends: list[Append]) -> list[list[Append]]:
+    batches: list[list[Append]] = []
+    size = _MOST_BYTES
+    for append in appends:
+        if size >= _MOST_BYTES:
+            batches.append([])
+            size = 0
+        batches[-1].append(append)
+        size += len(append.encoded)
+    return batches

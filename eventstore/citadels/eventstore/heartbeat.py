@@ -1,14 +1,13 @@
 """One clock for all nodes, a record of outages, and a check that the database never goes back."""
 
-import asyncio
 import secrets
 import time
 from collections.abc import Callable
 
 from sqlalchemy import text
 
+from citadels.eventstore.batching import Batches
 from citadels.eventstore.database import Database, Lane
-from citadels.eventstore.errors import StoreError
 from citadels.eventstore.frequent import Frequent
 
 _OUTAGES_KEPT = 100
@@ -54,9 +53,7 @@ class Heartbeat:
         self._on_rewind = on_rewind
         self._node = secrets.token_hex(8)
         self._stored = 0
-        self._turn = asyncio.Lock()
-        self._begun = self._ended = 0
-        self._error: StoreError | None = None
+        self._beats = Batches(self._beat)
 
     def now(self) -> int:
         """PostgreSQL's time in milliseconds, with no query. Until the first beat, this host's."""
@@ -67,20 +64,9 @@ class Heartbeat:
 
         All who call during one beat share the next.
         """
-        earlier = self._begun
-        async with self._turn:
-            if self._ended <= earlier:
-                self._begun += 1
-                try:
-                    await self._beat()
-                    self._error = None
-                except StoreError as error:
-                    self._error = error
-                self._ended = self._begun
-            if self._error is not None:
-                raise self._error
+        await self._beats.get(None)
 
-    async def _beat(self) -> None:
+    async def _beat(self, _: list[None]) -> dict[None, None]:
         sent = _ticks()
         values = {
             "silence": self._silence_ms,
@@ -96,6 +82,7 @@ class Heartbeat:
         went_back, self._stored = stored <= self._stored, stored
         if went_back:
             self._on_rewind()
+        return {}
 
 
 def _ticks() -> int:

@@ -253,7 +253,7 @@ class EventStore:
             if append.then is not None:
                 append.then()
         if any(append.has_milestones for append in winners):
-            self.feed.wake()
+            self.feed.queued.set()
         if self._hints is not None:
             for append in winners:
                 self._hints.publish(append.game_id, append.last, subject=append.game_id)

@@ -39,8 +39,8 @@ class Site:
         self._patch = partial(_hurry, patch)
         self._stack = contextlib.AsyncExitStack()
         self._chooser = random.Random(0)
-        self._serving = {}
-        self._callers = {}
+        self.serving = {}
+        self.callers = {}
         self.nodes = []  # the killed ones too
         self.retries = 0
         self.wrong_refusals = set()
@@ -60,7 +60,7 @@ class Site:
         return self
 
     async def __aexit__(self, *_):
-        for node in self._serving.values():
+        for node in self.serving.values():
             node.process.kill()
         await self._stack.aclose()
 
@@ -79,7 +79,7 @@ class Site:
         """Awaits `work(caller)` on a node taken at random, and again until it succeeds."""
         while True:
             try:
-                return await work(self._callers[self._chooser.randrange(2)])
+                return await work(self.callers[self._chooser.randrange(2)])
             except Refused as refusal:
                 if refusal.reason == expecting:
                     raise
@@ -89,8 +89,8 @@ class Site:
             await asyncio.sleep(0.05)
 
     async def kill_node(self, place):
-        self._serving[place].process.kill()
-        await self._serving[place].exited()
+        self.serving[place].process.kill()
+        await self.serving[place].exited()
         await self._start(place)
 
     async def crash_postgres(self, _):
@@ -160,8 +160,8 @@ class Site:
     async def _start(self, place):
         node = self._stack.enter_context(Node(self.links[place].url, patch=self._patch))
         self.nodes.append(node)
-        self._serving[place] = await node.ready()
-        self._callers[place] = await self._stack.enter_async_context(node.calling())
+        self.serving[place] = await node.ready()
+        self.callers[place] = await self._stack.enter_async_context(node.calling())
 
 
 def _database(server, name="games"):

@@ -5,6 +5,7 @@ import random
 from collections import Counter
 from functools import partial
 
+import psycopg
 import pytest
 
 from tests.operations.faults import audit
@@ -16,7 +17,8 @@ from tests.waiting import PATIENCE, until
 
 # How often each strikes in a round of 50. Those that take seconds are rare.
 KINDS = {
-    "kill_node": 4,
+    "kill_node": 3,
+    "kill_erasing_node": 1,
     "crash_postgres": 4,
     "cut_connections": 10,
     "cut_before_commit": 10,
@@ -28,6 +30,8 @@ KINDS = {
     "fail_over": 1,
     "restore_backup": 1,
 }
+_TRACES = """SELECT 1 FROM players WHERE id = ANY(%(ids)s)
+             UNION SELECT 1 FROM chat_messages WHERE player_id = ANY(%(ids)s)"""
 
 
 def schedule(faults, seed):
@@ -42,7 +46,7 @@ def schedule(faults, seed):
 async def trial(folder, faults, seed, tables, patch=None):
     """Returns the figures, unless a promise is broken."""
     async with Site(folder, patch) as site:
-        crowd = Crowd(site, seed)
+        crowd, erasures = Crowd(site, seed), []
         try:
             async with asyncio.TaskGroup() as tasks:
                 watching = tasks.create_task(audit.watch_for_losses(site, crowd))
@@ -52,6 +56,8 @@ async def trial(folder, faults, seed, tables, patch=None):
                     await progress(crowd, moves)
                     if kind == "drop_hints":
                         await drop_hints(site, crowd)
+                    elif kind == "kill_erasing_node":
+                        erasures.append(await kill_erasing_node(site, crowd, place))
                     else:
                         await getattr(site, kind)(place)
                 crowd.closing = True
@@ -66,6 +72,7 @@ async def trial(folder, faults, seed, tables, patch=None):
             raise
 
         assert site.wrong_refusals == set()
+        await until(lambda: not sql(site.url, _TRACES, {"ids": erasures}))
         for game_id in crowd.games:
             async with asyncio.timeout(PATIENCE):
                 await site.insist(
@@ -101,6 +108,24 @@ async def drop_hints(site, crowd):
     await progress(crowd, 40)
     for link in site.links:
         link.drops_hints = False
+
+
+async def kill_erasing_node(site, crowd, place):
+    """Kills a node that has begun to erase a player who has spoken, and returns their id."""
+    await until(lambda: crowd.games)
+    player = await site.insist(lambda one: one.player("Leaving"))
+    await site.insist(lambda one: player.at(one).Say(game_id=crowd.games[0], text="Goodbye"))
+    begun = "SELECT 1 FROM jobs WHERE kind = 'erasure' AND starts_with(key, %s)"
+    with psycopg.connect(site.url) as obstacle:
+        obstacle.execute("SELECT FROM players WHERE id = %s FOR UPDATE", [player.id])
+        erasing = asyncio.create_task(
+            site.insist(lambda _: player.at(site.callers[place]).ErasePlayer())
+        )
+        await until(lambda: sql(site.url, begun, [player.id]))
+        erasing.cancel()
+        site.serving[place].process.kill()
+    await site.kill_node(place)
+    return player.id
 
 
 @pytest.mark.timeout(0)  # every wait has its own limit, and a long run needs longer

@@ -9,6 +9,7 @@ from citadels.eventstore import EventStore, Hints, NatsHints
 from citadels.services.chat import rooms
 from citadels.services.feed import memberships
 from citadels.services.games import follower
+from citadels.services.runtime import projectors
 from tests.postgres import nats_server
 from tests.services.chat.test_chat import changes
 from tests.services.feed.test_player_stream import following
@@ -96,16 +97,15 @@ async def test_a_subscription_that_begins_late_loses_nothing(node, nats_url, mon
 
 
 @pytest.mark.usefixtures("no_sweeps")
-async def test_a_node_of_the_last_release_is_heard_on_its_own_subject(node, nats_url, monkeypatch):
-    publish = Hints.publish
-    monkeypatch.setattr(Hints, "publish", lambda *hint, **_: publish(*hint[:3]))
-    monkeypatch.setattr(follower.Follower, "_subscribed", lambda *_: None)
-    async with node(nats_url=nats_url) as new, node(nats_url=nats_url) as old:
-        ann, ben = await old.player("Ann"), await old.player("Ben")
-        async with aclosing(new.updates(game_id := await duel(ann, ben))) as updates:
-            await next_of(updates)
-            moved = await move(ann, game_id)
-            assert (await next_of(updates)).revision == moved.revision
+async def test_a_hint_wakes_another_nodes_reader_of_the_feed(node, nats_url, monkeypatch):
+    monkeypatch.setattr(projectors, "PUBLISH_SECONDS", 3600)
+    async with node(nats_url=nats_url) as one, node(nats_url=nats_url) as other:
+        ann, ben = await one.player("Ann"), await one.player("Ben")
+        async with aclosing(other.WatchFeed()) as feed:
+            await next_of(feed)
+            for _ in range(2):  # the second comes after the subscription has made up for the first
+                game_id = await duel(ann, ben)
+                assert [(await next_of(feed)).entry.game.id for _ in range(2)] == [game_id] * 2
 
 
 async def test_a_crowded_node_checks_quiet_games_seldom_and_still_finds_their_moves(

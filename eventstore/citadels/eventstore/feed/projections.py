@@ -9,13 +9,11 @@ from sqlalchemy import Connection, func, select, update
 from sqlalchemy.dialects.postgresql import insert
 
 from citadels.eventstore.database import Database
-from citadels.eventstore.feed.log import PAGE, READ, Feed, OnFault, keep_going, wait_or_poll
+from citadels.eventstore.feed.log import PAGE, READ, Feed
 from citadels.eventstore.frequent import Frequent
 from citadels.eventstore.rows import Entry
 from citadels.eventstore.schema import checkpoints, feed_head
 
-_PAUSE = 0.25  # between turns, so that a busy feed's entries share a transaction
-_POLL_SECONDS = 10  # a running `Feed` tells of every new entry within a second
 _YIELD_SECONDS = 0.25  # to another node that holds the checkpoint
 
 
@@ -62,17 +60,6 @@ class Projector:
             if not await self._database.transact(partial(self._advance, position, entries)):
                 await asyncio.sleep(_YIELD_SECONDS)
             [(position, _)] = await self._database.execute(self._progress)
-
-    async def run(self, on_fault: OnFault) -> None:
-        """Applies entries as they come, until cancelled. A batch that fails is tried again."""
-
-        async def turn() -> None:
-            moved = self._feed.moved()
-            await self.catch_up()
-            await asyncio.sleep(_PAUSE)
-            await wait_or_poll(moved, _POLL_SECONDS)
-
-        await keep_going(turn, on_fault)
 
     async def rebuild(self) -> int:
         """Resets the rows and applies the same entries again, and says how many. It does not react.

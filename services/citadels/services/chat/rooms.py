@@ -2,14 +2,14 @@
 
 from weakref import WeakKeyDictionary
 
+from citadels.eventstore import Batches
 from citadels.services.chat.room import Room
 from citadels.services.chat.rows import MessageRows
 from citadels.services.games.live import LiveGame, Notice
 from citadels.services.games.registry import Games
 from citadels.services.players.directory import Directory, Identity
 from citadels.services.runtime.background import Background
-from citadels.services.runtime.batches import Batches
-from citadels.services.runtime.topics import HintTopic
+from citadels.services.runtime.topics import HintTopics
 
 SWEEP_SECONDS = 10
 _EMPTY = Room((), ())
@@ -23,18 +23,19 @@ class Rooms:
         rows: MessageRows,
         games: Games,
         directory: Directory,
-        hints: HintTopic,
+        hints: HintTopics,
         background: Background,
     ) -> None:
         self._rows = rows
         self._games = games
         self._directory = directory
-        self._hints = hints
         self._background = background
         self._reads = Batches(self._read_all)
         self._known: dict[LiveGame, Room] = {}
         self._spoke_in: WeakKeyDictionary[Identity, set[str]] = WeakKeyDictionary()
-        hints.subscribe(lambda hint: self._refresh(hint.key))
+        self._send = hints.hear(
+            "chat", lambda hint: self._refresh(hint.key), self._sweep, SWEEP_SECONDS
+        )
         directory.changed.subscribe(self._speaker_changed)
         games.watched.subscribe(self._forget)
 
@@ -48,9 +49,9 @@ class Rooms:
 
     def changed(self, game_id: str) -> None:
         self._refresh(game_id)
-        self._hints.send(game_id)
+        self._send(game_id)
 
-    async def sweep(self) -> None:
+    async def _sweep(self, missed: bool) -> None:
         await self._reads.get_all(list(self._known))
 
     def _forget(self, game: LiveGame) -> None:

@@ -8,6 +8,7 @@ import unicodedata
 from functools import partial
 from weakref import WeakKeyDictionary
 
+from citadels.eventstore import Batches
 from citadels.services.chat.room import Audience, Room, RoomChange, Shown
 from citadels.services.chat.rooms import Rooms
 from citadels.services.chat.rows import Message, MessageRows, MuteRows, delete_message
@@ -18,7 +19,6 @@ from citadels.services.players.caller import Caller
 from citadels.services.players.directory import Directory, Identity
 from citadels.services.players.rows import PLAYER_ID
 from citadels.services.players.tokens import invalid_token
-from citadels.services.runtime.batches import Batches
 from citadels.services.runtime.limits import KILOBYTES, Limits
 from citadels.tables.refusal import Refusal
 from citadels.tables.seating import require_not_barred

@@ -3,12 +3,11 @@
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 
-from citadels.eventstore import EventStore
+from citadels.eventstore import Batches, EventStore
 from citadels.services.games import lists
 from citadels.services.games.registry import Commit, Games
 from citadels.services.runtime.background import Background
-from citadels.services.runtime.batches import Batches
-from citadels.services.runtime.topics import HintTopics
+from citadels.services.runtime.topics import Hint, HintTopics
 
 SWEEP_SECONDS = 10
 
@@ -23,13 +22,11 @@ class Memberships:
     ) -> None:
         self._store = store
         self._background = background
-        self._hints = hints.by_key("member")
         self._wanting = hints.wanting
         self._lookups = Batches(self._read)
         self._listeners: dict[str, set[Listener]] = {}
         games.committed.subscribe(self._committed)
-        self._hints.subscribe(lambda hint: self._hinted(hint.key))
-        hints.reconnected.subscribe(lambda _: background.start(self.sweep()))
+        self._send = hints.hear("member", self._hinted, self._sweep, SWEEP_SECONDS)
 
     @contextmanager
     def listening(self, player: str, listener: Listener) -> Iterator[None]:
@@ -51,7 +48,7 @@ class Memberships:
         possible = [one for one in game_ids if one.isascii() and one.isalnum()]
         return await self._store.listed_among(lists.of_player(player, ""), possible)
 
-    async def sweep(self) -> None:
+    async def _sweep(self, missed: bool) -> None:
         await self._refresh(list(self._listeners))
 
     def _committed(self, commit: Commit) -> None:
@@ -59,11 +56,11 @@ class Memberships:
         if now is not before:
             for player in now.concerned - (before.concerned if before else set()):
                 self._tell(player, {commit.game_id})
-                self._hints.send(player)
+                self._send(player)
 
-    def _hinted(self, player: str) -> None:
-        if player in self._listeners:
-            self._background.start(self._refresh([player]))
+    def _hinted(self, hint: Hint) -> None:
+        if hint.key in self._listeners:
+            self._background.start(self._refresh([hint.key]))
 
     async def _refresh(self, players: list[str]) -> None:
         for player, found in zip(players, await self._lookups.get_all(players), strict=True):

@@ -53,15 +53,14 @@ class PublicFeed:
         heartbeat.went_back.subscribe(lambda _: self._news.restart(0))
 
     async def read_news(self) -> None:
-        """Reads the new entries once for all readers, and returns when there may be more."""
-        moved, end, news = self._feed.moved(), self._feed.known_end, self._news
+        """Reads the new entries once for all readers."""
+        end, news = self._feed.known_end, self._news
         if news.readers and news.end < end:
             after = max(news.end, end - _PAGE)
             for item in await self._read(after) or ():
                 news.add(item.entry.position, item)
         elif news.end != end:
             news.restart(end)
-        await moved.wait()
 
     async def follow(
         self, caller: Caller, cursor: Cursor | None, *, live: bool

@@ -11,12 +11,11 @@ from cachetools import LRUCache
 from sqlalchemy import ARRAY, Connection, Text, any_, delete, func, literal, select
 from sqlalchemy.dialects.postgresql import insert
 
-from citadels.eventstore import Database
+from citadels.eventstore import Batches, Database
 from citadels.eventstore.schema import games
 from citadels.services.games.registry import Commit, Games
 from citadels.services.games.schema import charges
 from citadels.services.runtime.background import Background
-from citadels.services.runtime.batches import Batches
 from citadels.services.runtime.fairness import Party
 from citadels.services.runtime.limits import GAMES, Limits
 from citadels.tables.refusal import Refusal

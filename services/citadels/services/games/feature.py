@@ -35,7 +35,7 @@ def _start(parts: Parts) -> None:
     went_back.subscribe(lambda _: open_streams.went_back())
 
     background.every(timekeeper.POLL_SECONDS, parts[timekeeper.Timekeeper].poll)
-    background.every(follower.SWEEP_SECONDS, parts[follower.Follower].sweep)
+    parts.build(follower.Follower)
     background.every(streams.TICK_SECONDS, open_streams.tick)
     background.every(streams.FREQUENT_TICK_SECONDS, open_streams.tick_frequent)
     metrics.STREAMS.set_function(open_streams.__len__)

@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from contextlib import suppress
 
-from citadels.eventstore import EventStore
+from citadels.eventstore import Batches, EventStore
 from citadels.services.games.folding import Unreadable
 from citadels.services.games.live import LiveGame
 from citadels.services.games.registry import Games
 from citadels.services.runtime.background import Background
-from citadels.services.runtime.topics import HintTopics
+from citadels.services.runtime.topics import Hint, HintTopics
 from citadels.tables.table import Table
 
 SWEEP_SECONDS = 2
@@ -33,12 +33,11 @@ class Follower:
         self._watched: dict[LiveGame, int] = {}  # when each must be checked even if it is quiet
         self._wanted: dict[str, int] = {}
         games.watched.subscribe(self._follow)
-        hints.games.subscribe(lambda hint: self._reached(*hint))
-        hints.reconnected.subscribe(lambda _: background.start(self._check([*self._watched])))
-        hints.subscribed.subscribe(self._subscribed)
+        self._checks = Batches(self._check)
+        hints.hear("", self._hinted, self._sweep, SWEEP_SECONDS)
 
-    async def sweep(self) -> None:
-        if len(self._watched) <= _CHUNK or self._hints.failing:
+    async def _sweep(self, missed: bool) -> None:
+        if len(self._watched) <= _CHUNK or missed:
             await self._check([*self._watched])
         else:
             now = self._games.now()
@@ -58,12 +57,13 @@ class Follower:
             del self._watched[game]
             self._hints.release(game.id)
 
-    def _subscribed(self, keys: Sequence[str]) -> None:
-        """These games may have moved after they were read, and before their hints came here."""
-        games = [game for key in keys if (game := self._games.live.get(key))]
-        self._background.start(self._check(games))
+    def _hinted(self, hint: Hint) -> None:
+        if hint.revision:
+            self._reached(*hint)
+        elif game := self._games.live.get(hint.key):
+            self._background.start(self._checks.get_all([game]))
 
-    async def _check(self, games: Sequence[LiveGame]) -> None:
+    async def _check(self, games: Sequence[LiveGame]) -> dict[LiveGame, None]:
         for first in range(0, len(games), _CHUNK):
             shown = {
                 game: (game.table.revision, game.table.at) for game in games[first : first + _CHUNK]
@@ -79,6 +79,7 @@ class Follower:
                 elif head != (revision, at):  # it has gone back
                     with suppress(Unreadable):
                         await self._games.catch_up(game)
+        return {}
 
     def _reached(self, game_id: str, revision: int) -> None:
         game = self._games.live.get(game_id)
@@ -99,7 +100,7 @@ class Follower:
 
 
 def _lively(table: Table, now: int) -> bool:
-    """Whether a lost hint could soon be noticed, or cost a player its time."""
+    """Whether a lost hint could soon be noticed, or cost a player their time."""
     if now < table.at + QUIET_MS:
         return True
     return table.deadline is not None and table.deadline < now + _PRESSING_MS and table.timed

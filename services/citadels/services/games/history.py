@@ -1,6 +1,5 @@
 """A game's earlier revisions, for replays, exports, retries and streams that resume."""
 
-import asyncio
 from collections import deque
 from collections.abc import AsyncIterator
 
@@ -13,17 +12,17 @@ from citadels.services.games.folding import last_table, read_tables
 from citadels.services.games.live import GameRevision, LiveGame, Watcher
 from citadels.services.games.rewinds import Known, history_lost, went_back
 from citadels.services.runtime.broadcast import KEPT
+from citadels.services.runtime.locks import Locks
 from citadels.tables.table import Table
 
 _GAMES, _SECONDS = 100, 30
-
-_Tail = tuple[asyncio.Lock, deque[GameRevision]]
 
 
 class HistoryReader:
     def __init__(self, store: EventStore) -> None:
         self._store = store
-        self._tails: TTLCache[str, _Tail] = TTLCache(_GAMES, _SECONDS)
+        self._tails: TTLCache[str, deque[GameRevision]] = TTLCache(_GAMES, _SECONDS)
+        self._reading = Locks()
 
     def tables(self, game_id: str) -> AsyncIterator[Table]:
         """The game after each of its events."""
@@ -76,8 +75,8 @@ class HistoryReader:
 
     async def _tail(self, game_id: str, until: int) -> list[GameRevision]:
         """The latest revisions, which all the streams that resume after a restart then share."""
-        lock, tail = self._tails.setdefault(game_id, (asyncio.Lock(), deque(maxlen=KEPT)))
-        async with lock:
+        async with self._reading[game_id]:
+            tail = self._tails.setdefault(game_id, deque(maxlen=KEPT))
             last = tail[-1] if tail else None
             if last is None or last.table.revision < until:
                 async for table in read_tables(self._store, game_id, last.table if last else None):

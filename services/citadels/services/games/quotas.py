@@ -8,10 +8,9 @@ from typing import NamedTuple, TypeVar
 
 from sqlalchemy import text
 
-from citadels.eventstore import Database, Frequent, Unavailable
+from citadels.eventstore import Batches, Database, Frequent, Unavailable
 from citadels.services.games import lists
 from citadels.services.runtime.background import uninterrupted
-from citadels.services.runtime.batches import Batches
 from citadels.services.runtime.limits import GAMES, Limits
 from citadels.tables.refusal import Refusal
 

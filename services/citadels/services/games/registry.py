@@ -1,6 +1,5 @@
 """The games that this node has in memory, and the one way to change a game."""
 
-import asyncio
 import re
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -10,14 +9,14 @@ from weakref import WeakValueDictionary
 
 from cachetools import LRUCache
 
-from citadels.eventstore import Conflict, EventStore, NewEvent
+from citadels.eventstore import Batches, Conflict, EventStore, NewEvent
 from citadels.services.games import lists, milestones
 from citadels.services.games.errors import game_not_found
 from citadels.services.games.folding import fold, last_table
 from citadels.services.games.live import GameRevision, LiveGame
 from citadels.services.runtime import metrics
-from citadels.services.runtime.batches import Batches
 from citadels.services.runtime.fairness import note_step
+from citadels.services.runtime.locks import Locks
 from citadels.services.runtime.logs import log
 from citadels.services.runtime.pacing import paced
 from citadels.services.runtime.topics import Topic
@@ -53,7 +52,7 @@ class Games:
         self._recent: LRUCache[str, LiveGame] = LRUCache(size)
         # Also those that fell out of the cache while a stream or a call still holds them.
         self.live: WeakValueDictionary[str, LiveGame] = WeakValueDictionary()
-        self._loading: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
+        self._loading = Locks()
         self.committed: Topic[Commit] = Topic()
         self.watched: Topic[LiveGame] = Topic()  # it has its first watcher, or has lost its last
         self.dropped: Topic[str] = Topic()  # a game that the store does not hold as memory did
@@ -152,7 +151,7 @@ class Games:
         if not _GAME_ID.fullmatch(game_id):
             return None
         # In turn, so that all who come back after a restart cost one fold between them.
-        async with self._loading.setdefault(game_id, asyncio.Lock()):
+        async with self._loading[game_id]:
             if game_id not in self.live:
                 table = await last_table(self._store, game_id)
                 if table is None:

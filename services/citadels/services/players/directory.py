@@ -7,10 +7,10 @@ from weakref import WeakValueDictionary
 
 from cachetools import LRUCache
 
+from citadels.eventstore import Batches
 from citadels.services.players.rows import PlayerRow, PlayerRows
-from citadels.services.runtime.batches import Batches
 from citadels.services.runtime.pacing import paced
-from citadels.services.runtime.topics import HintTopic, Topic
+from citadels.services.runtime.topics import HintTopics, Topic
 
 POLL_SECONDS = 3
 _KEPT_SECONDS = 60  # for how long a change stays in the database once a node has seen it
@@ -39,12 +39,11 @@ class PlayerNames(dict[str, str]):
 class Directory:
     """Caches players. A change to one makes only that player's `Identity` stale.
 
-    Another node's change arrives by a hint, or by `poll` if the hint was lost.
+    Another node's change arrives by a hint, or by `_poll` if the hint was lost.
     """
 
-    def __init__(self, rows: PlayerRows, hints: HintTopic, size: int) -> None:
+    def __init__(self, rows: PlayerRows, hints: HintTopics, size: int) -> None:
         self._rows = rows
-        self._hints = hints
         self._lookups = Batches(rows.read)
         self._recent: LRUCache[str, Identity] = LRUCache(size)
         # Also those that fell out of the cache while a stream or a game still holds them.
@@ -52,7 +51,9 @@ class Directory:
         self._seen_changes: dict[str, float] = {}
         self._polled_at = monotonic()
         self.changed: Topic[Identity] = Topic()  # each one that has just become stale
-        hints.subscribe(lambda hint: self.forget(hint.key))
+        self._send = hints.hear(
+            "player", lambda hint: self.forget(hint.key), self._poll, POLL_SECONDS, to_all=True
+        )
 
     async def get(self, player: str) -> Identity:
         return self._recent.get(player) or (await self.get_all([player]))[0]
@@ -88,7 +89,7 @@ class Directory:
             yield
         finally:
             self.forget(player)
-            self._hints.send(player)
+            self._send(player)
 
     def forget(self, player: str) -> None:
         identity = self._held.pop(player, None)
@@ -101,7 +102,7 @@ class Directory:
         async for player in paced(list(self._held)):
             self.forget(player)
 
-    async def poll(self) -> None:
+    async def _poll(self, missed: bool) -> None:
         """Forgets the players that have changed lately. It costs one query, however many it has."""
         began = monotonic()
         changes = await self._rows.changes()

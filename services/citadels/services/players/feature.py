@@ -9,19 +9,16 @@ from citadels.services.runtime.feature import Feature
 from citadels.services.runtime.heartbeat import DatabaseHeartbeat
 from citadels.services.runtime.limits import Limits
 from citadels.services.runtime.parts import Parts
-from citadels.services.runtime.topics import HintTopics
 
 
 def _start(parts: Parts) -> None:
     limits, background = parts[Limits], parts[Background]
-    hints = parts[HintTopics].of("player")
-    known = parts.build(directory.Directory, hints=hints, size=limits.cached_players)
+    known = parts.build(directory.Directory, size=limits.cached_players)
     parts.build(Tokens, size=limits.cached_players)
     parts.build(Players, name_length=limits.name_length)
     parts.build(Moderation, name_length=limits.name_length)
 
     parts[DatabaseHeartbeat].went_back.subscribe(lambda _: background.start(known.forget_all()))
-    background.every(directory.POLL_SECONDS, known.poll)
 
 
 PLAYERS = Feature(_start, schema)

@@ -18,10 +18,9 @@ from sqlalchemy import (
     update,
 )
 
-from citadels.eventstore import Database, Frequent
+from citadels.eventstore import Batches, Database, Frequent
 from citadels.services.players.schema import MARKS, changes, devices, players
 from citadels.services.players.usernames import username_key
-from citadels.services.runtime.batches import Batches
 
 PLAYER_ID = re.compile("[a-z0-9_]{1,64}")  # anything else is not worth a query
 

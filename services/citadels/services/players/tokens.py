@@ -8,10 +8,10 @@ import secrets
 
 from cachetools import LRUCache
 
+from citadels.eventstore import Batches
 from citadels.services.players.caller import Caller
 from citadels.services.players.directory import Directory, Identity
 from citadels.services.players.rows import PlayerRows
-from citadels.services.runtime.batches import Batches
 from citadels.services.runtime.server_key import ServerKey
 from citadels.tables.refusal import Refusal
 

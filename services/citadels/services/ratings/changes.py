@@ -6,10 +6,9 @@ from contextlib import suppress
 
 from sqlalchemy import select
 
-from citadels.eventstore import Database, EventStore, Projector
+from citadels.eventstore import Batches, Database, EventStore, Projector
 from citadels.services.ratings.projection import RATINGS
 from citadels.services.ratings.schema import changes
-from citadels.services.runtime.batches import Batches
 from citadels.services.runtime.parts import Now
 from citadels.tables.table import Outline
 

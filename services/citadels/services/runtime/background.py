@@ -2,7 +2,6 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable, Coroutine
-from contextlib import suppress
 from typing import Any, NoReturn, TypeVar
 
 from citadels.eventstore import Unavailable
@@ -32,10 +31,16 @@ class Background:
         self,
         seconds: float,
         chore: Callable[[], Awaitable[object]],
+        *,
         woken_by: asyncio.Event | None = None,
+        rest: float = 0,
+        name: str = "",
     ) -> None:
-        """Does a chore now, and again that long after it ends or fails, or sooner if woken."""
-        self.start(_repeat(seconds, chore, woken_by or asyncio.Event()))
+        """Does a chore now, and again that long after it ends.
+
+        Setting `woken_by` brings the next time forward, to no sooner than `rest` after the last.
+        """
+        self.start(_repeat(seconds, chore, woken_by or asyncio.Event(), rest, name))
 
     async def stop(self) -> None:
         self._stopped = True
@@ -73,19 +78,26 @@ async def uninterrupted(work: Coroutine[Any, Any, T]) -> T:
 
 
 async def _repeat(
-    seconds: float, chore: Callable[[], Awaitable[object]], woken: asyncio.Event
+    seconds: float,
+    chore: Callable[[], Awaitable[object]],
+    woken: asyncio.Event,
+    rest: float,
+    name: str,
 ) -> NoReturn:
     while True:
         woken.clear()
         try:
             await chore()
         except Exception as error:
-            _report(error)
-        with suppress(TimeoutError):
-            async with asyncio.timeout(seconds):
-                await woken.wait()
+            _report(error, name)
+            await asyncio.sleep(min(seconds, 1) if isinstance(error, Unavailable) else seconds)
+            continue
+        timer = asyncio.get_running_loop().call_later(seconds, woken.set)
+        await asyncio.sleep(rest)
+        await woken.wait()
+        timer.cancel()
 
 
-def _report(error: BaseException) -> None:
+def _report(error: BaseException, name: str = "") -> None:
     if not isinstance(error, Unavailable):  # the heartbeat logs an outage, once
-        log_fault("background work failed", error)
+        log_fault("background work failed", error, **({"work": name} if name else {}))

@@ -25,8 +25,7 @@ from sqlalchemy import (
 )
 from sqlalchemy.dialects.postgresql import JSONB, insert
 
-from citadels.eventstore import Database, Frequent
-from citadels.services.runtime.batches import Batches
+from citadels.eventstore import Batches, Database, Frequent
 from citadels.services.runtime.schema import Never, declare
 
 HOLD_SECONDS = 10

@@ -1,11 +1,13 @@
 """How the parts of a node, and the nodes of a site, tell each other what has happened."""
 
-from collections.abc import Callable, Sequence
-from functools import partial
+import asyncio
+from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import dataclass
 from typing import Generic, NamedTuple, TypeVar
 
 from citadels.eventstore import Hints
 from citadels.services.runtime import metrics
+from citadels.services.runtime.background import Background
 
 T = TypeVar("T")
 
@@ -31,60 +33,73 @@ class Hint(NamedTuple):
     """Says that the thing with this key has changed in the database. It may be lost."""
 
     key: str
-    revision: int = 0
+    revision: int = 0  # if it is known
 
 
-class HintTopic(Topic[Hint]):
-    """Hints of one kind. Its subscribers hear those that other nodes send."""
+Send = Callable[[str], None]  # tells the other nodes that a key has changed
 
-    def __init__(self, hints: Hints, prefix: str, *, by_key: bool) -> None:
-        super().__init__()
-        self._hints = hints
-        self._prefix = prefix
-        self._by_key = by_key
 
-    def send(self, key: str, revision: int = 0) -> None:
-        """Tells the other nodes, but not this one."""
-        self._hints.publish(self._prefix + key, revision, key if self._by_key else "")
+@dataclass
+class _Hearer:
+    hinted: Callable[[Hint], None]
+    to_all: bool
+    woken: asyncio.Event
+    missed: bool = False
 
 
 class HintTopics:
-    """Sorts other nodes' hints into topics. A key travels as `KIND:KEY`, and a game's id bare.
+    """How a node hears of other nodes' changes: by a hint, or else by a sweep.
 
-    The hints of `games`, and of a topic made `by_key`, may reach a node only while it wants
-    their key: a game's id while it has a watcher, and a player's while it has a `WatchPlayer`.
+    A key travels as `KIND:KEY`, and a game's id bare. With NATS, most hints reach a node only
+    while it wants their key: a game's id while it has a watcher, and a player's while it has a
+    `WatchPlayer`.
     """
 
-    def __init__(self, hints: Hints) -> None:
+    def __init__(self, hints: Hints, background: Background) -> None:
         self._hints = hints
+        self._background = background
+        self._hearers: dict[str, _Hearer] = {}
         self.want, self.release, self.wanting = hints.want, hints.release, hints.wanting
-        self.games = HintTopic(hints, "", by_key=True)
-        self._topics = {"": self.games}
-        self.reconnected: Topic[None] = Topic()  # hints flow again, and some may have been lost
-        self.subscribed: Topic[Sequence[str]] = Topic()  # the same, for these keys alone
-        hints.listen(self._heard, partial(self.reconnected.publish, None), self.subscribed.publish)
+        hints.listen(self._heard, self._reconnected, self._subscribed)
 
-    @property
-    def failing(self) -> bool:
-        return self._hints.failing
+    def hear(
+        self,
+        kind: str,
+        hinted: Callable[[Hint], None],
+        sweep: Callable[[bool], Awaitable[object]],
+        seconds: float,
+        *,
+        to_all: bool = False,
+        woken_by: asyncio.Event | None = None,
+        rest: float = 0,
+    ) -> Send:
+        """Calls `hinted` with each hint of a kind, and `sweep` every `seconds` for those lost.
 
-    def of(self, kind: str) -> HintTopic:
-        """A topic that every node hears. It is for what happens seldom on the whole site."""
-        return self._topics.setdefault(kind, HintTopic(self._hints, f"{kind}:", by_key=False))
+        When hints flow again after a break, it sweeps at once. `sweep` is told whether hints are
+        known to have been missed. A key that is newly wanted gets a hint with no revision.
+        `to_all` takes the kind's hints to every node, and is for what seldom happens.
+        """
+        hearer = self._hearers[kind] = _Hearer(hinted, to_all, woken_by or asyncio.Event())
 
-    def by_key(self, kind: str) -> HintTopic:
-        """A topic heard by key. When a key is subscribed to, it gets a hint for any it missed."""
-        topic = self._topics[kind] = HintTopic(self._hints, f"{kind}:", by_key=True)
+        async def make_up() -> None:
+            missed, hearer.missed = hearer.missed, False
+            await sweep(missed or self._hints.failing)
 
-        def make_up(keys: Sequence[str]) -> None:
-            for key in keys:
-                topic.publish(Hint(key))
+        self._background.every(seconds, make_up, woken_by=hearer.woken, rest=rest, name=kind)
+        return lambda key: self._hints.publish(f"{kind}:{key}", 0, "" if to_all else key)
 
-        self.subscribed.subscribe(make_up)
-        return topic
+    def _reconnected(self) -> None:
+        for hearer in self._hearers.values():
+            hearer.missed = True
+            hearer.woken.set()
+
+    def _subscribed(self, keys: Sequence[str]) -> None:
+        for hearer in self._hearers.values():
+            for key in () if hearer.to_all else keys:
+                hearer.hinted(Hint(key))
 
     def _heard(self, sent: str, revision: int) -> None:
         metrics.HINTS.inc()
         kind, _, key = sent.rpartition(":")
-        if topic := self._topics.get(kind):
-            topic.publish(Hint(key, revision))
+        if hearer := self._hearers.get(kind):
+            hearer.hinted(Hint(key, revision))

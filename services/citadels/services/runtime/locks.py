@@ -1,0 +1,14 @@
+"""How callers share a load that is then kept: the first does it, and the rest find it done."""
+
+import asyncio
+from weakref import WeakValueDictionary
+
+
+class Locks:
+    """A lock for each key, which lasts while someone holds it or waits for it."""
+
+    def __init__(self) -> None:
+        self._locks: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
+
+    def __getitem__(self, key: str) -> asyncio.Lock:
+        return self._locks.setdefault(key, asyncio.Lock())
