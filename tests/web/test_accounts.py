@@ -1,6 +1,7 @@
 """Registering, signing in and keeping order, in a browser."""
 
 import secrets
+import zipfile
 
 from playwright.sync_api import expect
 
@@ -68,3 +69,14 @@ def test_a_moderator_renames_and_bans_a_program(visit, tables, server):
     expect(rude.get_by_text("A moderator has banned you").first).to_be_visible()
     confirm(mod, "Abort")
     expect(seat(mod, "Games").get_by_role("button", name="Abort")).to_have_count(0)
+
+
+def test_a_player_downloads_their_data_once_for_a_double_tap(visit, tables):
+    table = tables.create(["Zoë", "Bo"], setup={"seats": 2})
+    phone, downloads = visit("player", table.tokens[0], size=PHONE), []
+    phone.on("download", lambda download: downloads.append(download))
+    with phone.expect_download() as download:
+        button(phone, "Download my data").dblclick()
+    with zipfile.ZipFile(download.value.path()) as archive:
+        assert "Zoë" in archive.read("data/players.jsonl").decode()
+    assert [one.suggested_filename for one in downloads] == ["citadels-player.zip"]

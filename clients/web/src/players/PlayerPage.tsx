@@ -8,6 +8,7 @@ import { t } from "../text";
 import { Confirm } from "../ui/Confirm";
 import { CopyField, Input } from "../ui/controls";
 import { InlineForm } from "../ui/forms";
+import { DownloadData } from "./DownloadData";
 import { Marks } from "./marks";
 import { ChangePassword, Register, SignedIn, SignIn } from "./passwordForms";
 
@@ -113,6 +114,7 @@ function Account({ own }: { own: Player }) {
         </section>
       )}
       <div class="buttons">
+        <DownloadData />
         {!own.program && (
           <Confirm
             label={t("account.declare")}
