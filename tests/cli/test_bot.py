@@ -3,6 +3,7 @@ import json
 
 import pytest
 
+from citadels.cli.bots.daemon import challenge
 from citadels.client import Client
 from citadels.v1.setup_pb2 import Setup
 from citadels.v1.table_pb2 import TableOptions
@@ -71,3 +72,14 @@ def test_a_bot_that_fails_says_why_and_frees_the_table(citadels, code):
     assert "ZeroDivisionError" in played.err
     assert movers(citadels, code) == {"MOVER_BOT"}
     assert "Broken" in citadels("player show --token-file bot.token").out
+
+
+async def test_a_daemon_that_seeks_levels_starts_each_rated_game_at_once(server):
+    seek = challenge(["random", "greedy"], Setup(seats=2), None, rated=True)
+    async with Client(server.address) as client:
+        await client.create_player("Daemon", program=True)
+        games = [await seek(client) for _ in range(3)]
+        for game in games:
+            await client.leave_game(game.id)
+    assert [game.seats[1].bot for game in games] == ["random", "greedy", "random"]
+    assert all(game.rated and game.waiting_seat for game in games)

@@ -5,7 +5,13 @@ import pytest
 
 from citadels.client import CitadelsError, Client, Daemon, Strategy
 from citadels.v1.setup_pb2 import Setup
-from citadels.v1.table_pb2 import END_REASON_FINISHED, MOVER_PLAYER, TableOptions
+from citadels.v1.table_pb2 import (
+    END_REASON_FINISHED,
+    GAME_STATE_OPEN,
+    GAME_STATE_RUNNING,
+    MOVER_PLAYER,
+    TableOptions,
+)
 from tests.relay import Relay
 from tests.waiting import until
 
@@ -129,3 +135,27 @@ async def test_it_stops_when_its_token_does(server, client):
         await client.replace_token()
         with pytest.raises(CitadelsError, match="token"):
             await playing
+
+
+async def test_tables_that_never_start_make_way_for_a_real_offer(server, client):
+    async def invite(host, **options):
+        options = TableOptions(invited=[daemon.id], **options)
+        return (await host.create_game(Setup(seats=2), options)).game.id
+
+    async def seats(state):
+        return len([game async for game in client.list_games(mine=True, state=state)])
+
+    async def holds(count, state):
+        return await seats(state) == count
+
+    daemon = await client.create_player("Daemon")
+    async with Client(server.address) as idler, Client(server.address) as friend:
+        await idler.create_player("Idler")
+        await friend.create_player("Friend")
+        for _ in range(6):
+            await invite(idler)
+        async with running(client, First, max_games=4):
+            await until(lambda: holds(4, GAME_STATE_OPEN))
+            await invite(friend, start_when_full=True)
+            await until(lambda: holds(1, GAME_STATE_RUNNING))
+            assert await seats(GAME_STATE_OPEN) == 3

@@ -106,7 +106,7 @@ async def test_an_upgrade_that_was_cut_short_is_finished_by_two_and_enters_each_
         game = last["game"]
         reached = "rematchOf" not in game, "view" in last, "endReason" in game
         kinds = zip(("OPENED", "STARTED", "ENDED"), reached, strict=True)
-        if not game.get("private") and any(reached):
+        if not (game.get("private") or game.get("imported")) and any(reached):
             expected[game_id] = [f"FEED_KIND_{kind}" for kind, so in kinds if so]
     assert entered == expected
     finished = [game for game in listed if game.winners]

@@ -27,7 +27,7 @@ def find(page, name):
     button(dialog(page), "Find a game").dblclick()
 
 
-def test_two_newcomers_find_each_other(visit):
+def test_two_newcomers_find_each_other_but_not_after_leaving_the_page(visit):
     ada = visit(size=PHONE)
     expect(ada.locator(".hero .primary")).to_have_count(1)
     find(ada, "Ada")
@@ -36,7 +36,13 @@ def test_two_newcomers_find_each_other(visit):
         ada.reload()
     expect(sitters(ada)).to_contain_text(["Ada", "Free seat"])
     bo = visit()
+    with ada.expect_response("**/LeaveGame"):
+        ada.get_by_role("link", name="Citadels").click()
     find(bo, "Bo")
+    expect(sitters(bo)).to_contain_text(["Bo", "Free seat"])
+    button(ada, "Find a game").click()
+    dialog(ada).get_by_label("Seats").select_option("2")
+    button(dialog(ada), "Find a game").click()
     for page in ada, bo:
         expect(playing(page)).to_be_visible()
     assert ada.url == bo.url

@@ -133,7 +133,7 @@ def clear(change: Change, host: str, seat: int, only: str | None = None) -> None
 
 
 def bar(change: Change, host: str, player: str) -> None:
-    """Removes a player for good, wherever it sits by now, and even if it has just left."""
+    """Removes a player for good, even one who has left or was only invited."""
     change.require_host(host)
     table = change.table
     if player in table.barred:

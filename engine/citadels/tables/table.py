@@ -177,6 +177,7 @@ class Table(Struct, frozen=True):
     departed: frozenset[str] = frozenset()  # the players who were unseated
     asked: frozenset[str] = frozenset()  # the players who were ever invited
     declined: frozenset[tuple[str, str]] = frozenset()  # each player who did, and the host then
+    withdrawn: frozenset[str] = frozenset()  # the players whose invitation the host took back
     barred: frozenset[str] = frozenset()
     characters: tuple[tuple[str, ...], ...] = ()  # each seat's, in all the rounds that are over
 
@@ -317,6 +318,8 @@ def _rearranged(table: Table, event: Arranged | Forfeiting | Extended | Decided 
         case Uninvited(seat, player, declined):
             if declined:
                 table = replace(table, declined=table.declined | {(player, table.outline.host)})
+            else:
+                table = replace(table, withdrawn=table.withdrawn | {player})
             return _seat(table, seat, FREE)
         case Barred(player):
             return replace(table, barred=table.barred | {player})

@@ -19,7 +19,7 @@ from citadels.eventstore.hints.nats import NatsHints
 from citadels.eventstore.hints.notify import NotifyHints
 from citadels.eventstore.kinds import StreamKind, split_id
 from citadels.eventstore.migrations import Chain
-from citadels.eventstore.rows import Entry, Listed, Listing, Milestone, NewEvent, StoredEvent
+from citadels.eventstore.rows import Entry, Listed, Listing, Milestone, NewEvent, Share, StoredEvent
 from citadels.eventstore.schema import metadata, milliseconds
 from citadels.eventstore.store import EventStore
 
@@ -46,6 +46,7 @@ __all__ = [
     "Projector",
     "Rejected",
     "SchemaTooNew",
+    "Share",
     "StoreError",
     "StoredEvent",
     "StreamKind",

@@ -55,3 +55,11 @@ class Entry(NamedTuple):
     kind: str
     at: int
     payload: bytes
+
+
+class Share(NamedTuple):
+    """How much of a list's top one owner may take. A row with no owner is always within it."""
+
+    owner: str  # the field of a row's summary that names them
+    rows: int
+    newest: int  # rows with a higher sort key are left out, so that pages do not shift

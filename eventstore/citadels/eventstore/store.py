@@ -26,10 +26,11 @@ from citadels.eventstore.feed.log import Feed
 from citadels.eventstore.frequent import Frequent
 from citadels.eventstore.group_commit import Append, GroupCommit
 from citadels.eventstore.hints.base import Hints
-from citadels.eventstore.rows import Listed, Listing, Milestone, NewEvent, StoredEvent
+from citadels.eventstore.rows import Listed, Listing, Milestone, NewEvent, Share, StoredEvent
 from citadels.eventstore.schema import events, games, json_bytes, listings, milliseconds
 
 _PAGE = 1000
+_SHARED_OUT = 2500  # the top rows of a list, among which owners' shares are counted
 _ABOVE_ALL = 2**63 - 1
 _LARGE_BYTES = 16_384  # about 40 moves
 
@@ -184,6 +185,34 @@ class EventStore:
         sort_key, game_id = before or (_ABOVE_ALL, "")
         values = {"label": label, "sort_key": sort_key, "game_id": game_id, "limit": limit}
         return [Listed(*row) for row in await self._database.execute(_LISTED, values)]
+
+    async def listed_by_share(
+        self, label: str, share: Share, before: tuple[int, str] | None, limit: int, *, within: bool
+    ) -> list[Listed]:
+        """A page of the rows that are `within` their owner's share of a list, or of the others."""
+        row, order = listings.c, (listings.c.sort_key.desc(), listings.c.game_id.desc())
+        owner = func.jsonb_extract_path_text(row.summary, share.owner)
+        top = (
+            select(row.game_id, row.sort_key, func.nullif(owner, "").label("owner"))
+            .where(row.label == label, row.sort_key <= share.newest)
+            .order_by(*order)
+            .limit(_SHARED_OUT)
+            .subquery()
+        )
+        rank = func.row_number().over(
+            partition_by=func.coalesce(top.c.owner, top.c.game_id),
+            order_by=(top.c.sort_key.desc(), top.c.game_id.desc()),
+        )
+        ranked = select(top.c.game_id, rank.label("rank")).subquery()
+        first = row.game_id.in_(select(ranked.c.game_id).where(ranked.c.rank <= share.rows))
+        page = (
+            select(row.game_id, row.sort_key, json_bytes(row.summary))
+            .where(row.label == label, row.sort_key <= share.newest, first if within else ~first)
+            .where(tuple_(row.sort_key, row.game_id) < (before or (_ABOVE_ALL, "")))
+        )
+        return [
+            Listed(*one) for one in await self._database.execute(page.order_by(*order).limit(limit))
+        ]
 
     async def on_lists(self, labels: Iterable[str]) -> list[tuple[str, str]]:
         """Each of these labels with each of its games' ids. Its cost grows with the lists."""

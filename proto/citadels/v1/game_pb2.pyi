@@ -70,7 +70,7 @@ class GetGameResponse(_message.Message):
     INVITE_CODE_FIELD_NUMBER: _builtins.int
     REMATCH_GAME_ID_FIELD_NUMBER: _builtins.int
     invite_code: _builtins.str
-    """The game's code, if it is private."""
+    """A private game's code, if the caller hosts it, sits at it, imported it or has sent that code."""
     rematch_game_id: _builtins.str
     """The game's rematch, once someone has asked for one. One that is private, or has not started,
     shows only to those who played or hosted this game.

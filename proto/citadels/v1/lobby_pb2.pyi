@@ -379,7 +379,7 @@ Global___CreateGameResponse: _TypeAlias = CreateGameResponse  # noqa: Y015
 
 @_typing.final
 class FindGameRequest(_message.Message):
-    """The request of `FindGame`. Seekers meet if `setup`, `time_limit` and `rated` are the same."""
+    """The request of `FindGame`. Seekers meet if their cards, seats, `time_limit` and `rated` are the same."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -998,16 +998,20 @@ class LeaveGameRequest(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     GAME_ID_FIELD_NUMBER: _builtins.int
+    UNLESS_STARTED_FIELD_NUMBER: _builtins.int
     game_id: _builtins.str
     """The game."""
+    unless_started: _builtins.bool
+    """Keeps the seat if the game has started, so that leaving a waiting room never costs a game."""
     def __init__(
         self,
         *,
         game_id: _builtins.str = ...,
+        unless_started: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["game_id", b"game_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["game_id", b"game_id", "unless_started", b"unless_started"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

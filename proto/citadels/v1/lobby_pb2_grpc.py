@@ -147,7 +147,7 @@ class LobbyServiceServicer(object):
     def RenamePlayer(self, request, context):
         """Changes the caller's name, in every game, past ones too. Safe to retry.
 
-        PERMISSION_DENIED: a moderator has chosen the name.
+        PERMISSION_DENIED: a moderator has chosen the name, or has muted the caller.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -180,11 +180,12 @@ class LobbyServiceServicer(object):
 
     def FindGame(self, request, context):
         """Seats the caller with others who want the same kind of table, preferring close ratings, and
-        returns at once. The table has no host, and starts when it is full. Safe to retry.
+        returns at once. The table has no host. It starts once it is full and each seeker has been
+        heard from, which ends their other searches: those then return this game. Safe to retry.
 
-        Until it starts, call again every 15 seconds: a seeker who has neither called nor had a stream
-        open for 45 seconds loses the seat. The answer can name another table, when two have been
-        merged, so also call again on seeing the table end. `LeaveGame` stops looking.
+        Until it starts, call again every 15 seconds, and on seeing the table fill or end. A seeker who
+        has neither called nor had a stream open for 45 seconds loses the seat. The answer can name
+        another table, when two have been merged. `LeaveGame` stops looking.
 
         INVALID_ARGUMENT: the set-up breaks a rule.
         RESOURCE_EXHAUSTED: the caller is already looking for 5 kinds of table.
@@ -255,9 +256,9 @@ class LobbyServiceServicer(object):
         raise NotImplementedError('Method not implemented!')
 
     def BarPlayer(self, request, context):
-        """Removes a player from an open game for good, even if it has just left. A private game gets a new
-        invite code, and whoever has only the old one can no longer join or watch. For the host. Safe
-        to retry.
+        """Removes a player from an open game for good, even one who has left or was only invited. A private
+        game gets a new invite code, and whoever has only the old one can no longer join or watch. For
+        the host. Safe to retry.
 
         INVALID_ARGUMENT: the player is the host, or was never at the table.
         """
@@ -298,7 +299,11 @@ class LobbyServiceServicer(object):
 
     def LeaveGame(self, request, context):
         """Before the start, frees the caller's seat; a host's part passes to another player, and with none
-        the game is cancelled. After the start, a bot holds the seat until `JoinGame`. Safe to retry.
+        the game is cancelled. After the start, a bot holds the seat until `JoinGame`. At a matched
+        table it ends the search, also if a merge has moved it to another. Safe to retry.
+
+        FAILED_PRECONDITION: that other table has started, or this one has and `unless_started` is set.
+        The error's `game_id` names it.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -327,7 +332,9 @@ class LobbyServiceServicer(object):
         raise NotImplementedError('Method not implemented!')
 
     def ListGames(self, request, context):
-        """Lists public games, or the caller's own, newest first. An open rematch is only among the latter.
+        """Lists public games, or the caller's own, newest first. An open rematch is only among the latter,
+        and an import among neither. In the public lists of open and of running games, a host's tables
+        beyond their newest 3 come after everyone else's.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

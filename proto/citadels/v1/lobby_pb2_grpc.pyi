@@ -45,7 +45,7 @@ class LobbyServiceStub:
     RenamePlayer: _grpc.UnaryUnaryMultiCallable[_lobby_pb2.RenamePlayerRequest, _lobby_pb2.RenamePlayerResponse]
     """Changes the caller's name, in every game, past ones too. Safe to retry.
 
-    PERMISSION_DENIED: a moderator has chosen the name.
+    PERMISSION_DENIED: a moderator has chosen the name, or has muted the caller.
     """
     ReplaceToken: _grpc.UnaryUnaryMultiCallable[_lobby_pb2.ReplaceTokenRequest, _lobby_pb2.ReplaceTokenResponse]
     """Gives the caller a new token. The old one stops working, and its streams end, on every node
@@ -62,11 +62,12 @@ class LobbyServiceStub:
     """
     FindGame: _grpc.UnaryUnaryMultiCallable[_lobby_pb2.FindGameRequest, _lobby_pb2.FindGameResponse]
     """Seats the caller with others who want the same kind of table, preferring close ratings, and
-    returns at once. The table has no host, and starts when it is full. Safe to retry.
+    returns at once. The table has no host. It starts once it is full and each seeker has been
+    heard from, which ends their other searches: those then return this game. Safe to retry.
 
-    Until it starts, call again every 15 seconds: a seeker who has neither called nor had a stream
-    open for 45 seconds loses the seat. The answer can name another table, when two have been
-    merged, so also call again on seeing the table end. `LeaveGame` stops looking.
+    Until it starts, call again every 15 seconds, and on seeing the table fill or end. A seeker who
+    has neither called nor had a stream open for 45 seconds loses the seat. The answer can name
+    another table, when two have been merged. `LeaveGame` stops looking.
 
     INVALID_ARGUMENT: the set-up breaks a rule.
     RESOURCE_EXHAUSTED: the caller is already looking for 5 kinds of table.
@@ -109,9 +110,9 @@ class LobbyServiceStub:
     if it names the `player_id`.
     """
     BarPlayer: _grpc.UnaryUnaryMultiCallable[_lobby_pb2.BarPlayerRequest, _lobby_pb2.BarPlayerResponse]
-    """Removes a player from an open game for good, even if it has just left. A private game gets a new
-    invite code, and whoever has only the old one can no longer join or watch. For the host. Safe
-    to retry.
+    """Removes a player from an open game for good, even one who has left or was only invited. A private
+    game gets a new invite code, and whoever has only the old one can no longer join or watch. For
+    the host. Safe to retry.
 
     INVALID_ARGUMENT: the player is the host, or was never at the table.
     """
@@ -136,7 +137,11 @@ class LobbyServiceStub:
     """
     LeaveGame: _grpc.UnaryUnaryMultiCallable[_lobby_pb2.LeaveGameRequest, _lobby_pb2.LeaveGameResponse]
     """Before the start, frees the caller's seat; a host's part passes to another player, and with none
-    the game is cancelled. After the start, a bot holds the seat until `JoinGame`. Safe to retry.
+    the game is cancelled. After the start, a bot holds the seat until `JoinGame`. At a matched
+    table it ends the search, also if a merge has moved it to another. Safe to retry.
+
+    FAILED_PRECONDITION: that other table has started, or this one has and `unless_started` is set.
+    The error's `game_id` names it.
     """
     CancelGame: _grpc.UnaryUnaryMultiCallable[_lobby_pb2.CancelGameRequest, _lobby_pb2.CancelGameResponse]
     """Ends a game unfinished. For the host. Safe to retry.
@@ -153,7 +158,10 @@ class LobbyServiceStub:
     FAILED_PRECONDITION: the game has not ended, or its rematch has started without the caller.
     """
     ListGames: _grpc.UnaryUnaryMultiCallable[_lobby_pb2.ListGamesRequest, _lobby_pb2.ListGamesResponse]
-    """Lists public games, or the caller's own, newest first. An open rematch is only among the latter."""
+    """Lists public games, or the caller's own, newest first. An open rematch is only among the latter,
+    and an import among neither. In the public lists of open and of running games, a host's tables
+    beyond their newest 3 come after everyone else's.
+    """
 
 @_typing.type_check_only
 class LobbyServiceAsyncStub(LobbyServiceStub):
@@ -172,7 +180,7 @@ class LobbyServiceAsyncStub(LobbyServiceStub):
     RenamePlayer: _aio.UnaryUnaryMultiCallable[_lobby_pb2.RenamePlayerRequest, _lobby_pb2.RenamePlayerResponse]  # type: ignore[assignment]
     """Changes the caller's name, in every game, past ones too. Safe to retry.
 
-    PERMISSION_DENIED: a moderator has chosen the name.
+    PERMISSION_DENIED: a moderator has chosen the name, or has muted the caller.
     """
     ReplaceToken: _aio.UnaryUnaryMultiCallable[_lobby_pb2.ReplaceTokenRequest, _lobby_pb2.ReplaceTokenResponse]  # type: ignore[assignment]
     """Gives the caller a new token. The old one stops working, and its streams end, on every node
@@ -189,11 +197,12 @@ class LobbyServiceAsyncStub(LobbyServiceStub):
     """
     FindGame: _aio.UnaryUnaryMultiCallable[_lobby_pb2.FindGameRequest, _lobby_pb2.FindGameResponse]  # type: ignore[assignment]
     """Seats the caller with others who want the same kind of table, preferring close ratings, and
-    returns at once. The table has no host, and starts when it is full. Safe to retry.
+    returns at once. The table has no host. It starts once it is full and each seeker has been
+    heard from, which ends their other searches: those then return this game. Safe to retry.
 
-    Until it starts, call again every 15 seconds: a seeker who has neither called nor had a stream
-    open for 45 seconds loses the seat. The answer can name another table, when two have been
-    merged, so also call again on seeing the table end. `LeaveGame` stops looking.
+    Until it starts, call again every 15 seconds, and on seeing the table fill or end. A seeker who
+    has neither called nor had a stream open for 45 seconds loses the seat. The answer can name
+    another table, when two have been merged. `LeaveGame` stops looking.
 
     INVALID_ARGUMENT: the set-up breaks a rule.
     RESOURCE_EXHAUSTED: the caller is already looking for 5 kinds of table.
@@ -236,9 +245,9 @@ class LobbyServiceAsyncStub(LobbyServiceStub):
     if it names the `player_id`.
     """
     BarPlayer: _aio.UnaryUnaryMultiCallable[_lobby_pb2.BarPlayerRequest, _lobby_pb2.BarPlayerResponse]  # type: ignore[assignment]
-    """Removes a player from an open game for good, even if it has just left. A private game gets a new
-    invite code, and whoever has only the old one can no longer join or watch. For the host. Safe
-    to retry.
+    """Removes a player from an open game for good, even one who has left or was only invited. A private
+    game gets a new invite code, and whoever has only the old one can no longer join or watch. For
+    the host. Safe to retry.
 
     INVALID_ARGUMENT: the player is the host, or was never at the table.
     """
@@ -263,7 +272,11 @@ class LobbyServiceAsyncStub(LobbyServiceStub):
     """
     LeaveGame: _aio.UnaryUnaryMultiCallable[_lobby_pb2.LeaveGameRequest, _lobby_pb2.LeaveGameResponse]  # type: ignore[assignment]
     """Before the start, frees the caller's seat; a host's part passes to another player, and with none
-    the game is cancelled. After the start, a bot holds the seat until `JoinGame`. Safe to retry.
+    the game is cancelled. After the start, a bot holds the seat until `JoinGame`. At a matched
+    table it ends the search, also if a merge has moved it to another. Safe to retry.
+
+    FAILED_PRECONDITION: that other table has started, or this one has and `unless_started` is set.
+    The error's `game_id` names it.
     """
     CancelGame: _aio.UnaryUnaryMultiCallable[_lobby_pb2.CancelGameRequest, _lobby_pb2.CancelGameResponse]  # type: ignore[assignment]
     """Ends a game unfinished. For the host. Safe to retry.
@@ -280,7 +293,10 @@ class LobbyServiceAsyncStub(LobbyServiceStub):
     FAILED_PRECONDITION: the game has not ended, or its rematch has started without the caller.
     """
     ListGames: _aio.UnaryUnaryMultiCallable[_lobby_pb2.ListGamesRequest, _lobby_pb2.ListGamesResponse]  # type: ignore[assignment]
-    """Lists public games, or the caller's own, newest first. An open rematch is only among the latter."""
+    """Lists public games, or the caller's own, newest first. An open rematch is only among the latter,
+    and an import among neither. In the public lists of open and of running games, a host's tables
+    beyond their newest 3 come after everyone else's.
+    """
 
 class LobbyServiceServicer(metaclass=_abc_1.ABCMeta):
     """Makes players and tables. Every call but `CreatePlayer` and `ListGames` needs a token, sent as
@@ -314,7 +330,7 @@ class LobbyServiceServicer(metaclass=_abc_1.ABCMeta):
     ) -> _typing.Union[_lobby_pb2.RenamePlayerResponse, _abc.Awaitable[_lobby_pb2.RenamePlayerResponse]]:
         """Changes the caller's name, in every game, past ones too. Safe to retry.
 
-        PERMISSION_DENIED: a moderator has chosen the name.
+        PERMISSION_DENIED: a moderator has chosen the name, or has muted the caller.
         """
 
     @_abc_1.abstractmethod
@@ -355,11 +371,12 @@ class LobbyServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_lobby_pb2.FindGameResponse, _abc.Awaitable[_lobby_pb2.FindGameResponse]]:
         """Seats the caller with others who want the same kind of table, preferring close ratings, and
-        returns at once. The table has no host, and starts when it is full. Safe to retry.
+        returns at once. The table has no host. It starts once it is full and each seeker has been
+        heard from, which ends their other searches: those then return this game. Safe to retry.
 
-        Until it starts, call again every 15 seconds: a seeker who has neither called nor had a stream
-        open for 45 seconds loses the seat. The answer can name another table, when two have been
-        merged, so also call again on seeing the table end. `LeaveGame` stops looking.
+        Until it starts, call again every 15 seconds, and on seeing the table fill or end. A seeker who
+        has neither called nor had a stream open for 45 seconds loses the seat. The answer can name
+        another table, when two have been merged. `LeaveGame` stops looking.
 
         INVALID_ARGUMENT: the set-up breaks a rule.
         RESOURCE_EXHAUSTED: the caller is already looking for 5 kinds of table.
@@ -444,9 +461,9 @@ class LobbyServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _lobby_pb2.BarPlayerRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_lobby_pb2.BarPlayerResponse, _abc.Awaitable[_lobby_pb2.BarPlayerResponse]]:
-        """Removes a player from an open game for good, even if it has just left. A private game gets a new
-        invite code, and whoever has only the old one can no longer join or watch. For the host. Safe
-        to retry.
+        """Removes a player from an open game for good, even one who has left or was only invited. A private
+        game gets a new invite code, and whoever has only the old one can no longer join or watch. For
+        the host. Safe to retry.
 
         INVALID_ARGUMENT: the player is the host, or was never at the table.
         """
@@ -495,7 +512,11 @@ class LobbyServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_lobby_pb2.LeaveGameResponse, _abc.Awaitable[_lobby_pb2.LeaveGameResponse]]:
         """Before the start, frees the caller's seat; a host's part passes to another player, and with none
-        the game is cancelled. After the start, a bot holds the seat until `JoinGame`. Safe to retry.
+        the game is cancelled. After the start, a bot holds the seat until `JoinGame`. At a matched
+        table it ends the search, also if a merge has moved it to another. Safe to retry.
+
+        FAILED_PRECONDITION: that other table has started, or this one has and `unless_started` is set.
+        The error's `game_id` names it.
         """
 
     @_abc_1.abstractmethod
@@ -530,6 +551,9 @@ class LobbyServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _lobby_pb2.ListGamesRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_lobby_pb2.ListGamesResponse, _abc.Awaitable[_lobby_pb2.ListGamesResponse]]:
-        """Lists public games, or the caller's own, newest first. An open rematch is only among the latter."""
+        """Lists public games, or the caller's own, newest first. An open rematch is only among the latter,
+        and an import among neither. In the public lists of open and of running games, a host's tables
+        beyond their newest 3 come after everyone else's.
+        """
 
 def add_LobbyServiceServicer_to_server(servicer: LobbyServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...

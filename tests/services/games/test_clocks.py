@@ -128,12 +128,16 @@ async def test_a_node_that_comes_back_to_overdue_games_writes_each_once(
     assert sql(database_url, "SELECT count(*), count(DISTINCT id) FROM writes") == [(OVERDUE,) * 2]
 
 
-async def test_the_exhibition_keeps_a_game_of_bots_going(node, monkeypatch):
-    monkeypatch.setattr("citadels.services.lobby.exhibition.CHECK_SECONDS", 0.01)
+async def test_an_exhibition_is_played_only_for_a_visitor_and_kept_for_a_day(node, database_url):
     async with node(exhibition=True) as anyone:
-        while len(games := (await anyone.ListGames()).games) < 2:  # noqa: ASYNC110
-            await asyncio.sleep(0.05)
-    assert all(game.end_reason == pb.END_REASON_FINISHED for game in games[1:])
+        assert sql(database_url, "SELECT count(*) FROM games") == [(0,)]
+        [first] = (await anyone.ListGames()).games
+        assert (await anyone.until(first.id, has_ended)).game.end_reason == pb.END_REASON_FINISHED
+        assert sql(database_url, "SELECT count(*) FROM games") == [(1,)]
+        sql(database_url, "UPDATE listings SET sort_key = sort_key - 86400001")
+        second = (await anyone.GetBestGame()).game
+        sql(database_url, "UPDATE jobs SET run_at = now() WHERE kind = 'prune_exhibitions'")
+        await until(lambda: sql(database_url, "SELECT game_id FROM games") == [(second.id,)])
 
 
 async def test_a_game_whose_bot_fails_is_tried_again(ann, monkeypatch):

@@ -1,33 +1,24 @@
 import asyncio
-from contextlib import AsyncExitStack
 
 from citadels.eventstore import EventStore
 from citadels.services.games import timekeeper
-from citadels.services.lobby import exhibition
 from tests.postgres import sql
 from tests.services.callers import Refused
 from tests.services.stages import duel, first_move, lobby
 
 
 async def test_nodes_that_look_at_once_start_one_exhibition(node, monkeypatch, database_url):
-    nodes, count, keep = 4, EventStore.count, exhibition.keep_exhibition
-    looked, done = asyncio.Barrier(nodes), asyncio.Barrier(nodes + 1)
+    count, looked = EventStore.count, asyncio.Barrier(2)
 
     async def count_together(*arguments):
         counted = await count(*arguments)
         await looked.wait()
         return counted
 
-    async def keep_once(*arguments):
-        await keep(*arguments)
-        await done.wait()
-
     monkeypatch.setattr(EventStore, "count", count_together)
-    monkeypatch.setattr(exhibition, "keep_exhibition", keep_once)
-    async with AsyncExitStack() as stack:
-        for _ in range(nodes):
-            await stack.enter_async_context(node({"bot_pace": 60_000}, exhibition=True))
-        await done.wait()
+    slow = {"bot_pace": 60_000}
+    async with node(slow, exhibition=True) as one, node(slow, exhibition=True) as other:
+        await asyncio.gather(one.ListGames(), other.ListGames())
     assert sql(database_url, "SELECT count(*) FROM games") == [(1,)]
 
 

@@ -112,7 +112,7 @@ async def test_a_seatless_host_can_watch_a_private_rematch(anyone, ann, ben, eve
     await ben.until(made.game.id, has_ended)
     rematch = await ben.RematchGame(game_id=made.game.id)
 
-    assert (await ann.GetGame(game_id=rematch.game.id)).invite_code == rematch.invite_code
+    assert (await ann.now(rematch.game.id)).game.rematch_of == made.game.id
     for outsider in (anyone, eve):
         with refused("GAME_NOT_FOUND"):
             await outsider.GetGame(game_id=rematch.game.id)

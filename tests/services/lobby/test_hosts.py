@@ -7,7 +7,7 @@ from citadels.tables.verify import Verifier
 from citadels.v1 import table_pb2 as pb
 from tests.postgres import sql
 from tests.services.callers import refused
-from tests.services.stages import duel, first_move, lobby
+from tests.services.stages import abandoned_duel, duel, first_move, lobby
 
 
 async def test_an_impostor_is_shut_out_under_any_name_on_any_node(node, anyone, ann, ben, eve):
@@ -102,3 +102,44 @@ async def test_with_a_clock_idle_means_out_of_time_and_in_a_rated_game_nothing(a
             await ann.ReplaceWithBot(game_id=game_id, seat=1)
     await ann.until(quick, lambda update: update.action.mover == pb.MOVER_CLOCK, after_revision=0)
     assert (await ann.ReplaceWithBot(game_id=quick, seat=1)).game.seats[0].bot
+
+
+async def test_an_invitee_gets_no_code_and_loses_everything_with_the_invitation(
+    node, ann, ben, eve
+):
+    options = {"private": True, "invited": [ben.id, eve.id]}
+    game = {"game_id": (await ann.CreateGame(setup={"seats": 3}, options=options)).game.id}
+    assert (await ben.GetGame(**game, invite_code="BBBB-BBBB")).invite_code == ""
+    withdrawals = {
+        ben: lambda: ann.ClearSeat(**game, seat=2),
+        eve: lambda: ann.AddBot(**game, seat=3),
+    }
+    async with node() as other:
+        for invitee, withdraw in withdrawals.items():
+            async with aclosing(invitee.at(other).updates(**game)) as stream:
+                await anext(stream)
+                await withdraw()
+                with refused("GAME_NOT_FOUND", "no longer"):
+                    await anext(stream)
+            for call in invitee.GetGame, invitee.ListMessages, invitee.JoinGame:
+                with refused("GAME_NOT_FOUND"):
+                    await call(**game)
+    code = (await ann.BarPlayer(**game, player_id=ben.id)).invite_code
+    with refused("BARRED"):
+        await ben.JoinGame(invite_code=code)
+    assert (await eve.GetGame(invite_code=code.lower())).invite_code == code
+
+
+async def test_a_withdrawn_invitation_to_a_private_rematch_is_no_way_in(ann, ben):
+    old = {"game_id": await abandoned_duel(ann, ben, private=True)}
+    new = {"game_id": (await ann.RematchGame(**old)).game.id}
+    await ben.DeclineInvitation(**new)
+    assert (await ben.GetGame(**old)).rematch_game_id == new["game_id"]
+    await ann.CancelGame(**new)
+    new = {"game_id": (await ann.RematchGame(**old)).game.id}
+    await ann.ClearSeat(**new, seat=2)
+    assert (await ben.GetGame(**old)).rematch_game_id == ""
+    with refused("NOT_INVITED"):
+        await ben.RematchGame(**old)
+    with refused("GAME_NOT_FOUND"):
+        await ben.JoinGame(**new)

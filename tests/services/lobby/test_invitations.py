@@ -49,7 +49,7 @@ async def test_a_reserved_seat_is_only_for_its_player_who_may_pick_another(
     assert (await eve.JoinGame(**game)).seat == 3
     assert seats((await ben.JoinGame(**game, seat=4)).game) == ["Ann", "", "Eve", "Ben"]
     for unknown in "nobody", "", "\0":
-        with refused("PLAYER_NOT_FOUND", "No player"):
+        with refused("PLAYER_NOT_FOUND", "does not exist"):
             await ann.InvitePlayer(**game, player_id=unknown)
 
 

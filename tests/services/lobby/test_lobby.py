@@ -206,3 +206,25 @@ async def test_an_invite_code_alone_joins_and_watches_however_it_is_typed(anyone
     assert (await anyone.GetGame(invite_code=typed)).update.game_id == made.game.id
     with refused("GAME_NOT_FOUND"):
         await anyone.GetGame(game_id=await lobby(ann, private=True), invite_code=code)
+
+
+async def test_one_hosts_tables_crowd_nobody_out_of_the_lobby(ann, ben, eve):
+    real = await lobby(ben)
+    crowd = [await lobby(eve) for _ in range(7)]
+    listed, token = [], ""
+    for _ in range(4):
+        page = await ann.ListGames(state=pb.GAME_STATE_OPEN, page_size=2, page_token=token)
+        listed, token = listed + [game.id for game in page.games], page.next_page_token
+        await lobby(eve)  # which must not shift the pages
+    assert (listed.index(real), token) == (3, "")
+    assert sorted(listed) == sorted([real, *crowd])
+
+
+async def test_an_import_is_on_no_public_list_and_not_in_the_feed(ann, ben):
+    played = await abandoned_duel(ann, ben)
+    copy = (await ann.ImportGame(record=(await ann.ExportGame(game_id=played)).record)).game.id
+    for state in pb.GAME_STATE_ENDED, pb.GAME_STATE_UNSPECIFIED:
+        assert [game.id for game in (await ben.ListGames(state=state)).games] == [played]
+    feed = [one.entry.game.id async for one in ben.WatchFeed(no_follow=True)]
+    assert set(feed) == {played}
+    assert (await ben.now(copy)).game.imported

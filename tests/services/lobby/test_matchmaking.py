@@ -6,12 +6,12 @@ from contextlib import aclosing
 
 import pytest
 
-from citadels.services.lobby import matchmaking, seeking_tables
+from citadels.services.lobby import matches, matchmaking, seeking_tables
 from citadels.services.ratings.rows import RatingRows
 from citadels.services.runtime.heartbeat import DatabaseHeartbeat
 from citadels.v1 import table_pb2 as pb
 from tests.postgres import sql
-from tests.services.callers import refused
+from tests.services.callers import Refused, refused
 from tests.services.stages import has_ended
 
 DUEL, TRIO = {"setup": {"seats": 2}}, {"setup": {"seats": 3}}
@@ -70,12 +70,12 @@ async def test_only_those_who_want_the_same_table_meet_up_to_a_limit(ann, ben):
         await ann.FindGame(setup={"seats": 5})
     spelled_out = {"setup": tables[0].setup, "time_limit": {"seconds": 60}}
     assert (await ben.FindGame(**spelled_out)).game.id == tables[0].id
-    await ann.FindGame(setup={"seats": 5})
+    last = (await ann.FindGame(setup={"seats": 5})).game
     with refused("ILLEGAL_SETUP"):
         await ben.FindGame(setup={"seats": 9})
     for call in ann.StartGame, ann.CancelGame, ann.AddBot:
         with refused("NOT_HOST"):
-            await call(game_id=tables[1].id)
+            await call(game_id=last.id)
 
 
 async def test_a_retry_gets_its_game_and_a_new_request_another(ann, ben):
@@ -137,7 +137,7 @@ async def test_bots_fill_a_table_only_if_all_at_it_allow_them(ann, ben, eve, mon
     game_id = (await ann.FindGame(**TRIO, allow_bots=True)).game.id
     await ben.FindGame(**TRIO)
     later = (await eve.FindGame(**DUEL, allow_bots=True)).game.id
-    monkeypatch.setattr(seeking_tables, "BOT_WAIT", 0)
+    monkeypatch.setattr(matches, "BOT_WAIT", 0)
     await eve.until(later, started)  # so a sweep has passed over the older table
     assert not started(await ann.now(game_id))
     await ben.FindGame(**TRIO, allow_bots=True)
@@ -167,3 +167,85 @@ async def test_a_seek_outlives_its_node(node):
         await (await anyone.player("Ben")).FindGame(**DUEL)
         game = (await ann.at(anyone).FindGame(**DUEL, request_id="r")).game
     assert (game.id, game.state) == (game_id, RUNNING)
+
+
+async def test_seekers_of_the_same_cards_meet_however_they_name_them(anyone, ann, ben, eve):
+    cards = await anyone.PreviewSetup(setup={"seats": 5})
+    spelled = {"cast": cards.cast[::-1], "uniques": cards.uniques[::-1], "edition": "2016"}
+    wishes = {ann: {}, ben: {"preset": "first_game"}, eve: spelled}
+    found = {(await one.FindGame(setup={"seats": 5} | w)).game.id for one, w in wishes.items()}
+    assert len(found) == 1
+    for other in {"rank_nine": True}, {"random": True}, {"random": True, "rank_nine": True}:
+        found.add((await ann.FindGame(setup={"seats": 5} | other)).game.id)
+    assert len(found) == 4
+
+
+async def test_no_game_starts_until_each_seeker_is_heard_from(
+    ann, ben, eve, database_url, monkeypatch
+):
+    duel = (await ann.FindGame(**DUEL)).game.id
+    with_bots = (await eve.FindGame(**TRIO, allow_bots=True)).game.id
+    sql(database_url, "UPDATE seeks SET seen_at = seen_at - 30000")
+    monkeypatch.setattr(matches, "BOT_WAIT", 0)
+    full = (await ben.FindGame(**DUEL)).game
+    assert (full.id, names(full), full.state) == (duel, ["Ann", "Ben"], pb.GAME_STATE_OPEN)
+    cy = await ann.player("Cy")
+    later = (await cy.FindGame(**DUEL)).game.id
+    sql(database_url, f"UPDATE seeks SET allow_bots = true WHERE player_id = '{cy.id}'")
+    await cy.until(later, started)  # so a sweep has passed over the older tables
+    assert not started(await ben.now(duel))
+    assert not started(await ben.now(with_bots))
+    await ben.FindGame(**DUEL)
+    assert (await ann.FindGame(**DUEL)).game.state == RUNNING
+
+
+async def test_a_match_ends_the_players_other_searches(ann, ben, eve):
+    trio = (await ann.FindGame(**TRIO, request_id="trio")).game.id
+    await eve.FindGame(**TRIO)
+    await ann.FindGame(**DUEL)
+    duel = (await ben.FindGame(**DUEL)).game.id
+    assert names((await eve.now(trio)).game) == ["", "Eve", ""]
+    assert (await ann.FindGame(**TRIO, request_id="trio")).game.id == duel
+    assert (await ann.FindGame(**TRIO, request_id="a new search")).game.id == trio
+
+
+async def test_leaving_a_merged_table_ends_the_search_or_says_that_it_is_too_late(
+    ratings, anyone, ann, ben, eve, monkeypatch
+):
+    monkeypatch.setattr(matchmaking, "ANY_RATING", 10**9)
+    ratings |= {ben.id: 900, eve.id: 900}
+    low, high, _ = [(await one.FindGame(setup={"seats": 4})).game.id for one in (ann, ben, eve)]
+    monkeypatch.setattr(matchmaking, "ANY_RATING", 1)
+    await anyone.until(low, lambda update: {"Ben", "Eve"} <= {*names(update.game)})
+    await ben.LeaveGame(game_id=high)
+    assert "Ben" not in names((await anyone.now(low)).game)
+
+    for name in "Cy", "Di":
+        await (await anyone.player(name)).FindGame(setup={"seats": 4})
+    for seeker in ann, eve:
+        await seeker.FindGame(setup={"seats": 4})
+    for request in {"game_id": high}, {"game_id": low, "unless_started": True}:
+        with pytest.raises(Refused) as caught:
+            await eve.LeaveGame(**request)
+        assert (caught.value.reason, caught.value.metadata["game_id"]) == ("GAME_STARTED", low)
+    assert not any(seat.bot for seat in (await anyone.now(low)).game.seats)
+
+
+async def test_a_seeker_who_leaves_in_the_middle_of_a_merge_is_in_no_game(
+    ratings, anyone, ann, ben, monkeypatch
+):
+    sit, late = matchmaking.Matchmaking._sit, asyncio.Event()
+
+    async def leave_first(*arguments):
+        await ben.LeaveGame(game_id=high)
+        game = await sit(*arguments)
+        late.set()
+        return game
+
+    monkeypatch.setattr(matchmaking, "ANY_RATING", 10**9)
+    ratings[ben.id] = 900
+    low, high = [(await one.FindGame(**DUEL)).game.id for one in (ann, ben)]
+    monkeypatch.setattr(matchmaking.Matchmaking, "_sit", leave_first)
+    monkeypatch.setattr(matchmaking, "ANY_RATING", 1)
+    await late.wait()
+    assert not started(await anyone.until(low, lambda update: names(update.game) == ["Ann", ""]))

@@ -33,7 +33,7 @@ async def test_an_imported_game_replays_like_its_original_and_belongs_to_nobody(
     assert game.id != game_id
     assert not any(seat.player_id for seat in game.seats)
     assert [mine.id for mine in (await ann.ListGames(mine=True)).games] == [game_id]
-    assert (await anyone.ListGames()).games[0] == game
+    assert (await eve.ListGames(imported=True)).games == [game]
     original, copy = [await anyone.replay(one, perspective=OPEN) for one in (game_id, game.id)]
     assert play_of(copy) == play_of(original)
     again = (await anyone.ExportGame(game_id=game.id)).record

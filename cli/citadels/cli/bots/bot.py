@@ -9,7 +9,7 @@ import typer
 from google.protobuf.duration_pb2 import Duration
 
 from citadels.bots import Bot, BotError, load
-from citadels.cli.bots.daemon import run_daemon
+from citadels.cli.bots.daemon import Seek, challenge, run_daemon
 from citadels.cli.bots.updates import choose_move, show_bot
 from citadels.cli.errors import CommandError
 from citadels.cli.options import (
@@ -85,11 +85,18 @@ async def bot(
         bool, typer.Option("--daemon", help="Play all of its games, and accept offers of more.")
     ] = False,
     max_games: Annotated[
-        int, number_option("The most games at once for a daemon to accept.", show_default=True)
-    ] = 200,
+        int,
+        number_option("A daemon's most games at once.", show_default="200, or 4 with --against"),
+    ] = 0,
     seek: Annotated[
         bool, typer.Option("--seek", help="Have a daemon look for games too, as play --find does.")
     ] = False,
+    against: Annotated[
+        str,
+        typer.Option(
+            metavar="LEVELS", help="Seek these of the server's bots, with commas, and never wait."
+        ),
+    ] = "",
     players: Players = 0,
     time_limit: Annotated[
         Duration | None, time_option("For each decision.", rich_help_panel="New game")
@@ -103,15 +110,22 @@ async def bot(
     """
     if seek and not daemon:
         raise CommandError("--seek needs --daemon.")
-    if (players or time_limit or rated) and not seek:
-        raise CommandError("--players, --time-limit and --rated say what to --seek.")
-    seeking = partial(
-        seek_game,
-        setup=Setup(seats=players),
-        time_limit=as_timedelta(time_limit),
-        rated=rated,
-        allow_bots=True,  # or it would keep them from the people at its table
+    if (against or players or time_limit or rated) and not seek:
+        raise CommandError("--against, --players, --time-limit and --rated say what to --seek.")
+    setup, levels = Setup(seats=players), against.replace(",", " ").split()
+    seeking: Seek = (
+        challenge(levels, setup, time_limit, rated=rated)
+        if levels
+        # It allows bots, since otherwise it would keep them from the people at its table.
+        else partial(
+            seek_game,
+            setup=setup,
+            time_limit=as_timedelta(time_limit),
+            rated=rated,
+            allow_bots=True,
+        )
     )
+    max_games = max_games or (4 if levels else 200)
     try:
         if daemon:
             await run_daemon(

@@ -5,7 +5,10 @@ from collections.abc import Awaitable, Callable
 from concurrent.futures import Executor, ThreadPoolExecutor
 from dataclasses import replace
 from functools import partial
+from itertools import cycle, islice
 from urllib.parse import quote
+
+from google.protobuf.duration_pb2 import Duration
 
 from citadels.bots import Bot, load
 from citadels.cli.bots.updates import choose_move, show_bot
@@ -14,10 +17,13 @@ from citadels.cli.terminal.screen import note, say
 from citadels.client import Client, Daemon, Strategy
 from citadels.v1.board_pb2 import Move
 from citadels.v1.feed_pb2 import PlayerGame
-from citadels.v1.table_pb2 import EndReason, Game, Update
+from citadels.v1.setup_pb2 import Setup
+from citadels.v1.table_pb2 import EndReason, Game, TableOptions, Update
 
 # More would take turns with the stream for Python's lock, and one would let a slow game stop all.
 _THREADS = 4
+
+Seek = Callable[[Client], Awaitable[Game]]
 
 
 class _InThread(Strategy):
@@ -56,6 +62,23 @@ class _Reporting(Daemon):
         note(f"{game_id}: left. {error}")
 
 
+def challenge(levels: list[str], setup: Setup, time_limit: Duration | None, *, rated: bool) -> Seek:
+    """Starts each game at once, with the next of the levels in every other seat."""
+    opponents, seats = cycle(levels), setup.seats or 4
+
+    async def start(client: Client) -> Game:
+        options = TableOptions(
+            bots=islice(opponents, seats - 1),
+            start_when_full=True,
+            bot_pace=Duration(),
+            time_limit=time_limit or Duration(seconds=60),
+            rated=rated,
+        )
+        return (await client.create_game(setup, options)).game
+
+    return start
+
+
 async def run_daemon(
     session: Session,
     bot_name: str,
@@ -63,7 +86,7 @@ async def run_daemon(
     game: str | None,
     seat: int,
     max_games: int,
-    seek: Callable[[Client], Awaitable[Game]] | None,
+    seek: Seek | None,
 ) -> None:
     observes = load(bot_name).observes
     if not session.token_file:  # never the user's own player, whose games it would play

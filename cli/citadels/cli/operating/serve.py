@@ -104,7 +104,7 @@ def serve(
         str | None, _option("Database", "Send hints between nodes by NATS.", metavar="URL")
     ] = None,
     exhibition: Annotated[
-        bool, typer.Option("--exhibition", help="Keep a game of bots going, to watch.")
+        bool, typer.Option("--exhibition", help="Give visitors a game of bots to watch.")
     ] = False,
     log_level: Annotated[
         LogLevel, typer.Option(help="The least that is logged.", case_sensitive=False)

@@ -4,10 +4,11 @@ import asyncio
 import logging
 import secrets
 from abc import ABC, abstractmethod
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Awaitable, Callable
 from contextlib import aclosing, suppress
 from functools import partial
+from time import monotonic
 
 from grpc import StatusCode
 
@@ -20,13 +21,15 @@ from citadels.v1.feed_pb2 import (
     PlayerGame,
     WatchPlayerResponse,
 )
-from citadels.v1.table_pb2 import Game, Update
+from citadels.v1.table_pb2 import GAME_STATE_OPEN, Game, Update
 
 log = logging.getLogger("citadels.client")
 
 # The move came too late, or the server was restored. The stream says how the game goes on.
 _TOO_LATE = "PROMPT_CLOSED", "SEAT_HELD", "GAME_ENDED", "HISTORY_LOST"
 _RETRY_SECONDS = 1
+_PATIENCE_SECONDS = 300  # for a table to start, when its place is needed
+_HOSTS_SHARE = 3  # how many of one host's tables get that patience
 
 
 class Strategy(ABC):
@@ -50,6 +53,7 @@ class _Seat:
         self.answered = 0  # the revision of the last update whose prompt was answered
         self.gone = False
         self.failed = False
+        self.taken_at = monotonic()
 
 
 class Daemon:
@@ -62,7 +66,8 @@ class Daemon:
         client: A client with a token.
         strategy: Makes a new `Strategy` for each game. Its class will do.
         observes: Whether strategies are shown every update, which costs more than only their own.
-        max_games: With this many unfinished games, offers wait.
+        max_games: With this many unfinished games, offers wait. To make room, it leaves a table
+            that has not started in 5 minutes, or sooner if that host keeps it at more than 3.
         seek: Looks for one game and returns it once it has started, such as
             `partial(citadels.client.seek, client)`. It is called whenever there is room for one.
     """
@@ -146,21 +151,51 @@ class Daemon:
         self._changed.set()
 
     async def _accept_offers(self) -> None:
-        while await self._changed.wait():
+        while True:
             self._changed.clear()
-            while self._offers and len(self._seats) < self._max_games:
-                game = self._offers.pop(next(iter(self._offers)))
-                try:
-                    await _retrying(partial(self.accept, game))
-                except CitadelsError as error:
-                    log.warning("Could not join the game %s. %s", game.id, error.message)
-                await self._wait_until_shown(game.id)
+            game = self._next_offer()
+            if game and await self._find_room(game.host_id):
+                await self._take_offer(game)
+                continue
+            with suppress(TimeoutError):
+                async with asyncio.timeout(_RETRY_SECONDS if game else None):
+                    await self._changed.wait()
+
+    def _next_offer(self) -> Game | None:
+        """The oldest offer of the host with whom it has the fewest games."""
+        if not self._offers:
+            return None
+        hosts = Counter(seat.own.game.host_id for seat in self._seats.values())
+        return min(self._offers.values(), key=lambda game: hosts[game.host_id])
+
+    async def _take_offer(self, game: Game) -> None:
+        self._offers.pop(game.id, None)
+        try:
+            await _retrying(partial(self.accept, game))
+        except CitadelsError as error:
+            log.warning("Could not join the game %s. %s", game.id, error.message)
+        await self._wait_until_shown(game.id)
+
+    async def _find_room(self, host: str = "") -> bool:
+        """Whether there is room for this host's game. If not, it leaves a table that is stuck."""
+        if len(self._seats) < self._max_games:
+            return True
+        waiting = [seat for seat in self._seats.values() if _waits_for_host(seat.own)]
+        hosts = Counter(seat.own.game.host_id for seat in waiting)
+        for seat in waiting:
+            game = seat.own.game
+            crowds = hosts[game.host_id] > _HOSTS_SHARE > hosts[host]
+            if crowds or monotonic() - seat.taken_at > _PATIENCE_SECONDS:
+                with suppress(CitadelsError):
+                    await self.client.leave_game(game.id, unless_started=True)
+                break
+        return False
 
     async def _seek_games(self, seek: Callable[[], Awaitable[Game]]) -> None:
         while True:
             # The pause lets the stream show the games that it has, so that they count.
             await asyncio.sleep(_RETRY_SECONDS)
-            if len(self._seats) < self._max_games:
+            if await self._find_room():
                 try:
                     await _retrying(seek)
                 except CitadelsError as error:
@@ -215,6 +250,14 @@ class Daemon:
                 if error.reason not in _TOO_LATE:
                     raise
                 seat.answered = latest.revision
+
+
+def _waits_for_host(own: PlayerGame) -> bool:
+    """Whether it sits at someone else's table, which has not started."""
+    game = own.game
+    if game.state != GAME_STATE_OPEN or not own.seat:
+        return False
+    return game.host_id not in ("", game.seats[own.seat - 1].player_id)
 
 
 def _is_held(own: PlayerGame) -> bool:

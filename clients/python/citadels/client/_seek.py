@@ -27,7 +27,7 @@ async def seek(
     """Calls `find_game` for as long as it takes, and returns the game once it has started.
 
     `on_wait` is shown the table whenever its seats change. If the wait is cancelled, the seat is
-    given up.
+    given up. If another of the player's searches is matched first, this returns that game.
     """
     request_id, entropy, game, shown = str(uuid.uuid4()), uuid.uuid4().hex, Game(), Game()
     try:
@@ -53,12 +53,22 @@ async def seek(
                 ):
                     async for update in updates:
                         game = update.game
-                        if game.state != GAME_STATE_OPEN:
+                        if _needs_call(found.game, game, found.seat):
                             break
                         if on_wait and game != shown:
                             on_wait(shown := game)
     except asyncio.CancelledError:
-        if game.state == GAME_STATE_OPEN:
+        if game.id and not (game.waiting_seat or game.seed):
             with suppress(CitadelsError, TimeoutError):
                 await asyncio.wait_for(client.leave_game(game.id), _LEAVE_SECONDS)
         raise
+
+
+def _needs_call(found: Game, now: Game, seat: int) -> bool:
+    """Whether the table has started or closed, lost the seeker, or filled and waits to hear."""
+    seated = now.seats[seat - 1].player_id == found.seats[seat - 1].player_id
+    return now.state != GAME_STATE_OPEN or not seated or _is_full(now) > _is_full(found)
+
+
+def _is_full(game: Game) -> bool:
+    return all(seat.player_id for seat in game.seats)

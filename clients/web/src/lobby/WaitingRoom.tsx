@@ -82,7 +82,7 @@ function Gathering({ game, inviteCode }: Invitation) {
   async function leave() {
     sat.current = false;
     givenUp.add(gameId);
-    await lobbyService.leaveGame({ gameId });
+    await lobbyService.leaveGame({ gameId, unlessStarted: true });
     location.hash = link("");
   }
   function nameCrown(seat: number) {

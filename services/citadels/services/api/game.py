@@ -12,7 +12,7 @@ from citadels.services.api.requests import read_known, read_perspective
 from citadels.services.api.service import Service, Token, limit, token
 from citadels.services.chat.room import NOTHING
 from citadels.services.chat.talk import Talk
-from citadels.services.games.access import Access, eyes, require_revision, require_still_admitted
+from citadels.services.games.access import Access, Admission, eyes, require_revision
 from citadels.services.games.forfeits import Forfeits
 from citadels.services.games.history import HistoryReader
 from citadels.services.games.live import GameRevision, Notice
@@ -56,7 +56,7 @@ class GameService(Service):
         language = find_language(request.language)
         update = await self.updates.update(revision, viewer(revision.table), language)
         rest = pb.GetGameResponse(
-            invite_code=await self.access.invite_code(game, caller.player),
+            invite_code=await self.access.invite_code(game, caller.player, request.invite_code),
             rematch_game_id=await self.rematches.shown_to(game, caller.player),
         )
         return update + rest.SerializeToString()
@@ -97,7 +97,7 @@ class GameService(Service):
     ) -> AsyncIterator[bytes]:
         with self.streams.open(caller, frequent_heartbeats=request.frequent_heartbeats) as watcher:
             game = await self.access.game(request, caller)
-            admitted = game.table
+            admission = Admission(self.access, game, request, caller)
             viewer = eyes(read_perspective(request.perspective), game.table, caller.player)
             language = find_language(request.language)
             resumes = request.HasField("after_revision")
@@ -110,8 +110,8 @@ class GameService(Service):
             shown = NOTHING
             async with aclosing(self.watching.follow(game, after, watcher, caller)) as items:
                 async for item in items:
-                    if (table := game.latest.table).barred:
-                        require_still_admitted(admitted, table, caller.player)
+                    if admission.in_doubt:
+                        await admission.confirm()
                     match item:
                         case GameRevision():
                             seat = viewer(item.table)

@@ -16,6 +16,7 @@ from citadels.services.api.service import Service, Token, limit, token
 from citadels.services.games import lists
 from citadels.services.games.access import Access
 from citadels.services.games.registry import Command
+from citadels.services.lobby.exhibition import Exhibition
 from citadels.services.lobby.invitations import Invitations
 from citadels.services.lobby.matchmaking import Matchmaking, matched
 from citadels.services.lobby.pages import GamePages
@@ -46,6 +47,7 @@ class LobbyService(Service):
     matchmaking: Matchmaking
     rematches: Rematches
     pages: GamePages
+    exhibition: Exhibition
     messages: GameMessages
 
     @token(Token.UNCHECKED)
@@ -110,11 +112,10 @@ class LobbyService(Service):
     async def find_game(self, request: pb.FindGameRequest, caller: Caller) -> pb.FindGameResponse:
         player, setup = caller.require_player(), to_struct(request.setup, engine.Setup)
         game = await self.matchmaking.find(
-            player,
+            caller,
             matched(setup, read_time_limit(request), rated=request.rated),
             read_entropy(request.entropy),
-            caller=caller,
-            request_id=request.request_id,
+            request.request_id,
             allow_bots=request.allow_bots,
             ignore_streams=request.ignore_streams,
         )
@@ -143,8 +144,9 @@ class LobbyService(Service):
     async def join_game(self, request: pb.JoinGameRequest, caller: Caller) -> pb.JoinGameResponse:
         player, entropy = caller.require_player(), read_entropy(request.entropy)
         game = await self.access.game_to_join(request, caller)
-        await self.matchmaking.note_joining(game, player)
-        outline = await self.tables.join(game, player, request.seat, entropy)
+        async with self.matchmaking.joining(game, player):
+            await self.tables.join(game, player, request.seat, entropy)
+        outline = game.table.outline
         return pb.JoinGameResponse(
             game=await self.messages.game(game.id, outline), seat=outline.seat_of(player)
         )
@@ -222,7 +224,10 @@ class LobbyService(Service):
     async def leave_game(
         self, request: pb.LeaveGameRequest, caller: Caller
     ) -> pb.LeaveGameResponse:
-        await self.tables.leave(request.game_id, caller.require_player())
+        player = caller.require_player()
+        game_id = await self.matchmaking.stop(request.game_id, player)
+        unless_started = request.unless_started or game_id != request.game_id
+        await self.tables.leave(game_id, player, unless_started=unless_started)
         return pb.LeaveGameResponse()
 
     @limit(CHANGES)
@@ -246,9 +251,11 @@ class LobbyService(Service):
             page = await self.pages.public_of(request.player_id, state, *paging)
         elif request.my_move:
             page = await self.pages.waiting_for(caller.require_player(), state, *paging)
+        elif request.mine:
+            page = await self.pages.read(lists.of_player(caller.require_player(), state), *paging)
         else:
-            mine = request.mine and lists.of_player(caller.require_player(), state)
-            page = await self.pages.read(mine or lists.public(state), *paging)
+            await self.exhibition.provide()
+            page = await self.pages.public(state, *paging)
         return pb.ListGamesResponse(
             games=await self.messages.games(dict(page.items)), next_page_token=page.next_token
         )

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from citadels.services.api.requests import read_bot
 from citadels.services.api.service import Service, limit
+from citadels.services.lobby.exhibition import Exhibition
 from citadels.services.players.caller import Caller
 from citadels.services.presenting.game import GameMessages
 from citadels.services.presenting.profiles import to_profile, to_summary
@@ -20,6 +21,7 @@ class RatingService(Service):
 
     profiles: Profiles
     best_game: BestGame
+    exhibition: Exhibition
     messages: GameMessages
 
     @limit(CALLS)
@@ -48,6 +50,7 @@ class RatingService(Service):
     async def get_best_game(
         self, request: pb.GetBestGameRequest, caller: Caller
     ) -> pb.GetBestGameResponse:
+        await self.exhibition.provide()
         best = await self.best_game.find()
         games = await self.messages.games(dict([best])) if best else [None]
         return pb.GetBestGameResponse(game=games[0])

@@ -1,6 +1,7 @@
 """Who may see which game, and through whose eyes."""
 
 from collections.abc import Callable
+from time import monotonic
 from typing import Literal, Protocol
 
 from citadels.engine import OPEN, SPECTATOR
@@ -15,6 +16,8 @@ from citadels.tables.seating import require_not_barred
 from citadels.tables.table import Table
 
 Perspective = int | Literal["own", "spectator", "open"]  # a number is a seat
+
+_TOURNAMENT_SECONDS = 5  # between a stream's questions to a private tournament
 
 
 class TournamentGate(Protocol):
@@ -72,22 +75,62 @@ class Access:
             await self._tournaments.require_not_removed(outline.tournament, caller.player)
         return game
 
-    async def invite_code(self, game: LiveGame, player: str) -> str:
-        """A private game's code. One that has replaced another is only for the game's members."""
-        table = game.table
-        if not table.outline.options.private or (
-            table.barred and player not in table.outline.members
-        ):
+    async def invite_code(self, game: LiveGame, player: str, typed: str = "") -> str:
+        """A private game's code, for its members. Others get back only the one that they `typed`.
+
+        So whoever is let in without a code has none to keep once they are shut out.
+        """
+        outline = game.table.outline
+        own = bool(player) and player in (*outline.members, outline.importer)
+        if not outline.options.private or not (own or typed):
             return ""
-        return await self._codes.code_of(game.id, len(table.barred))
+        code = await self._codes.code_of(game.id, len(game.table.barred))
+        if own or read_code(typed) == read_code(code):
+            return code
+        return read_code(typed).lower() if outline.tournament else ""
 
     async def _admits(self, table: Table, player: str) -> bool:
         """Whether the player needs no code. A rematch admits the members of the game before it."""
         if _visible(table, player):
             return True
         before = table.outline.rematch_of
-        old = await self._games.find(before) if before and player else None
+        if not (before and player) or was_turned_away(table, player):
+            return False
+        old = await self._games.find(before)
         return old is not None and player in old.table.outline.members - table.barred
+
+
+class Admission:
+    """A stream's right to go on showing a game. It ends when a new call would be refused."""
+
+    __slots__ = ("_access", "_asked_at", "_caller", "_game", "_request", "_table")
+
+    def __init__(self, access: Access, game: LiveGame, request: NamesGame, caller: Caller) -> None:
+        self._access, self._game, self._request, self._caller = access, game, request, caller
+        self._table, self._asked_at = game.table, monotonic()
+
+    @property
+    def in_doubt(self) -> bool:
+        now, then = self._game.table, self._table
+        if _visible(now, self._caller.player):
+            return False
+        if now.outline.tournament and monotonic() - self._asked_at > _TOURNAMENT_SECONDS:
+            return True
+        return now.outline is not then.outline or now.barred != then.barred
+
+    async def confirm(self) -> None:
+        self._table, self._asked_at = self._game.table, monotonic()
+        try:
+            await self._access.game(self._request, self._caller)
+        except Refusal as refusal:
+            if refusal.reason == "GAME_NOT_FOUND":
+                raise Refusal("GAME_NOT_FOUND", "no_longer_admitted") from None
+            raise
+
+
+def was_turned_away(table: Table, player: str) -> bool:
+    """Whether a private table's host has withdrawn the player's invitation."""
+    return player in table.withdrawn and not _visible(table, player)
 
 
 def require_visible(table: Table, player: str) -> None:

@@ -1,9 +1,13 @@
 """The lists that a game is on. They are a projection: its events alone decide them."""
 
 import hashlib
+from functools import lru_cache
 
 import msgspec
+from msgspec.structs import replace
 
+from citadels.engine import Setup
+from citadels.engine.serving import preview
 from citadels.eventstore import EventStore, Listed, Listing
 from citadels.tables.table import Outline, Table
 
@@ -53,8 +57,17 @@ def declined(player: str, host: str) -> str:
 
 def pool_of(outline: Outline) -> str:
     """What is the same for all who want this kind of table."""
-    kind = outline.setup, outline.options.time_limit, outline.rated
-    return hashlib.sha256(msgspec.json.encode(kind)).hexdigest()[:20]
+    return _pool(outline.setup, outline.options.time_limit, outline.rated)
+
+
+@lru_cache(1024)
+def _pool(setup: Setup, time_limit: int | None, rated: bool) -> str:
+    """By the cards that the set-up plays, however it names them."""
+    cards = preview(setup)
+    ranks = len(preview(replace(setup, random=False)).cast)
+    kind = setup.edition, setup.seats, setup.crown, cards.city_size, ranks, cards.cast
+    wish = kind, sorted(cards.uniques), time_limit, rated
+    return hashlib.sha256(msgspec.json.encode(wish)).hexdigest()[:20]
 
 
 def matched(pool: str, state: str = "") -> str:
@@ -67,14 +80,18 @@ def public_past_of(player: str) -> str:
     return f"public:player:{player}"
 
 
+def rematches_of(game_id: str) -> str:
+    return f"rematch:{game_id}"
+
+
 def imported_by(player: str) -> str:
     return f"imported:{player}"
 
 
 def is_public(outline: Outline) -> bool:
-    """Whether strangers may be told of the game."""
+    """Whether strangers are told of the game. An imported one was not played here."""
     reserved = outline.rematch_of and outline.state == "open"
-    return not outline.options.private and not reserved
+    return not (outline.options.private or reserved or outline.imported_at)
 
 
 def listing(table: Table) -> Listing:
@@ -86,6 +103,8 @@ def listing(table: Table) -> Listing:
     labels += map(invited, sorted(outline.concerned - outline.members))
     if not outline.imported_at:
         labels += [declined(*pair) for pair in sorted(table.declined)]
+        if outline.rematch_of:
+            labels.append(rematches_of(outline.rematch_of))
         if outline.origin == "matched":
             labels.append(matched(pool_of(outline)))
             if outline.state == "open":

@@ -1,8 +1,9 @@
 """Seats players who want the same kind of table together. See docs/tables.md."""
 
-from collections.abc import Mapping
-from contextlib import suppress
+from collections.abc import AsyncIterator, Mapping
+from contextlib import asynccontextmanager, suppress
 from functools import partial
+from math import inf
 from statistics import fmean
 
 from msgspec.structs import replace
@@ -13,7 +14,8 @@ from citadels.services.games import lists
 from citadels.services.games.creation import Creation, seeded
 from citadels.services.games.live import LiveGame
 from citadels.services.games.registry import Games
-from citadels.services.lobby.seeks import Seek, Seeks
+from citadels.services.lobby.matches import Matches, is_full
+from citadels.services.lobby.seeks import LAPSE, Seek, Seeks
 from citadels.services.players.caller import Caller
 from citadels.services.players.strength import RatingsOf
 from citadels.tables import seating
@@ -23,23 +25,26 @@ from citadels.tables.refusal import Refusal
 from citadels.tables.table import Outline, evolve
 
 USUAL_TIME_LIMIT = 60_000
-LAPSE = 45_000  # a seeker who is not heard from for so long has gone
 CLOSE = 150  # a new table takes ratings this near to its own, and each second widens that
-ANY_RATING = 20_000  # after so long, it takes anybody
+ANY_RATING = 20_000  # at this age, it takes anybody
 MOST_POOLS = 5
 DAY = 86_400_000
 
 
 def matched(setup: engine.Setup, time_limit: int | None, *, rated: bool) -> Created:
     """The first event of a matched table. It has a clock, since no host can get it moving."""
-    options = Options(start_when_full=True, time_limit=time_limit or USUAL_TIME_LIMIT)
+    options = Options(time_limit=time_limit or USUAL_TIME_LIMIT)
     return replace(
         seeded(), setup=engine.check(setup), options=options, rated=rated, origin="matched"
     )
 
 
 def gap(table: Outline, player: str, ratings: Mapping[str, float], now: int) -> float | None:
-    """How far a player's rating is from a table's, or None if it is still too far."""
+    """How far a player's rating is from a table's, or None if it cannot take them yet."""
+    if player in table.members:
+        return 0
+    if is_full(table):
+        return None
     distance = abs(fmean(ratings[one] for one in table.members) - ratings[player])
     age = max(0, now - table.created_at)
     return distance if distance * (ANY_RATING - age) <= CLOSE * ANY_RATING else None
@@ -57,76 +62,86 @@ class Matchmaking:
         creation: Creation,
         store: EventStore,
         seeks: Seeks,
+        matches: Matches,
         ratings_of: RatingsOf,
     ) -> None:
         self._games = games
         self._creation = creation
         self._store = store
         self._seeks = seeks
+        self._matches = matches
         self._ratings_of = ratings_of
 
     async def find(
         self,
-        player: str,
+        caller: Caller,
         created: Created,
         entropy: str,
+        request_id: str,
         *,
-        caller: Caller | None = None,
-        request_id: str = "",
-        allow_bots: bool = False,
-        ignore_streams: bool = False,
+        allow_bots: bool,
+        ignore_streams: bool,
     ) -> LiveGame:
-        """The player's table of this kind, at which it is seated first if need be."""
-        pool = lists.pool_of(evolve(None, created, 0).outline)
+        """The caller's table of this kind, at which they are seated first if need be."""
+        player, pool = caller.player, lists.pool_of(evolve(None, created, 0).outline)
         request = request_id and self._creation.derive_id("seek", request_id)
         while True:
             last = await self._last(player, pool)
             game = await self._games.find(last.game_id)
-            if game and _is_answer(game.table.outline, last, request):
+            if game and self._is_answer(game.table.outline, last, request):
                 return game
             outline = game.table.outline if game else None
-            going_on = outline.state == "open" if outline else self._is_recent(last)
-            if going_on and (self._is_recent(last) or (outline and outline.seat_of(player))):
-                game_id = last.game_id
-            else:
-                game_id = await self._choose(player, pool)
-            kept = "" if outline and outline.started else last.request
-            seek = Seek(
-                player,
-                pool,
-                game_id,
-                request or kept,
-                allow_bots,
-                ignore_streams,
-                self._games.now(),
+            game_id = last.game_id if self._stays(last, outline) else await self._choose(last)
+            seek = self._heard(last, game_id)._replace(
+                request=request or ("" if outline and outline.started else last.request),
+                allow_bots=allow_bots,
+                ignore_streams=ignore_streams,
             )
-            if await self._seeks.save(seek, last.game_id) and (
+            if await self._seeks.save(seek, last) and (
                 game := await self._sit(seek, created, entropy, caller)
             ):
                 return game
 
-    async def note_joining(self, game: LiveGame, player: str) -> None:
-        """Stores a seek for a player who joins a matched table by its id, not by `find`."""
-        outline = game.table.outline
-        if outline.origin == "matched" and outline.state == "open":
-            last = await self._last(player, lists.pool_of(outline))
-            seek = last if last.game_id == game.id else Seek(player, last.pool, game.id)
-            await self._seeks.save(seek._replace(seen_at=self._games.now()), last.game_id)
+    @asynccontextmanager
+    async def joining(self, game: LiveGame, player: str) -> AsyncIterator[None]:
+        """Goes around `JoinGame`, which at an open matched table makes the player a seeker."""
+        table = game.table.outline
+        seeking = table.origin == "matched" and table.state == "open"
+        if seeking:
+            last = await self._last(player, lists.pool_of(table))
+            seek = last if last.game_id == game.id else Seek(player, last.pool)
+            await self._seeks.save(self._heard(seek, game.id), last)
+        yield
+        if seeking:
+            await self._matches.start_if_ready(game.id, game.table.outline)
 
-    async def move(self, seek: Seek, closed: LiveGame) -> None:
-        """Finds another table for a seeker whose own has been closed."""
-        outline = closed.table.outline
-        await self.find(
-            seek.player,
-            matched(outline.setup, outline.options.time_limit, rated=outline.rated),
-            closed.table.entropies[outline.seat_of(seek.player) - 1],
-            allow_bots=seek.allow_bots,
-            ignore_streams=seek.ignore_streams,
-        )
+    async def stop(self, game_id: str, player: str) -> str:
+        """Ends the player's search at this table, if any. Returns where a merge has taken it."""
+        game = await self._games.find(game_id)
+        if game is None or game.table.outline.origin != "matched" or game.table.state:
+            return game_id
+        table = game.table.outline
+        seek = (await self._seeks.of(player)).get(lists.pool_of(table))
+        if not seek or player not in table.members or seek.began_at > (table.ended_at or inf):
+            return game_id
+        now_at = await self._seeks.end(seek)
+        return now_at if await self._games.is_stored(now_at) else game_id
+
+    async def move(self, player: str, closed: LiveGame) -> None:
+        """Finds another table for a seeker whose own has been closed, unless they have stopped."""
+        table, game_id = closed.table.outline, closed.id
+        created = matched(table.setup, table.options.time_limit, rated=table.rated)
+        entropy, pool = closed.table.entropies[table.seat_of(player) - 1], lists.pool_of(table)
+        while (last := await self._last(player, pool)).game_id == game_id and not last.matched:
+            seek = last._replace(game_id=await self._choose(last), seated_at=self._games.now())
+            if await self._seeks.save(seek, last):
+                if await self._sit(seek, created, entropy, None):
+                    return
+                game_id = seek.game_id
 
     async def _last(self, player: str, pool: str) -> Seek:
         """The player's latest seek in the pool. Refuses one who waits in too many others."""
-        seeks = {seek.pool: seek for seek in await self._seeks.of(player)}
+        seeks = await self._seeks.of(player)
         others = {
             one.game_id for one in seeks.values() if one.pool != pool and self._is_recent(one)
         }
@@ -136,11 +151,41 @@ class Matchmaking:
                 raise Refusal("TOO_MANY_GAMES", "too_many_seeks", limit=MOST_POOLS)
         return seeks.get(pool, Seek(player, pool))
 
+    def _is_answer(self, game: Outline, last: Seek, request: str) -> bool:
+        """Whether this game, which the player's last seek led to, is what the request asks for."""
+        seat = game.seat_of(last.player_id)
+        if not seat or not game.started:
+            return False
+        if request:
+            return request == last.request
+        playing = game.state == "running" and not game.seats[seat - 1].held
+        return playing and (lists.pool_of(game) == last.pool or self._is_recent(last))
+
+    def _stays(self, last: Seek, table: Outline | None) -> bool:
+        """Whether the seek goes on at its table, which another call may be about to open."""
+        if table is None:
+            return self._is_recent(last)
+        if table.state != "open" or lists.pool_of(table) != last.pool:
+            return False
+        return last.player_id in table.members or (self._is_recent(last) and not is_full(table))
+
+    def _heard(self, last: Seek, game_id: str) -> Seek:
+        """The seek after a call by its player, which puts it at this table."""
+        now, goes_on = self._games.now(), self._is_recent(last) and not last.matched
+        return last._replace(
+            game_id=game_id,
+            began_at=last.began_at if goes_on else now,
+            seated_at=last.seated_at if game_id == last.game_id else now,
+            seen_at=now,
+            matched=False,
+        )
+
     def _is_recent(self, seek: Seek) -> bool:
         return seek.seen_at >= self._games.now() - LAPSE
 
-    async def _choose(self, player: str, pool: str) -> str:
+    async def _choose(self, seek: Seek) -> str:
         """The id of the open table that fits best, or else of the pool's next one."""
+        player, pool = seek.player_id, seek.pool
         # The newest is read first, so that a table opened between the two reads is found below.
         newest = await self._store.listed(lists.matched(pool), None, 1)
         rows = await lists.whole(self._store, lists.matched(pool, "open"))
@@ -166,26 +211,19 @@ class Matchmaking:
         self, seek: Seek, created: Created, entropy: str, caller: Caller | None
     ) -> LiveGame | None:
         """Seats a seeker at its table, which it opens if need be. None if it was too late."""
-        join = partial(seating.join, player=seek.player, entropy=entropy)
+        join = partial(seating.join, player=seek.player_id, entropy=entropy)
         game = await self._games.find(seek.game_id)
-        game = game or await self._creation.open(seek.game_id, seek.player, caller, created, join)
+        game = game or await self._creation.open(
+            seek.game_id, seek.player_id, caller, created, join
+        )
         try:
-            await self._creation.seat(game, seek.player, join)
+            await self._creation.seat(game, seek.player_id, join)
         except Refusal as refusal:
             if refusal.reason == "TOO_LARGE":  # or its seatings would block the whole pool
                 with suppress(Refusal):
                     await self._games.change(game.id, close)
-            elif refusal.reason not in ("GAME_STARTED", "GAME_ENDED"):
+            elif refusal.reason not in ("GAME_FULL", "GAME_STARTED", "GAME_ENDED"):
                 raise
             return None
+        await self._matches.start_if_ready(game.id, game.table.outline)
         return game
-
-
-def _is_answer(outline: Outline, last: Seek, request: str) -> bool:
-    """Whether this game, which the player's last seek led to, is what the request asks for."""
-    seat = outline.seat_of(last.player)
-    if not seat or not outline.started:
-        return False
-    if request:
-        return request == last.request
-    return outline.state == "running" and not outline.seats[seat - 1].held

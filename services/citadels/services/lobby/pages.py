@@ -1,6 +1,8 @@
 """Lists of games, a page at a time."""
 
-from citadels.eventstore import EventStore, Listed
+import re
+
+from citadels.eventstore import EventStore, Listed, Share
 from citadels.services.games import lists
 from citadels.services.games.waiting import WaitingSeats
 from citadels.services.players.rows import PLAYER_ID
@@ -9,11 +11,16 @@ from citadels.services.runtime.paging import (
     page_of,
     page_size,
     read_time_token,
+    read_token,
     time_token,
 )
 from citadels.tables.table import Outline
 
 GamePage = Page[tuple[str, Outline]]  # each game with its id, newest first
+
+_HOSTS_SHARE = 3
+_ANY_TIME = 10**15 - 1
+_SHARED_TOKEN = re.compile(r"([0-9]{1,15})([fr])(.+)")  # the newest time; first or rest; the row
 
 
 class GamePages:
@@ -28,6 +35,23 @@ class GamePages:
         """A page of one of the `lists`."""
         size = self.size(size)
         return _page(await self._store.listed(label, read_time_token(token), size + 1), size)
+
+    async def public(self, state: str, size: int, token: str) -> GamePage:
+        """A page of the public games. Of open or running ones, each host's newest 3 come first."""
+        label = lists.public(state)
+        if state not in ("open", "running"):
+            return await self.read(label, size, token)
+        size, last = self.size(size), read_token(token, _SHARED_TOKEN)
+        share = Share("host", _HOSTS_SHARE, int(last[1]) if last else _ANY_TIME)
+        before, read = read_time_token(last[3]) if last else None, self._store.listed_by_share
+        first, rest = [], []
+        if not last or last[2] == "f":
+            first, before = await read(label, share, before, size + 1, within=True), None
+        if room := size + 1 - len(first):
+            rest = await read(label, share, before, room, within=False)
+        games, after = _page(first + rest, size)
+        newest = share.newest if last or not first else first[0].sort_key
+        return Page(games, after and f"{newest}{'f' if len(first) >= size else 'r'}{after}")
 
     async def merged(self, labels: list[str], size: int, token: str) -> GamePage:
         """A page of several of the `lists` as one."""

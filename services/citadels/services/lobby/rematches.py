@@ -5,7 +5,9 @@ from functools import partial
 from msgspec.structs import replace
 
 from citadels.engine.text import Sentence
-from citadels.services.games.access import require_ended, require_visible
+from citadels.eventstore import EventStore
+from citadels.services.games import lists
+from citadels.services.games.access import require_ended, require_visible, was_turned_away
 from citadels.services.games.creation import Creation, seeded
 from citadels.services.games.live import LiveGame
 from citadels.services.games.registry import Games
@@ -18,8 +20,11 @@ _ATTEMPTS = 10  # a rematch that ends unstarted makes way for another, so many t
 
 
 class Rematches:
-    def __init__(self, games: Games, creation: Creation, invitations: Invitations) -> None:
+    def __init__(
+        self, games: Games, store: EventStore, creation: Creation, invitations: Invitations
+    ) -> None:
         self._games = games
+        self._store = store
         self._creation = creation
         self._invitations = invitations
 
@@ -48,6 +53,8 @@ class Rematches:
             invited = await self._invitations.willing(player, others)
             lay = partial(seating.lay_rematch, old=old.outline, invited=invited, entropy=entropy)
             rematch = await self._creation.host(rematch_id, caller, created, lay)
+        if was_turned_away(rematch.table, player):
+            raise Refusal("NOT_INVITED", "invitation_withdrawn")
         seat = partial(seating.rejoin, old=old.outline, player=player, entropy=entropy)
         await self._creation.seat(rematch, player, seat)
         return rematch
@@ -59,13 +66,16 @@ class Rematches:
             return ""
         rematch_id, rematch = await self._find(game.id)
         # Until it starts, its id would let a stranger take one of the players' seats.
-        return rematch_id if rematch and (member or rematch.table.state) else ""
+        if rematch is None or not (member or rematch.table.state):
+            return ""
+        return "" if was_turned_away(rematch.table, player) else rematch_id
 
     async def _find(self, game_id: str) -> tuple[str, LiveGame | None]:
         """The id of a game's rematch, and the rematch if there is one yet."""
-        for attempt in range(_ATTEMPTS):
-            rematch_id = self._creation.derive_id("rematch", game_id, str(attempt))
-            rematch = await self._games.find(rematch_id)
-            if rematch is None or rematch.table.state is not None or not rematch.table.ended:
-                break
-        return rematch_id, rematch
+        earlier = await self._store.listed(lists.rematches_of(game_id), None, _ATTEMPTS)
+        for row in earlier:
+            outline = lists.outline_from(row.summary)
+            if outline.started or outline.state == "open" or len(earlier) == _ATTEMPTS:
+                return row.game_id, await self._games.find(row.game_id)
+        after = earlier[0].game_id if earlier else ""
+        return self._creation.derive_id("rematch", game_id, after), None

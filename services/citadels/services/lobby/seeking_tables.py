@@ -2,23 +2,23 @@
 
 from collections.abc import Callable, Mapping
 from contextlib import suppress
+from functools import partial
 
 from citadels.eventstore import EventStore
 from citadels.services.games import lists
 from citadels.services.games.folding import Unreadable
 from citadels.services.games.registry import Games
 from citadels.services.lobby import matchmaking
+from citadels.services.lobby.matches import PRESENT, Matches, is_full, unseat
 from citadels.services.lobby.matchmaking import Matchmaking
-from citadels.services.lobby.seeks import Seek, Seeks
+from citadels.services.lobby.seeks import LAPSE, Seeks
 from citadels.services.players.strength import RatingsOf
 from citadels.services.runtime.heartbeat import DatabaseHeartbeat
-from citadels.tables import seating
 from citadels.tables.change import Change
 from citadels.tables.refusal import Refusal
 from citadels.tables.table import Outline
 
 SWEEP_SECONDS = 2
-BOT_WAIT = 30_000
 
 
 class SeekingTables:
@@ -28,6 +28,7 @@ class SeekingTables:
         store: EventStore,
         seeks: Seeks,
         finding: Matchmaking,
+        matches: Matches,
         ratings_of: RatingsOf,
         has_stream: Callable[[str], bool],
         heartbeat: DatabaseHeartbeat,
@@ -36,12 +37,13 @@ class SeekingTables:
         self._store = store
         self._seeks = seeks
         self._finding = finding
+        self._matches = matches
         self._ratings_of = ratings_of
         self._has_stream = has_stream
         self._heartbeat = heartbeat
 
     async def sweep(self) -> None:
-        """Unseats those who have gone, merges tables, and fills those that allow it with bots."""
+        """Unseats those who have gone, merges tables, and starts those that are ready."""
         rows = await lists.whole(self._store, lists.SEEKING)
         if not rows:
             return
@@ -50,49 +52,28 @@ class SeekingTables:
         ratings = await self._ratings_of({one for t in tables.values() for one in t.members})
         older: dict[str, list[Outline]] = {}
         for game_id, table in tables.items():
-            seeks, now = present.get(game_id, {}), self._games.now()
-            others = older.setdefault(lists.pool_of(table), [])
+            others, now = older.setdefault(lists.pool_of(table), []), self._games.now()
             with suppress(Refusal, Unreadable):  # it has changed since it was listed
-                if gone := table.members - seeks.keys():
-                    await self._unseat(game_id, gone)
-                elif any(_takes_all(other, table, ratings, now) for other in others):
-                    await self._merge(game_id, seeks)
-                elif now >= table.created_at + BOT_WAIT and all(
-                    s.allow_bots for s in seeks.values()
-                ):
-                    await self._fill(game_id, set(seeks))
-                else:
+                if gone := {one for one in table.members if (game_id, one) not in present}:
+                    await self._games.change(game_id, partial(unseat, players=gone))
+                elif not is_full(table) and any(_takes_all(o, table, ratings, now) for o in others):
+                    await self._merge(game_id)
+                elif not await self._matches.start_if_ready(game_id, table):
                     others.append(table)
 
-    async def _present(self, tables: Mapping[str, Outline]) -> dict[str, dict[str, Seek]]:
-        """The seeks of those who are still there, by game and player."""
-        now, lapse = self._games.now(), matchmaking.LAPSE
+    async def _present(self, tables: Mapping[str, Outline]) -> set[tuple[str, str]]:
+        """Each table with each of its seekers who has not lapsed."""
         # Nobody could be heard from in an outage, so it counts for nothing.
-        since = self._heartbeat.known_until - lapse
+        now, since = self._games.now(), self._heartbeat.known_until - LAPSE
         for start, end in sorted(self._heartbeat.outages, reverse=True):
             if end > since:
                 since -= end - start
-        seeks = [
-            seek
-            for seek in await self._seeks.since(since)
-            if seek.game_id in tables and seek.player in tables[seek.game_id].members
-        ]
-        due = [one for one in seeks if one.seen_at < now - lapse // 4 and not one.ignore_streams]
-        await self._seeks.renew([one for one in due if self._has_stream(one.player)], now)
-        present: dict[str, dict[str, Seek]] = {}
-        for seek in seeks:
-            present.setdefault(seek.game_id, {})[seek.player] = seek
-        return present
+        seeks = [seek for seek in await self._seeks.since(since) if seek.game_id in tables]
+        due = [one for one in seeks if one.seen_at < now - PRESENT // 2 and not one.ignore_streams]
+        await self._seeks.renew([one for one in due if self._has_stream(one.player_id)], now)
+        return {(seek.game_id, seek.player_id) for seek in seeks}
 
-    async def _unseat(self, game_id: str, gone: set[str]) -> None:
-        def unseat(change: Change) -> None:
-            change.require_open()
-            for player in sorted(gone):
-                seating.leave(change, player)
-
-        await self._games.change(game_id, unseat)
-
-    async def _merge(self, game_id: str, seeks: Mapping[str, Seek]) -> None:
+    async def _merge(self, game_id: str) -> None:
         """Closes a table and seats its players again. After a crash, their next calls do that."""
 
         def close(change: Change) -> None:
@@ -101,15 +82,8 @@ class SeekingTables:
 
         await self._games.change(game_id, close)
         game = await self._games.get(game_id)
-        for player in game.table.outline.members & seeks.keys():
-            await self._finding.move(seeks[player], game)
-
-    async def _fill(self, game_id: str, willing: set[str]) -> None:
-        def fill(change: Change) -> None:
-            if change.table.outline.members <= willing:
-                seating.start(change, "", fill_with_bots=True)
-
-        await self._games.change(game_id, fill)
+        for player in game.table.outline.members:
+            await self._finding.move(player, game)
 
 
 def _takes_all(older: Outline, table: Outline, ratings: Mapping[str, float], now: int) -> bool:

@@ -19,6 +19,7 @@ from citadels.services.players.caller import Caller
 from citadels.tables import seating
 from citadels.tables.change import Change
 from citadels.tables.events import Created
+from citadels.tables.refusal import Refusal
 from citadels.tables.table import Outline
 
 
@@ -70,10 +71,13 @@ class Tables:
 
         return (await self._games.change(game_id, checked)).table.outline
 
-    async def leave(self, game_id: str, player: str) -> None:
+    async def leave(self, game_id: str, player: str, *, unless_started: bool) -> None:
         def leave(change: Change) -> None:
             if player not in change.table.departed:  # who may be retrying
                 require_visible(change.table, player)
+            outline = change.table.outline
+            if unless_started and outline.state == "running" and outline.seat_of(player):
+                raise Refusal("GAME_STARTED", "too_late_to_leave", game_id=game_id)
             seating.leave(change, player)
 
         await self._games.change(game_id, leave)

@@ -1,7 +1,6 @@
 """What an operator does to the stored games and players. All of it is safe while nodes serve."""
 
-from collections.abc import AsyncIterator, Sequence
-from functools import partial
+from collections.abc import AsyncIterator
 from typing import Self
 
 from sqlalchemy import func, select
@@ -11,12 +10,12 @@ from citadels.services.games import lists
 from citadels.services.games.folding import Unreadable, last_table
 from citadels.services.games.invite_code_rows import InviteCodeRows
 from citadels.services.games.invite_codes import linked_game, read_code
+from citadels.services.games.pruning import delete_games
 from citadels.services.games.registry import Games
 from citadels.services.node.features import CHECKS, PROJECTIONS
 from citadels.services.node.upgrade import is_upgraded
 from citadels.services.players.acts import OPERATOR, Act, Acts
 from citadels.services.players.moderation import OperatorActs
-from citadels.services.runtime.schema import prune_games
 from citadels.tables import events, seating
 from citadels.tables.clock import Timing
 from citadels.tables.events import Author
@@ -93,7 +92,7 @@ class Maintenance:
             if stored and stored[0].format > events.FORMAT:
                 raise Rejected("A later release wrote this game: upgrade Citadels.") from None
             if fault.revision == 1:
-                await self._delete([game_id])
+                await delete_games(self._database, self._store, [game_id])
                 return False
             await self._store.cut(game_id, fault.revision - 1)
         return True
@@ -110,12 +109,7 @@ class Maintenance:
                 if o.imported_at or (o.ended_at or 0) < cutoff
             ]
             if not dry_run:
-                await self._delete(old)
+                await delete_games(self._database, self._store, old)
             pruned += len(old)
             before = page[-1].sort_key, page[-1].game_id
         return pruned
-
-    async def _delete(self, game_ids: Sequence[str]) -> None:
-        # The features' rows go first, because no later run finds a game whose events are gone.
-        await self._database.transact(partial(prune_games, game_ids))
-        await self._store.prune(game_ids)

@@ -41,7 +41,7 @@ def to_game(
         setup=msgspec.to_builtins(outline.setup),
         host_id=outline.host if local else "",
         private=outline.options.private,
-        start_when_full=outline.options.start_when_full,
+        start_when_full=outline.options.start_when_full or outline.origin == "matched",
         create_time=timestamp(outline.created_at),
         seed_hash=outline.seed_hash,
         seed=outline.seed,

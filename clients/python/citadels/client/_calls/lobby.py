@@ -148,9 +148,9 @@ class LobbyCalls(Calls):
         )
         return (await self._server.call(lambda c: Stub(c).StartGame, request)).game
 
-    async def leave_game(self, game_id: str) -> None:
+    async def leave_game(self, game_id: str, *, unless_started: bool = False) -> None:
         """Frees the player's seat or, after the start, lets a bot hold it."""
-        request = pb.LeaveGameRequest(game_id=game_id)
+        request = pb.LeaveGameRequest(game_id=game_id, unless_started=unless_started)
         await self._server.call(lambda c: Stub(c).LeaveGame, request)
 
     async def cancel_game(self, game_id: str) -> Game:

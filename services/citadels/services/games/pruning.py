@@ -1,0 +1,13 @@
+"""Deleting whole games."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from citadels.eventstore import Database, EventStore
+from citadels.services.runtime.schema import prune_games
+
+
+async def delete_games(database: Database, store: EventStore, game_ids: Sequence[str]) -> None:
+    # The features' rows go first, because no later run finds a game whose events are gone.
+    await database.transact(partial(prune_games, game_ids))
+    await store.prune(game_ids)
