@@ -15,7 +15,7 @@ import psycopg
 import pytest
 
 from citadels.cli.postgres import PrivatePostgres
-from citadels.cli.postgres.account import Account
+from citadels.cli.postgres.system_user import SystemUser
 from citadels.eventstore import Database
 from citadels.services.migrations import SERVICE_TABLES
 from tests.programs import require
@@ -138,7 +138,7 @@ def pgbouncer(url):
             "auth_type = any\npool_mode = transaction\ndefault_pool_size = 4\n"
             "server_round_robin = 1\nserver_login_retry = 1\n"
         )
-        account = Account.for_folder(sockets)  # it too refuses to run as root
+        account = SystemUser.for_folder(sockets)  # it too refuses to run as root
         account.give(Path(folder))
         with listening([program, settings], port, **account.process_options()):
             yield f"postgresql://citadels@127.0.0.1:{port}/{name}"

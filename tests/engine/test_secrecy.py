@@ -11,7 +11,7 @@ from citadels.engine.knowledge import redaction, views
 from citadels.engine.model import facts
 from citadels.engine.model.play import Play
 from citadels.engine.rules import scoring
-from citadels.engine.rules.turn import Act
+from citadels.engine.rules.turn import TakeTurn
 from tests.engine.scenarios import Run, load
 from tests.engine.secrecy import CHANGES, twin, walk
 from tests.engine.test_scenarios import CASES
@@ -125,7 +125,7 @@ def refusal_that_says_where_a_card_is(patch):
     def leaky(self, state, seat, move):
         return "It is in the deck." if move.district in state.deck else ""
 
-    patch.setattr(Act, "why_not", leaky)
+    patch.setattr(TakeTurn, "why_not", leaky)
 
 
 @pytest.mark.parametrize(

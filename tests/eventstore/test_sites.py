@@ -17,7 +17,7 @@ import trustme
 from psycopg.pq import PGconn, Ping
 from sqlalchemy import text
 
-from citadels.cli.postgres.account import Account
+from citadels.cli.postgres.system_user import SystemUser
 from citadels.eventstore import EventStore, Heartbeat, NewEvent, Rejected, Unavailable
 from citadels.eventstore.database import Lane
 from tests.eventstore.samples import AT, events, listing, outcomes, values
@@ -174,7 +174,7 @@ async def test_stuck_reads_hold_up_no_append_or_beat_and_end_with_their_deadline
 def tls_server(postgres_url, authority):
     """The URL of a PostgreSQL that takes only TLS, under a certificate for 127.0.0.1."""
     with tempfile.TemporaryDirectory(dir="/tmp") as folder:
-        data, port, account = Path(folder), free_port(), Account.for_folder(Path(folder))
+        data, port, account = Path(folder), free_port(), SystemUser.for_folder(Path(folder))
         account.give(data)
         options = {"cwd": "/", **account.process_options()}
         create = [

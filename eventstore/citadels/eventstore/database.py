@@ -68,7 +68,7 @@ class Database:
         self.distributed = False
         self._read_only = read_only
         self._migrated = False
-        self._session = session.Session(has_schema=False, has_standby=False, connection_limit=None)
+        self._session = session.Survey(has_schema=False, has_standby=False, connection_limit=None)
         self._generation = 0  # connections from an earlier one are not used again
         self._work: set[asyncio.Task[Any]] = set()
         self._pools = {lane: _Pool(lane.value) for lane in Lane}

@@ -53,7 +53,7 @@ _SURVEY = """
 _SET = "SELECT set_config(%s, %s, false)"
 
 
-class Session(NamedTuple):
+class Survey(NamedTuple):
     """What a new connection has found."""
 
     has_schema: bool
@@ -61,7 +61,7 @@ class Session(NamedTuple):
     connection_limit: int | None  # unknown behind a pooler
 
 
-async def prepare(connection: SafeConnection, address: str) -> Session:
+async def prepare(connection: SafeConnection, address: str) -> Survey:
     """Overrides the defaults that would break a promise, or raises `Unavailable` to name one."""
     names = [*_NEEDS, *_WISHES, "server_encoding", "synchronous_standby_names"]
     cursor = await connection.execute(_SURVEY, [names])
@@ -86,7 +86,7 @@ async def prepare(connection: SafeConnection, address: str) -> Session:
         if found.get(name, value) != value:
             with contextlib.suppress(psycopg.errors.InvalidParameterValue):  # not on every system
                 await connection.execute(_SET, [name, value])
-    return Session(has_schema, bool(found["synchronous_standby_names"]), None if pooled else limit)
+    return Survey(has_schema, bool(found["synchronous_standby_names"]), None if pooled else limit)
 
 
 async def await_standby(connection: SafeConnection, seconds: float) -> None:

@@ -12,9 +12,9 @@ from pathlib import Path
 
 import platformdirs
 
-from citadels.cli.postgres.account import Account
 from citadels.cli.postgres.errors import PostgresError
 from citadels.cli.postgres.locks import lock
+from citadels.cli.postgres.system_user import SystemUser
 
 _OLDEST = 14
 _FETCHED = 17
@@ -29,7 +29,7 @@ _USUAL_PLACES = (
 )
 
 
-def find_binaries(major: int | None, account: Account) -> Path:
+def find_binaries(major: int | None, account: SystemUser) -> Path:
     """The folder of programs that `account` can run, of this major version if one is given."""
     for folder in _installed():
         if all(path.exists() and account.reaches(path) for path in map(folder.joinpath, _PROGRAMS)):
@@ -44,7 +44,7 @@ def find_tools(oldest: int, usual: Path) -> Path:
     for folder in usual, *_installed():
         if (folder / "psql").exists() and _major(folder, "psql") >= oldest:
             return folder
-    return _fetched(max(oldest, _FETCHED), Account.for_folder(usual))
+    return _fetched(max(oldest, _FETCHED), SystemUser.for_folder(usual))
 
 
 def _installed() -> Iterator[Path]:
@@ -60,7 +60,7 @@ def _major(folder: Path, program: str = "postgres") -> int:
     return int(version[1]) if version else 0
 
 
-def _fetched(major: int, account: Account) -> Path:
+def _fetched(major: int, account: SystemUser) -> Path:
     # Root's own cache is closed to the user who will run them.
     cache = platformdirs.user_cache_path if account.is_caller else platformdirs.site_cache_path
     prefix = cache("citadels") / f"postgresql-{major}"

@@ -13,9 +13,9 @@ from urllib.parse import quote
 
 from psycopg.pq import PGconn, Ping
 
-from citadels.cli.postgres.account import Account
 from citadels.cli.postgres.binaries import find_binaries
 from citadels.cli.postgres.errors import PostgresError, complaint
+from citadels.cli.postgres.system_user import SystemUser
 
 _PATIENCE = 120.0
 _POLL = 0.02
@@ -42,7 +42,7 @@ class Cluster:
         self._connections = connections + _SPARE_CONNECTIONS
         self._folder = folder
         self._log = folder.with_suffix(".log")
-        self._account = Account.for_folder(folder)
+        self._account = SystemUser.for_folder(folder)
         major = int((folder / "PG_VERSION").read_text()) if self.exists(folder) else None
         self.binaries = find_binaries(major, self._account)
         self._sockets = folder

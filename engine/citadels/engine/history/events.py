@@ -43,13 +43,13 @@ STORED_FACTS = (
     facts.TurnEnded,
 )
 STORED_STEPS = (
-    rounds.Call,
+    rounds.CallCharacters,
     rounds.ChooseAside,
     rounds.EndRound,
     rounds.Pick,
     gathering.Gather,
-    gathering.Keep,
-    turn.Act,
+    gathering.KeepCards,
+    turn.TakeTurn,
     turn.EndTurn,
     turn.OpenTurn,
     rank1.Bewitch,

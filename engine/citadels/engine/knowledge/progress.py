@@ -13,9 +13,9 @@ from citadels.engine.cards.districts.actions import SwapCharacters
 from citadels.engine.cards.districts.defences import Recover
 from citadels.engine.model.board import Prompt, SeenFact, View
 from citadels.engine.model.state import NO_TURN, State, Step, Turn
-from citadels.engine.rules.gathering import Gather, Keep
-from citadels.engine.rules.rounds import Call, ChooseAside, EndRound, Pick
-from citadels.engine.rules.turn import Act, EndTurn, OpenTurn
+from citadels.engine.rules.gathering import Gather, KeepCards
+from citadels.engine.rules.rounds import CallCharacters, ChooseAside, EndRound, Pick
+from citadels.engine.rules.turn import EndTurn, OpenTurn, TakeTurn
 from citadels.engine.setup.editions import EDITIONS
 
 
@@ -92,23 +92,25 @@ class Progress(Struct):
             case "set_aside":
                 return Pick(seat % len(state.seats) + 1, picks + 1), ChooseAside(seat)
             case "theater":
-                return Call(1), SwapCharacters(seat)
+                return CallCharacters(1), SwapCharacters(seat)
             case "crown":
                 return EndRound(), PassCrown(seat)
-        return Call(state.cast[state.turn.character].rank + 1), *self._of_turn(state, prompt)
+        return CallCharacters(state.cast[state.turn.character].rank + 1), *self._of_turn(
+            state, prompt
+        )
 
     def _of_turn(self, state: State, prompt: Prompt) -> tuple[Step, ...]:
-        seat, act = prompt.seat, Act(state.turn.seat)
+        seat, act = prompt.seat, TakeTurn(state.turn.seat)
         match prompt.kind:
             case "turn":
                 return (act,)
             case "gather":
                 return *_after_gathering(state), Gather(seat)
             case "keep" if self.studying:
-                return act, Shuffle(Scholar.id), Keep(seat, Scholar.id)
+                return act, Shuffle(Scholar.id), KeepCards(seat, Scholar.id)
             case "keep":
                 allowed = max([1, *[card.kept_cards for card in state.at(seat).city.effects]])
-                return *_after_gathering(state), Keep(seat, "gather", int(allowed) - self.kept)
+                return *_after_gathering(state), KeepCards(seat, "gather", int(allowed) - self.kept)
             case "bewitch" | "threat":
                 return _after_gathering(state)
             case "reveal":
@@ -133,4 +135,4 @@ def _after_gathering(state: State) -> tuple[Step, ...]:
             return OpenTurn(), TakeOver(mark.seat)
         if mark.mark == "threatened" and mark.seat != turn.seat:
             return OpenTurn(), Threat(turn.seat, mark.seat)
-    return (OpenTurn(),) if state.edition.gathers_first else (Act(turn.seat),)
+    return (OpenTurn(),) if state.edition.gathers_first else (TakeTurn(turn.seat),)

@@ -44,7 +44,7 @@ def gather(play: Play, seat: Seat, move: Move) -> None:
 
 def draw_and_keep(play: Play, seat: Seat, shown: int, kept: int, cause: str) -> None:
     play.record(CardsMoved(DECK, DRAWN[seat.number], play.state.deck[:shown], cause))
-    play.then(Keep(seat.number, cause, kept))
+    play.then(KeepCards(seat.number, cause, kept))
 
 
 class Gather(Question, frozen=True, tag="gather"):
@@ -62,7 +62,7 @@ def _keep_offers(drawn: tuple[str, ...]) -> tuple[Offer, ...]:
     return tuple([Offer(Move("keep", district=card)) for card in dict.fromkeys(drawn)])
 
 
-class Keep(Question, frozen=True, tag="keep"):
+class KeepCards(Question, frozen=True, tag="keep"):
     cause: str
     count: int = 1
 

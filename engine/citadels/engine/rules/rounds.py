@@ -49,7 +49,7 @@ class Pick(Question, frozen=True, tag="pick"):
         seats = len(state.seats)
         play.record(Picked(seat.number, move.character))
         if self.number == (seats if seats >= 4 else 2 * seats):
-            play.then(Call(1))
+            play.then(CallCharacters(1))
             for owner in state.seats:
                 for district in owner.city.effects:
                     district.draft_ends(play, owner)
@@ -69,7 +69,7 @@ class ChooseAside(Question, frozen=True, tag="set_aside"):
         play.record(SetAside(move.character, seat=seat.number))
 
 
-class Call(Task, frozen=True, tag="call"):
+class CallCharacters(Task, frozen=True, tag="call"):
     """Calls the characters from this rank up, until one answers."""
 
     rank: int
@@ -81,7 +81,7 @@ class Call(Task, frozen=True, tag="call"):
             if name in holders and character.rank >= self.rank:
                 marks = state.marks_on(name)
                 if not (marks and any(state.cast[mark.cause].mark_skips_turn for mark in marks)):
-                    play.then(Call(character.rank + 1))
+                    play.then(CallCharacters(character.rank + 1))
                     _begin_turn(play, character, holders[name], marks)
                     return
         state.turn = NO_TURN

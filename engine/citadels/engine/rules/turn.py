@@ -23,11 +23,11 @@ class OpenTurn(Task, frozen=True, tag="open_turn"):
 
 def open_turn(play: Play) -> None:
     state, turn = play.state, play.state.turn
-    play.then(Act(turn.seat))
+    play.then(TakeTurn(turn.seat))
     state.cast[turn.character].turn_opens(play, state.seats[turn.seat - 1])
 
 
-class Act(Question, frozen=True, tag="turn"):
+class TakeTurn(Question, frozen=True, tag="turn"):
     """The seat does what it likes, in any order, until it ends its turn."""
 
     def offers(self, state: State, seat: Seat) -> Iterable[Offer]:

@@ -14,7 +14,7 @@ from citadels.engine.model.hooks import UNIQUE
 from citadels.engine.model.origins import Position, SeatPosition, Setup
 from citadels.engine.model.play import Play
 from citadels.engine.model.state import Seat, State
-from citadels.engine.rules.rounds import Call, begin_draft
+from citadels.engine.rules.rounds import CallCharacters, begin_draft
 from citadels.engine.setup.editions import EDITIONS
 from citadels.engine.setup.legality import UNIQUES_IN_DECK, check, needs_rank_nine, position_cards
 
@@ -132,7 +132,7 @@ def _resume(position: Position, chance: Chance) -> Play:
     if unpicked == position.seats:
         begin_draft(play)
     else:
-        play.then(Call(1))
+        play.then(CallCharacters(1))
     return play
 
 

@@ -3,7 +3,7 @@
 from collections import Counter
 from string import Formatter
 
-from citadels.engine.text.phrases import Cards, Phrase, Seat
+from citadels.engine.text.phrases import Cards, Phrase, SeatName
 from citadels.engine.text.texts import CardText, Sentences, Texts
 
 
@@ -21,9 +21,9 @@ class Grammar(Formatter):
         sentence = self.vformat(templates[phrase.first_fit(templates)], (), phrase.values)
         return sentence[:1].upper() + sentence[1:]
 
-    def format_field(self, value: Seat | Cards | int | str, format_spec: str) -> str:
+    def format_field(self, value: SeatName | Cards | int | str, format_spec: str) -> str:
         match value:
-            case Seat(number):
+            case SeatName(number):
                 return f"{{{number - 1}}}" if number else ""
             case Cards((), unseen):
                 return self._texts.lists["unseen"].format(cards=self._count(unseen, "cards"))

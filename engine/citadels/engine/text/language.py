@@ -78,12 +78,12 @@ class Language:
         """Why something is refused, given the `sentence` of its exception."""
         return SentenceGrammar(self.tag, self._texts).word(sentence)
 
-    def _compose(self, subject: SeenFact | phrases.Question | phrases.Choice) -> str:
+    def _compose(self, subject: SeenFact | phrases.QuestionSubject | phrases.Choice) -> str:
         say = Grammar(self._texts).say
         match subject:
             case SeenFact():
                 return say(self._texts.facts, phrases.of_fact(subject))
-            case phrases.Question():
+            case phrases.QuestionSubject():
                 return say(self._texts.prompts, phrases.of_question(subject))
             case phrases.Choice():
                 return say(self._texts.offers, phrases.of_choice(subject))

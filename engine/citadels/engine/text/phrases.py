@@ -10,7 +10,7 @@ from citadels.engine.model.moves import Move, Offer
 from citadels.engine.setup.editions import CHARACTERS, DISTRICTS
 
 
-class Seat(Struct):
+class SeatName(Struct):
     """Stands for the name of whoever sits there."""
 
     number: int
@@ -28,14 +28,14 @@ class Phrase(Struct):
 
     subject: str
     traits: set[str]
-    values: dict[str, Seat | Cards | int | str]
+    values: dict[str, SeatName | Cards | int | str]
 
     def first_fit(self, keys: Iterable[str]) -> str:
         """The first key whose traits all hold."""
         return next((key for key in keys if self.traits.issuperset(key.split())), "any")
 
 
-class Question(Struct, frozen=True, gc=False):
+class QuestionSubject(Struct, frozen=True, gc=False):
     """As much of a view as its prompt's sentence needs: little, so that it recurs."""
 
     kind: str
@@ -65,7 +65,7 @@ class Choice(Struct, frozen=True, gc=False):
     setting: tuple[str, ...]
 
 
-def question(prompt: Prompt, view: View, own: bool) -> Question:
+def question(prompt: Prompt, view: View, own: bool) -> QuestionSubject:
     asked = (prompt.kind, prompt.seat, prompt.district, own, own and len(prompt.offers) == 1)
     if turn := view.turn:
         bewitched = prompt.kind == "gather" and any(
@@ -75,8 +75,8 @@ def question(prompt: Prompt, view: View, own: bool) -> Question:
         owes_crown = any(move.verb == "crown" for move in moves)
         receiver = moves[0].seat if moves and prompt.kind == "give" else 0
         playing = (turn.seat, turn.character, turn.gathered)
-        return Question(*asked, *playing, bewitched, owes_crown, receiver)
-    return Question(*asked)
+        return QuestionSubject(*asked, *playing, bewitched, owes_crown, receiver)
+    return QuestionSubject(*asked)
 
 
 def choice(offer: Offer, view: View, known: Terms | None = None) -> Choice:
@@ -109,9 +109,9 @@ def of_fact(fact: SeenFact) -> Phrase:
         fact.kind,
         traits,
         {
-            "seat": Seat(fact.seat),
-            "source": Seat(source.seat),
-            "target": Seat(target.seat),
+            "seat": SeatName(fact.seat),
+            "source": SeatName(source.seat),
+            "target": SeatName(target.seat),
             "count": fact.count,
             "cards": Cards(fact.cards, fact.count),
             "first": Cards(fact.cards[:1], 1),
@@ -122,7 +122,7 @@ def of_fact(fact: SeenFact) -> Phrase:
     )
 
 
-def of_question(question: Question) -> Phrase:
+def of_question(question: QuestionSubject) -> Phrase:
     return Phrase(
         question.kind,
         _true(
@@ -133,9 +133,9 @@ def of_question(question: Question) -> Phrase:
             owes_crown=question.owes_crown,
         ),
         {
-            "seat": Seat(question.seat),
-            "player": Seat(question.player),
-            "receiver": Seat(question.receiver),
+            "seat": SeatName(question.seat),
+            "player": SeatName(question.player),
+            "receiver": SeatName(question.receiver),
             "character": question.character,
             "district": question.district,
         },
@@ -159,7 +159,7 @@ def of_choice(choice: Choice) -> Phrase:
         move.verb,
         traits,
         {
-            "seat": Seat(move.seat),
+            "seat": SeatName(move.seat),
             "character": move.character,
             "district": move.district,
             "other": move.other_district,
@@ -167,7 +167,7 @@ def of_choice(choice: Choice) -> Phrase:
             "count": choice.count,
             "most": choice.most,
             "price": choice.price,
-            "payee": Seat(told.paid_to),
+            "payee": SeatName(told.paid_to),
             "tax": told.tax,
             "risk": told.gold_at_risk,
             "gold": told.gold_gained,

@@ -7,7 +7,7 @@ from citadels.eventstore import Batches, EventStore
 from citadels.services.games import lists
 from citadels.services.games.registry import Commit, Games
 from citadels.services.runtime.background import Background
-from citadels.services.runtime.topics import Hint, HintTopics
+from citadels.services.runtime.topics import HintTopics, NodeHint
 
 SWEEP_SECONDS = 10
 
@@ -58,7 +58,7 @@ class Memberships:
                 self._tell(player, {commit.game_id})
                 self._send(player)
 
-    def _hinted(self, hint: Hint) -> None:
+    def _hinted(self, hint: NodeHint) -> None:
         if hint.key in self._listeners:
             self._background.start(self._refresh([hint.key]))
 

@@ -8,7 +8,7 @@ from citadels.services.games.folding import Unreadable
 from citadels.services.games.live import LiveGame
 from citadels.services.games.registry import Games
 from citadels.services.runtime.background import Background
-from citadels.services.runtime.topics import Hint, HintTopics
+from citadels.services.runtime.topics import HintTopics, NodeHint
 from citadels.tables.table import Table
 
 SWEEP_SECONDS = 2
@@ -57,7 +57,7 @@ class Follower:
             del self._watched[game]
             self._hints.release(game.id)
 
-    def _hinted(self, hint: Hint) -> None:
+    def _hinted(self, hint: NodeHint) -> None:
         if hint.revision:
             self._reached(*hint)
         elif game := self._games.live.get(hint.key):

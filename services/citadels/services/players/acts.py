@@ -31,7 +31,7 @@ class Act(NamedTuple):
     reason: str = ""
 
 
-class Recorded(NamedTuple):
+class RecordedAct(NamedTuple):
     number: int
     at: datetime
     act: Act
@@ -62,7 +62,7 @@ class Acts:
             delete(acts).where(acts.c.kind == "abort", acts.c.game_id == game_id)
         )
 
-    async def page(self, player: str, size: int, token: str) -> Page[Recorded]:
+    async def page(self, player: str, size: int, token: str) -> Page[RecordedAct]:
         """The newest acts, or those that concern one player."""
         page = select(acts).order_by(acts.c.id.desc()).limit(size + 1)
         if read_token(token, _TOKEN):
@@ -70,7 +70,7 @@ class Acts:
         if player:
             page = page.where(acts.c.player_id == player)
         rows = await self._database.execute(page)
-        found = [Recorded(number, at, Act(*act)) for number, at, *act in rows]
+        found = [RecordedAct(number, at, Act(*act)) for number, at, *act in rows]
         return page_of(found, size, lambda last: str(last.number))
 
 

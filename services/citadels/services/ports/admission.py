@@ -3,7 +3,7 @@
 import asyncio
 from functools import cache
 
-from citadels.services.runtime.fairness import FairQueue, Party, Place
+from citadels.services.runtime.fairness import FairQueue, Party, QueuePlace
 from citadels.services.runtime.rates import Meter
 from citadels.tables.refusal import Refusal
 
@@ -21,7 +21,7 @@ class Admission:
         self.queue = cache(FairQueue)
 
 
-async def wait_for_place(queue: FairQueue, party: Party, patience: float) -> Place:
+async def wait_for_place(queue: FairQueue, party: Party, patience: float) -> QueuePlace:
     if queue.waiting(party) < _MOST_WAITING:
         try:
             async with asyncio.timeout(patience):

@@ -16,7 +16,7 @@ from citadels.services.ports.calls import Call
 from citadels.services.ports.failures import Failure, accepted_language, to_failure
 from citadels.services.presenting.errors import as_refusal
 from citadels.services.runtime import metrics
-from citadels.services.runtime.fairness import FairQueue, Party, Place, working_for
+from citadels.services.runtime.fairness import FairQueue, Party, QueuePlace, working_for
 from citadels.services.runtime.limits import UPLOADS
 from citadels.services.runtime.logs import log
 from citadels.services.runtime.pacing import long_step
@@ -48,7 +48,7 @@ class Visit:
         self._headers = headers
         self._caller = Caller(call.meter, peer, call.trusted_proxies)
         self._party = Party("")
-        self._place: Place | None = None
+        self._place: QueuePlace | None = None
         self._opening: asyncio.TimerHandle | None = None
         self._refusal: Refusal | None = None
         self._request: Message | None = None
@@ -130,7 +130,7 @@ class Visit:
         accepted = (value for key, value in self._headers if key == "accept-language")
         return to_failure(refusal, accepted_language(",".join(accepted)))
 
-    async def _enter(self, queue: FairQueue) -> Place:
+    async def _enter(self, queue: FairQueue) -> QueuePlace:
         if place := queue.take(self._party):
             return place
         patience = admission.STREAM_PATIENCE if self._call.streams else admission.PATIENCE

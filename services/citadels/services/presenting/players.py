@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from citadels.services.players.acts import Recorded
+from citadels.services.players.acts import RecordedAct
 from citadels.services.players.directory import Identity
 from citadels.services.presenting.game import timestamp
 from citadels.v1 import admin_pb2
@@ -22,7 +22,7 @@ def whole_player(identity: Identity) -> Player:
     return player
 
 
-def to_act(recorded: Recorded, names: Mapping[str, str]) -> admin_pb2.Act:
+def to_act(recorded: RecordedAct, names: Mapping[str, str]) -> admin_pb2.Act:
     act = recorded.act
     return admin_pb2.Act(
         time=timestamp(round(recorded.at.timestamp() * 1000)),

@@ -5,14 +5,20 @@ from typing import NamedTuple
 
 from citadels import engine
 from citadels.engine.text import Argument, Language, Sentence
-from citadels.services.sharing.subjects import BoardPicture, Building, City, ListPicture, Subject
+from citadels.services.sharing.subjects import (
+    BoardPicture,
+    Building,
+    ListPicture,
+    PicturedCity,
+    Subject,
+)
 from citadels.v1 import board_pb2, table_pb2, tournament_pb2
 
 _LEADERS = 8  # as many as a picture has room for
 _MOST_BUILDINGS = 24  # a position can have many more
 
 
-class Preview(NamedTuple):
+class LinkPreview(NamedTuple):
     title: str
     description: str
     subject: Subject
@@ -23,7 +29,7 @@ class Previews:
         self._site = site
         self._language = language
 
-    def of_game(self, update: table_pb2.Update) -> Preview:
+    def of_game(self, update: table_pb2.Update) -> LinkPreview:
         if not update.HasField("view"):
             return self._of_lobby(update.game)
         game, view = update.game, update.view
@@ -46,18 +52,20 @@ class Previews:
             else Sentence("preview_points", name=city.name, points=dict(city.counts)["points"])
             for city in cities
         ]
-        return Preview(
+        return LinkPreview(
             self._say("preview_players", names=tuple(names.values())),
             self._standing(headline, points),
             BoardPicture(self._site, headline, tuple(cities), view.city_size),
         )
 
-    def of_tournament(self, cup: tournament_pb2.Tournament) -> Preview:
+    def of_tournament(self, cup: tournament_pb2.Tournament) -> LinkPreview:
         leaders = [(one.rank, one.name or "?", one.points) for one in cup.standings[:_LEADERS]]
         if cup.state == tournament_pb2.TOURNAMENT_STATE_OPEN:
             headline = self._say("preview_entries", entrants=cup.entrants)
             rows = tuple((number, one[1], "") for number, one in enumerate(leaders, 1))
-            return Preview(cup.name, headline, ListPicture(self._site, headline, cup.name, rows))
+            return LinkPreview(
+                cup.name, headline, ListPicture(self._site, headline, cup.name, rows)
+            )
         if cup.finished:
             winners = tuple(name for rank, name, _ in leaders if rank == 1)
             headline = self._say("preview_won", names=winners)
@@ -69,9 +77,9 @@ class Previews:
         points = [Sentence("preview_points", name=name, points=own) for _, name, own in leaders]
         rows = tuple((rank, name, str(own)) for rank, name, own in leaders)
         picture = ListPicture(self._site, headline, cup.name, rows)
-        return Preview(cup.name, self._standing(headline, points), picture)
+        return LinkPreview(cup.name, self._standing(headline, points), picture)
 
-    def _of_lobby(self, game: table_pb2.Game) -> Preview:
+    def _of_lobby(self, game: table_pb2.Game) -> LinkPreview:
         seats, taken = len(game.seats), sum(bool(one.player_id or one.bot) for one in game.seats)
         title, free = self._say("preview_table", seats=seats), self._say("preview_free_seat")
         if game.state == table_pb2.GAME_STATE_ENDED:
@@ -80,7 +88,7 @@ class Previews:
             headline = self._say("preview_open", taken=taken, seats=seats)
         rows = tuple((one.seat, one.label or one.invited_name or free, "") for one in game.seats)
         names = tuple(one.label for one in game.seats if one.label)
-        return Preview(
+        return LinkPreview(
             self._say("preview_players", names=names) or title,
             headline,
             ListPicture(self._site, headline, title, rows),
@@ -92,7 +100,7 @@ class Previews:
         seat: board_pb2.SeatView,
         name: str,
         result: table_pb2.SeatResult | None,
-    ) -> City:
+    ) -> PicturedCity:
         edition = engine.EDITIONS[view.edition]
         buildings = tuple(
             Building(built.id, edition.districts[built.id].type, built.cost)
@@ -101,8 +109,10 @@ class Previews:
         if result is not None:
             note = self._say("preview_forfeit") if result.forfeit else ""
             score = (("points", result.score),)
-            return City(seat.seat, name, note, buildings, counts=score, won=result.place == 1)
-        return City(
+            return PicturedCity(
+                seat.seat, name, note, buildings, counts=score, won=result.place == 1
+            )
+        return PicturedCity(
             seat.seat,
             name,
             buildings=buildings,

@@ -10,7 +10,7 @@ from citadels.services.players.directory import Directory, Identity
 from citadels.services.players.rows import PLAYER_ID, PlayerRow
 from citadels.services.ratings.records import BOT, RECENT, Point, Record, entrant_of
 from citadels.services.ratings.rows import RatingRows
-from citadels.services.ratings.tallies import Rivalry, Tallies, Tally
+from citadels.services.ratings.tallies import PlayTally, Rivalry, Tallies
 from citadels.services.runtime.limits import Limits
 from citadels.services.runtime.paging import Page, page_of, page_size, read_token
 from citadels.services.runtime.parts import Now
@@ -28,7 +28,7 @@ class Profile(NamedTuple):
     record: Record
     inactive: bool
     history: Sequence[Point] = ()
-    by_seats: Sequence[Tally] = ()
+    by_seats: Sequence[PlayTally] = ()
     opponents: Sequence[tuple[Identity, Rivalry]] = ()
 
     @property

@@ -19,7 +19,7 @@ from citadels.services.ratings.schema import insert_all, rivalries, tallies
 _MOST_OPPONENTS = 50
 
 
-class Tally(NamedTuple):
+class PlayTally(NamedTuple):
     seats: int
     games: int
     wins: int
@@ -37,14 +37,14 @@ class Tallies:
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    async def by_seats(self, entrant: str, viewer: str) -> list[Tally]:
+    async def by_seats(self, entrant: str, viewer: str) -> list[PlayTally]:
         query = (
             select(tallies.c.seats, func.sum(tallies.c.games), func.sum(tallies.c.wins))
             .where(tallies.c.id == entrant, tallies.c.witness.in_({"", viewer}))
             .group_by(tallies.c.seats)
             .order_by(tallies.c.seats)
         )
-        return [Tally(*row) for row in await self._database.execute(query)]
+        return [PlayTally(*row) for row in await self._database.execute(query)]
 
     async def opponents(self, player: str, viewer: str) -> list[Rivalry]:
         """The most frequent first, and always the viewer. Only the two see their private games."""

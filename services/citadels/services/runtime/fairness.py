@@ -46,7 +46,7 @@ def _is_heavy(party: Party) -> bool:
     return party in _forgiven_at and _forgiven_at[party] > monotonic() + _GRACE
 
 
-class Place:
+class QueuePlace:
     """One of a `FairQueue`'s places. It is given up at the end of a `with` block, or earlier."""
 
     __slots__ = ("_holders", "_queue")
@@ -79,12 +79,12 @@ class FairQueue:
         self._each, self._per_address, self._total = turns.player, turns.address, turns.total
         self._taken = 0
         self._taken_by: dict[Hashable, int] = {}
-        self._waiting: dict[str, dict[Party, deque[asyncio.Future[Place]]]] = {}
+        self._waiting: dict[str, dict[Party, deque[asyncio.Future[QueuePlace]]]] = {}
 
     def waiting(self, party: Party) -> int:
         return len(self._waiting.get(party.address, {}).get(party, ()))
 
-    def take(self, party: Party) -> Place | None:
+    def take(self, party: Party) -> QueuePlace | None:
         """A place, if one is free for the party. Then nobody who waits could have had it."""
         taken = self._taken_by
         own, at_address = taken.get(party, 0), taken.get(party.address, 0)
@@ -98,13 +98,13 @@ class FairQueue:
         for holder in holders:
             taken[holder] = taken.get(holder, 0) + 1
         self._taken += 1
-        return Place(self, holders)
+        return QueuePlace(self, holders)
 
-    async def enter(self, party: Party) -> Place:
+    async def enter(self, party: Party) -> QueuePlace:
         """Waits for a place."""
         if place := self.take(party):
             return place
-        turn: asyncio.Future[Place] = asyncio.get_running_loop().create_future()
+        turn: asyncio.Future[QueuePlace] = asyncio.get_running_loop().create_future()
         self._waiting.setdefault(party.address, {}).setdefault(party, deque()).append(turn)
         try:
             return await turn
@@ -138,7 +138,7 @@ class FairQueue:
                 return True
         return False
 
-    def _strike(self, party: Party, turn: asyncio.Future[Place]) -> None:
+    def _strike(self, party: Party, turn: asyncio.Future[QueuePlace]) -> None:
         parties = self._waiting[party.address]
         parties[party].remove(turn)
         if not parties[party]:

@@ -14,7 +14,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from citadels.services.runtime import worker
 from citadels.services.runtime.background import Background
-from citadels.services.runtime.fairness import FairQueue, Party, Place
+from citadels.services.runtime.fairness import FairQueue, Party, QueuePlace
 from citadels.services.runtime.limits import Turns
 from citadels.services.runtime.logs import log
 
@@ -32,7 +32,7 @@ class JobFailed(Exception):
 class _Job(NamedTuple):
     message: bytes
     result: asyncio.Future[Any]
-    place: Place
+    place: QueuePlace
 
 
 class ProcessPool:

@@ -3,7 +3,7 @@
 from citadels.eventstore import Database, EventStore, Projection, Projector
 from citadels.services.runtime import metrics
 from citadels.services.runtime.background import Background
-from citadels.services.runtime.topics import Hint, HintTopics
+from citadels.services.runtime.topics import HintTopics, NodeHint
 
 PUBLISH_SECONDS = 1  # for what a crashed node left in the outbox, or published unheard
 _PUBLISH_REST = 0.05  # so that a busy node's milestones share a commit
@@ -37,7 +37,7 @@ class Projectors:
         every(_APPLY_SECONDS, projector.catch_up, woken_by=moved, rest=_APPLY_REST, name=name)
         every(_MEASURE_SECONDS, measure)
 
-    def _hinted(self, hint: Hint) -> None:
+    def _hinted(self, hint: NodeHint) -> None:
         if hint.revision:
             self._feed.learn(hint.revision)
         elif hint.key == "feed":

@@ -29,7 +29,7 @@ class Topic(Generic[T]):
             subscriber(message)
 
 
-class Hint(NamedTuple):
+class NodeHint(NamedTuple):
     """Says that the thing with this key has changed in the database. It may be lost."""
 
     key: str
@@ -41,7 +41,7 @@ Send = Callable[[str], None]  # tells the other nodes that a key has changed
 
 @dataclass
 class _Hearer:
-    hinted: Callable[[Hint], None]
+    hinted: Callable[[NodeHint], None]
     to_all: bool
     woken: asyncio.Event
     missed: bool = False
@@ -65,7 +65,7 @@ class HintTopics:
     def hear(
         self,
         kind: str,
-        hinted: Callable[[Hint], None],
+        hinted: Callable[[NodeHint], None],
         sweep: Callable[[bool], Awaitable[object]],
         seconds: float,
         *,
@@ -96,10 +96,10 @@ class HintTopics:
     def _subscribed(self, keys: Sequence[str]) -> None:
         for hearer in self._hearers.values():
             for key in () if hearer.to_all else keys:
-                hearer.hinted(Hint(key))
+                hearer.hinted(NodeHint(key))
 
     def _heard(self, sent: str, revision: int) -> None:
         metrics.HINTS.inc()
         kind, _, key = sent.rpartition(":")
         if hearer := self._hearers.get(kind):
-            hearer.hinted(Hint(key, revision))
+            hearer.hinted(NodeHint(key, revision))

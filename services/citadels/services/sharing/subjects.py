@@ -9,7 +9,7 @@ class Building(NamedTuple):
     cost: int
 
 
-class City(NamedTuple):
+class PicturedCity(NamedTuple):
     seat: int
     name: str
     note: str = ""  # such as "forfeit"
@@ -23,7 +23,7 @@ class City(NamedTuple):
 class BoardPicture(NamedTuple):
     site: str
     headline: str
-    cities: tuple[City, ...]
+    cities: tuple[PicturedCity, ...]
     city_size: int
 
 

@@ -10,14 +10,14 @@ from typing import Any, NamedTuple
 from citadels.cli.postgres.errors import PostgresError
 
 
-class Account(NamedTuple):
+class SystemUser(NamedTuple):
     """A user of the operating system."""
 
     uid: int
     gid: int
 
     @classmethod
-    def for_folder(cls, folder: Path) -> "Account":
+    def for_folder(cls, folder: Path) -> "SystemUser":
         """The caller; or for root, the folder's owner, or else a user with no privileges."""
         if os.geteuid() != 0:
             return cls(os.geteuid(), os.getegid())
