@@ -5,12 +5,14 @@ import re
 from pathlib import Path
 
 from prometheus_client.metrics import MetricWrapperBase
+from sqlalchemy import Table
 
+import citadels.services.node.features  # noqa: F401  (features declare limits of their own)
 from citadels.cli.operating import db
 from citadels.cli.operating.serve import serve
+from citadels.eventstore import schema
 from citadels.services.runtime import metrics
 from citadels.services.runtime.limits import TABLE
-from tests.postgres import sql
 
 ROOT = Path(__file__).parents[2]
 MANUAL = (ROOT / "docs/operations.md").read_text()
@@ -50,11 +52,11 @@ def test_it_gives_every_metric():
     assert set(re.findall(r"^\| `(citadels_\w+)`", MANUAL, re.MULTILINE)) == ours
 
 
-def test_the_storage_page_names_every_table(database_url):
+def test_the_storage_page_names_every_table_of_the_store():
     section = (ROOT / "docs/storage.md").read_text().split("\n## ")[1]
-    tables = sql(database_url, "SELECT tablename FROM pg_tables WHERE schemaname = 'public'")
-    assert ("events",) in tables
-    assert [name for (name,) in tables if f"`{name}`" not in section] == []
+    tables = [one.name for one in vars(schema).values() if isinstance(one, Table)]
+    assert "events" in tables
+    assert [name for name in tables if f"`{name}`" not in section] == []
 
 
 def test_the_contributors_pages_name_files_that_exist():
