@@ -141,14 +141,11 @@ async def test_pruning_keeps_entries_and_the_id_can_be_used_again(store):
 
 
 async def test_a_projection_that_fails_keeps_its_rows_and_checkpoint(database, database_url, store):
-    count, reacted = counting(database_url), []
+    count = counting(database_url)
 
     def apply_and_fail(connection, entries):
         count.apply(connection, entries)
         raise ZeroDivisionError
-
-    async def react(entries):
-        reacted.extend(entries)
 
     await play(store, "g")
     await store.feed.publish()
@@ -156,10 +153,10 @@ async def test_a_projection_that_fails_keeps_its_rows_and_checkpoint(database, d
     assert await outcomes(failing.catch_up()) == [ZeroDivisionError]
     assert (await failing.lag(), sql(database_url, "TABLE counted")) == (3, [(0,)])
 
-    sound = Projector(database, store.feed, Projection("count", count.apply, count.reset, react))
+    sound = Projector(database, store.feed, count)
     await sound.catch_up()
     sql(database_url, "UPDATE counted SET n = 99")
     assert await outcomes(failing.rebuild()) == [ZeroDivisionError]
     assert sql(database_url, "TABLE counted") == [(99,)]
     assert await sound.rebuild() == 3
-    assert (sql(database_url, "TABLE counted"), by_game(reacted)) == ([(3,)], {"g": KINDS})
+    assert sql(database_url, "TABLE counted") == [(3,)]

@@ -157,13 +157,15 @@ def test_the_newest_version_has_rows_in_every_table_of_today(version, database_u
     tables = sql(database_url, "SELECT tablename FROM pg_tables WHERE schemaname = 'public'")
     empty = {name for (name,) in tables if not sql(version[1], f"TABLE {name} LIMIT 1")}
     assert empty <= QUEUES
-    stored = sql(version[1], "SELECT payload ->> 'type' FROM tournament_events")
+    stored = sql(version[1], "SELECT payload ->> 'type' FROM events WHERE game_id ~ '^tournament:'")
     assert {tag for (tag,) in stored} == tags(tournament_events.Event)
 
 
 @newest
 def test_the_newest_version_has_every_kind_of_event_fact_and_step(version):
-    stored = [payload for (payload,) in sql(version[1], "SELECT payload FROM events")]
+    stored = [
+        payload for (payload,) in sql(version[1], "SELECT payload FROM events WHERE game_id !~ ':'")
+    ]
     plays = {kind for event in stored for kind in kinds(event.get("play", {}))}
     assert {event["type"] for event in stored} == tags(events.Event)
     fields = {(event["type"], field) for event in stored for field in event}

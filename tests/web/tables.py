@@ -57,6 +57,7 @@ class Table:
 
 class Tables:
     def __init__(self, channel):
+        self.channel = channel
         self.lobby = lobby_pb2_grpc.LobbyServiceStub(channel)
         self.games = game_pb2_grpc.GameServiceStub(channel)
         self.admin = admin_pb2_grpc.AdminServiceStub(channel)

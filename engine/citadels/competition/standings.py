@@ -17,23 +17,30 @@ class Standing:
     wins: int = 0
     opponent_points: int = 0
     score: int = 0
+    finalist: bool = False
+    final_place: int = 0  # among all the seats of the final, once that has been played out
 
     @property
     def merit(self) -> tuple[int, ...]:
-        """The points, and then the tie-breaks in order."""
-        return self.points, self.wins, self.opponent_points, self.score
+        """The final, then the points, and then the tie-breaks in order."""
+        final = self.finalist, -self.final_place
+        return *final, self.points, self.wins, self.opponent_points, self.score
 
 
-def result_of(seats: int, place: int, score: int, *, held: bool) -> Result:
-    """The last place earns 1, and each above it 1 more. Place 0 counts as a middle place."""
+def result_of(seats: int, place: int, score: int, cause: str = "") -> Result:
+    """The last place earns 1, and each above it 1 more. Place 0 counts as a middle place.
+
+    A seat with a `cause` has forfeited, and earns nothing.
+    """
     points = seats + 1 - place if place else (seats + 1) // 2
-    return Result(0 if held else points, place, score, held)
+    return Result(0 if cause else points, place, score, bool(cause), cause)
 
 
 def standings(tournament: Tournament, lot: Callable[[str], str] = lambda _: "") -> list[Standing]:
     """Everyone who is in or has had a table, best first. Equals go by `lot`, or as they joined."""
-    tables = [table for paired in tournament.rounds for table in paired.values()]
-    seated = {player for table in tables for player in table.players}
+    rounds = tournament.rounds[: tournament.rules.rounds]
+    tables = [table for paired in rounds for table in paired.values()]
+    seated = {one for paired in tournament.rounds for t in paired.values() for one in t.players}
     rows = {
         player: Standing(player, bool(entrant.withdrawn_in))
         for player, entrant in tournament.entrants.items()
@@ -41,7 +48,7 @@ def standings(tournament: Tournament, lot: Callable[[str], str] = lambda _: "") 
     }
     scored = [table for table in tables if table.results]
     for table in scored:
-        for player, result in zip(table.players, table.results, strict=True):
+        for player, result in zip(table.players, table.results, strict=False):
             row = rows[player]
             row.points += result.points
             row.games += bool(result.place)
@@ -52,6 +59,10 @@ def standings(tournament: Tournament, lot: Callable[[str], str] = lambda _: "") 
         total = sum(rows[player].points for player in table.players)
         for player in table.players:
             rows[player].opponent_points += total - rows[player].points
+    if final := tournament.final_table:
+        for seat, player in enumerate(final.players):
+            rows[player].finalist = True
+            rows[player].final_place = final.results[seat].place if final.results else 0
 
     ranked = sorted(rows.values(), key=lambda row: (row.merit, lot(row.player)), reverse=True)
     ranks: dict[tuple[int, ...], int] = {}

@@ -30,7 +30,7 @@ class Entrant(NamedTuple):
 
 class PairedTable(NamedTuple):
     players: tuple[str, ...]  # from seat 1 on. Bots have the seats that remain
-    results: tuple[Result, ...] = ()  # each player's, once the table has ended
+    results: tuple[Result, ...] = ()  # each seat's, once the table has ended
 
 
 Round = Mapping[str, PairedTable]  # by game id, the leader's table first
@@ -77,6 +77,19 @@ class Tournament(Struct, frozen=True):
     def is_active(self, player: str) -> bool:
         return player in self.entrants and not self.entrants[player].withdrawn_in
 
+    def is_removed(self, player: str) -> bool:
+        return player in self.entrants and self.entrants[player].removed
+
+    @property
+    def in_last_round(self) -> bool:
+        """Whether no round follows the one that has begun. A final counts as a round."""
+        return len(self.rounds) == self.rules.rounds + self.rules.final
+
+    @property
+    def final_table(self) -> PairedTable | None:
+        tables = (table for paired in self.rounds[self.rules.rounds :] for table in paired.values())
+        return next(tables, None)
+
     @property
     def unscored(self) -> Round:
         """The tables of the last round that have no result."""
@@ -85,8 +98,10 @@ class Tournament(Struct, frozen=True):
 
     @property
     def next_round_at(self) -> int | None:
-        """When the next round begins, if it waits only for the break."""
-        if self.summary.state != "running" or self.unscored:
+        """When the next round begins, if it waits only for the start time or the break."""
+        if self.summary.state == "open":
+            return self.rules.start_at
+        if self.ended or self.unscored or self.in_last_round:
             return None
         return self.scored_at + self.rules.round_break
 

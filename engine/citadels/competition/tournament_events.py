@@ -6,6 +6,8 @@ import msgspec
 
 from citadels import engine
 
+FORMAT = 2  # 2 only added fields: a start time, a final, and bots and causes in the results
+
 EndReason = Literal["finished", "too_few", "cancelled", "abandoned"]
 
 
@@ -22,6 +24,8 @@ class Created(Stored, frozen=True, tag="created"):
     round_break: int = 0
     private: bool = False
     rated: bool = False
+    start_at: int | None = None  # when it starts by itself
+    final: bool = False  # whether one table of the top players follows the rounds
 
 
 class Joined(Stored, frozen=True, tag="joined"):
@@ -42,16 +46,17 @@ class Paired(Stored, frozen=True, tag="paired"):
 
 
 class Result(Stored, frozen=True):
-    """How an entrant came out of a table. One that was not played out gives no place."""
+    """How a seat came out of a table. One that was not played out gives no place."""
 
     points: int
     place: int = 0
     score: int = 0
-    held: bool = False  # a bot had the seat at the end
+    held: bool = False  # its player forfeited
+    cause: str = ""  # of that, as `citadels.tables.result` names it
 
 
 class Scored(Stored, frozen=True, tag="scored"):
-    """A table of the present round ended, with a result for each of its players."""
+    """A table of the present round ended, with each seat's result. Format 1 lacks the bots'."""
 
     game_id: str
     results: tuple[Result, ...]

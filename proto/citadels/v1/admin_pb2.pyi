@@ -61,6 +61,8 @@ class _ActKindEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_ActKind.Value
     """A player's games were taken out of the ratings."""
     ACT_KIND_RESTORE_PLAYER: _ActKind.ValueType  # 23
     """That was undone."""
+    ACT_KIND_UNNAME_TOURNAMENT: _ActKind.ValueType  # 24
+    """A tournament's name was removed. The player is its organiser, and the detail is the name."""
 
 class ActKind(_ActKind, metaclass=_ActKindEnumTypeWrapper):
     """What an act was. Later versions may add kinds."""
@@ -97,6 +99,8 @@ ACT_KIND_VOID_PLAYER: ActKind.ValueType  # 22
 """A player's games were taken out of the ratings."""
 ACT_KIND_RESTORE_PLAYER: ActKind.ValueType  # 23
 """That was undone."""
+ACT_KIND_UNNAME_TOURNAMENT: ActKind.ValueType  # 24
+"""A tournament's name was removed. The player is its organiser, and the detail is the name."""
 Global___ActKind: _TypeAlias = ActKind  # noqa: Y015
 
 @_typing.final
@@ -765,3 +769,46 @@ class DeleteMessageResponse(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___DeleteMessageResponse: _TypeAlias = DeleteMessageResponse  # noqa: Y015
+
+@_typing.final
+class RemoveTournamentNameRequest(_message.Message):
+    """The request of `RemoveTournamentName`."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TOURNAMENT_ID_FIELD_NUMBER: _builtins.int
+    REASON_FIELD_NUMBER: _builtins.int
+    tournament_id: _builtins.str
+    """The tournament, which may be private."""
+    reason: _builtins.str
+    """Why, for the record: one line of up to 500 characters. Only moderators see it."""
+    def __init__(
+        self,
+        *,
+        tournament_id: _builtins.str = ...,
+        reason: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["reason", b"reason", "tournament_id", b"tournament_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___RemoveTournamentNameRequest: _TypeAlias = RemoveTournamentNameRequest  # noqa: Y015
+
+@_typing.final
+class RemoveTournamentNameResponse(_message.Message):
+    """The response of `RemoveTournamentName`."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    def __init__(
+        self,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___RemoveTournamentNameResponse: _TypeAlias = RemoveTournamentNameResponse  # noqa: Y015

@@ -75,6 +75,11 @@ class AdminServiceStub(object):
                 request_serializer=citadels_dot_v1_dot_admin__pb2.DeleteMessageRequest.SerializeToString,
                 response_deserializer=citadels_dot_v1_dot_admin__pb2.DeleteMessageResponse.FromString,
                 )
+        self.RemoveTournamentName = channel.unary_unary(
+                '/citadels.v1.AdminService/RemoveTournamentName',
+                request_serializer=citadels_dot_v1_dot_admin__pb2.RemoveTournamentNameRequest.SerializeToString,
+                response_deserializer=citadels_dot_v1_dot_admin__pb2.RemoveTournamentNameResponse.FromString,
+                )
         self.ListActs = channel.unary_unary(
                 '/citadels.v1.AdminService/ListActs',
                 request_serializer=citadels_dot_v1_dot_admin__pb2.ListActsRequest.SerializeToString,
@@ -180,6 +185,14 @@ class AdminServiceServicer(object):
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def RemoveTournamentName(self, request, context):
+        """Removes a tournament's name for good. The tournament goes on. The record keeps the name until
+        its organiser is erased.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def ListActs(self, request, context):
         """Lists what moderators and the operator have done, newest first.
         """
@@ -244,6 +257,11 @@ def add_AdminServiceServicer_to_server(servicer, server):
                     servicer.DeleteMessage,
                     request_deserializer=citadels_dot_v1_dot_admin__pb2.DeleteMessageRequest.FromString,
                     response_serializer=citadels_dot_v1_dot_admin__pb2.DeleteMessageResponse.SerializeToString,
+            ),
+            'RemoveTournamentName': grpc.unary_unary_rpc_method_handler(
+                    servicer.RemoveTournamentName,
+                    request_deserializer=citadels_dot_v1_dot_admin__pb2.RemoveTournamentNameRequest.FromString,
+                    response_serializer=citadels_dot_v1_dot_admin__pb2.RemoveTournamentNameResponse.SerializeToString,
             ),
             'ListActs': grpc.unary_unary_rpc_method_handler(
                     servicer.ListActs,
@@ -450,6 +468,23 @@ class AdminService(object):
         return grpc.experimental.unary_unary(request, target, '/citadels.v1.AdminService/DeleteMessage',
             citadels_dot_v1_dot_admin__pb2.DeleteMessageRequest.SerializeToString,
             citadels_dot_v1_dot_admin__pb2.DeleteMessageResponse.FromString,
+            options, channel_credentials,
+            insecure, call_credentials, compression, wait_for_ready, timeout, metadata)
+
+    @staticmethod
+    def RemoveTournamentName(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(request, target, '/citadels.v1.AdminService/RemoveTournamentName',
+            citadels_dot_v1_dot_admin__pb2.RemoveTournamentNameRequest.SerializeToString,
+            citadels_dot_v1_dot_admin__pb2.RemoveTournamentNameResponse.FromString,
             options, channel_credentials,
             insecure, call_credentials, compression, wait_for_ready, timeout, metadata)
 

@@ -78,6 +78,10 @@ class AdminServiceStub:
     """
     DeleteMessage: _grpc.UnaryUnaryMultiCallable[_admin_pb2.DeleteMessageRequest, _admin_pb2.DeleteMessageResponse]
     """Deletes a chat message for everyone. The record keeps its text until its speaker is erased."""
+    RemoveTournamentName: _grpc.UnaryUnaryMultiCallable[_admin_pb2.RemoveTournamentNameRequest, _admin_pb2.RemoveTournamentNameResponse]
+    """Removes a tournament's name for good. The tournament goes on. The record keeps the name until
+    its organiser is erased.
+    """
     ListActs: _grpc.UnaryUnaryMultiCallable[_admin_pb2.ListActsRequest, _admin_pb2.ListActsResponse]
     """Lists what moderators and the operator have done, newest first."""
 
@@ -131,6 +135,10 @@ class AdminServiceAsyncStub(AdminServiceStub):
     """
     DeleteMessage: _aio.UnaryUnaryMultiCallable[_admin_pb2.DeleteMessageRequest, _admin_pb2.DeleteMessageResponse]  # type: ignore[assignment]
     """Deletes a chat message for everyone. The record keeps its text until its speaker is erased."""
+    RemoveTournamentName: _aio.UnaryUnaryMultiCallable[_admin_pb2.RemoveTournamentNameRequest, _admin_pb2.RemoveTournamentNameResponse]  # type: ignore[assignment]
+    """Removes a tournament's name for good. The tournament goes on. The record keeps the name until
+    its organiser is erased.
+    """
     ListActs: _aio.UnaryUnaryMultiCallable[_admin_pb2.ListActsRequest, _admin_pb2.ListActsResponse]  # type: ignore[assignment]
     """Lists what moderators and the operator have done, newest first."""
 
@@ -247,6 +255,16 @@ class AdminServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_admin_pb2.DeleteMessageResponse, _abc.Awaitable[_admin_pb2.DeleteMessageResponse]]:
         """Deletes a chat message for everyone. The record keeps its text until its speaker is erased."""
+
+    @_abc_1.abstractmethod
+    def RemoveTournamentName(
+        self,
+        request: _admin_pb2.RemoveTournamentNameRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_admin_pb2.RemoveTournamentNameResponse, _abc.Awaitable[_admin_pb2.RemoveTournamentNameResponse]]:
+        """Removes a tournament's name for good. The tournament goes on. The record keeps the name until
+        its organiser is erased.
+        """
 
     @_abc_1.abstractmethod
     def ListActs(

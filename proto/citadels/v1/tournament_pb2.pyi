@@ -31,7 +31,7 @@ class _TournamentStateEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Tourn
     TOURNAMENT_STATE_UNSPECIFIED: _TournamentState.ValueType  # 0
     """In a filter, any state."""
     TOURNAMENT_STATE_OPEN: _TournamentState.ValueType  # 1
-    """It waits for its organiser to start it."""
+    """It waits for its organiser to start it, or for its `start_time`."""
     TOURNAMENT_STATE_RUNNING: _TournamentState.ValueType  # 2
     """Its first round has begun."""
     TOURNAMENT_STATE_ENDED: _TournamentState.ValueType  # 3
@@ -43,7 +43,7 @@ class TournamentState(_TournamentState, metaclass=_TournamentStateEnumTypeWrappe
 TOURNAMENT_STATE_UNSPECIFIED: TournamentState.ValueType  # 0
 """In a filter, any state."""
 TOURNAMENT_STATE_OPEN: TournamentState.ValueType  # 1
-"""It waits for its organiser to start it."""
+"""It waits for its organiser to start it, or for its `start_time`."""
 TOURNAMENT_STATE_RUNNING: TournamentState.ValueType  # 2
 """Its first round has begun."""
 TOURNAMENT_STATE_ENDED: TournamentState.ValueType  # 3
@@ -61,7 +61,7 @@ class _TournamentEndReasonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_T
     TOURNAMENT_END_REASON_FINISHED: _TournamentEndReason.ValueType  # 1
     """Every round was played."""
     TOURNAMENT_END_REASON_TOO_FEW: _TournamentEndReason.ValueType  # 2
-    """Fewer than two entrants were left for the next round."""
+    """Fewer than two entrants were there for the next round, or at the `start_time`."""
     TOURNAMENT_END_REASON_CANCELLED: _TournamentEndReason.ValueType  # 3
     """Its organiser called it off, or was erased or banned before the start."""
     TOURNAMENT_END_REASON_ABANDONED: _TournamentEndReason.ValueType  # 4
@@ -75,7 +75,7 @@ TOURNAMENT_END_REASON_UNSPECIFIED: TournamentEndReason.ValueType  # 0
 TOURNAMENT_END_REASON_FINISHED: TournamentEndReason.ValueType  # 1
 """Every round was played."""
 TOURNAMENT_END_REASON_TOO_FEW: TournamentEndReason.ValueType  # 2
-"""Fewer than two entrants were left for the next round."""
+"""Fewer than two entrants were there for the next round, or at the `start_time`."""
 TOURNAMENT_END_REASON_CANCELLED: TournamentEndReason.ValueType  # 3
 """Its organiser called it off, or was erased or banned before the start."""
 TOURNAMENT_END_REASON_ABANDONED: TournamentEndReason.ValueType  # 4
@@ -109,10 +109,12 @@ class Tournament(_message.Message):
     INVITE_CODE_FIELD_NUMBER: _builtins.int
     CREATE_TIME_FIELD_NUMBER: _builtins.int
     NEXT_ROUND_TIME_FIELD_NUMBER: _builtins.int
+    START_TIME_FIELD_NUMBER: _builtins.int
+    FINAL_TABLE_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     """The tournament's id."""
     name: _builtins.str
-    """Its name. Empty once its organiser has been erased or banned."""
+    """Its name. Empty once a moderator has removed it, or its organiser is erased or banned."""
     state: Global___TournamentState.ValueType
     """How far it is."""
     finished: _builtins.bool
@@ -120,9 +122,9 @@ class Tournament(_message.Message):
     end_reason: Global___TournamentEndReason.ValueType
     """Why it ended."""
     planned_rounds: _builtins.int
-    """How many rounds it is to have."""
+    """How many rounds it is to have, apart from a final."""
     current_round: _builtins.int
-    """The last round that has begun, from 1. It is 0 before the start."""
+    """The last round that has begun, from 1. It is 0 before the start. A final counts as one more."""
     entrants: _builtins.int
     """How many entrants have not withdrawn."""
     organiser_id: _builtins.str
@@ -137,6 +139,8 @@ class Tournament(_message.Message):
     """What lets others see and join a private tournament. It also opens each of its tables, as the
     `invite_code` beside a `game_id`.
     """
+    final_table: _builtins.bool
+    """Whether a final follows the planned rounds."""
     @_builtins.property
     def standings(self) -> _containers.RepeatedCompositeFieldContainer[Global___TournamentStanding]:
         """Everyone who is in it or has had a table, best first."""
@@ -167,7 +171,11 @@ class Tournament(_message.Message):
 
     @_builtins.property
     def next_round_time(self) -> _timestamp_pb2.Timestamp:
-        """When the next round begins. Present only between two rounds."""
+        """When the next round begins. Present only between two rounds, and before a `start_time`."""
+
+    @_builtins.property
+    def start_time(self) -> _timestamp_pb2.Timestamp:
+        """When it starts by itself, if the organiser set a time."""
 
     def __init__(
         self,
@@ -193,10 +201,12 @@ class Tournament(_message.Message):
         invite_code: _builtins.str = ...,
         create_time: _timestamp_pb2.Timestamp | None = ...,
         next_round_time: _timestamp_pb2.Timestamp | None = ...,
+        start_time: _timestamp_pb2.Timestamp | None = ...,
+        final_table: _builtins.bool = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["bot_pace", b"bot_pace", "create_time", b"create_time", "next_round_time", b"next_round_time", "round_break", b"round_break", "setup", b"setup", "time_limit", b"time_limit"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["bot_pace", b"bot_pace", "create_time", b"create_time", "next_round_time", b"next_round_time", "round_break", b"round_break", "setup", b"setup", "start_time", b"start_time", "time_limit", b"time_limit"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["bot_pace", b"bot_pace", "create_time", b"create_time", "current_round", b"current_round", "end_reason", b"end_reason", "entrants", b"entrants", "finished", b"finished", "id", b"id", "invite_code", b"invite_code", "name", b"name", "next_round_time", b"next_round_time", "organiser_id", b"organiser_id", "organiser_name", b"organiser_name", "planned_rounds", b"planned_rounds", "private", b"private", "rated", b"rated", "round_break", b"round_break", "rounds", b"rounds", "setup", b"setup", "standings", b"standings", "state", b"state", "time_limit", b"time_limit"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["bot_pace", b"bot_pace", "create_time", b"create_time", "current_round", b"current_round", "end_reason", b"end_reason", "entrants", b"entrants", "final_table", b"final_table", "finished", b"finished", "id", b"id", "invite_code", b"invite_code", "name", b"name", "next_round_time", b"next_round_time", "organiser_id", b"organiser_id", "organiser_name", b"organiser_name", "planned_rounds", b"planned_rounds", "private", b"private", "rated", b"rated", "round_break", b"round_break", "rounds", b"rounds", "setup", b"setup", "standings", b"standings", "start_time", b"start_time", "state", b"state", "time_limit", b"time_limit"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -204,7 +214,9 @@ Global___Tournament: _TypeAlias = Tournament  # noqa: Y015
 
 @_typing.final
 class TournamentStanding(_message.Message):
-    """One entrant's line. The order is by `points`, then `wins`, `opponent_points` and `score`."""
+    """One entrant's line. Finalists come first, by `final_place`. Otherwise the order is by `points`,
+    then `wins`, `opponent_points` and `score`, to none of which a final adds.
+    """
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -219,8 +231,10 @@ class TournamentStanding(_message.Message):
     WITHDRAWN_FIELD_NUMBER: _builtins.int
     REMOVED_FIELD_NUMBER: _builtins.int
     PROGRAM_FIELD_NUMBER: _builtins.int
+    FINALIST_FIELD_NUMBER: _builtins.int
+    FINAL_PLACE_FIELD_NUMBER: _builtins.int
     rank: _builtins.int
-    """From 1. Entrants who are equal in all four share a rank."""
+    """From 1. Entrants who are equal in all of these share a rank."""
     player_id: _builtins.str
     """The entrant."""
     name: _builtins.str
@@ -241,6 +255,10 @@ class TournamentStanding(_message.Message):
     """Whether the organiser took it out."""
     program: _builtins.bool
     """Whether the player has declared itself a program."""
+    finalist: _builtins.bool
+    """Whether they have a seat in the final."""
+    final_place: _builtins.int
+    """Their place in it, once it has been played out. Otherwise 0."""
     def __init__(
         self,
         *,
@@ -255,10 +273,12 @@ class TournamentStanding(_message.Message):
         withdrawn: _builtins.bool = ...,
         removed: _builtins.bool = ...,
         program: _builtins.bool = ...,
+        finalist: _builtins.bool = ...,
+        final_place: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["games", b"games", "name", b"name", "opponent_points", b"opponent_points", "player_id", b"player_id", "points", b"points", "program", b"program", "rank", b"rank", "removed", b"removed", "score", b"score", "wins", b"wins", "withdrawn", b"withdrawn"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["final_place", b"final_place", "finalist", b"finalist", "games", b"games", "name", b"name", "opponent_points", b"opponent_points", "player_id", b"player_id", "points", b"points", "program", b"program", "rank", b"rank", "removed", b"removed", "score", b"score", "wins", b"wins", "withdrawn", b"withdrawn"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -272,6 +292,9 @@ class TournamentRound(_message.Message):
 
     GAME_IDS_FIELD_NUMBER: _builtins.int
     TABLES_FIELD_NUMBER: _builtins.int
+    FINAL_FIELD_NUMBER: _builtins.int
+    final: _builtins.bool
+    """Whether it is the final, which has one table and gives no points."""
     @_builtins.property
     def game_ids(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """Each table's game, to watch or replay."""
@@ -285,10 +308,11 @@ class TournamentRound(_message.Message):
         *,
         game_ids: _abc.Iterable[_builtins.str] | None = ...,
         tables: _abc.Iterable[Global___TournamentTable] | None = ...,
+        final: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["game_ids", b"game_ids", "tables", b"tables"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["final", b"final", "game_ids", b"game_ids", "tables", b"tables"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -304,6 +328,7 @@ class TournamentTable(_message.Message):
     PLAYER_IDS_FIELD_NUMBER: _builtins.int
     SCORED_FIELD_NUMBER: _builtins.int
     RESULTS_FIELD_NUMBER: _builtins.int
+    BOT_RESULTS_FIELD_NUMBER: _builtins.int
     game_id: _builtins.str
     """Its game. For a moment after a round begins, the game may not exist yet."""
     scored: _builtins.bool
@@ -316,6 +341,10 @@ class TournamentTable(_message.Message):
     def results(self) -> _containers.RepeatedCompositeFieldContainer[Global___TournamentResult]:
         """Each player's result, in the same order, once it is `scored`."""
 
+    @_builtins.property
+    def bot_results(self) -> _containers.RepeatedCompositeFieldContainer[Global___TournamentResult]:
+        """Those of the bots in the seats that remain. Empty if an earlier release scored the table."""
+
     def __init__(
         self,
         *,
@@ -323,10 +352,11 @@ class TournamentTable(_message.Message):
         player_ids: _abc.Iterable[_builtins.str] | None = ...,
         scored: _builtins.bool = ...,
         results: _abc.Iterable[Global___TournamentResult] | None = ...,
+        bot_results: _abc.Iterable[Global___TournamentResult] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["game_id", b"game_id", "player_ids", b"player_ids", "results", b"results", "scored", b"scored"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["bot_results", b"bot_results", "game_id", b"game_id", "player_ids", b"player_ids", "results", b"results", "scored", b"scored"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -334,7 +364,7 @@ Global___TournamentTable: _TypeAlias = TournamentTable  # noqa: Y015
 
 @_typing.final
 class TournamentResult(_message.Message):
-    """How an entrant came out of a table."""
+    """How a seat came out of a table."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -342,18 +372,24 @@ class TournamentResult(_message.Message):
     PLACE_FIELD_NUMBER: _builtins.int
     SCORE_FIELD_NUMBER: _builtins.int
     FINISHED_BY_BOT_FIELD_NUMBER: _builtins.int
+    FORFEIT_CAUSE_FIELD_NUMBER: _builtins.int
+    BOT_NAME_FIELD_NUMBER: _builtins.int
     points: _builtins.int
     """1 for the last place, and 1 more for each above it. A game that was not played out gives a
     middle place's.
     """
     place: _builtins.int
-    """From 1, among all the seats, where one that a bot finished for its player comes last. It is 0
-    if the game was not played out.
-    """
+    """From 1, among all the seats, with forfeits last. It is 0 if the game was not played out."""
     score: _builtins.int
     """The game's own score."""
     finished_by_bot: _builtins.bool
-    """Whether a bot held the seat at the end, which then earns no points."""
+    """Whether the player forfeited, which earns no points."""
+    forfeit_cause: _builtins.str
+    """How: "left", "timed_out", "replaced", "resigned" or "removed". Empty if an earlier release
+    scored the table.
+    """
+    bot_name: _builtins.str
+    """In `bot_results`, the bot's name at that table."""
     def __init__(
         self,
         *,
@@ -361,10 +397,12 @@ class TournamentResult(_message.Message):
         place: _builtins.int = ...,
         score: _builtins.int = ...,
         finished_by_bot: _builtins.bool = ...,
+        forfeit_cause: _builtins.str = ...,
+        bot_name: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["finished_by_bot", b"finished_by_bot", "place", b"place", "points", b"points", "score", b"score"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["bot_name", b"bot_name", "finished_by_bot", b"finished_by_bot", "forfeit_cause", b"forfeit_cause", "place", b"place", "points", b"points", "score", b"score"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -385,6 +423,8 @@ class CreateTournamentRequest(_message.Message):
     PRIVATE_FIELD_NUMBER: _builtins.int
     RATED_FIELD_NUMBER: _builtins.int
     REQUEST_ID_FIELD_NUMBER: _builtins.int
+    START_TIME_FIELD_NUMBER: _builtins.int
+    FINAL_TABLE_FIELD_NUMBER: _builtins.int
     name: _builtins.str
     """Up to 64 characters, by the rules for a player's name."""
     rounds: _builtins.int
@@ -395,6 +435,8 @@ class CreateTournamentRequest(_message.Message):
     """Makes its games count for ratings."""
     request_id: _builtins.str
     """Any text that the caller has not used for another tournament. It makes a retry safe."""
+    final_table: _builtins.bool
+    """Adds a final after the rounds: one table of the top entrants, which decides the first places."""
     @_builtins.property
     def setup(self) -> _setup_pb2.Setup:
         """What every table plays. Its `crown` is not used, since the pairing shares the crown out."""
@@ -411,6 +453,12 @@ class CreateTournamentRequest(_message.Message):
     def round_break(self) -> _duration_pb2.Duration:
         """The pause between rounds, up to 30 days. By default there is none."""
 
+    @_builtins.property
+    def start_time(self) -> _timestamp_pb2.Timestamp:
+        """When it starts by itself, within 90 days. With fewer than two entrants it ends then. The
+        organiser may still start it sooner.
+        """
+
     def __init__(
         self,
         *,
@@ -423,10 +471,12 @@ class CreateTournamentRequest(_message.Message):
         private: _builtins.bool = ...,
         rated: _builtins.bool = ...,
         request_id: _builtins.str = ...,
+        start_time: _timestamp_pb2.Timestamp | None = ...,
+        final_table: _builtins.bool = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["bot_pace", b"bot_pace", "round_break", b"round_break", "setup", b"setup", "time_limit", b"time_limit"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["bot_pace", b"bot_pace", "round_break", b"round_break", "setup", b"setup", "start_time", b"start_time", "time_limit", b"time_limit"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["bot_pace", b"bot_pace", "name", b"name", "private", b"private", "rated", b"rated", "request_id", b"request_id", "round_break", b"round_break", "rounds", b"rounds", "setup", b"setup", "time_limit", b"time_limit"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["bot_pace", b"bot_pace", "final_table", b"final_table", "name", b"name", "private", b"private", "rated", b"rated", "request_id", b"request_id", "round_break", b"round_break", "rounds", b"rounds", "setup", b"setup", "start_time", b"start_time", "time_limit", b"time_limit"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -695,6 +745,58 @@ class CancelTournamentResponse(_message.Message):
 Global___CancelTournamentResponse: _TypeAlias = CancelTournamentResponse  # noqa: Y015
 
 @_typing.final
+class ChangeTournamentCodeRequest(_message.Message):
+    """The request of `ChangeTournamentCode`."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TOURNAMENT_ID_FIELD_NUMBER: _builtins.int
+    INVITE_CODE_FIELD_NUMBER: _builtins.int
+    tournament_id: _builtins.str
+    """The tournament."""
+    invite_code: _builtins.str
+    """The code to replace, which makes a retry safe. If it is given and is no longer the tournament's,
+    nothing changes.
+    """
+    def __init__(
+        self,
+        *,
+        tournament_id: _builtins.str = ...,
+        invite_code: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["invite_code", b"invite_code", "tournament_id", b"tournament_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ChangeTournamentCodeRequest: _TypeAlias = ChangeTournamentCodeRequest  # noqa: Y015
+
+@_typing.final
+class ChangeTournamentCodeResponse(_message.Message):
+    """The response of `ChangeTournamentCode`."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TOURNAMENT_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def tournament(self) -> Global___Tournament:
+        """The tournament, with its new code."""
+
+    def __init__(
+        self,
+        *,
+        tournament: Global___Tournament | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["tournament", b"tournament"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["tournament", b"tournament"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ChangeTournamentCodeResponse: _TypeAlias = ChangeTournamentCodeResponse  # noqa: Y015
+
+@_typing.final
 class GetTournamentRequest(_message.Message):
     """The request of `GetTournament`."""
 
@@ -727,6 +829,9 @@ class GetTournamentResponse(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     TOURNAMENT_FIELD_NUMBER: _builtins.int
+    REMOVED_FIELD_NUMBER: _builtins.int
+    removed: _builtins.bool
+    """Whether the organiser has removed the caller, who cannot join again."""
     @_builtins.property
     def tournament(self) -> Global___Tournament:
         """The tournament."""
@@ -735,10 +840,11 @@ class GetTournamentResponse(_message.Message):
         self,
         *,
         tournament: Global___Tournament | None = ...,
+        removed: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["tournament", b"tournament"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["tournament", b"tournament"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["removed", b"removed", "tournament", b"tournament"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -757,7 +863,9 @@ class ListTournamentsRequest(_message.Message):
     state: Global___TournamentState.ValueType
     """Only tournaments in this state."""
     mine: _builtins.bool
-    """Only those that the caller organises or has ever entered, private ones too. It needs a token."""
+    """Only those that the caller organises, or entered and was not removed from, private ones too. It
+    needs a token.
+    """
     page_size: _builtins.int
     """The most to return. The default is 20; more than the server's limit gives that limit."""
     page_token: _builtins.str

@@ -11,7 +11,7 @@ class TournamentServiceStub(object):
 
     Every call is safe to retry, and all but `GetTournament` and `ListTournaments` need a token. A
     private tournament is NOT_FOUND to anyone who is not its organiser, has never entered it, and
-    does not give its invite code.
+    does not give its invite code, and also to an entrant who was removed.
     """
 
     def __init__(self, channel):
@@ -50,6 +50,11 @@ class TournamentServiceStub(object):
                 request_serializer=citadels_dot_v1_dot_tournament__pb2.CancelTournamentRequest.SerializeToString,
                 response_deserializer=citadels_dot_v1_dot_tournament__pb2.CancelTournamentResponse.FromString,
                 )
+        self.ChangeTournamentCode = channel.unary_unary(
+                '/citadels.v1.TournamentService/ChangeTournamentCode',
+                request_serializer=citadels_dot_v1_dot_tournament__pb2.ChangeTournamentCodeRequest.SerializeToString,
+                response_deserializer=citadels_dot_v1_dot_tournament__pb2.ChangeTournamentCodeResponse.FromString,
+                )
         self.GetTournament = channel.unary_unary(
                 '/citadels.v1.TournamentService/GetTournament',
                 request_serializer=citadels_dot_v1_dot_tournament__pb2.GetTournamentRequest.SerializeToString,
@@ -68,7 +73,7 @@ class TournamentServiceServicer(object):
 
     Every call is safe to retry, and all but `GetTournament` and `ListTournaments` need a token. A
     private tournament is NOT_FOUND to anyone who is not its organiser, has never entered it, and
-    does not give its invite code.
+    does not give its invite code, and also to an entrant who was removed.
     """
 
     def CreateTournament(self, request, context):
@@ -76,6 +81,7 @@ class TournamentServiceServicer(object):
         `request_id` again returns the same tournament.
 
         INVALID_ARGUMENT: the name, the set-up or a number breaks a rule. The message names it.
+        PERMISSION_DENIED: the caller is muted, and so cannot give a name.
         RESOURCE_EXHAUSTED: the caller already has 20 tournaments that have not ended.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
@@ -94,15 +100,16 @@ class TournamentServiceServicer(object):
         raise NotImplementedError('Method not implemented!')
 
     def LeaveTournament(self, request, context):
-        """Withdraws the caller, who keeps its points. A bot takes its seat at a table that is playing.
+        """Withdraws the caller, who keeps its points. It leaves a table that is playing, as by
+        `LeaveGame`, and so forfeits that game unless it returns.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
     def RemoveEntrant(self, request, context):
-        """Withdraws an entrant for good. A bot takes its seat, unless the table is rated: that game it
-        plays out. Only the organiser may.
+        """Withdraws an entrant for good. They forfeit a game that is playing, rated or not, and a private
+        tournament gets a new invite code. Only the organiser may.
 
         INVALID_ARGUMENT: the player has never entered, or is the organiser.
         """
@@ -124,6 +131,14 @@ class TournamentServiceServicer(object):
         ones are played out. Only the organiser may.
 
         FAILED_PRECONDITION: it has ended in another way.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ChangeTournamentCode(self, request, context):
+        """Gives a private tournament a new invite code. The old one then opens neither it nor its tables,
+        and entrants need none. Only the organiser may. A public tournament is returned unchanged.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -176,6 +191,11 @@ def add_TournamentServiceServicer_to_server(servicer, server):
                     request_deserializer=citadels_dot_v1_dot_tournament__pb2.CancelTournamentRequest.FromString,
                     response_serializer=citadels_dot_v1_dot_tournament__pb2.CancelTournamentResponse.SerializeToString,
             ),
+            'ChangeTournamentCode': grpc.unary_unary_rpc_method_handler(
+                    servicer.ChangeTournamentCode,
+                    request_deserializer=citadels_dot_v1_dot_tournament__pb2.ChangeTournamentCodeRequest.FromString,
+                    response_serializer=citadels_dot_v1_dot_tournament__pb2.ChangeTournamentCodeResponse.SerializeToString,
+            ),
             'GetTournament': grpc.unary_unary_rpc_method_handler(
                     servicer.GetTournament,
                     request_deserializer=citadels_dot_v1_dot_tournament__pb2.GetTournamentRequest.FromString,
@@ -199,7 +219,7 @@ class TournamentService(object):
 
     Every call is safe to retry, and all but `GetTournament` and `ListTournaments` need a token. A
     private tournament is NOT_FOUND to anyone who is not its organiser, has never entered it, and
-    does not give its invite code.
+    does not give its invite code, and also to an entrant who was removed.
     """
 
     @staticmethod
@@ -301,6 +321,23 @@ class TournamentService(object):
         return grpc.experimental.unary_unary(request, target, '/citadels.v1.TournamentService/CancelTournament',
             citadels_dot_v1_dot_tournament__pb2.CancelTournamentRequest.SerializeToString,
             citadels_dot_v1_dot_tournament__pb2.CancelTournamentResponse.FromString,
+            options, channel_credentials,
+            insecure, call_credentials, compression, wait_for_ready, timeout, metadata)
+
+    @staticmethod
+    def ChangeTournamentCode(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(request, target, '/citadels.v1.TournamentService/ChangeTournamentCode',
+            citadels_dot_v1_dot_tournament__pb2.ChangeTournamentCodeRequest.SerializeToString,
+            citadels_dot_v1_dot_tournament__pb2.ChangeTournamentCodeResponse.FromString,
             options, channel_credentials,
             insecure, call_credentials, compression, wait_for_ready, timeout, metadata)
 

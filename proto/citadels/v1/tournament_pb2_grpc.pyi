@@ -32,7 +32,7 @@ class TournamentServiceStub:
 
     Every call is safe to retry, and all but `GetTournament` and `ListTournaments` need a token. A
     private tournament is NOT_FOUND to anyone who is not its organiser, has never entered it, and
-    does not give its invite code.
+    does not give its invite code, and also to an entrant who was removed.
     """
 
     @_typing.overload
@@ -44,6 +44,7 @@ class TournamentServiceStub:
     `request_id` again returns the same tournament.
 
     INVALID_ARGUMENT: the name, the set-up or a number breaks a rule. The message names it.
+    PERMISSION_DENIED: the caller is muted, and so cannot give a name.
     RESOURCE_EXHAUSTED: the caller already has 20 tournaments that have not ended.
     """
     JoinTournament: _grpc.UnaryUnaryMultiCallable[_tournament_pb2.JoinTournamentRequest, _tournament_pb2.JoinTournamentResponse]
@@ -54,10 +55,12 @@ class TournamentServiceStub:
     RESOURCE_EXHAUSTED: the caller has 20 tournaments that have not ended, or has joined 10 times.
     """
     LeaveTournament: _grpc.UnaryUnaryMultiCallable[_tournament_pb2.LeaveTournamentRequest, _tournament_pb2.LeaveTournamentResponse]
-    """Withdraws the caller, who keeps its points. A bot takes its seat at a table that is playing."""
+    """Withdraws the caller, who keeps its points. It leaves a table that is playing, as by
+    `LeaveGame`, and so forfeits that game unless it returns.
+    """
     RemoveEntrant: _grpc.UnaryUnaryMultiCallable[_tournament_pb2.RemoveEntrantRequest, _tournament_pb2.RemoveEntrantResponse]
-    """Withdraws an entrant for good. A bot takes its seat, unless the table is rated: that game it
-    plays out. Only the organiser may.
+    """Withdraws an entrant for good. They forfeit a game that is playing, rated or not, and a private
+    tournament gets a new invite code. Only the organiser may.
 
     INVALID_ARGUMENT: the player has never entered, or is the organiser.
     """
@@ -72,6 +75,10 @@ class TournamentServiceStub:
 
     FAILED_PRECONDITION: it has ended in another way.
     """
+    ChangeTournamentCode: _grpc.UnaryUnaryMultiCallable[_tournament_pb2.ChangeTournamentCodeRequest, _tournament_pb2.ChangeTournamentCodeResponse]
+    """Gives a private tournament a new invite code. The old one then opens neither it nor its tables,
+    and entrants need none. Only the organiser may. A public tournament is returned unchanged.
+    """
     GetTournament: _grpc.UnaryUnaryMultiCallable[_tournament_pb2.GetTournamentRequest, _tournament_pb2.GetTournamentResponse]
     """Returns a tournament with its standings and tables. To follow it, call every few seconds."""
     ListTournaments: _grpc.UnaryUnaryMultiCallable[_tournament_pb2.ListTournamentsRequest, _tournament_pb2.ListTournamentsResponse]
@@ -84,7 +91,7 @@ class TournamentServiceAsyncStub(TournamentServiceStub):
 
     Every call is safe to retry, and all but `GetTournament` and `ListTournaments` need a token. A
     private tournament is NOT_FOUND to anyone who is not its organiser, has never entered it, and
-    does not give its invite code.
+    does not give its invite code, and also to an entrant who was removed.
     """
 
     def __init__(self, channel: _aio.Channel) -> None: ...
@@ -93,6 +100,7 @@ class TournamentServiceAsyncStub(TournamentServiceStub):
     `request_id` again returns the same tournament.
 
     INVALID_ARGUMENT: the name, the set-up or a number breaks a rule. The message names it.
+    PERMISSION_DENIED: the caller is muted, and so cannot give a name.
     RESOURCE_EXHAUSTED: the caller already has 20 tournaments that have not ended.
     """
     JoinTournament: _aio.UnaryUnaryMultiCallable[_tournament_pb2.JoinTournamentRequest, _tournament_pb2.JoinTournamentResponse]  # type: ignore[assignment]
@@ -103,10 +111,12 @@ class TournamentServiceAsyncStub(TournamentServiceStub):
     RESOURCE_EXHAUSTED: the caller has 20 tournaments that have not ended, or has joined 10 times.
     """
     LeaveTournament: _aio.UnaryUnaryMultiCallable[_tournament_pb2.LeaveTournamentRequest, _tournament_pb2.LeaveTournamentResponse]  # type: ignore[assignment]
-    """Withdraws the caller, who keeps its points. A bot takes its seat at a table that is playing."""
+    """Withdraws the caller, who keeps its points. It leaves a table that is playing, as by
+    `LeaveGame`, and so forfeits that game unless it returns.
+    """
     RemoveEntrant: _aio.UnaryUnaryMultiCallable[_tournament_pb2.RemoveEntrantRequest, _tournament_pb2.RemoveEntrantResponse]  # type: ignore[assignment]
-    """Withdraws an entrant for good. A bot takes its seat, unless the table is rated: that game it
-    plays out. Only the organiser may.
+    """Withdraws an entrant for good. They forfeit a game that is playing, rated or not, and a private
+    tournament gets a new invite code. Only the organiser may.
 
     INVALID_ARGUMENT: the player has never entered, or is the organiser.
     """
@@ -121,6 +131,10 @@ class TournamentServiceAsyncStub(TournamentServiceStub):
 
     FAILED_PRECONDITION: it has ended in another way.
     """
+    ChangeTournamentCode: _aio.UnaryUnaryMultiCallable[_tournament_pb2.ChangeTournamentCodeRequest, _tournament_pb2.ChangeTournamentCodeResponse]  # type: ignore[assignment]
+    """Gives a private tournament a new invite code. The old one then opens neither it nor its tables,
+    and entrants need none. Only the organiser may. A public tournament is returned unchanged.
+    """
     GetTournament: _aio.UnaryUnaryMultiCallable[_tournament_pb2.GetTournamentRequest, _tournament_pb2.GetTournamentResponse]  # type: ignore[assignment]
     """Returns a tournament with its standings and tables. To follow it, call every few seconds."""
     ListTournaments: _aio.UnaryUnaryMultiCallable[_tournament_pb2.ListTournamentsRequest, _tournament_pb2.ListTournamentsResponse]  # type: ignore[assignment]
@@ -132,7 +146,7 @@ class TournamentServiceServicer(metaclass=_abc_1.ABCMeta):
 
     Every call is safe to retry, and all but `GetTournament` and `ListTournaments` need a token. A
     private tournament is NOT_FOUND to anyone who is not its organiser, has never entered it, and
-    does not give its invite code.
+    does not give its invite code, and also to an entrant who was removed.
     """
 
     @_abc_1.abstractmethod
@@ -145,6 +159,7 @@ class TournamentServiceServicer(metaclass=_abc_1.ABCMeta):
         `request_id` again returns the same tournament.
 
         INVALID_ARGUMENT: the name, the set-up or a number breaks a rule. The message names it.
+        PERMISSION_DENIED: the caller is muted, and so cannot give a name.
         RESOURCE_EXHAUSTED: the caller already has 20 tournaments that have not ended.
         """
 
@@ -167,7 +182,9 @@ class TournamentServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _tournament_pb2.LeaveTournamentRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_tournament_pb2.LeaveTournamentResponse, _abc.Awaitable[_tournament_pb2.LeaveTournamentResponse]]:
-        """Withdraws the caller, who keeps its points. A bot takes its seat at a table that is playing."""
+        """Withdraws the caller, who keeps its points. It leaves a table that is playing, as by
+        `LeaveGame`, and so forfeits that game unless it returns.
+        """
 
     @_abc_1.abstractmethod
     def RemoveEntrant(
@@ -175,8 +192,8 @@ class TournamentServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _tournament_pb2.RemoveEntrantRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_tournament_pb2.RemoveEntrantResponse, _abc.Awaitable[_tournament_pb2.RemoveEntrantResponse]]:
-        """Withdraws an entrant for good. A bot takes its seat, unless the table is rated: that game it
-        plays out. Only the organiser may.
+        """Withdraws an entrant for good. They forfeit a game that is playing, rated or not, and a private
+        tournament gets a new invite code. Only the organiser may.
 
         INVALID_ARGUMENT: the player has never entered, or is the organiser.
         """
@@ -202,6 +219,16 @@ class TournamentServiceServicer(metaclass=_abc_1.ABCMeta):
         ones are played out. Only the organiser may.
 
         FAILED_PRECONDITION: it has ended in another way.
+        """
+
+    @_abc_1.abstractmethod
+    def ChangeTournamentCode(
+        self,
+        request: _tournament_pb2.ChangeTournamentCodeRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_tournament_pb2.ChangeTournamentCodeResponse, _abc.Awaitable[_tournament_pb2.ChangeTournamentCodeResponse]]:
+        """Gives a private tournament a new invite code. The old one then opens neither it nor its tables,
+        and entrants need none. Only the organiser may. A public tournament is returned unchanged.
         """
 
     @_abc_1.abstractmethod

@@ -6,6 +6,7 @@ import json
 import os
 import subprocess
 import sys
+from datetime import datetime, timedelta
 from pathlib import Path
 
 from tests.cli.terminal import terminal
@@ -33,12 +34,14 @@ def test_the_organisers_recipe_runs_a_tournament_of_daemons(citadels, home, serv
 
 
 def test_an_entrant_waits_in_the_terminal_for_its_table_and_then_the_standings(citadels):
-    cup = citadels("tournament create Cup --players 2 --private").out.strip()
+    start = f"{datetime.now() + timedelta(days=1):%Y-%m-%d %H:%M}"
+    assert "--start" in citadels("tournament create Cup --start soon").err
+    cup = citadels(f"tournament create Cup --players 2 --private --start '{start}'").out.strip()
     assert "not in Cup" in citadels(f"tournament play {cup}").err
     citadels(f"tournament join {cup}")
     citadels(f"tournament join {cup} --token-file other")
     with terminal(f"tournament play {cup}") as entrant:
-        entrant.expect("Cup: open. Waiting")
+        entrant.expect(f"Cup: open, and starts at {start}. Waiting")
         game_id = citadels(f"tournament start {cup}").out.splitlines()[1].split()[1]
         entrant.expect(f"Game {game_id}")
         citadels(f"tournament cancel {cup}")
@@ -66,6 +69,7 @@ def test_a_name_is_never_a_formula(citadels):
     assert citadels(f"tournament leave {cup} --token-file 0").status == 0
     first = citadels(f"tournament standings {cup}").out.splitlines()[2].split()[-1]
     assert citadels(f"tournament remove {cup} {first}").status == 0
+    assert citadels(f"tournament new-code {cup}").out.strip() not in (cup, "")
     assert citadels(f"tournament start {cup}").out.count("playing") == 1
     assert citadels(f"tournament cancel {cup}").out.startswith("[red]Cup: called off.\nRank")
     assert "called off, private" in citadels("tournament list --mine").out

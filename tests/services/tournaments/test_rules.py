@@ -33,7 +33,7 @@ def after(*events, rounds=3, **rules):
 
 def duels(*games):
     """A round in which each game, such as "ab", is won by its first player, by 20 to 10."""
-    results = result_of(2, 1, 20, held=False), result_of(2, 2, 10, held=False)
+    results = result_of(2, 1, 20), result_of(2, 2, 10)
     tables = tuple((game, tuple(game)) for game in games)
     return [Paired(tables), *(Scored(game, results) for game in games)]
 
@@ -45,9 +45,9 @@ def reason_of(command, *arguments):
 
 
 def test_places_give_points_and_a_held_seat_none():
-    assert [result_of(4, place, 0, held=False).points for place in (1, 2, 3, 4)] == [4, 3, 2, 1]
-    assert [result_of(seats, 0, 0, held=False).points for seats in (2, 4, 5)] == [1, 2, 3]
-    assert {result_of(4, place, 30, held=True).points for place in (0, 1)} == {0}
+    assert [result_of(4, place, 0).points for place in (1, 2, 3, 4)] == [4, 3, 2, 1]
+    assert [result_of(seats, 0, 0).points for seats in (2, 4, 5)] == [1, 2, 3]
+    assert {result_of(4, place, 30, "left").points for place in (0, 1)} == {0}
 
 
 def test_ties_go_to_wins_then_to_opponents_then_to_score():
@@ -64,7 +64,7 @@ def test_ties_go_to_wins_then_to_opponents_then_to_score():
     late = standings(after(*events, Joined("g"), Joined("h"), *duels("gh")))
     assert [row.player for row in late if row.points == 2] == ["g", "d"]
 
-    narrow = Scored("ab", (result_of(2, 1, 11, held=False), result_of(2, 2, 11, held=False)))
+    narrow = Scored("ab", (result_of(2, 1, 11), result_of(2, 2, 11)))
     paired, _, other = duels("ab", "cd")
     rows = standings(after(*map(Joined, "abcd"), paired, narrow, other))
     assert [row.player for row in rows] == [*"cabd"]
@@ -102,3 +102,29 @@ def test_joining_has_its_limits():
     last = after(Joined("a"), Joined("b"), duels("ab")[0], rounds=1)
     assert reason_of(commands.join, last, "c") == "TOURNAMENT_ENDED"
     assert commands.join(last, "a") == []
+
+
+def test_one_with_a_start_time_starts_then_or_ends_with_too_few():
+    timed = after(Joined("a"), Joined("b"), start_at=5000)
+    assert commands.go_on(timed, 4999, derive) == []
+    assert [type(event) for event in commands.go_on(timed, 5000, derive)] == [Paired]
+    assert commands.go_on(after(Joined("a"), start_at=5000), 5000, derive) == [Ended("too_few")]
+
+
+def test_a_final_of_the_top_players_decides_the_first_places():
+    def table(*events):
+        rows = standings(after(*played, *events, rounds=2, final=True))
+        return [(row.player, row.rank, row.points) for row in rows[:3]]
+
+    played = [*map(Joined, "abcd"), *duels("ab", "cd"), *duels("ac", "bd"), Withdrew("b")]
+    before = after(*played, rounds=2, final=True)
+    assert reason_of(commands.join, before, "late") == "TOURNAMENT_ENDED"
+    [final] = commands.go_on(before, 0, derive)
+    [(game_id, players)] = final.tables
+    assert players == ("a", "c")
+    upset = Scored(game_id, (result_of(2, 2, 10), result_of(2, 1, 20)))
+    assert table(final, upset) == [("c", 1, 3), ("a", 2, 4), ("b", 3, 3)]
+    aborted = Scored(game_id, (result_of(2, 0, 0),) * 2)
+    assert table(final, aborted) == [("a", 1, 4), ("c", 2, 3), ("b", 3, 3)]
+    ended = after(*played, final, upset, rounds=2, final=True, round_break=500)
+    assert commands.go_on(ended, 0, derive) == [Ended("finished")]

@@ -2,6 +2,8 @@
 
 import asyncio
 import contextlib
+import time
+from functools import partial
 
 import pytest
 
@@ -16,6 +18,7 @@ from tests.services.callers import WebCaller, refused
 from tests.services.stages import has_ended
 from tests.waiting import until
 
+GAMES = "SELECT game_id FROM games WHERE strpos(game_id, ':') = 0"
 PATIENT = {"time_limit": {"seconds": 3600}, "bot_pace": {"seconds": 60}}
 
 
@@ -110,16 +113,17 @@ async def test_racing_calls_on_two_nodes_make_one_tournament_and_each_table_once
         end = await cup.until(lambda now: now.finished)
     assert end.end_reason == pb.TOURNAMENT_END_REASON_FINISHED
     assert {(row.points, row.games) for row in end.standings} == {(4, 0)}
-    assert sql(database_url, "SELECT count(*) FROM games") == [(4,)]
+    assert len(sql(database_url, GAMES)) == 4
 
 
-async def test_a_no_show_loses_its_seat_and_earns_nothing(ann, ben, eve):
+async def test_a_forfeit_earns_nothing_and_the_last_to_go_has_not_forfeited(ann, ben, eve):
     cup = await Cup.of(ann, ben, eve, rounds=1, time_limit={"seconds": 1}, bot_pace={})
     [table] = (await cup.start()).tables
     await eve.LeaveGame(game_id=table.game_id)
     end = await cup.until(lambda now: now.finished)
-    assert [result.finished_by_bot for result in end.rounds[0].tables[0].results] == [True, True]
-    assert {(row.points, row.wins, row.score, row.games) for row in end.standings} == {(0, 0, 0, 1)}
+    assert {one.forfeit_cause for one in end.rounds[0].tables[0].results} == {"left", ""}
+    rows = [(row.name, row.points, row.wins, row.games) for row in end.standings]
+    assert rows == [("Ben", 2, 1, 1), ("Eve", 0, 0, 1)]
 
 
 async def test_a_late_joiner_plays_the_next_round_and_one_who_withdraws_does_not(
@@ -140,9 +144,71 @@ async def test_a_late_joiner_plays_the_next_round_and_one_who_withdraws_does_not
     await ann.RemoveEntrant(**cup.named, player_id=eve.id)
     with refused("BARRED", "removed you"):
         await eve.JoinTournament(**cup.named)
-    await abort(second)
+    assert (await eve.GetTournament(**cup.named)).removed
     end = await cup.until(lambda now: now.finished)
     assert (end.end_reason, len(end.rounds)) == (pb.TOURNAMENT_END_REASON_TOO_FEW, 2)
+
+
+async def test_a_league_starts_at_its_time_and_a_removal_forfeits_its_rated_final(
+    ann, ben, eve, abort, database_url
+):
+    sql(database_url, "UPDATE players SET moderator = true WHERE id = %s", [ben.id])
+    rules = {"rounds": 1, "seats": 3, "final_table": True, "rated": True}
+    cup = await Cup.of(ann, ben, eve, start_time={"seconds": int(time.time()) + 3}, **rules)
+    await abort(await cup.round(1))
+    final = await cup.round(2)
+    [table] = final.tables
+    await ann.RemoveEntrant(**cup.named, player_id=eve.id)
+    with refused("RESIGNED"):
+        await eve.JoinGame(game_id=table.game_id)
+    await ben.Resign(game_id=table.game_id)
+    end = await cup.until(lambda now: now.finished)
+    assert (final.final, end.end_reason) == (True, pb.TOURNAMENT_END_REASON_FINISHED)
+    assert [(row.name, row.rank, row.final_place, row.points) for row in end.standings] == [
+        ("Ben", 1, 2, 2),
+        ("Eve", 2, 3, 2),
+    ]
+    [table] = end.rounds[1].tables
+    assert {one.forfeit_cause for one in table.results} == {"resigned", "removed"}
+    assert [(one.bot_name, one.place) for one in table.bot_results] == [("Cosimo", 1)]
+    assert all(one.rating_change < 0 for one in (await ann.now(table.game_id)).game.results[:2])
+    await until(lambda: not sql(database_url, "SELECT 1 FROM jobs WHERE kind = 'tournament'"))
+    assert not sql(database_url, "TABLE charges")
+
+
+async def test_a_moderator_removes_a_name_but_cannot_abort_their_own_table(
+    ann, ben, eve, database_url
+):
+    sql(database_url, "UPDATE players SET moderator = true WHERE id = %s", [eve.id])
+    cup = await Cup.of(ann, ben, eve, name="Rude")
+    with refused("RATED_GAME", "tournament"):
+        await eve.AbortGame(game_id=(await cup.start()).game_ids[0])
+    with refused("NOT_MODERATOR"):
+        await ben.RemoveTournamentName(**cup.named)
+    for _ in range(2):
+        await eve.RemoveTournamentName(**cup.named, reason="No")
+    assert [one.name for one in [await cup.now(), *(await ben.ListTournaments()).tournaments]] == [
+        ""
+    ] * 2
+    assert [(act.player_id, act.detail) for act in (await eve.ListActs()).acts] == [
+        (ann.id, "Rude")
+    ]
+    await eve.SetMuted(player=ann.id, muted=True)
+    with refused("MUTED"):
+        await ann.CreateTournament(name="Ruder")
+
+
+async def test_a_rebuild_writes_a_tournaments_rows_again(ann, ben, eve, database, database_url):
+    def rows():
+        return [sql(database_url, f"TABLE {one} ORDER BY 1") for one in tables]
+
+    tables = "tournaments", "tournament_members"
+    cup = await Cup.of(ann, ben, eve, private=True)
+    await ann.RemoveEntrant(**cup.named, player_id=eve.id)
+    before = rows()
+    sql(database_url, "UPDATE tournaments SET summary = '{}'; DELETE FROM tournament_members")
+    checked = [one async for one in (await Maintenance.of(database)).check(rebuild=True)]
+    assert (checked, rows()) == ([("tournament", cup.named["tournament_id"], "")], before)
 
 
 async def test_another_node_makes_the_tables_of_one_that_died_halfway(
@@ -162,14 +228,14 @@ async def test_another_node_makes_the_tables_of_one_that_died_halfway(
             entrants = [await first.player(name) for name in "ABCD"]
             cup = await Cup.of(entrants[0], *entrants)
             starting = asyncio.create_task(cup.start())
-            await until(lambda: sql(database_url, "SELECT 1 FROM games"))
+            await until(lambda: sql(database_url, GAMES))
             starting.cancel()
             await asyncio.gather(starting, return_exceptions=True)
-    assert sql(database_url, "SELECT game_id FROM games") == [(stored[0],)]
+    assert sql(database_url, GAMES) == [(stored[0],)]
     async with node() as second:
         cup.organiser = cup.organiser.at(second)
         paired = await cup.round(1)
-    assert {*sql(database_url, "SELECT game_id FROM games")} == {(one,) for one in paired.game_ids}
+    assert {*sql(database_url, GAMES)} == {(one,) for one in paired.game_ids}
     assert len(paired.game_ids) == 2
 
 
@@ -177,10 +243,10 @@ async def test_a_table_that_is_pruned_or_deleted_before_it_is_scored_stalls_noth
     node, database, database_url, monkeypatch
 ):
     async def nothing(*_):
-        pass
+        return 30
 
     with monkeypatch.context() as patch:
-        patch.setattr(Director, "_try_advance", nothing)
+        patch.setattr(Director, "run_job", nothing)
         async with node() as first:
             entrants = {one.id: one for one in [await first.player(name) for name in "ABCD"]}
             cup = await Cup.of(await first.player("Org"), *entrants.values(), bot_pace={})
@@ -189,7 +255,7 @@ async def test_a_table_that_is_pruned_or_deleted_before_it_is_scored_stalls_noth
             await leaves.LeaveGame(game_id=played.game_id)
             await stays.play(played.game_id)
     await EventStore(database).prune([played.game_id, lost.game_id])
-    sql(database_url, "UPDATE tournaments SET due_ms = 0")
+    sql(database_url, "UPDATE jobs SET run_at = now()")
     async with node() as second:
         cup.organiser = cup.organiser.at(second)
         await cup.round(2)
@@ -203,7 +269,8 @@ async def test_a_node_follows_a_history_that_was_restored_under_it(node, ann, be
     await ben.JoinTournament(**cup.named)
     sql(
         database_url,
-        "SET citadels.pruning = on; DELETE FROM tournament_events WHERE revision > 2;"
+        "SET citadels.pruning = on; DELETE FROM events WHERE revision > 2;"
+        " UPDATE games SET revision = 2;"
         " DELETE FROM tournaments; INSERT INTO tournaments SELECT * FROM backup",
     )
     async with node() as other:
@@ -273,8 +340,21 @@ async def test_a_private_one_and_its_tables_are_for_its_people_and_its_code(anyo
                     await caller.now(table.game_id, perspective={"seat": 1})
 
     await ann.RemoveEntrant(**cup.named, player_id=ben.id)
-    with refused("TOURNAMENT_NOT_FOUND"):
+    with refused("TOURNAMENT_NOT_FOUND", "removed you"):
         await ben.GetTournament(**cup.named, invite_code=cup.code)
+    assert not (await ben.ListTournaments(mine=True)).tournaments
+    [other] = [table.game_id for table in first.tables if ben.id not in table.player_ids]
+    second_code = (await cup.now()).invite_code
+    with refused("NOT_ORGANISER"):
+        await others[0].ChangeTournamentCode(**cup.named)
+    change = partial(ann.ChangeTournamentCode, **cup.named, invite_code=second_code)
+    [third_code] = {(await change()).tournament.invite_code for _ in range(2)}
+    for code in cup.code, second_code:
+        with refused("TOURNAMENT_NOT_FOUND"):
+            await anyone.GetTournament(**cup.named, invite_code=code)
+        with refused("GAME_NOT_FOUND"):
+            await anyone.now(other, invite_code=code)
+    await anyone.now(other, invite_code=third_code)
 
 
 async def test_only_the_organiser_runs_it(anyone, ann, ben):
@@ -301,6 +381,8 @@ async def test_a_new_one_has_a_clock_and_its_rules_are_checked(ann):
         ("BAD_REQUEST", {"rounds": -1}),
         ("BAD_REQUEST", {"time_limit": {}}),
         ("BAD_REQUEST", {"round_break": {"seconds": -1}}),
+        ("BAD_REQUEST", {"start_time": {"seconds": 1}}),
+        ("BAD_REQUEST", {"start_time": {"seconds": 2**40}}),
         ("ILLEGAL_SETUP", {"setup": {"seats": 9}}),
     ]:
         with refused(reason):

@@ -7,6 +7,7 @@ import typer
 from citadels.cli.lists import first, local_time, print_list
 from citadels.cli.operating.database import DatabaseUrl, DataDir, maintain
 from citadels.cli.options import Json, Limit, State
+from citadels.cli.organising.tournament import Reference, read_reference
 from citadels.cli.playing.games import print_games, read_state
 from citadels.cli.playing.player import describe
 from citadels.cli.session import Session, client_command
@@ -158,6 +159,15 @@ async def delete_message(
     async with session.as_player() as client:
         await client.delete_message(message.strip(), reason=reason)
     say("No message has that id now.")
+
+
+@app.command(rich_help_panel=_MODERATOR)
+@client_command
+async def unname_tournament(session: Session, tournament: Reference, reason: Reason = "") -> None:
+    """Remove a tournament's name."""
+    async with session.as_player() as client:
+        await client.remove_tournament_name(read_reference(tournament)[0], reason=reason)
+    say("The tournament has no name now.")
 
 
 @app.command(rich_help_panel=_MODERATOR)

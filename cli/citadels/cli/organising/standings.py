@@ -17,6 +17,7 @@ _ENDS = {
     pb.TOURNAMENT_END_REASON_CANCELLED: "called off",
     pb.TOURNAMENT_END_REASON_ABANDONED: "never started",
 }
+_DECIDED = pb.TOURNAMENT_END_REASON_FINISHED, pb.TOURNAMENT_END_REASON_TOO_FEW
 # Where a spreadsheet would start a formula. In many locales a semicolon also begins a cell.
 _FORMULA = re.compile(r"(?:^|(?<=;))(?=[\s\"]*[-=+@－＝＋＠])")
 
@@ -29,7 +30,10 @@ def state_of(tournament: pb.Tournament) -> str:
     if tournament.finished:
         return _ENDS.get(tournament.end_reason, "ended")
     if not tournament.current_round:
-        return "open"
+        timed = tournament.HasField("start_time")
+        return f"open, and starts at {local_time(tournament.start_time)}" if timed else "open"
+    if tournament.current_round > tournament.planned_rounds:
+        return "the final"
     state = f"round {tournament.current_round} of {tournament.planned_rounds}"
     if tournament.HasField("next_round_time"):
         time = local_time(tournament.next_round_time, seconds=True)
@@ -44,11 +48,15 @@ def print_standings(tournament: pb.Tournament) -> None:
         return
     rows = [["Rank", "Name", "Points", "Games", "Wins", "Opponents", "Score", "Id"]]
     for row in tournament.standings:
-        name = _name_of(row) + " (withdrawn)" * row.withdrawn
+        name = _name_of(row) + " (finalist)" * row.finalist + " (withdrawn)" * row.withdrawn
         numbers = [str(getattr(row, field)) for field in _NUMBERS]
         rows.append([str(row.rank), name, *numbers, row.player_id])
     print_rows(rows)
     say("Ties go to more wins, then to more points of the opponents met, then to the total score.")
+    if tournament.final_table:
+        say("The final decides the first places.")
+    if tournament.rounds and tournament.end_reason in _DECIDED:
+        say(f"Won by {', '.join(_name_of(row) for row in tournament.standings if row.rank == 1)}.")
 
 
 def print_csv(tournament: pb.Tournament) -> None:
@@ -66,20 +74,29 @@ def print_csv(tournament: pb.Tournament) -> None:
 
 def print_tables(tournament: pb.Tournament) -> None:
     names = {row.player_id: _name_of(row) for row in tournament.standings}
-    rows = [["Round", "Game", "State", "Players, with their points"]]
+    rows = [["Round", "Game", "State", "Seats, from the winner down"]]
     for number, paired in enumerate(tournament.rounds, 1):
         for table in paired.tables:
             players = [names[player] for player in table.player_ids]
             state = "not counted" if tournament.finished else "playing"
             if table.scored:
                 state = "finished" if table.results[0].place else "not played out"
-                results = zip(players, table.results, strict=True)
-                players = [f"{name} +{result.points}" for name, result in results]
-            rows.append([str(number), table.game_id, state, ", ".join(players)])
+                players = _finishers(players, table, final=paired.final)
+            label = "Final" if paired.final else str(number)
+            rows.append([label, table.game_id, state, ", ".join(players)])
     if tournament.rounds:
         print_rows(rows)
     else:
         say("No round has begun.")
+
+
+def _finishers(names: list[str], table: pb.TournamentTable, *, final: bool) -> list[str]:
+    seats = [(one.place, f"Bot {one.bot_name}") for one in table.bot_results]
+    for name, one in zip(names, table.results, strict=True):
+        cause = f": {one.forfeit_cause.replace('_', ' ')}" if one.forfeit_cause else ""
+        points = "" if final else f" +{one.points}"
+        seats.append((one.place, name + points + f" (forfeit{cause})" * one.finished_by_bot))
+    return [text for _, text in sorted(seats)]
 
 
 def _name_of(row: pb.TournamentStanding) -> str:

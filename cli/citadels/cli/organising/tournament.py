@@ -1,6 +1,8 @@
 """`citadels tournament`"""
 
 import asyncio
+import sys
+from datetime import datetime
 from typing import Annotated
 
 import typer
@@ -31,6 +33,7 @@ app = typer.Typer(help="Run or enter a tournament, and print its standings.")
 _POLL_SECONDS = 1
 
 
+Yes = Annotated[bool, typer.Option("--yes", help="Do not ask first.")]
 Reference = Annotated[
     str, typer.Argument(metavar="TOURNAMENT", help="What `create` printed, or the page's link.")
 ]
@@ -53,6 +56,16 @@ async def create(
     ] = None,
     private: Annotated[bool, typer.Option("--private", help="Hide it from strangers.")] = False,
     rated: Annotated[bool, typer.Option("--rated", help="Rate its games.")] = False,
+    start_time: Annotated[
+        datetime | None,
+        typer.Option(
+            "--start",
+            help="When it starts by itself, such as '2027-01-09 19:30' in local time.",
+            parser=datetime.fromisoformat,
+            metavar="TIME",
+        ),
+    ] = None,
+    final: Annotated[bool, typer.Option("--final", help="End with a table of the best.")] = False,
     name: options.Name = None,
     players: options.Players = 0,
     *,
@@ -71,12 +84,10 @@ async def create(
             round_break=options.as_timedelta(round_break),
             private=private,
             rated=rated,
+            start_time=start_time,
+            final_table=final,
         )
-        site = await client.get_site()
-    code = made.invite_code
-    print(reference := f"{made.id}.{code}" if code else made.id)
-    note(f"To enter: {session.command_line(f'tournament join {reference}')}")
-    note(f"Its page: {site.url}/tournament/{made.id}{code and f'?invite={code}'}")
+        await _print_reference(session, client, made)
 
 
 @app.command()
@@ -90,7 +101,7 @@ async def join(
     ] = False,
 ) -> None:
     """Enter a tournament. Play its games with `tournament play` or `citadels bot --daemon`."""
-    tournament_id, code = _read(tournament)
+    tournament_id, code = read_reference(tournament)
     async with session.as_player_if_known() as client:
         await client.get_tournament(tournament_id, invite_code=code)  # before a player is made
         await session.sign_up(client, name)
@@ -104,16 +115,19 @@ async def join(
 @client_command
 async def play(session: Session, tournament: Reference) -> None:
     """Play your game of every round in the terminal, and wait between them."""
-    tournament_id, code = _read(tournament)
+    tournament_id, code = read_reference(tournament)
     async with session.as_player() as client:
         player, screen = await client.get_player(), Screen(await client.get_catalog())
         told = ""
-        while not (found := await client.get_tournament(tournament_id, invite_code=code)).finished:
-            if game_id := await _game_in(client, found.id):
+        while True:
+            found = await client.get_tournament(tournament_id, invite_code=code)
+            if game_id := await _game_in(client, found.id, player.id):
                 say(screen.words["welcome"].format(game_id), "bold")
                 last = await Seat(client, screen, game_id, "").play()
                 if last.game.state != GAME_STATE_ENDED:
                     return
+            elif found.finished:
+                break
             elif not any(r.player_id == player.id and not r.withdrawn for r in found.standings):
                 raise CommandError(f"You are not in {title_of(found)}: `tournament join` first.")
             else:
@@ -126,10 +140,17 @@ async def play(session: Session, tournament: Reference) -> None:
 
 @app.command()
 @client_command
-async def leave(session: Session, tournament: Reference) -> None:
-    """Withdraw. You keep your points, and a bot takes your seat if you are playing."""
+async def leave(session: Session, tournament: Reference, yes: Yes = False) -> None:
+    """Withdraw. You keep your points, and forfeit a game that you are playing."""
+    tournament_id = read_reference(tournament)[0]
     async with session.as_player() as client:
-        left = await client.leave_tournament(_read(tournament)[0])
+        found, player = await client.get_tournament(tournament_id), await client.get_player()
+        at_stake = found.rated and await _game_in(client, tournament_id, player.id)
+        if at_stake and not yes and sys.stdin.isatty():
+            typer.confirm(
+                "You forfeit your rated game, and your rating falls. Withdraw?", abort=True
+            )
+        left = await client.leave_tournament(tournament_id)
     say(f"You play no more in {title_of(left)}.")
 
 
@@ -138,7 +159,7 @@ async def leave(session: Session, tournament: Reference) -> None:
 async def start(session: Session, tournament: Reference) -> None:
     """Begin the first round of your tournament. The others follow by themselves."""
     async with session.as_player() as client:
-        print_tables(await client.start_tournament(_read(tournament)[0]))
+        print_tables(await client.start_tournament(read_reference(tournament)[0]))
 
 
 @app.command()
@@ -148,10 +169,23 @@ async def remove(
     tournament: Reference,
     player: Annotated[str, typer.Argument(metavar="ID", help="As the standings show it.")],
 ) -> None:
-    """Take an entrant out of your tournament, for good."""
+    """Take an entrant out of your tournament for good. They forfeit a game that is playing."""
     async with session.as_player() as client:
-        changed = await client.remove_entrant(_read(tournament)[0], player)
+        changed = await client.remove_entrant(read_reference(tournament)[0], player)
     say(f"{player} is out of {title_of(changed)}.")
+    if changed.invite_code:
+        say(f"It has a new code: {changed.id}.{changed.invite_code}")
+
+
+@app.command()
+@client_command
+async def new_code(session: Session, tournament: Reference) -> None:
+    """Give your private tournament a new code, and print ID.CODE. The old one stops working."""
+    async with session.as_player() as client:
+        changed = await client.change_tournament_code(read_reference(tournament)[0])
+        if not changed.private:
+            raise CommandError(f"{title_of(changed)} is public, so it has no code.")
+        await _print_reference(session, client, changed)
 
 
 @app.command()
@@ -159,7 +193,7 @@ async def remove(
 async def cancel(session: Session, tournament: Reference) -> None:
     """Call your tournament off, with the standings as they are."""
     async with session.as_player() as client:
-        print_standings(await client.cancel_tournament(_read(tournament)[0]))
+        print_standings(await client.cancel_tournament(read_reference(tournament)[0]))
 
 
 @app.command()
@@ -174,7 +208,7 @@ async def standings(
     """Print the standings."""
     if csv and json:
         raise CommandError("Give only one of --csv and --json.")
-    tournament_id, code = _read(tournament)
+    tournament_id, code = read_reference(tournament)
     async with session.as_player_if_known() as client:
         found = await client.get_tournament(tournament_id, invite_code=code)
         while wait and not found.finished:
@@ -187,7 +221,7 @@ async def standings(
 @client_command
 async def tables(session: Session, tournament: Reference) -> None:
     """Print every round's tables, with the games to play, watch or replay."""
-    tournament_id, code = _read(tournament)
+    tournament_id, code = read_reference(tournament)
     async with session.as_player_if_known() as client:
         print_tables(await client.get_tournament(tournament_id, invite_code=code))
 
@@ -207,10 +241,25 @@ async def list_(
     print_list(found, columns, _row, if_empty="No tournaments.", json=json)
 
 
-async def _game_in(client: Client, tournament_id: str) -> str:
+async def _print_reference(session: Session, client: Client, tournament: Tournament) -> None:
+    site, code = await client.get_site(), tournament.invite_code
+    print(reference := f"{tournament.id}.{code}" if code else tournament.id)
+    note(f"To enter: {session.command_line(f'tournament join {reference}')}")
+    note(f"Its page: {site.url}/tournament/{tournament.id}{code and f'?invite={code}'}")
+
+
+async def _game_in(client: Client, tournament_id: str, player: str) -> str:
     """The id of the player's running game in the tournament, if it has one."""
     games = [game async for game in client.list_games(GAME_STATE_RUNNING, mine=True)]
-    return next((game.id for game in games if game.tournament_id == tournament_id), "")
+    return next(
+        (
+            game.id
+            for game in games
+            if game.tournament_id == tournament_id
+            if not any(seat.player_id == player and seat.resigned for seat in game.seats)
+        ),
+        "",
+    )
 
 
 def _row(tournament: Tournament) -> list[str]:
@@ -219,7 +268,7 @@ def _row(tournament: Tournament) -> list[str]:
     return [tournament.id, created, state, str(tournament.entrants), title_of(tournament)]
 
 
-def _read(reference: str) -> tuple[str, str]:
+def read_reference(reference: str) -> tuple[str, str]:
     """A tournament's id, and its invite code if one is given."""
     if (link := find_link(reference)).page == "tournament":
         return link.id, link.invite

@@ -37,6 +37,7 @@ const KINDS = {
   [ActKind.RESTORE_GAME]: "admin.restore_game",
   [ActKind.VOID_PLAYER]: "admin.void_player",
   [ActKind.RESTORE_PLAYER]: "admin.restore_player",
+  [ActKind.UNNAME_TOURNAMENT]: "admin.unname_tournament",
   [ActKind.UNSPECIFIED]: "admin.other",
 } as const;
 

@@ -12,6 +12,7 @@ import { Playing } from "../table/Playing";
 import { Scores } from "../table/Scores";
 import { mySeat, seatName } from "../table/seats";
 import { language, t } from "../text";
+import { StandingsLink } from "../tournaments/AfterTable";
 import { useAddress } from "../ui/address";
 import { CopyField } from "../ui/controls";
 import { useAction } from "../ui/notice";
@@ -91,6 +92,7 @@ export function ReplayPage({ address, query }: PageProps) {
         updates={frames.slice(0, index + 1)}
         menu={
           <>
+            {game.tournamentId && !game.imported && <StandingsLink game={game} atItsRound />}
             {(reviewing || !!frames.at(-1)?.game.endReason) && (
               <button
                 type="button"

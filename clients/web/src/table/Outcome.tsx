@@ -7,7 +7,7 @@ import { Nudge } from "../players/Nudge";
 import { ForkOrigin } from "../replay/ForkOrigin";
 import { gameLink, link, openTable } from "../route";
 import { t } from "../text";
-import { AfterTable } from "../tournaments/MyTable";
+import { AfterTable, Progress } from "../tournaments/AfterTable";
 import { offerFocus } from "../ui/focus";
 import { useAction } from "../ui/notice";
 import { useTable } from "./context";
@@ -48,6 +48,7 @@ export function Outcome({ update, inviteCode, rematchId, seenToEnd }: Props) {
       </div>
       <Scores update={update} />
       <ForkOrigin game={game} />
+      {game.tournamentId && <Progress game={game} />}
       <div class="buttons">
         {game.tournamentId ? (
           <AfterTable game={game} seenToEnd={seenToEnd} />

@@ -32,6 +32,9 @@ export default translated({
     "admin.restore_player": "Undo the void of all games",
     "admin.void.warning":
       "Within a minute, all ratings are as if this had not been rated. You can undo it.",
+    "admin.unname_tournament": "Remove the tournament's name",
+    "admin.unname_tournament.warning":
+      "The tournament goes on with no name. This cannot be undone.",
   },
   fr: {
     admin: "Modération",
@@ -64,6 +67,8 @@ export default translated({
     "admin.restore_player": "Rétablir toutes ses parties",
     "admin.void.warning":
       "D’ici une minute, toutes les cotes seront recalculées sans en tenir compte. C’est réversible.",
+    "admin.unname_tournament": "Retirer le nom du tournoi",
+    "admin.unname_tournament.warning": "Le tournoi continue sans nom. C'est irréversible.",
   },
   "zh-Hant": {
     admin: "管理",
@@ -94,6 +99,8 @@ export default translated({
     "admin.void_player": "作廢所有對局",
     "admin.restore_player": "取消作廢所有對局",
     "admin.void.warning": "一分鐘內，所有積分都會排除這些結果重新計算。之後可以取消。",
+    "admin.unname_tournament": "移除錦標賽名稱",
+    "admin.unname_tournament.warning": "錦標賽會在沒有名稱的情況下繼續，此操作無法復原。",
   },
   "zh-Hans": {
     admin: "管理",
@@ -124,5 +131,7 @@ export default translated({
     "admin.void_player": "作废所有对局",
     "admin.restore_player": "取消作废所有对局",
     "admin.void.warning": "一分钟内，所有积分都会排除这些结果重新计算。之后可以取消。",
+    "admin.unname_tournament": "移除锦标赛名称",
+    "admin.unname_tournament.warning": "锦标赛会在没有名称的情况下继续，此操作无法撤销。",
   },
 });

@@ -1,13 +1,9 @@
-import { Medal, Swords } from "lucide-preact";
+import { Swords } from "lucide-preact";
 import { useEffect, useRef } from "preact/hooks";
 import { myGames } from "../feed/playerStream";
-import { type Game, GameState } from "../gen/citadels/v1/table_pb";
-import { gameLink, route, tournamentLink } from "../route";
-import { mySeat } from "../table/seats";
+import { GameState } from "../gen/citadels/v1/table_pb";
+import { gameLink } from "../route";
 import { t } from "../text";
-
-/** How many milliseconds a player has to look at the scores, when the next round begins at once. */
-const AT_THE_SCORES = 10_000;
 
 /**
  * A link to the player's present table in a tournament, other than `besides`. If a table starts while
@@ -21,9 +17,10 @@ export function MyTable(props: {
 }) {
   const games = myGames.value;
   const table = games?.find(
-    ({ game }) =>
+    ({ game, seat }) =>
       game?.tournamentId === props.tournamentId &&
       game.state === GameState.RUNNING &&
+      !game.seats[seat - 1]?.resigned &&
       game.id !== props.besides,
   )?.game?.id;
   // A player who has come here from the table is not sent back.
@@ -40,25 +37,5 @@ export function MyTable(props: {
       <Swords />
       {t("tournament.to_table")}
     </a>
-  );
-}
-
-/** Where to go from a tournament's game. The next table may start before this one is `seenToEnd`. */
-export function AfterTable({ game, seenToEnd }: { game: Game; seenToEnd: boolean }) {
-  return (
-    <>
-      {mySeat(game) && (
-        <MyTable
-          tournamentId={game.tournamentId}
-          besides={game.id}
-          delay={AT_THE_SCORES}
-          anyIsNew={seenToEnd}
-        />
-      )}
-      <a class="button" href={tournamentLink(game.tournamentId, route().address.inviteCode)}>
-        <Medal />
-        {t("tournament.standings")}
-      </a>
-    </>
   );
 }

@@ -1,3 +1,4 @@
+import { timestampFromDate } from "@bufbuild/protobuf/wkt";
 import { useState } from "preact/hooks";
 import { tournamentService } from "../api";
 import { catalog, editionOf, withId } from "../catalog";
@@ -20,6 +21,8 @@ const USUAL = {
   preset: "",
   seconds: 60,
   roundBreak: 60,
+  start: "",
+  finalTable: false,
   playing: true,
   private: false,
   rated: false,
@@ -45,6 +48,8 @@ export function NewTournament({ onClose }: { onClose: () => void }) {
       setup: { edition: edition.id, seats, preset, random: cards === RANDOM },
       timeLimit: { seconds: BigInt(form.seconds) },
       roundBreak: { seconds: BigInt(form.roundBreak) },
+      startTime: form.start ? timestampFromDate(new Date(form.start)) : undefined,
+      finalTable: form.finalTable,
       private: form.private,
       rated: form.rated,
     };
@@ -94,6 +99,13 @@ export function NewTournament({ onClose }: { onClose: () => void }) {
             />
           )}
         </div>
+        <Input
+          optional
+          type="datetime-local"
+          label={t("tournament.start_time")}
+          {...field("start")}
+        />
+        <Check label={t("tournament.final_table")} {...field("finalTable")} />
         <Check label={t("tournament.playing")} {...field("playing")} />
         <Check label={t("tournament.private")} {...field("private")} />
         <Check label={t("tournament.rated")} {...field("rated")} />

@@ -1,16 +1,15 @@
 import { X } from "lucide-preact";
 import { tournamentService } from "../api";
-import type { Tournament, TournamentStanding } from "../gen/citadels/v1/tournament_pb";
+import type { Tournament } from "../gen/citadels/v1/tournament_pb";
 import { player } from "../player";
 import { Mark } from "../players/marks";
 import { link } from "../route";
 import { t } from "../text";
 import { Confirm } from "../ui/Confirm";
 import { Section } from "../ui/controls";
+import { entrantName } from "./summary";
 
 const NUMBERS = ["points", "wins", "opponentPoints", "score"] as const;
-
-export const entrantName = (row?: TournamentStanding) => row?.name || t("tournament.erased");
 
 export function Standings(props: { tournament: Tournament; refresh: () => void }) {
   const { id, standings, organiserId, finished, currentRound } = props.tournament;
@@ -18,6 +17,12 @@ export function Standings(props: { tournament: Tournament; refresh: () => void }
   const removing = organiserId === me && !finished;
   const numbers = currentRound ? NUMBERS : [];
   const title = t(currentRound ? "tournament.standings" : "tournament.entered");
+  const warning = [
+    t("tournament.remove.warning"),
+    props.tournament.private && t("tournament.remove.private"),
+  ]
+    .filter(Boolean)
+    .join(" ");
   const remove = (playerId: string) =>
     tournamentService.removeEntrant({ tournamentId: id, playerId }).then(props.refresh);
   return (
@@ -47,7 +52,12 @@ export function Standings(props: { tournament: Tournament; refresh: () => void }
                       entrantName(row)
                     )}
                     <Mark of={row} />
-                    {row.withdrawn && <span class="tag">{t("tournament.withdrawn")}</span>}
+                    {row.finalist && <span class="tag">{t("tournament.finalist")}</span>}
+                    {row.withdrawn && (
+                      <span class="tag">
+                        {t(row.removed ? "tournament.removed" : "tournament.withdrawn")}
+                      </span>
+                    )}
                   </span>
                 </th>
                 {numbers.map((key) => (
@@ -61,7 +71,7 @@ export function Standings(props: { tournament: Tournament; refresh: () => void }
                       <Confirm
                         icon={X}
                         label={t("tournament.remove", { name: entrantName(row) })}
-                        warning={t("tournament.remove.warning")}
+                        warning={warning}
                         action={() => remove(row.playerId)}
                       />
                     )}
@@ -77,6 +87,7 @@ export function Standings(props: { tournament: Tournament; refresh: () => void }
       <details>
         <summary>{t("tournament.how")}</summary>
         <p class="hint">{t("tournament.scoring")}</p>
+        {props.tournament.finalTable && <p class="hint">{t("tournament.scoring.final")}</p>}
       </details>
     </Section>
   );

@@ -1,96 +1,123 @@
-import { timestampDate } from "@bufbuild/protobuf/wkt";
-import { tournamentService } from "../api";
+import { adminService, tournamentService } from "../api";
+import { myGames } from "../feed/playerStream";
 import type { Tournament } from "../gen/citadels/v1/tournament_pb";
 import { ensurePlayer, player } from "../player";
 import { NameField } from "../players/NameField";
 import { type PageProps, tournamentLink } from "../route";
 import { shareLink } from "../share";
-import { language, t } from "../text";
+import { t } from "../text";
 import { useAddress } from "../ui/address";
 import { Confirm } from "../ui/Confirm";
 import { CopyField, Tags } from "../ui/controls";
 import { InlineForm } from "../ui/forms";
 import { useAction } from "../ui/notice";
 import { Problem } from "../ui/Problem";
-import { usePolled } from "../ui/polled";
 import { MyTable } from "./MyTable";
+import { useKeptScroll } from "./place";
 import { Rounds } from "./Rounds";
 import { Standings } from "./Standings";
-import { stateOf, titleOf, traitsOf } from "./summary";
+import { nextOf, stateOf, titleOf, traitsOf } from "./summary";
+import { useTournament } from "./useTournament";
 import "./tournaments.css";
 
-const REFRESH = 3_000;
-
-/** What the viewer is waiting for, if anything. */
-function waitOf(tournament: Tournament, entered: boolean): string {
-  if (tournament.nextRoundTime) {
-    const style = { dateStyle: "medium", timeStyle: "short" } as const;
-    const time = timestampDate(tournament.nextRoundTime).toLocaleString(language.value, style);
-    return t("tournament.next_round", { time });
-  }
-  return entered && !tournament.finished ? t("tournament.stay") : "";
+interface Props {
+  tournament: Tournament;
+  refresh: () => void;
 }
 
-function Actions({ tournament, refresh }: { tournament: Tournament; refresh: () => void }) {
-  const act = useAction();
-  const request = { tournamentId: tournament.id };
-  const me = player.value?.id;
-  const own = tournament.standings.find((row) => row.playerId === me);
-  const entered = !!own && !own.withdrawn;
-  const organising = tournament.organiserId === me;
-  const joinable = tournament.currentRound < tournament.plannedRounds;
-  const wait = waitOf(tournament, entered);
+const isEntered = ({ standings }: Tournament) =>
+  standings.some((row) => row.playerId === player.value?.id && !row.withdrawn);
+
+function Entering({ tournament, refresh }: Props) {
+  const { id, inviteCode, currentRound, plannedRounds } = tournament;
   async function join() {
     await ensurePlayer();
-    await tournamentService.joinTournament({ ...request, inviteCode: tournament.inviteCode });
+    await tournamentService.joinTournament({ tournamentId: id, inviteCode });
     refresh();
   }
+  if (currentRound >= plannedRounds) return null;
+  if (isEntered(tournament)) return <p class="hint">{t("tournament.stay")}</p>;
+  return (
+    <InlineForm action={join} submit={t("tournament.join")} primary>
+      <NameField />
+    </InlineForm>
+  );
+}
+
+function Withdraw({ tournament: { id, rated }, refresh }: Props) {
+  const playing = myGames.value?.some(({ game }) => game?.tournamentId === id);
+  const cost = playing && t(rated ? "tournament.leave.rated" : "tournament.leave.playing");
+  return (
+    <Confirm
+      label={t("tournament.leave")}
+      warning={[t("tournament.leave.warning"), cost].filter(Boolean).join(" ")}
+      action={() => tournamentService.leaveTournament({ tournamentId: id }).then(refresh)}
+    />
+  );
+}
+
+function Organising({ tournament, refresh }: Props) {
+  const act = useAction();
+  const request = { tournamentId: tournament.id };
+  const start = () => tournamentService.startTournament(request).then(refresh);
   return (
     <>
-      {!entered && joinable && (
-        <InlineForm action={join} submit={t("tournament.join")} primary>
-          <NameField />
-        </InlineForm>
-      )}
-      {wait && <p class="hint">{wait}</p>}
-      <div class="buttons">
-        <MyTable key={me} tournamentId={tournament.id} />
-        {organising && !tournament.currentRound && (
-          <button
-            type="button"
-            class="button primary"
-            onClick={act(() => tournamentService.startTournament(request).then(refresh))}
-          >
+      {!tournament.currentRound &&
+        (tournament.startTime ? (
+          <Confirm
+            label={t("tournament.start_now")}
+            warning={t("tournament.start_now.warning")}
+            action={start}
+          />
+        ) : (
+          <button type="button" class="button primary" onClick={act(start)}>
             {t("tournament.start")}
           </button>
-        )}
-        {entered && (
-          <Confirm
-            label={t("tournament.leave")}
-            warning={t("tournament.leave.warning")}
-            action={() => tournamentService.leaveTournament(request).then(refresh)}
-          />
-        )}
-        {organising && (
-          <Confirm
-            label={t("tournament.cancel")}
-            warning={t("tournament.cancel.warning")}
-            action={() => tournamentService.cancelTournament(request).then(refresh)}
-          />
-        )}
-      </div>
+        ))}
+      <Confirm
+        label={t("tournament.cancel")}
+        warning={t("tournament.cancel.warning")}
+        action={() => tournamentService.cancelTournament(request).then(refresh)}
+      />
     </>
   );
 }
 
-export function TournamentPage({ id, address: { inviteCode } }: PageProps) {
-  const { value, error, refresh } = usePolled(
-    (signal) => tournamentService.getTournament({ tournamentId: id, inviteCode }, { signal }),
-    REFRESH,
+function Actions(props: Props) {
+  const { id: tournamentId, name, finished, organiserId, inviteCode } = props.tournament;
+  const organising = organiserId === player.value?.id;
+  return (
+    <div class="buttons">
+      <MyTable key={player.value?.id} tournamentId={tournamentId} />
+      {!finished && organising && <Organising {...props} />}
+      {!finished && isEntered(props.tournament) && <Withdraw {...props} />}
+      {organising && inviteCode && (
+        <Confirm
+          label={t("tournament.new_link")}
+          warning={t("tournament.new_link.warning")}
+          action={() =>
+            tournamentService.changeTournamentCode({ tournamentId, inviteCode }).then(props.refresh)
+          }
+        />
+      )}
+      {player.value?.moderator && name && (
+        <Confirm
+          label={t("admin.unname_tournament")}
+          warning={t("admin.unname_tournament.warning")}
+          action={() => adminService.removeTournamentName({ tournamentId }).then(props.refresh)}
+        />
+      )}
+    </div>
   );
+}
+
+export function TournamentPage({ id, query, address: { inviteCode } }: PageProps) {
+  const { value, error, refresh } = useTournament(id, inviteCode);
   const tournament = value?.tournament;
   useAddress(tournament?.inviteCode ? tournamentLink(id, tournament.inviteCode) : undefined);
+  useKeptScroll(!!tournament);
   if (!tournament) return <Problem error={error} title={t("tournament.unavailable")} />;
+  const next = nextOf(tournament);
   return (
     <main class="page narrow tournament">
       <h1>{titleOf(tournament)}</h1>
@@ -101,14 +128,20 @@ export function TournamentPage({ id, address: { inviteCode } }: PageProps) {
             ` · ${t("tournament.organiser", { name: tournament.organiserName })}`}
         </p>
         <Tags of={traitsOf(tournament)} />
-        {!tournament.finished && <Actions tournament={tournament} refresh={refresh} />}
+        {next && <p class="next">{next}</p>}
+        {value.removed ? (
+          <p class="hint">{t("tournament.removed_you")}</p>
+        ) : (
+          !tournament.finished && <Entering tournament={tournament} refresh={refresh} />
+        )}
+        <Actions tournament={tournament} refresh={refresh} />
         <CopyField
           label={t("tournament.link")}
           value={shareLink("tournament", tournament.id, { invite: tournament.inviteCode })}
         />
       </section>
       <Standings tournament={tournament} refresh={refresh} />
-      <Rounds tournament={tournament} />
+      <Rounds tournament={tournament} openAt={query.get("table") ?? ""} />
     </main>
   );
 }

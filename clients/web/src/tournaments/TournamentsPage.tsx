@@ -8,14 +8,15 @@ import { ago, t } from "../text";
 import { Section } from "../ui/controls";
 import { Paged } from "../ui/Paged";
 import { NewTournament } from "./NewTournament";
-import { stateOf, titleOf } from "./summary";
+import { nextOf, stateOf, titleOf } from "./summary";
 
 const REFRESH = 10_000;
 
 function Row({ tournament }: { tournament: Tournament }) {
-  const { createTime, organiserName, currentRound, finished } = tournament;
+  const { createTime, startTime, organiserName, currentRound, finished } = tournament;
   const notes = [
     organiserName,
+    startTime && !currentRound && !finished && nextOf({ ...tournament, nextRoundTime: startTime }),
     tournament.private && t("trait.private"),
     createTime && ago(timestampDate(createTime)),
   ];

@@ -55,7 +55,7 @@ export function Select<T extends string | number>(
 /** `credential` tells a password manager what to fill in or to offer. */
 export function Input(
   props: Field<string> & {
-    type?: "password" | "search";
+    type?: "datetime-local" | "password" | "search";
     credential?: "username" | "current-password" | "new-password";
     optional?: boolean;
   },

@@ -1,7 +1,7 @@
 """Tables that are derived from the feed, each with a checkpoint that commits with its rows."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 
@@ -22,14 +22,12 @@ class Projection:
     """What is made of the feed's entries.
 
     `apply` writes rows in the transaction that moves the checkpoint, so it counts each entry
-    exactly once. `reset` deletes all that it wrote. `react` is for work outside that transaction:
-    it is awaited first, at least once for each entry and perhaps on several nodes at a time.
+    exactly once. `reset` deletes all that it wrote.
     """
 
     name: str
-    apply: Callable[[Connection, Sequence[Entry]], None] = lambda connection, entries: None
+    apply: Callable[[Connection, Sequence[Entry]], None]
     reset: Callable[[Connection], None] = lambda connection: None
-    react: Callable[[Sequence[Entry]], Awaitable[None]] | None = None
 
 
 class Projector:
@@ -55,14 +53,12 @@ class Projector:
         """Returns once all that was in the feed at the call is applied, here or by another node."""
         [(position, goal)] = await self._database.execute(self._progress)
         while position < goal and (entries := await self._feed.read(position)):
-            if self.projection.react is not None:
-                await self.projection.react(entries)
             if not await self._database.transact(partial(self._advance, position, entries)):
                 await asyncio.sleep(_YIELD_SECONDS)
             [(position, _)] = await self._database.execute(self._progress)
 
     async def rebuild(self) -> int:
-        """Resets the rows and applies the same entries again, and says how many. It does not react.
+        """Resets the rows and applies the same entries again, and says how many.
 
         It is one transaction, so readers see the old rows until the new ones are whole.
         """

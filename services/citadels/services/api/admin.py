@@ -19,6 +19,7 @@ from citadels.services.presenting.game import GameMessages
 from citadels.services.presenting.players import to_act, whole_player
 from citadels.services.ratings.voids import Voids
 from citadels.services.runtime.limits import CALLS, CHANGES
+from citadels.services.tournaments.organising import Tournaments
 from citadels.v1 import admin_pb2 as pb
 from citadels.v1.lobby_pb2 import Player
 
@@ -41,6 +42,7 @@ class AdminService(Service):
     talk: Talk
     chat: ChatMessages
     voids: Voids
+    tournaments: Tournaments
 
     @limit(CALLS)
     async def list_all_games(
@@ -129,6 +131,14 @@ class AdminService(Service):
     ) -> pb.DeleteMessageResponse:
         await self.talk.delete(request.message_id, await self._moderator(caller), request.reason)
         return pb.DeleteMessageResponse()
+
+    @limit(CHANGES)
+    async def remove_tournament_name(
+        self, request: pb.RemoveTournamentNameRequest, caller: Caller
+    ) -> pb.RemoveTournamentNameResponse:
+        author = await self._moderator(caller)
+        await self.tournaments.unname(request.tournament_id, author, request.reason)
+        return pb.RemoveTournamentNameResponse()
 
     @limit(CALLS)
     async def list_acts(self, request: pb.ListActsRequest, caller: Caller) -> pb.ListActsResponse:

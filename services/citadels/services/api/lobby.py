@@ -143,7 +143,7 @@ class LobbyService(Service):
     @limit(CHANGES)
     async def join_game(self, request: pb.JoinGameRequest, caller: Caller) -> pb.JoinGameResponse:
         player, entropy = caller.require_player(), read_entropy(request.entropy)
-        game = await self.access.game_to_join(request, caller)
+        game = await self.access.game(request, caller)
         async with self.matchmaking.joining(game, player):
             await self.tables.join(game, player, request.seat, entropy)
         outline = game.table.outline

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from citadels import engine
 from citadels.competition.tournament_events import Created
 from citadels.engine.text import Sentence
-from citadels.services.api.requests import read_bot_pace, read_duration, read_time_limit
+from citadels.services.api.requests import read_bot_pace, read_duration, read_time, read_time_limit
 from citadels.services.api.service import Service, limit
 from citadels.services.players.caller import Caller
 from citadels.services.presenting.structs import to_struct
@@ -83,12 +83,23 @@ class TournamentService(Service):
         found = await self.tournaments.cancel(request.tournament_id, caller.require_player())
         return pb.CancelTournamentResponse(tournament=await self.messages.whole(found))
 
+    @limit(CHANGES)
+    async def change_tournament_code(
+        self, request: pb.ChangeTournamentCodeRequest, caller: Caller
+    ) -> pb.ChangeTournamentCodeResponse:
+        organiser, old = caller.require_player(), request.invite_code
+        found = await self.tournaments.change_code(request.tournament_id, organiser, old)
+        return pb.ChangeTournamentCodeResponse(tournament=await self.messages.whole(found))
+
     @limit(CALLS)
     async def get_tournament(
         self, request: pb.GetTournamentRequest, caller: Caller
     ) -> pb.GetTournamentResponse:
         found = await self.access.get(request.tournament_id, caller.player, request.invite_code)
-        return pb.GetTournamentResponse(tournament=await self.messages.whole(found))
+        removed = found.tournament.is_removed(caller.player)
+        return pb.GetTournamentResponse(
+            tournament=await self.messages.whole(found), removed=removed
+        )
 
     @limit(CALLS)
     async def list_tournaments(
@@ -116,4 +127,6 @@ def _read_rules(request: pb.CreateTournamentRequest, organiser: str) -> Created:
         round_break=read_duration(request.round_break, 0, _LONGEST_BREAK, Sentence("bad_break")),
         private=request.private,
         rated=request.rated,
+        start_at=read_time(request.start_time) if request.HasField("start_time") else None,
+        final=request.final_table,
     )

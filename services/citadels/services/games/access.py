@@ -26,9 +26,6 @@ class TournamentGate(Protocol):
     async def admits(self, tournament_id: str, player: str, code: str) -> bool:
         """Whether a player, or the holder of an invite code, may see them."""
 
-    async def require_not_removed(self, tournament_id: str, player: str) -> None:
-        """Refuses a player whom the organiser has removed."""
-
 
 class NamesGame(Protocol):
     """A request that names a game by its id, its invite code, or both."""
@@ -66,14 +63,6 @@ class Access:
             # A private game and no game get the same answer here too.
             raise Refusal("GAME_NOT_FOUND", "wrong_invite_code")
         raise game_not_found()
-
-    async def game_to_join(self, request: NamesGame, caller: Caller) -> LiveGame:
-        """The same, but an entrant who was removed may go back only to a rated table."""
-        game = await self.game(request, caller)
-        outline = game.table.outline
-        if outline.tournament and not outline.rated:
-            await self._tournaments.require_not_removed(outline.tournament, caller.player)
-        return game
 
     async def invite_code(self, game: LiveGame, player: str, typed: str = "") -> str:
         """A private game's code, for its members. Others get back only the one that they `typed`.

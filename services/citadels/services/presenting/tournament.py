@@ -10,17 +10,19 @@ from citadels.competition.standings import standings
 from citadels.competition.tournament import Round, Summary
 from citadels.services.players.directory import Directory, Identity, PlayerNames
 from citadels.services.presenting.game import timestamp
+from citadels.services.presenting.seat_names import name_of
 from citadels.services.runtime.pacing import paced
-from citadels.services.tournaments.access import TournamentAccess
 from citadels.services.tournaments.registry import NamedTournament
 from citadels.services.tournaments.rows import Listed
+from citadels.tables.seating import STAND_IN
+from citadels.tables.table import Seat
 from citadels.v1 import tournament_pb2 as pb
 
 _CACHED = 100
 
 
 class _Built(NamedTuple):
-    of: tuple[str, int, int]  # the name, the revision and its time
+    of: tuple[str, str, int, int]  # the name, the code, the revision and its time
     identities: list[Identity]
     message: pb.Tournament
 
@@ -28,9 +30,8 @@ class _Built(NamedTuple):
 class TournamentMessages:
     """Describes tournaments under their players' present names. All who ask share one message."""
 
-    def __init__(self, directory: Directory, access: TournamentAccess) -> None:
+    def __init__(self, directory: Directory) -> None:
         self._directory = directory
-        self._access = access
         self._built: LRUCache[str, _Built] = LRUCache(_CACHED)
 
     async def listed(self, rows: Sequence[Listed]) -> list[pb.Tournament]:
@@ -39,7 +40,7 @@ class TournamentMessages:
 
     async def whole(self, found: NamedTournament) -> pb.Tournament:
         """For a caller who may see the tournament."""
-        of = found.name, found.tournament.revision, found.tournament.at
+        of = found.name, found.code, found.tournament.revision, found.tournament.at
         built = self._built.get(found.id)
         if built is None or built.of != of or any(one.stale for one in built.identities):
             players = {found.tournament.rules.organiser, *found.tournament.entrants}
@@ -51,9 +52,8 @@ class TournamentMessages:
     async def _build(self, found: NamedTournament, names: PlayerNames) -> pb.Tournament:
         tournament = found.tournament
         message = _summary(found.id, found.name, tournament.summary, names)
-        message.invite_code = self._access.invite_code(found)
-        time = tournament.next_round_at
-        if time is not None and len(tournament.rounds) < tournament.rules.rounds:
+        message.invite_code = found.code
+        if (time := tournament.next_round_at) is not None:
             message.next_round_time.CopyFrom(timestamp(time))
         async for row in paced(standings(tournament)):
             message.standings.add(
@@ -66,20 +66,29 @@ class TournamentMessages:
                 wins=row.wins,
                 opponent_points=row.opponent_points,
                 score=row.score,
+                finalist=row.finalist,
+                final_place=row.final_place,
                 withdrawn=row.withdrawn,
                 removed=tournament.entrants[row.player].removed,
             )
-        for tables in tournament.rounds:
-            await _add_tables(message.rounds.add(game_ids=tables), tables)
+        for number, tables in enumerate(tournament.rounds, 1):
+            final = number > tournament.rules.rounds
+            await _add_tables(message.rounds.add(game_ids=tables, final=final), tables)
         return message
 
 
 async def _add_tables(message: pb.TournamentRound, tables: Round) -> None:
     async for game_id, (players, results) in paced(tables.items()):
         table = message.tables.add(game_id=game_id, player_ids=players, scored=bool(results))
-        for one in results:
-            table.results.add(
-                points=one.points, place=one.place, score=one.score, finished_by_bot=one.held
+        for seat, one in enumerate(results, 1):
+            by_bot = seat > len(players)
+            (table.bot_results if by_bot else table.results).add(
+                points=0 if by_bot or message.final else one.points,
+                place=one.place,
+                score=one.score,
+                finished_by_bot=one.held,
+                forfeit_cause=one.cause,
+                bot_name=name_of(seat, Seat(bot=STAND_IN), {}) if by_bot else "",
             )
 
 
@@ -101,6 +110,8 @@ def _summary(
         setup=msgspec.to_builtins(rules.setup),
         private=rules.private,
         rated=rules.rated,
+        final_table=rules.final,
+        start_time=None if rules.start_at is None else timestamp(rules.start_at),
         create_time=timestamp(summary.created_at),
     )
     message.time_limit.FromMilliseconds(rules.time_limit)

@@ -31,9 +31,10 @@ def join(tournament: Tournament, player: str) -> list[Event]:
     if tournament.is_active(player):
         return []
     entrant = tournament.entrants.get(player, Entrant())
-    require_not_removed(tournament, player)
+    if entrant.removed:
+        raise Refusal("BARRED", "removed_from_tournament")
     _require_not_ended(tournament)
-    if len(tournament.rounds) == tournament.rules.rounds:
+    if len(tournament.rounds) >= tournament.rules.rounds:
         raise Refusal("TOURNAMENT_ENDED", "last_round_begun")
     if entrant.joinings >= MAX_JOININGS:
         raise Refusal("TOO_LARGE", "too_many_returns", limit=MAX_JOININGS)
@@ -49,7 +50,7 @@ def withdraw(tournament: Tournament, player: str) -> list[Event]:
 
 
 def remove(tournament: Tournament, organiser: str, player: str) -> list[Event]:
-    _require_organiser(tournament, organiser)
+    require_organiser(tournament, organiser)
     if player not in tournament.entrants or player == organiser:
         raise Refusal("BAD_REQUEST", "no_such_entrant")
     if tournament.entrants[player].removed:
@@ -67,7 +68,7 @@ def dismiss(tournament: Tournament, player: str) -> list[Event]:
 
 
 def start(tournament: Tournament, organiser: str, derive: Derive) -> list[Event]:
-    _require_organiser(tournament, organiser)
+    require_organiser(tournament, organiser)
     if tournament.rounds:
         return []
     _require_not_ended(tournament)
@@ -77,7 +78,7 @@ def start(tournament: Tournament, organiser: str, derive: Derive) -> list[Event]
 
 
 def cancel(tournament: Tournament, organiser: str) -> list[Event]:
-    _require_organiser(tournament, organiser)
+    require_organiser(tournament, organiser)
     if tournament.summary.end_reason == "cancelled":
         return []
     _require_not_ended(tournament)
@@ -99,41 +100,40 @@ def go_on(tournament: Tournament, now: int, derive: Derive) -> list[Event]:
     """Begins the next round, or ends the tournament, if it is time to."""
     if (time := next_step_at(tournament)) is None or now < time:
         return []
-    if not tournament.rounds:
+    if not tournament.rounds and tournament.rules.start_at is None:
         return [Ended("abandoned")]
-    if len(tournament.rounds) == tournament.rules.rounds:
+    if tournament.in_last_round:
         return [Ended("finished")]
     if tournament.summary.entrants < 2:
-        return [Ended("too_few")]
+        return [
+            Ended("finished" if len(tournament.rounds) == tournament.rules.rounds else "too_few")
+        ]
     return [_next_round(tournament, derive)]
 
 
 def next_step_at(tournament: Tournament) -> int | None:
     """When `go_on` has something to do. None while tables are playing, and after the end."""
     if tournament.summary.state == "open":
-        return tournament.summary.created_at + OPEN_FOR
-    time = tournament.next_round_at
-    if time is not None and len(tournament.rounds) == tournament.rules.rounds:
+        return tournament.next_round_at or tournament.summary.created_at + OPEN_FOR
+    if tournament.in_last_round and not (tournament.ended or tournament.unscored):
         return tournament.scored_at  # no break follows the last round
-    return time
-
-
-def require_not_removed(tournament: Tournament, player: str) -> None:
-    if tournament.entrants.get(player, Entrant()).removed:
-        raise Refusal("BARRED", "removed_from_tournament")
+    return tournament.next_round_at
 
 
 def _next_round(tournament: Tournament, derive: Derive) -> Paired:
-    number = str(len(tournament.rounds) + 1)
+    number, seats = str(len(tournament.rounds) + 1), tournament.rules.setup.seats
     table = standings(tournament, lot=lambda player: derive("lot", number, player))
     points = {row.player: row.points for row in table if not row.withdrawn}
-    past = [table.players for paired in tournament.rounds for table in paired.values()]
-    tables = pair(points, tournament.rules.setup.seats, past)
+    if len(tournament.rounds) == tournament.rules.rounds:
+        tables = [tuple(points)[:seats]]  # the final, in which the leader has the crown
+    else:
+        past = [table.players for paired in tournament.rounds for table in paired.values()]
+        tables = pair(points, seats, past)
     # The players are in the id, so that a round paired anew after a restore meets no older game.
     return Paired(tuple((derive("table", number, *players), players) for players in tables))
 
 
-def _require_organiser(tournament: Tournament, player: str) -> None:
+def require_organiser(tournament: Tournament, player: str) -> None:
     if player != tournament.rules.organiser:
         raise Refusal("NOT_ORGANISER", "not_organiser")
 

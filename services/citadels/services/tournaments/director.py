@@ -6,29 +6,32 @@ Each step follows from what is stored and is harmless to repeat, so any node may
 import asyncio
 from collections.abc import Sequence
 from functools import partial
-from weakref import WeakValueDictionary
 
 from msgspec.structs import replace
+from sqlalchemy import Connection
 
 from citadels.competition.standings import result_of
-from citadels.competition.tournament import PairedTable, Round, Tournament
+from citadels.competition.tournament import Round, Tournament
 from citadels.competition.tournament_events import Result
-from citadels.eventstore import Entry, EventStore, Projection, Unavailable
+from citadels.eventstore import Entry, EventStore, Projection
+from citadels.services.games.charges import Charges
 from citadels.services.games.creation import Creation, seeded
 from citadels.services.games.milestones import Milestone
 from citadels.services.games.registry import Command, Games
-from citadels.services.runtime.logs import log_fault
-from citadels.services.runtime.pacing import paced
+from citadels.services.runtime.locks import Locks
 from citadels.services.tournaments import commands
-from citadels.services.tournaments.registry import CHECK_AGAIN, NamedTournament, Registry
-from citadels.services.tournaments.rows import TournamentRows
-from citadels.tables import seating
+from citadels.services.tournaments.registry import (
+    ADVANCE,
+    NamedTournament,
+    Registry,
+    seconds_to_wait,
+)
+from citadels.tables import forfeits, seating
 from citadels.tables.events import Author, Options
 from citadels.tables.refusal import Refusal
+from citadels.tables.result import Absence
 from citadels.tables.table import Outline, Seat
 
-SWEEP_SECONDS = 1
-_SWEEP_BATCH = 100
 _TABLES_AT_ONCE = 16
 
 
@@ -36,32 +39,33 @@ class Director:
     def __init__(
         self,
         registry: Registry,
-        rows: TournamentRows,
         games: Games,
         creation: Creation,
+        charges: Charges,
         store: EventStore,
     ) -> None:
         self._registry = registry
-        self._rows = rows
         self._games = games
         self._creation = creation
+        self._charges = charges
         self._store = store
-        self._turns: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
-        self.projection = Projection("tournaments", react=self._react)
+        self._turns = Locks()
 
     def derive(self, tournament_id: str) -> commands.Derive:
         return partial(self._creation.derive_id, "tournament", tournament_id)
 
-    async def sweep(self) -> None:
-        """Advances the tournaments whose break is over, or that nothing has advanced lately."""
-        now = self._games.now()
-        for tournament_id in await self._rows.claim_due(now, now + CHECK_AGAIN, _SWEEP_BATCH):
-            await self._try_advance(tournament_id)
+    async def run_job(self, tournament_id: str, payload: None) -> float | None:
+        if await self._registry.find(tournament_id) is None:
+            return None
+        wait = seconds_to_wait((await self.advance(tournament_id)).tournament, self._games.now())
+        if wait is None:
+            await self._charges.release(tournament_id)
+        return wait
 
     async def advance(self, tournament_id: str) -> NamedTournament:
         """Does all that the tournament is ready for."""
         change = partial(self._registry.change, tournament_id)
-        async with self._turns.setdefault(tournament_id, asyncio.Lock()):
+        async with self._turns[tournament_id]:
             found = await self._registry.get(tournament_id)
             while True:
                 tournament, now = found.tournament, self._games.now()
@@ -77,37 +81,22 @@ class Director:
                 else:
                     return found
 
-    async def _react(self, entries: Sequence[Entry]) -> None:
-        ended = (Milestone.of(entry) for entry in entries if entry.kind == "ended")
-        for tournament_id in {one.outline.tournament async for one in paced(ended)} - {""}:
-            await self._try_advance(tournament_id)
-
-    async def _try_advance(self, tournament_id: str) -> None:
-        """Whatever is wrong with one tournament must hold up no other. The sweep tries it again."""
-        try:
-            await self.advance(tournament_id)
-        except Unavailable:
-            raise
-        except Exception as error:
-            log_fault("tournament cannot go on", error, tournament=tournament_id)
-
     async def _carry_out(self, tournament_id: str, tournament: Tournament) -> None:
         """Makes the games agree with the events that have not been carried out."""
         done, tables = tournament.carried_out, tournament.unscored
         if tournament.paired_in > done:
             await self._make_tables(tournament_id, tournament)
-        # An organiser can neither stop a rated game nor make a player lose one.
-        rated = tournament.rules.rated
+        organiser = Author("organiser", tournament.rules.organiser)
         for game_id, table in tables.items():
             for player in table.players:
-                entrant = tournament.entrants[player]
-                if entrant.withdrawn_in > done and not (rated and entrant.removed):
+                if tournament.is_removed(player):
+                    await self._run(game_id, partial(forfeits.resign, player=player, by=organiser))
+                elif tournament.entrants[player].withdrawn_in > done:
                     await self._run(game_id, partial(seating.leave, player=player))
-            if tournament.ended and not rated:
-                await self._run(
-                    game_id,
-                    partial(seating.abort, by=Author("organiser", tournament.rules.organiser)),
-                )
+            if (
+                tournament.ended and not tournament.rules.rated
+            ):  # or an organiser could dodge a loss
+                await self._run(game_id, partial(seating.abort, by=organiser))
 
     async def _make_tables(self, tournament_id: str, tournament: Tournament) -> None:
         rules, tables = tournament.rules, tournament.unscored
@@ -152,14 +141,27 @@ class Director:
         for entry in await self._store.feed.entries_of(tables, "ended"):
             outlines[entry.game_id] = Milestone.of(entry).outline
         seats = tournament.rules.setup.seats
-        return {one: _results_at(tables[one], seats, outline) for one, outline in outlines.items()}
+        return {game_id: _results_at(seats, outline) for game_id, outline in outlines.items()}
 
 
-def _results_at(table: PairedTable, seats: int, outline: Outline | None) -> tuple[Result, ...]:
-    """Each player's. There is no outline of a game that was deleted before its end."""
-    count = len(table.players)
-    held = [seat.held for seat in outline.seats] if outline else [False] * seats
-    if outline is None or not outline.result:
-        return tuple(result_of(seats, 0, 0, held=one) for one in held[:count])
-    placings = outline.result.seats[:count]
-    return tuple(result_of(seats, one.place, one.score, held=bool(one.forfeit)) for one in placings)
+def _results_at(seats: int, outline: Outline | None) -> tuple[Result, ...]:
+    """Each seat's. There is no outline of a game that was deleted before its end."""
+    if outline is None:
+        return (result_of(seats, 0, 0),) * seats
+    if outline.result is None:
+        return tuple(result_of(seats, 0, 0, _cause(seat.absence)) for seat in outline.seats)
+    placings = outline.result.seats
+    return tuple(result_of(seats, one.place, one.score, _cause(one.forfeit)) for one in placings)
+
+
+def _cause(absence: Absence | None) -> str:
+    return absence.cause if absence else ""
+
+
+def _prompt_tournaments(connection: Connection, entries: Sequence[Entry]) -> None:
+    ends = (Milestone.of(entry).outline for entry in entries if entry.kind == "ended")
+    for tournament_id in sorted({outline.tournament for outline in ends} - {""}):
+        ADVANCE.enter(connection, tournament_id, None)
+
+
+ENDED_TABLES = Projection("tournaments", _prompt_tournaments)

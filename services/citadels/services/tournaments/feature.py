@@ -1,26 +1,24 @@
 """Tournaments' place in a node."""
 
 from citadels.services.games.access import TournamentGate
-from citadels.services.games.creation import Creation
 from citadels.services.players.departures import Departures
-from citadels.services.runtime.background import Background
 from citadels.services.runtime.feature import Feature
-from citadels.services.runtime.limits import Limits
+from citadels.services.runtime.jobs import Jobs
 from citadels.services.runtime.parts import Parts
 from citadels.services.runtime.projectors import Projectors
 from citadels.services.tournaments import schema
 from citadels.services.tournaments.access import TournamentAccess
-from citadels.services.tournaments.director import SWEEP_SECONDS, Director
+from citadels.services.tournaments.director import ENDED_TABLES, Director
 from citadels.services.tournaments.organising import Tournaments
+from citadels.services.tournaments.registry import ADVANCE, check_tournament
 
 
 def _start(parts: Parts) -> None:
     # A private tournament's entrants may watch its games.
-    parts.add(parts.build(TournamentAccess, derive=parts[Creation].derive_id), TournamentGate)
-    tournaments = parts.build(Tournaments, largest_page=parts[Limits].page_size)
-    parts[Departures].leaving.append(tournaments.dismiss)
-    parts[Projectors].run(parts[Director].projection)
-    parts[Background].every(SWEEP_SECONDS, parts[Director].sweep)
+    parts.add(parts[TournamentAccess], TournamentGate)
+    parts[Departures].leaving.append(parts[Tournaments].dismiss)
+    parts[Jobs].handle(ADVANCE, parts[Director].run_job)
+    parts[Projectors].run(ENDED_TABLES)
 
 
-TOURNAMENTS = Feature(_start, schema)
+TOURNAMENTS = Feature(_start, schema, streams={schema.TOURNAMENT: check_tournament})

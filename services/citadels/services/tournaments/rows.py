@@ -1,72 +1,26 @@
-"""The tables of tournaments: their events, and the rows that are written with them."""
+"""The rows by which tournaments are found. They are written with the events."""
 
-from collections.abc import Mapping, Sequence
+import secrets
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import msgspec
-from sqlalchemy import Connection, text
+from sqlalchemy import Connection, Select, delete, func, select, tuple_, update
+from sqlalchemy.dialects.postgresql import insert
 
-from citadels.competition import tournament_events
 from citadels.competition.tournament import Summary, Tournament
-from citadels.competition.tournament_events import Created, Event, Joined, Withdrew
-from citadels.eventstore import Database, Frequent
+from citadels.eventstore import Database
+from citadels.services.tournaments.schema import members, tournaments
 from citadels.tables.refusal import Refusal
 
 MAX_UNFINISHED = 20  # that one player organises or is in
 
-_READ = text("""
-    SELECT at_ms, CAST(payload AS text) FROM tournament_events
-    WHERE tournament_id = :id AND revision >= :revision ORDER BY revision""")
-_HEAD = text("SELECT name, revision, at_ms FROM tournaments WHERE id = :id")
-_CREATE = text("""
-    INSERT INTO tournaments
-        (id, name, organiser, private, created_ms, revision, at_ms, due_ms, state, summary)
-    VALUES (:id, :name, :organiser, :private, :at, :revision, :at, :due, :state,
-            CAST(:summary AS jsonb))
-    ON CONFLICT DO NOTHING RETURNING id""")
-# The time tells a revision from the same one in a history that a restore has lost.
-_ADVANCE = text("""
-    UPDATE tournaments
-    SET revision = :revision, at_ms = :at, due_ms = :due, state = :state,
-        summary = CAST(:summary AS jsonb)
-    WHERE id = :id AND revision = :old_revision AND at_ms = :old_at RETURNING id""")
-_APPEND = text("""
-    INSERT INTO tournament_events (tournament_id, revision, at_ms, payload)
-    SELECT :id, :old_revision + place, :at, payload
-    FROM jsonb_array_elements(CAST(:events AS jsonb)) WITH ORDINALITY AS new (payload, place)""")
-_SET_MEMBER = text("""
-    INSERT INTO tournament_members (player_id, tournament_id, active) VALUES (:player, :id, :active)
-    ON CONFLICT (player_id, tournament_id) DO UPDATE SET active = excluded.active""")
-_LOCK_PLAYER = text("SELECT pg_advisory_xact_lock(hashtextextended('tournaments:' || :player, 0))")
-_UNFINISHED = text("""
-    SELECT id FROM tournament_members JOIN tournaments ON id = tournament_id
-    WHERE player_id = :player AND active AND state <> 'ended'""")
-_ERASE_NAMES = text("""
-    UPDATE tournaments SET name = '' WHERE organiser = :player
-    AND id IN (SELECT tournament_id FROM tournament_members WHERE player_id = :player)""")
-_CLAIM_DUE = Frequent(
-    text("""
-    UPDATE tournaments SET due_ms = :until WHERE id = ANY (ARRAY(
-        SELECT id FROM tournaments WHERE due_ms <= :now ORDER BY due_ms LIMIT :limit
-        FOR UPDATE SKIP LOCKED))
-    RETURNING id""")
-)
-_PAGE = """
-    SELECT id, name, CAST(summary AS text) FROM tournaments
-    WHERE {} AND :state IN ('', state) AND (created_ms, id) < (:created, :id)
-    ORDER BY created_ms DESC, id DESC LIMIT :limit"""
-_PUBLIC = text(_PAGE.format("NOT private"))
-_OWN = text(
-    _PAGE.format("id IN (SELECT tournament_id FROM tournament_members WHERE player_id = :player)")
-)
-
-_summary_from = msgspec.json.Decoder(Summary).decode
-
 
 class Head(NamedTuple):
     name: str
+    code: str  # empty unless it is private
     revision: int
-    at: int
+    at_ms: int
 
 
 class Listed(NamedTuple):
@@ -80,93 +34,95 @@ class TournamentRows:
         self._database = database
 
     async def head(self, tournament_id: str) -> Head | None:
-        rows = await self._database.execute(_HEAD, {"id": tournament_id})
+        head = select(*tournaments.c[Head._fields]).where(tournaments.c.id == tournament_id)
+        rows = await self._database.execute(head)
         return Head(*rows[0]) if rows else None
 
-    async def read(self, tournament_id: str, revision: int) -> list[tuple[int, str]]:
-        """The time and JSON of each event from that revision on."""
-        rows = await self._database.execute(_READ, {"id": tournament_id, "revision": revision})
-        return [(at, payload) for at, payload in rows]
-
-    async def append(
-        self,
-        tournament_id: str,
-        before: Tournament | None,
-        events: Sequence[Event],
-        after: Tournament,
-        due: int | None,
-        name: str = "",
-    ) -> bool:
-        """Commits events, unless `before` is no longer the latest. Only the first takes a name."""
-        rules = after.rules
-        values = {
-            "id": tournament_id,
-            "name": name,
-            "organiser": rules.organiser,
-            "private": rules.private,
-            "revision": after.revision,
-            "at": after.at,
-            "old_revision": before.revision if before else 0,
-            "old_at": before.at if before else 0,
-            "due": due,
-            "state": after.summary.state,
-            "summary": msgspec.json.encode(after.summary).decode(),
-            "events": tournament_events.encode(events).decode(),
-        }
-        members = _members(events, after)
-
-        def write(connection: Connection) -> bool | None:
-            for player, active in members.items():
-                if active and not self._has_room(connection, player, tournament_id):
-                    return None
-            if not connection.scalar(_ADVANCE if before else _CREATE, values):
-                return False
-            connection.execute(_APPEND, values)
-            for player, active in members.items():
-                member = {"player": player, "id": tournament_id, "active": active}
-                connection.execute(_SET_MEMBER, member)
-            return True
-
-        written = await self._database.transact(write)
-        if written is None:
-            raise Refusal("TOO_MANY_TOURNAMENTS", "player_tournaments", limit=MAX_UNFINISHED)
-        return written
-
-    async def claim_due(self, now: int, until: int, limit: int) -> list[str]:
-        """The tournaments that are due, which no other node is then given before `until`."""
-        rows = await self._database.execute(
-            _CLAIM_DUE, {"now": now, "until": until, "limit": limit}
-        )
-        return [tournament_id for (tournament_id,) in rows]
-
     async def unfinished_of(self, player: str) -> list[str]:
-        return [row.id for row in await self._database.execute(_UNFINISHED, {"player": player})]
+        return [row.id for row in await self._database.execute(_unfinished(player))]
 
     async def erase_names(self, organiser: str) -> None:
-        await self._database.execute(_ERASE_NAMES, {"player": organiser})
+        own = tournaments.c.id.in_(_joined_by(organiser)), tournaments.c.organiser == organiser
+        await self._database.execute(update(tournaments).where(*own).values(name=""))
 
     async def listed(
         self, player: str, state: str, before: tuple[int, str] | None, limit: int
     ) -> list[Listed]:
         """A player's tournaments, or the public ones if `player` is empty, newest first."""
-        created, last = before or (2**62, "")
-        values = {"player": player, "state": state, "created": created, "id": last, "limit": limit}
-        rows = await self._database.execute(_OWN if player else _PUBLIC, values)
-        return [Listed(one, name, _summary_from(summary)) for one, name, summary in rows]
+        row = tournaments.c
+        page = select(*row[Listed._fields]).order_by(row.created_ms.desc(), row.id.desc())
+        page = page.where(row.id.in_(_joined_by(player)) if player else ~row.private)
+        if state:
+            page = page.where(row.state == state)
+        if before:
+            page = page.where(tuple_(row.created_ms, row.id) < before)
+        rows = await self._database.execute(page.limit(limit))
+        return [Listed(one, name, msgspec.convert(summary, Summary)) for one, name, summary in rows]
 
-    def _has_room(self, connection: Connection, player: str, tournament_id: str) -> bool:
-        connection.execute(_LOCK_PLAYER, {"player": player})
-        own = connection.scalars(_UNFINISHED, {"player": player}).all()
-        return tournament_id in own or len(own) < MAX_UNFINISHED
+
+def require_room(connection: Connection, player: str, tournament_id: str) -> None:
+    lock = func.pg_advisory_xact_lock(func.hashtextextended(f"tournaments:{player}", 0))
+    connection.execute(select(lock))
+    if len({*connection.scalars(_unfinished(player))} - {tournament_id}) >= MAX_UNFINISHED:
+        raise Refusal("TOO_MANY_TOURNAMENTS", "player_tournaments", limit=MAX_UNFINISHED)
 
 
-def _members(events: Sequence[Event], after: Tournament) -> Mapping[str, bool]:
-    """The players who come or go in these events, and whether the tournament counts as theirs."""
-    organiser = after.rules.organiser
-    members = {}
-    for event in events:
-        if isinstance(event, Created):
-            members[organiser] = True
-        elif isinstance(event, Joined | Withdrew) and event.player != organiser:
-            members[event.player] = after.is_active(event.player)
-    return members
+def save(
+    connection: Connection,
+    tournament_id: str,
+    tournament: Tournament,
+    players: Iterable[str],
+    name: str = "",
+) -> None:
+    """Writes a tournament's row and those of these players. Only a new row takes the name."""
+    rules, summary = tournament.rules, tournament.summary
+    derived = {
+        "organiser": rules.organiser,
+        "private": rules.private,
+        "created_ms": summary.created_at,
+        "revision": tournament.revision,
+        "at_ms": tournament.at,
+        "state": summary.state,
+        "summary": msgspec.to_builtins(summary),
+    }
+    code = _new_code() if rules.private else ""
+    row = insert(tournaments).values(id=tournament_id, name=name, code=code, **derived)
+    not_older = tournaments.c.revision <= tournament.revision  # a rebuild may race with a node
+    row = row.on_conflict_do_update(index_elements=["id"], set_=derived, where=not_older)
+    if connection.scalar(row.returning(tournaments.c.id)) is None:
+        return
+    for player in players:
+        key = {"player_id": player, "tournament_id": tournament_id}
+        connection.execute(delete(members).filter_by(**key))
+        if not tournament.is_removed(player):
+            active = player == rules.organiser or tournament.is_active(player)
+            connection.execute(insert(members).values(**key, active=active))
+
+
+def replace_code(connection: Connection, tournament_id: str, only: str = "") -> None:
+    """Gives a private tournament a new invite code, or with `only`, if that is its code."""
+    row = update(tournaments).where(tournaments.c.id == tournament_id, tournaments.c.private)
+    if only:
+        row = row.where(tournaments.c.code == only)
+    connection.execute(row.values(code=_new_code()))
+
+
+def remove_name(connection: Connection, tournament_id: str) -> bool:
+    named = update(tournaments).where(tournaments.c.id == tournament_id, tournaments.c.name != "")
+    return connection.execute(named.values(name="")).rowcount > 0
+
+
+def _new_code() -> str:
+    """Too long to guess, so guesses need no limit."""
+    return secrets.token_hex(10)
+
+
+def _joined_by(player: str) -> Select[str]:
+    return select(members.c.tournament_id).where(members.c.player_id == player)
+
+
+def _unfinished(player: str) -> Select[str]:
+    active = _joined_by(player).where(members.c.active)
+    return select(tournaments.c.id).where(
+        tournaments.c.id.in_(active), tournaments.c.state != "ended"
+    )

@@ -1,27 +1,20 @@
-"""The tables of tournaments."""
+"""The tables of tournaments. Their events are in the event store."""
 
 from sqlalchemy import BigInteger, Boolean, Column, Integer, Text
 from sqlalchemy.dialects.postgresql import JSONB
 
+from citadels.eventstore import StreamKind
 from citadels.services.runtime.schema import Never, declare, rows_by
 
-_ONLY_IDS = Never("It holds a player's id and no name.")
+TOURNAMENT = StreamKind("tournament")
+
 _LASTING = Never("Standings outlive their games.")
 
-events = declare(
-    "tournament_events",
-    Column("tournament_id", Text),
-    Column("revision", Integer),
-    Column("at_ms", BigInteger),
-    Column("payload", JSONB),
-    erase=_ONLY_IDS,
-    export=Never("It holds the other entrants' results."),
-    prune=_LASTING,
-)
+# The name and the invite code are in no event, since they can be taken away. The rest is derived.
 tournaments = declare(
     "tournaments",
-    *(Column(one, Text) for one in ("id", "name", "organiser", "state")),
-    *(Column(one, BigInteger) for one in ("created_ms", "at_ms", "due_ms")),
+    *(Column(one, Text) for one in ("id", "name", "code", "organiser", "state")),
+    *(Column(one, BigInteger) for one in ("created_ms", "at_ms")),
     Column("private", Boolean),
     Column("revision", Integer),
     Column("summary", JSONB),
@@ -29,12 +22,13 @@ tournaments = declare(
     export=rows_by("organiser", "id", "name", "created_ms", "state"),
     prune=_LASTING,
 )
+# The organiser, and everyone who has entered and was not removed.
 members = declare(
     "tournament_members",
     Column("player_id", Text),
     Column("tournament_id", Text),
     Column("active", Boolean),
-    erase=_ONLY_IDS,
+    erase=Never("It holds a player's id and no name."),
     export=rows_by("player_id", "tournament_id", "active"),
     prune=_LASTING,
 )

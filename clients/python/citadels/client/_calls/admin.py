@@ -70,6 +70,11 @@ class AdminCalls(Calls):
         request = pb.DeleteMessageRequest(message_id=message_id, reason=reason)
         await self._server.call(lambda c: Stub(c).DeleteMessage, request)
 
+    async def remove_tournament_name(self, tournament_id: str, *, reason: str = "") -> None:
+        """Removes a tournament's name for good."""
+        request = pb.RemoveTournamentNameRequest(tournament_id=tournament_id, reason=reason)
+        await self._server.call(lambda c: Stub(c).RemoveTournamentName, request)
+
     def list_acts(self, player: str = "") -> AsyncGenerator[pb.Act, None]:
         """Yields what moderators and the operator have done, newest first."""
         request = pb.ListActsRequest(player=player)

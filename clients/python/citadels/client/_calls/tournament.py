@@ -1,7 +1,7 @@
 """The calls of `TournamentService`."""
 
 from collections.abc import AsyncGenerator
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from citadels.client._calls.base import Calls, new_request_id, to_duration
 from citadels.v1 import tournament_pb2 as pb
@@ -23,9 +23,14 @@ class TournamentCalls(Calls):
         round_break: timedelta | None = None,
         private: bool = False,
         rated: bool = False,
+        start_time: datetime | None = None,
+        final_table: bool = False,
         request_id: str = "",
     ) -> pb.Tournament:
-        """Makes a tournament, which the player organises but has not joined."""
+        """Makes a tournament, which the player organises but has not joined.
+
+        A `start_time` with no time zone is local time.
+        """
         request = pb.CreateTournamentRequest(
             name=name,
             rounds=rounds,
@@ -35,8 +40,11 @@ class TournamentCalls(Calls):
             round_break=to_duration(round_break),
             private=private,
             rated=rated,
+            final_table=final_table,
             request_id=request_id or new_request_id(),
         )
+        if start_time:
+            request.start_time.FromDatetime(start_time.astimezone())
         response = await self._server.call(lambda c: Stub(c).CreateTournament, request)
         return response.tournament
 
@@ -68,6 +76,13 @@ class TournamentCalls(Calls):
         """Calls off a tournament that the player organises."""
         request = pb.CancelTournamentRequest(tournament_id=tournament_id)
         response = await self._server.call(lambda c: Stub(c).CancelTournament, request)
+        return response.tournament
+
+    async def change_tournament_code(self, tournament_id: str) -> pb.Tournament:
+        """Gives a private tournament that the player organises a new invite code."""
+        old = (await self.get_tournament(tournament_id)).invite_code
+        request = pb.ChangeTournamentCodeRequest(tournament_id=tournament_id, invite_code=old)
+        response = await self._server.call(lambda c: Stub(c).ChangeTournamentCode, request)
         return response.tournament
 
     async def get_tournament(self, tournament_id: str, *, invite_code: str = "") -> pb.Tournament:
