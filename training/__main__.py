@@ -1,4 +1,4 @@
-"""`python -m training`: trains the three networks from nothing, and writes their weights."""
+"""`python -m training FOLDER`: trains the expert's networks, and writes their weights there."""
 
 import gc
 import logging
@@ -10,31 +10,38 @@ import typer
 
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # before numpy loads
 
+from citadels.bots._expert.network import trained
 from training.imitation import imitate
 from training.judging import train_judge
-from training.learning import save
-from training.reinforcement import reinforce, softened
+from training.learning import read, save
+from training.reinforcement import Course, reinforce, softened
 
-WEIGHTS = Path(__file__).parents[1] / "engine/citadels/bots/_expert/weights"
-IMITATED, PLAYED, JUDGED = 2500, 32_000, 2400
-"""How many games each stage takes."""
-RATES = (2.4e-3, 1e-4)
+IMITATED_SHARE, JUDGED_SHARE = 0.04, 0.1
+"""The games of the first and the last stage, for each game of self-play."""
+FIRST_RATES, FURTHER_RATES = (2.4e-3, 1e-4), (1e-3, 1.5e-4)
 
 
 def train(
-    out: Annotated[Path, typer.Option(file_okay=False, help="Where the weights go.")] = WEIGHTS,
-    scale: Annotated[float, typer.Option(min=0.001, help="Multiplies the games played.")] = 1,
+    folder: Annotated[Path, typer.Argument(file_okay=False, help="For weights and checkpoints.")],
+    games: Annotated[int, typer.Option(min=1, help="Of self-play.")] = 80_000,
+    jobs: Annotated[int, typer.Option(min=1, help="How many processes play.")] = 1,
+    anew: Annotated[bool, typer.Option(help="Start from nothing, not from today's.")] = False,
     seed: Annotated[int, typer.Option(min=0)] = 1,
 ) -> None:
-    """Train the expert bot's networks. Nothing is written until all three are done."""
+    """Train the expert bot's networks. Run again, it goes on from its last checkpoint."""
     logging.basicConfig(level=logging.INFO, format="%(asctime)s %(message)s", datefmt="%X")
     gc.set_threshold(100_000)  # play makes many small objects and no cycles
-    out.mkdir(parents=True, exist_ok=True)
-    rival = imitate(round(IMITATED * scale), seed)
-    *_, player = reinforce(softened(rival), rival, round(PLAYED * scale), seed + 1, RATES)
-    judge = train_judge(player, rival, round(JUDGED * scale), seed + 2)
-    for name, network in {"rival": rival, "player": player, "judge": judge}.items():
-        save(network, out / f"{name}.npz")
+    folder.mkdir(parents=True, exist_ok=True)
+    if not (path := folder / "rival.npz").exists():
+        save(
+            imitate(max(2, round(IMITATED_SHARE * games)), seed) if anew else trained("rival"), path
+        )
+    rival = read(path)
+    start, rates = (softened(rival), FIRST_RATES) if anew else (trained("player"), FURTHER_RATES)
+    player = reinforce(start, rival, Course(games, rates, seed + 1, jobs), folder / "league")
+    save(player, folder / "player.npz")
+    judge = train_judge(player, rival, max(2, round(JUDGED_SHARE * games)), seed + 2)
+    save(judge, folder / "judge.npz")
 
 
 if __name__ == "__main__":

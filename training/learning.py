@@ -40,8 +40,11 @@ def copy(network: Network) -> Network:
 
 
 def save(network: Network, path: Path) -> None:
+    """Replaces the file in one step, so that a run can be stopped at any time."""
     halves = {name: array.astype(np.float16) for name, array in network.weights.items()}
-    np.savez_compressed(path, **halves)  # type: ignore[arg-type]
+    with (draft := path.with_suffix(".part")).open("wb") as file:
+        np.savez_compressed(file, **halves)  # type: ignore[arg-type]
+    draft.replace(path)
 
 
 def read(path: Path) -> Network:

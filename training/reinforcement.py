@@ -1,17 +1,23 @@
 """The second stage: the network `player` improves by playing, with proximal policy optimisation."""
 
+import gc
 import logging
-from collections.abc import Iterator
+from concurrent.futures import Future, ProcessPoolExecutor
+from contextlib import ExitStack
+from multiprocessing import get_context
+from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
 from citadels.bots._expert.network import Floats, Indices, Network, sigmoid
-from training.learning import Optimiser, Pass, copy, select
+from training.learning import Optimiser, Pass, copy, read, save, select
 from training.selfplay import Experience, SelfPlay
 
-GAMES_A_STEP, EPOCHS, BATCH = 150, 2, 2048
+GAMES_A_STEP, EPOCHS, BATCH = 200, 2, 2048
 CHUNK = 256
 """A batch is worked through so many decisions at a time, which fit the processor's cache."""
+STEPS_A_CHECKPOINT = 20
 CLIP = 0.25
 ADVANTAGE_SCALE = 12
 VALUE_WEIGHT = 6
@@ -29,39 +35,91 @@ def softened(network: Network) -> Network:
     return network
 
 
-def reinforce(
-    player: Network, rival: Network, games: int, seed: int, rates: tuple[float, float]
-) -> Iterator[Network]:
-    """Trains `player` in place, at a rate that goes from the first to the second.
+class Course(NamedTuple):
+    """One run of training. The rate of learning goes from the first of `rates` to the second."""
 
-    Now and then it yields the mean of the recent weights, which plays better than the last.
+    games: int
+    rates: tuple[float, float]
+    seed: int
+    jobs: int = 1
+    duels: bool = False
+    """Whether every game is a duel with the starting network, to find that network's weaknesses."""
+
+
+def reinforce(start: Network, rival: Network, course: Course, folder: Path) -> Network:
+    """Returns the mean of the last weights, which plays better than the very last.
+
+    It keeps a checkpoint in the folder every `STEPS_A_CHECKPOINT` steps, and goes on from the
+    latest. The checkpoints are also the league of past selves.
     """
-    selfplay, optimiser = SelfPlay(player, rival, seed), Optimiser(player)
-    random, mean = np.random.default_rng(seed), copy(player)
-    steps = -(-games // GAMES_A_STEP)
-    for step in range(1, steps + 1):
-        experience = selfplay.gather(min(games, GAMES_A_STEP))
-        size, rate = len(experience.chosen), float(np.interp(step, (0, steps), rates))
-        for _ in range(EPOCHS):
-            for part in np.array_split(random.permutation(size), max(1, size // BATCH)):
-                chunks = np.array_split(part, max(1, len(part) // CHUNK))
-                found, figures = zip(
-                    *[_gradients(player, experience, c) for c in chunks], strict=True
-                )
-                optimiser.step(
-                    {name: np.sum([each[name] for each in found], 0) for name in found[0]}, rate
-                )
-        for name, weights in mean.weights.items():
-            weights += max(0.05, 1 / step) * (player.weights[name] - weights)
-        if step % 10 == 0 or step == steps:
-            log.info(
-                "Self-play: %d games, %.1f%% won alone at four seats; "
-                "entropy %.2f, divergence %.3f, value error %.3f",
-                selfplay.games,
-                100 * np.mean(selfplay.lone_wins or [0]),
-                *np.mean(figures, axis=0),
+    folder.mkdir(parents=True, exist_ok=True)
+    saved = sorted(folder.glob("step-*.npz"))
+    league, done = [start, *map(read, saved)], int(saved[-1].stem[5:]) if saved else 0
+    player, mean = copy(league[-1]), copy(league[-1])
+    optimiser, random = Optimiser(player), np.random.default_rng([course.seed, done])
+    steps, games = -(-course.games // GAMES_A_STEP), min(course.games, GAMES_A_STEP)
+    with ExitStack() as stack:
+        workers = [
+            stack.enter_context(
+                ProcessPoolExecutor(1, get_context("spawn"), _prepare, (rival, seed, course.duels))
             )
-            yield mean
+            for seed in random.integers(2**62, size=course.jobs).tolist()
+        ]
+
+        def play() -> list[Future[Experience]]:
+            past = start if course.duels else league[random.integers(len(league))]
+            share = -(-games // course.jobs)
+            return [worker.submit(_gather, copy(player), past, share) for worker in workers]
+
+        playing = play() if done < steps else []
+        for step in range(done + 1, steps + 1):
+            experience = Experience.joined([each.result() for each in playing])
+            playing = play() if step < steps else []  # the workers play on while this one learns
+            rate = float(np.interp(step, (0, steps), course.rates))
+            figures = _learn(player, optimiser, experience, rate, random)
+            for name, weights in mean.weights.items():
+                weights += max(0.05, 1 / (step - done)) * (player.weights[name] - weights)
+            if step % STEPS_A_CHECKPOINT == 0 or step == steps:
+                league.append(copy(mean))
+                save(mean, folder / f"step-{step:06}.npz")
+                log.info(
+                    "Self-play: %d games; entropy %.2f, divergence %.3f, value error %.3f",
+                    step * games,
+                    *figures,
+                )
+    return mean
+
+
+_selfplay: SelfPlay  # a worker's own
+
+
+def _prepare(rival: Network, seed: int, duels: bool) -> None:
+    global _selfplay
+    gc.set_threshold(100_000)  # play makes many small objects and no cycles
+    _selfplay = SelfPlay(rival, seed, duels)
+
+
+def _gather(player: Network, past: Network, games: int) -> Experience:
+    return _selfplay.gather(player, past, games)
+
+
+def _learn(
+    player: Network,
+    optimiser: Optimiser,
+    experience: Experience,
+    rate: float,
+    random: np.random.Generator,
+) -> list[float]:
+    """Takes some steps along the gradient, and returns the figures that are logged."""
+    size = len(experience.chosen)
+    for _ in range(EPOCHS):
+        for part in np.array_split(random.permutation(size), max(1, size // BATCH)):
+            chunks = np.array_split(part, max(1, len(part) // CHUNK))
+            found, figures = zip(*[_gradients(player, experience, c) for c in chunks], strict=True)
+            optimiser.step(
+                {name: np.sum([each[name] for each in found], 0) for name in found[0]}, rate
+            )
+    return [*np.mean(figures, axis=0)]
 
 
 def _gradients(

@@ -1,19 +1,24 @@
-"""Many games at once, between the network that learns and the one that imitates `greedy`."""
+"""Many games at once, between the network that learns, its past selves and `rival`."""
 
-from collections import deque
+from collections.abc import Sequence
 from random import Random
 from typing import NamedTuple
 
 import numpy as np
 
 from citadels.bots._expert.network import Batch, Floats, Indices, Network, Rows, sigmoid
-from citadels.bots._expert.outcome import share, utility
-from citadels.engine import offers
+from citadels.bots._expert.outcome import utility
+from citadels.engine import Setup, offers
 from training.tables import any_rival, new_game
 
-AT_ONCE = 64
+AT_ONCE = 128
+LEAGUE_SHARE = 0.3
+"""The share of games in which a past self plays the other seats."""
+DEDUCING_SHARE = 0.35
+"""The share of the rest in which a past self names targets for `rival`."""
 ADVANTAGE_TRACE, VALUE_TRACE = 0.8, 0.9
 """How far a decision answers for what follows: the lambda of each estimate."""
+MARKING = frozenset(("kill", "rob", "bewitch", "warrant", "threaten"))
 
 
 class Decision(NamedTuple):
@@ -33,23 +38,37 @@ class Experience(NamedTuple):
     targets: Floats
     bluffs: Floats
 
+    @classmethod
+    def joined(cls, parts: Sequence["Experience"]) -> "Experience":
+        batches, *columns = zip(*parts, strict=True)
+        batch = Batch(*map(np.concatenate, zip(*batches, strict=True)))
+        return cls(batch, *map(np.concatenate, columns))
+
 
 class Table:
     """One game, and the decisions of the seats that learn."""
 
-    def __init__(self, random: Random) -> None:
-        self.game = new_game(random)
+    def __init__(self, random: Random, rival: Network, past: Network, duel: bool) -> None:
+        """In a duel, one learner plays `past` at two seats."""
+        self.game = new_game(random, Setup(seats=2) if duel else None)
         seats = len(self.game.state.seats)
-        learners = random.sample(range(1, seats + 1), random.choice([1, 1, 2, 2, seats]))
-        if seats == 2 and random.random() < 0.4:
-            learners = learners[:1]
+        self._other = past if duel or random.random() < LEAGUE_SHARE else rival
+        self._marker = past if random.random() < DEDUCING_SHARE else self._other
+        count = 1 if duel else random.choice([1, 2, 2, seats] if seats > 2 else [1, 1, 2])
+        learners = random.sample(range(1, seats + 1), count)
         self.decisions: dict[int, list[Decision]] = {seat: [] for seat in learners}
-        rivals = {seat: any_rival(random, seats) for seat in range(1, seats + 1)}
-        self._habits = {
-            s: rival for s, rival in rivals.items() if rival.picks and s not in learners
-        }
+        others = [] if duel else [seat for seat in range(1, seats + 1) if seat not in learners]
+        rivals = {seat: any_rival(random, seats) for seat in others}
+        self._habits = {seat: rival for seat, rival in rivals.items() if rival.picks}
         self.rows: Rows
         self.play_to_a_choice()
+
+    def opponent(self) -> Network | None:
+        """The network that makes the decision at hand, or None if a learner does."""
+        if self.game.state.seat in self.decisions:
+            return None
+        marks = any(offer.move.verb in MARKING for offer, _ in self.game.options)
+        return self._marker if marks else self._other
 
     def play_to_a_choice(self) -> None:
         game, state = self.game, self.game.state
@@ -66,34 +85,31 @@ class Table:
 class SelfPlay:
     """Games go on from one call of `gather` to the next."""
 
-    def __init__(self, player: Network, rival: Network, seed: int) -> None:
-        self._player, self._rival = player, rival
+    def __init__(self, rival: Network, seed: int, duels: bool) -> None:
+        self._rival, self._duels = rival, duels
         self._random, self._noise = Random(seed), np.random.default_rng(seed)
         self._tables: list[Table] = []
-        self.games = 0
-        self.lone_wins: deque[float] = deque(maxlen=2000)
-        """How one learner did against three rivals, of late."""
 
-    def gather(self, games: int) -> Experience:
-        """The decisions of the next games that end."""
+    def gather(self, player: Network, past: Network, games: int) -> Experience:
+        """The learners' decisions in the next games that end."""
         decisions: list[Decision] = []
         estimates: list[tuple[float, float]] = []
-        goal = self.games + games
-        while self.games < goal:
-            self._tables += [Table(self._random) for _ in range(AT_ONCE - len(self._tables))]
+        at_once = min(AT_ONCE, 2 * games)
+        while games > 0:
+            while len(self._tables) < at_once:
+                self._tables.append(Table(self._random, self._rival, past, self._duels))
+            movers: dict[Network | None, list[Table]] = {}
+            for table in self._tables:
+                movers.setdefault(table.opponent(), []).append(table)
+            for network, tables in movers.items():
+                self._move(network or player, tables)
             for table in self._tables:
                 if result := table.game.state.result:
-                    self.games += 1
+                    games -= 1
                     for seat, own in table.decisions.items():
                         decisions += own
                         estimates += _estimates(own, utility(result, seat))
-                        if len(table.decisions) == 1 and len(result.scores) == 4:
-                            self.lone_wins.append(share(result, seat))
             self._tables = [table for table in self._tables if not table.game.state.over]
-            learning = [t for t in self._tables if t.game.state.seat in t.decisions]
-            others = [t for t in self._tables if t.game.state.seat not in t.decisions]
-            self._move(self._player, learning)
-            self._move(self._rival, others)
         rows, chosen, log_chances, _, bluffs = zip(*decisions, strict=True)
         advantages, targets = np.array(estimates, np.float32).T
         floats = np.array([log_chances, bluffs], np.float32)
@@ -102,8 +118,6 @@ class SelfPlay:
         )
 
     def _move(self, network: Network, tables: list[Table]) -> None:
-        if not tables:
-            return
         rows = [table.rows for table in tables]
         batch = Batch.of(rows)
         summary = network.read(batch.tables)[-1]
@@ -114,10 +128,9 @@ class SelfPlay:
             tables, rows, chosen.tolist(), log_chances.tolist(), values.tolist(), strict=True
         ):
             game = table.game
-            if network is self._player:
+            if (own := table.decisions.get(game.state.seat or 0)) is not None:
                 bluffs = bool(game.options[index][0].move.character)
-                decision = Decision(row, index, log_chance, value, bluffs)
-                table.decisions[game.state.seat or 0].append(decision)
+                own.append(Decision(row, index, log_chance, value, bluffs))
             game.take(index)
             table.play_to_a_choice()
 

@@ -7,15 +7,15 @@ from citadels.bots.habits import Habit
 from citadels.engine import PRESETS, Setup, start
 
 
-def new_game(random: Random) -> Playout:
+def new_game(random: Random, setup: Setup | None = None) -> Playout:
     luck = Luck(random.getrandbits(64))
-    return Playout.of_new_game(start(any_setup(random), luck)[1], luck)
+    return Playout.of_new_game(start(setup or any_setup(random), luck)[1], luck)
 
 
 def any_setup(random: Random) -> Setup:
     """Any set-up, and most often one that people play most."""
     seats = random.choices(range(2, 9), (14, 5, 55, 18, 4, 2, 2))[0]
-    first_game, random_cards = {2: (6, 2), 4: (3, 1), 5: (1, 7)}.get(seats, (2, 4))
+    first_game, random_cards = {2: (6, 2), 4: (9, 1), 5: (1, 7)}.get(seats, (2, 4))
     cards = random.choices(
         ("first_game", "random", "preset", "classic"),
         (first_game, random_cards, 6 if seats == 4 else 2, seats < 8),

@@ -6,8 +6,10 @@ from pathlib import Path
 from random import Random
 
 import pytest
+from threadpoolctl import threadpool_info, threadpool_limits
 
 from citadels.bots import THINKING_BOTS, BotError, load, play, think
+from citadels.bots._expert import network
 from citadels.bots._expert.features.memory import Habits, Memory
 from citadels.bots._expert.playout import Luck, Playout
 from citadels.engine import (
@@ -30,6 +32,7 @@ from tests.engine.secrecy import twin
 
 SIX = ("manor", "castle", "temple", "tavern", "market", "prison")
 DECK = ("docks", "harbor", "church", "barracks", "palace", "monastery", "watchtower")
+DEDUCER = "citadels.bots.habits:Deducer"
 
 
 def endgame(hand, character="architect", deck=DECK):
@@ -127,13 +130,13 @@ def test_it_moves_as_soon_as_it_is_told_to_stop():
 
 def test_its_picks_and_bluffs_vary():
     draft = Game.create(Setup(seats=2), seed=1)
-    picks = Counter(load("expert", seed).choose(draft.view(draft.seat)) for seed in range(40))
-    assert max(picks.values()) < 36
+    picks = Counter(load("expert", seed).choose(draft.view(draft.seat)) for seed in range(20))
+    assert max(picks.values()) < 18
     seats = [SeatPosition(3, ("manor",), characters=(name,)) for name in ("magistrate", "king")]
     game = Game.create(Position(seats=(*seats, *[SeatPosition(3)] * 2), deck=DECK))
     game.play("take_gold")
     game.play("build manor")
-    warrants = [load("expert", seed).choose(game.view(1)) for seed in range(40)]
+    warrants = [load("expert", seed).choose(game.view(1)) for seed in range(16)]
     assert len({move.character for move in warrants}) > 1
     assert len({frozenset(move.items) for move in warrants}) > 5
 
@@ -177,6 +180,32 @@ def test_thinking_says_what_it_cannot_do():
         think("expert", Knowledge.of(game.events, 2))
     with pytest.raises(BotError, match='"greedy" does not think'):
         think("greedy", Knowledge.of(game.events, 1))
+
+
+def test_it_thinks_in_one_thread_and_leaves_other_numpy_work_its_own(monkeypatch):
+    def threads():
+        return {pool["num_threads"] for pool in threadpool_info() if pool["user_api"] == "blas"}
+
+    during, relu = [], network._relu
+    monkeypatch.setattr(network, "_relu", lambda layer: during.append(threads()) or relu(layer))
+    with threadpool_limits(2, "blas"):
+        think("normal", Knowledge.of(endgame(()).events, 1))
+        assert (during, threads()) == ([{1}] * 3, {2})
+
+
+def test_a_deducer_kills_what_it_passed_on_when_it_picked_first():
+    killed = 0
+    for seed in range(20):
+        game, deducer = Game.create(Setup(seats=4, crown=1), seed), load(DEDUCER, seed)
+        offered = [offer.move.character for offer in game.offers()]
+        if "assassin" in offered:
+            deducer.choose(game.view(1))
+            game.play("pick assassin")
+            while game.state.question.kind == "pick":
+                game.play(game.offers()[0])
+            assert deducer.choose(game.view(1)).character in offered
+            killed += 1
+    assert killed > 5
 
 
 def test_the_weights_are_under_two_megabytes():

@@ -8,13 +8,16 @@ import subprocess
 import sys
 from contextlib import suppress
 from pathlib import Path
+from random import Random
 
 import pytest
 
 from citadels.cli import main
+from citadels.cli.bots.sequential import SequentialTest
 from citadels.cli.bots.simulate import wilson_interval
 from citadels.client import Client
 from citadels.engine import PRESETS
+from citadels.review import game_at
 from citadels.tables.records import heading
 from citadels.tables.verify import Verifier
 from citadels.v1.setup_pb2 import Setup
@@ -26,14 +29,19 @@ BUILDER, _, FROM_PYTHON = re.findall(r"```python\n(.*?)```", PAGE, re.DOTALL)
 
 
 @pytest.fixture
-def simulate(monkeypatch, capsys):
-    def run(flags):
-        monkeypatch.setattr(sys, "argv", ["citadels", "simulate", *shlex.split(flags)])
+def citadels(monkeypatch, capsys):
+    def run(line):
+        monkeypatch.setattr(sys, "argv", ["citadels", *shlex.split(line)])
         with pytest.raises(SystemExit) as ending:
             main()
         return ending.value.code or 0, *capsys.readouterr()
 
     return run
+
+
+@pytest.fixture
+def simulate(citadels):
+    return lambda flags: citadels(f"simulate {flags}")
 
 
 def test_json_holds_only_the_totals(simulate):
@@ -146,12 +154,65 @@ def test_a_process_that_dies_is_reported(simulate, write_module):
     assert outcome == (1, "", "citadels: A process died while playing seed 7.\n")
 
 
-@pytest.mark.parametrize("jobs", [1, 2])
-def test_a_failing_bot_is_reported_with_the_seed_that_repeats_it(simulate, write_module, jobs):
-    write_module("broken", "class Broken:\n    def choose(self, view): return {}['key']")
-    cause = "The bot broken:Broken raised KeyError at broken.py:2: 'key'."
-    outcome = simulate(f"--bots random,broken:Broken --seed 7 --jobs {jobs}")
-    assert outcome == (1, "", f"citadels: Game 1 of seed 7: {cause}\n")
+LATE_FAULT = """
+from citadels.bots import load
+class Broken:
+    def choose(self, view):
+        fails = view.round == 3 and view.prompt.seat == 1
+        return {}["key"] if fails else load("greedy", 0).choose(view)
+"""
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "simulate --bots random,broken:Broken --seed 'é 7' --random --city-size 7",
+        "simulate --bots random,broken:Broken --seed 'é 7' --jobs 2",
+        "compare random broken:Broken --seats 3 --seed 'é 7' --preset cunning_agents",
+    ],
+)
+def test_a_failing_bot_leaves_a_record_and_the_command_for_that_game(citadels, write_module, line):
+    write_module("broken", LATE_FAULT)
+    cause = "Game 2 of seed é 7: The bot broken:Broken raised KeyError at broken.py:6: 'key'."
+    status, out, err = citadels(line)
+    told = rf"citadels: {cause} Its record is (\S+)\. To play only that game: citadels (.*)\n"
+    file, again = re.fullmatch(told, err).groups()
+    assert (status, out, [*map(str, Path().glob("*.jsonl"))]) == (1, "", [file])
+    game = game_at(file)
+    assert (game.seat, game.state.round) == (1, 3)
+    status, _, err = citadels(again)
+    assert (status, err.splitlines()[-1], "Traceback" in err) == (1, f"citadels: {cause}", True)
+    assert "random: " in citadels(again.replace("--only 2", "--only 1"))[1]
+
+
+def test_win_rates_are_for_one_seat_and_stand_beside_par(simulate):
+    rows = simulate("--games 4 --bots greedy,greedy,random,random --seed 1")[1].splitlines()
+    assert rows[1].split()[:8] == ["greedy", "2", "4", "50.0%", "25.5%", "to", "50.0%", "25.0%"]
+
+
+def test_a_comparison_stops_once_it_is_clear(citadels):
+    assert json.loads(citadels("compare greedy random --seed 1 --json")[1]) == {
+        "verdict": "first",
+        "games": 16,
+    }
+    assert citadels("compare random greedy --seats 2 --seed 1")[1].startswith("greedy is stronger")
+    undecided = citadels("compare greedy greedy --games 7 --seed 1")[1]
+    assert re.match(r"Undecided.*\ngreedy won 50.0%.*\n6 games", undecided)
+
+
+@pytest.mark.parametrize(("chance", "least", "most"), [(0.5, 0, 0.05), (0.6, 0.9, 1)])
+def test_how_often_the_sequential_test_gives_a_verdict(chance, least, most):
+    random, verdicts, runs = Random(1), 0, 100
+    for _ in range(runs):
+        test = SequentialTest()
+        for _ in range(300):
+            test.add(((random.random() < chance) + (random.random() < chance)) / 2)
+            if test.verdict != "undecided":
+                verdicts += 1
+                break
+    assert least <= verdicts / runs <= most
+    low, high = test.interval
+    assert (low < chance < high, low < 0.5 < high) == (True, test.verdict == "undecided")
 
 
 @pytest.mark.parametrize(
@@ -184,10 +245,11 @@ def test_the_interval_is_wilsons(wins, games, interval):
     assert wilson_interval(wins, games) == pytest.approx(interval, abs=1e-4)
 
 
-def test_the_documented_bot_gets_the_documented_results(simulate, write_module):
+@pytest.mark.parametrize("command", ["simulate", "compare"])
+def test_the_documented_bot_gets_the_documented_results(citadels, write_module, command):
     write_module("builder", BUILDER)
-    flags, shown = re.search(r"\$ citadels simulate (.*?)\n(.*?)```", PAGE, re.DOTALL).groups()
-    assert simulate(flags)[1].split() == shown.split()
+    flags, shown = re.search(rf"\$ citadels ({command} .*?)\n(.*?)```", PAGE, re.DOTALL).groups()
+    assert citadels(flags)[1].split() == shown.split()
 
 
 def test_the_documented_game_from_python_has_a_winner(write_module, capsys):

@@ -39,10 +39,12 @@ def test_the_gradients_are_those_of_the_loss():
 
 
 def test_the_command_trains_networks_of_the_shape_that_the_bot_reads(tmp_path, monkeypatch):
-    monkeypatch.setattr("training.selfplay.AT_ONCE", 4)
-    monkeypatch.setattr("training.__main__.PLAYED", 4000)
     monkeypatch.setattr("gc.set_threshold", lambda _: None)
-    train(tmp_path, scale=0.001)
+    train(tmp_path, games=3, anew=True)
+    first = (tmp_path / "player.npz").read_bytes(), *(tmp_path / "league").iterdir()
+    monkeypatch.setattr("training.reinforcement._learn", None)  # a finished run learns no more
+    train(tmp_path, games=3, anew=True)
+    assert first == ((tmp_path / "player.npz").read_bytes(), *(tmp_path / "league").iterdir())
     for name in ("rival", "player", "judge"):
         network = read(tmp_path / f"{name}.npz")
         shapes = {key: array.shape for key, array in network.weights.items()}
@@ -50,6 +52,10 @@ def test_the_command_trains_networks_of_the_shape_that_the_bot_reads(tmp_path, m
         assert np.isfinite(network.policy(decisions())).all()
 
 
-def test_a_measurement_counts_its_games(capsys):
-    measure.strength(["hunter"], bot="greedy", games=3)
-    assert " of 3, " in capsys.readouterr().out
+def test_a_measurement_goes_on_from_its_log(capsys, tmp_path):
+    for games, log in ((4, None), (2, tmp_path), (4, tmp_path)):
+        measure.strength(["hunter"], bot="greedy", games=games, log=log)
+    whole, part, resumed = [
+        line.split("rivals")[0] for line in capsys.readouterr().out.splitlines()
+    ]
+    assert (" of 2, " in part, " of 4, " in whole, resumed) == (True, True, whole)

@@ -14,6 +14,7 @@ from citadels.competition import tournament_events
 from citadels.engine.history.events import AnyFact, AnyStep
 from citadels.engine.model.play import Play
 from citadels.engine.model.state import Question
+from citadels.services.review.version import reviewer_version
 from citadels.tables import events
 from citadels.tables.verify import Verifier
 from tests.postgres import fresh_database, sql
@@ -108,10 +109,19 @@ async def test_accounts_ratings_tournaments_chat_acts_and_the_feed_read_the_same
 
 
 @since_format_2
-async def test_a_game_that_was_reviewed_has_its_review(restored, version):
-    [(game_id, moments)] = sql(version[1], "SELECT game_id, cardinality(moments) FROM reviews")
-    parts = [part.moments async for part in restored[1][""].ReviewGame(game_id=game_id)]
-    assert sum(map(len, parts)) == moments
+async def test_a_stored_review_is_read_by_its_reviewer_and_replaced_by_another(restored, version):
+    async def read():
+        parts = restored[1][""].ReviewGame(game_id=game_id)
+        return [(one.revision, [*one.chances]) async for part in parts for one in part.moments]
+
+    [(game_id, moments)] = sql(version[1], "SELECT game_id, moments FROM reviews")
+    stored = [(moment["revision"], moment["chances"]) for moment in map(json.loads, moments)]
+    sql(version[1], f"UPDATE reviews SET version = '{reviewer_version()}'")
+    assert await read() == stored
+    sql(version[1], "UPDATE reviews SET version = 'older', moments = '{}'")
+    anew = await read()
+    assert ([*dict(anew)], anew[-1]) == ([*dict(stored)], stored[-1])
+    assert sql(version[1], "SELECT version FROM reviews") == [(reviewer_version(),)]
 
 
 async def test_every_running_game_plays_on(restored):

@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from citadels.v1.game_pb2 import WatchGameRequest
 from tests.services.endings import LAST_ROUND
-from tests.web.pages import PHONE, answering, button, dialog, dock, seat
+from tests.web.pages import PHONE, answering, button, chronicle, dialog, dock, seat
 
 
 def last_round(tables):
@@ -34,19 +34,25 @@ def test_a_review_leads_to_the_mistake_and_to_another_try(thrown_away, visit):
     review = page.get_by_role("region", name="Review")
     expect(review).to_have_attribute("aria-busy", "false")
     expect(review).to_contain_text("Mistakes: 1")
-    button(review, "Next key moment").press("Enter")
+    expect(review.get_by_role("heading", name="Ada: 50% accuracy")).to_be_in_viewport()
+    costliest = review.get_by_role("list", name="Costliest moves")
+    button(costliest, "End").click()
     verdict = review.get_by_role("status")
     expect(verdict).to_contain_text(
         re.compile("Mistake Here Ada chose “End.*Better: “(Build|Take)")
     )
-    expect(verdict).to_be_in_viewport()
+    expect(verdict).to_contain_text("the city is completed first, for 4 points")
+    button(verdict, "Play on from here").click(trial=True)  # nothing covers it
+    expect(verdict).to_be_in_viewport(ratio=1)
     page.keyboard.press("ArrowRight")
     expect(verdict).to_contain_text("Turning point")
     page.get_by_role("slider").press("End")
     expect(chances(page)).to_have_text([re.compile(f" {each}%$") for each in (0, 100, 0, 0)])
 
     review.locator(".ring").click(force=True)
-    button(review, "Play on from here").click()
+    expect(verdict).to_contain_text("Mistake")
+    button(review, "Next key moment").press("Enter")
+    button(costliest, "Play on from here").click()
     dialog(page).get_by_label("Bots' level").select_option("easy")
     button(dialog(page), "Create the table").click()
     expect(button(dock(page), "Build a Palace")).to_be_visible()
@@ -68,6 +74,9 @@ def test_a_review_outlasts_an_outage_and_a_reload(thrown_away, visit):
     page.get_by_text("Mistakes: 1").click()
     button(page.get_by_role("list", name="Key moments"), "Mistake Ada").click()
     expect(page.get_by_text("Here Ada chose “End")).to_be_visible()
+    page.get_by_role("slider").press("End")
+    expect(chronicle(page).get_by_role("listitem").last).to_be_in_viewport()
+    expect(button(page, "Download")).to_be_in_viewport()
 
 
 def test_a_running_game_has_no_review(tables, visit):
@@ -85,7 +94,9 @@ def test_a_hint_is_played_and_goes_with_its_prompt(tables, visit):
     page = visit(table.path, table.tokens[0], size=PHONE)
     button(dock(page), "Hint").click()
     hint = page.get_by_role("complementary", name="Hint")
-    expect(hint).to_contain_text(re.compile("The expert would choose “(Build|Take)"))
+    expect(hint).to_contain_text(
+        re.compile("The expert would choose “(Build|Take).*”. .*(first|points)")
+    )
     with answering(page):
         button(hint, "Play it").click()
     expect(hint).to_have_count(0)

@@ -35,7 +35,11 @@ _PANELS = {
         "verify": "records.verify:verify",
         "dataset": "records.dataset:dataset",
     },
-    "Try a bot": {"bot": "bots.bot:bot", "simulate": "bots.simulate:simulate"},
+    "Try a bot": {
+        "bot": "bots.bot:bot",
+        "simulate": "bots.simulate:simulate",
+        "compare": "bots.compare:compare",
+    },
     "Organise and moderate": {
         "tournament": "organising.tournament:app",
         "admin": "organising.admin:app",

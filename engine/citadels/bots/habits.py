@@ -4,6 +4,8 @@ from collections import Counter
 from collections.abc import Sequence
 
 from citadels.bots._greedy import GreedyBot
+from citadels.bots._greedy.marks import may_be_a_rival, want
+from citadels.bots._greedy.outlook import Outlook
 from citadels.engine import CHARACTERS, Move, Offer, SeenFact, View
 
 
@@ -66,3 +68,48 @@ class Hunter(Habit):
                 self._played[CHARACTERS[fact.cards[0]].rank] += 1
         absent = {character.rank for character in view.cast if character.face_up}
         self.targets = tuple(rank for rank, _ in self._played.most_common() if rank not in absent)
+
+
+class Deducer(Habit):
+    """Picks as `greedy` does, and deduces from the draft whom to kill or rob.
+
+    Seats that picked before it hold characters that it was not offered, and seats that picked after
+    it hold ones that it passed on.
+    """
+
+    def __init__(self) -> None:
+        self._offered: set[str] = set()
+        self._earlier: set[int] = set()
+
+    def observe(self, view: View, facts: Sequence[SeenFact]) -> None:
+        for fact in facts:
+            if fact.kind == "round":
+                self._offered, self._earlier = set(), set()
+            elif fact.kind == "picked" and not self._offered:
+                self._earlier.add(fact.seat)
+
+    def choose(self, view: View) -> Move:
+        assert view.prompt
+        offers = view.prompt.offers
+        if view.prompt.kind == "pick" and not self._offered:
+            self._offered = {offer.move.character for offer in offers}
+        if targets := [offer for offer in offers if offer.move.verb in ("kill", "rob")]:
+            outlook = Outlook(view, self.random)
+            return outlook.best(targets, lambda offer: self._prize(outlook, offer.move), whim=0.1)
+        return super().choose(view)
+
+    def _prize(self, outlook: Outlook, move: Move) -> float:
+        """What the move gains from each rival, times the chance that they hold its target."""
+        unknown = [c.id for c in outlook.view.cast if may_be_a_rival(outlook, c.id)]
+        total = 0.0
+        for rival in outlook.rivals:
+            earlier = rival.seat in self._earlier
+            wants = {
+                name: want(outlook, rival, name)
+                for name in unknown
+                if (name in self._offered) != earlier
+            }
+            if move.character in wants:
+                prize = outlook.danger[rival.seat] if move.verb == "kill" else rival.gold + 0.1
+                total += prize * wants[move.character] / sum(wants.values())
+        return total

@@ -15,7 +15,7 @@ _sym_db = _symbol_database.Default()
 from citadels.v1 import board_pb2 as citadels_dot_v1_dot_board__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x18\x63itadels/v1/review.proto\x12\x0b\x63itadels.v1\x1a\x17\x63itadels/v1/board.proto\"N\n\nWordedMove\x12\x1f\n\x04move\x18\x01 \x01(\x0b\x32\x11.citadels.v1.Move\x12\x10\n\x08notation\x18\x02 \x01(\t\x12\r\n\x05label\x18\x03 \x01(\t\"\x8c\x01\n\x07Verdict\x12\'\n\x06played\x18\x01 \x01(\x0b\x32\x17.citadels.v1.WordedMove\x12%\n\x04\x62\x65st\x18\x02 \x01(\x0b\x32\x17.citadels.v1.WordedMove\x12\x12\n\nwin_chance\x18\x03 \x01(\x01\x12\x0c\n\x04loss\x18\x04 \x01(\x01\x12\x0f\n\x07mistake\x18\x05 \x01(\x08\"}\n\x0cReviewMoment\x12\x10\n\x08revision\x18\x01 \x01(\x05\x12\x0c\n\x04seat\x18\x02 \x01(\x05\x12\x0f\n\x07\x63hances\x18\x03 \x03(\x01\x12\x15\n\rturning_point\x18\x04 \x01(\x08\x12%\n\x07verdict\x18\x05 \x01(\x0b\x32\x14.citadels.v1.Verdict\"c\n\x11ReviewGameRequest\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12\x13\n\x0binvite_code\x18\x02 \x01(\t\x12\x16\n\x0e\x61\x66ter_revision\x18\x03 \x01(\x05\x12\x10\n\x08language\x18\x04 \x01(\t\"r\n\x12ReviewGameResponse\x12*\n\x07moments\x18\x01 \x03(\x0b\x32\x19.citadels.v1.ReviewMoment\x12\x19\n\x11reviewed_revision\x18\x02 \x01(\x05\x12\x15\n\rlast_revision\x18\x03 \x01(\x05\"a\n\x0eGetHintRequest\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12\x13\n\x0binvite_code\x18\x02 \x01(\t\x12\x17\n\x0fprompt_revision\x18\x03 \x01(\x05\x12\x10\n\x08language\x18\x04 \x01(\t\"e\n\x0fGetHintResponse\x12\x17\n\x0fprompt_revision\x18\x01 \x01(\x05\x12%\n\x04\x62\x65st\x18\x02 \x01(\x0b\x32\x17.citadels.v1.WordedMove\x12\x12\n\nwin_chance\x18\x03 \x01(\x01\"9\n\x11GetChancesRequest\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12\x13\n\x0binvite_code\x18\x02 \x01(\t\"7\n\x12GetChancesResponse\x12\x10\n\x08revision\x18\x01 \x01(\x05\x12\x0f\n\x07\x63hances\x18\x02 \x03(\x01\x32\x84\x02\n\rReviewService\x12T\n\nReviewGame\x12\x1e.citadels.v1.ReviewGameRequest\x1a\x1f.citadels.v1.ReviewGameResponse\"\x03\x90\x02\x01\x30\x01\x12I\n\x07GetHint\x12\x1b.citadels.v1.GetHintRequest\x1a\x1c.citadels.v1.GetHintResponse\"\x03\x90\x02\x01\x12R\n\nGetChances\x12\x1e.citadels.v1.GetChancesRequest\x1a\x1f.citadels.v1.GetChancesResponse\"\x03\x90\x02\x01\x42\'B\x0bReviewProtoP\x01Z\x16\x63itadels/v1;citadelsv1b\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x18\x63itadels/v1/review.proto\x12\x0b\x63itadels.v1\x1a\x17\x63itadels/v1/board.proto\"N\n\nWordedMove\x12\x1f\n\x04move\x18\x01 \x01(\x0b\x32\x11.citadels.v1.Move\x12\x10\n\x08notation\x18\x02 \x01(\t\x12\r\n\x05label\x18\x03 \x01(\t\"\xb2\x01\n\x07Verdict\x12\'\n\x06played\x18\x01 \x01(\x0b\x32\x17.citadels.v1.WordedMove\x12%\n\x04\x62\x65st\x18\x02 \x01(\x0b\x32\x17.citadels.v1.WordedMove\x12\x12\n\nwin_chance\x18\x03 \x01(\x01\x12\x0c\n\x04loss\x18\x04 \x01(\x01\x12\x0f\n\x07mistake\x18\x05 \x01(\x08\x12\x0e\n\x06reason\x18\x06 \x01(\t\x12\x14\n\x0c\x61lready_lost\x18\x07 \x01(\x08\"}\n\x0cReviewMoment\x12\x10\n\x08revision\x18\x01 \x01(\x05\x12\x0c\n\x04seat\x18\x02 \x01(\x05\x12\x0f\n\x07\x63hances\x18\x03 \x03(\x01\x12\x15\n\rturning_point\x18\x04 \x01(\x08\x12%\n\x07verdict\x18\x05 \x01(\x0b\x32\x14.citadels.v1.Verdict\"e\n\x0bSeatSummary\x12\x0c\n\x04seat\x18\x01 \x01(\x05\x12\x11\n\tdecisions\x18\x02 \x01(\x05\x12\x10\n\x08\x61\x63\x63uracy\x18\x03 \x01(\x01\x12\x10\n\x08mistakes\x18\x04 \x01(\x05\x12\x11\n\tcostliest\x18\x05 \x03(\x05\"c\n\x11ReviewGameRequest\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12\x13\n\x0binvite_code\x18\x02 \x01(\t\x12\x16\n\x0e\x61\x66ter_revision\x18\x03 \x01(\x05\x12\x10\n\x08language\x18\x04 \x01(\t\"\x9f\x01\n\x12ReviewGameResponse\x12*\n\x07moments\x18\x01 \x03(\x0b\x32\x19.citadels.v1.ReviewMoment\x12\x19\n\x11reviewed_revision\x18\x02 \x01(\x05\x12\x15\n\rlast_revision\x18\x03 \x01(\x05\x12+\n\tsummaries\x18\x04 \x03(\x0b\x32\x18.citadels.v1.SeatSummary\"a\n\x0eGetHintRequest\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12\x13\n\x0binvite_code\x18\x02 \x01(\t\x12\x17\n\x0fprompt_revision\x18\x03 \x01(\x05\x12\x10\n\x08language\x18\x04 \x01(\t\"u\n\x0fGetHintResponse\x12\x17\n\x0fprompt_revision\x18\x01 \x01(\x05\x12%\n\x04\x62\x65st\x18\x02 \x01(\x0b\x32\x17.citadels.v1.WordedMove\x12\x12\n\nwin_chance\x18\x03 \x01(\x01\x12\x0e\n\x06reason\x18\x04 \x01(\t\"9\n\x11GetChancesRequest\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12\x13\n\x0binvite_code\x18\x02 \x01(\t\"7\n\x12GetChancesResponse\x12\x10\n\x08revision\x18\x01 \x01(\x05\x12\x0f\n\x07\x63hances\x18\x02 \x03(\x01\x32\x84\x02\n\rReviewService\x12T\n\nReviewGame\x12\x1e.citadels.v1.ReviewGameRequest\x1a\x1f.citadels.v1.ReviewGameResponse\"\x03\x90\x02\x01\x30\x01\x12I\n\x07GetHint\x12\x1b.citadels.v1.GetHintRequest\x1a\x1c.citadels.v1.GetHintResponse\"\x03\x90\x02\x01\x12R\n\nGetChances\x12\x1e.citadels.v1.GetChancesRequest\x1a\x1f.citadels.v1.GetChancesResponse\"\x03\x90\x02\x01\x42\'B\x0bReviewProtoP\x01Z\x16\x63itadels/v1;citadelsv1b\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -32,21 +32,23 @@ if _descriptor._USE_C_DESCRIPTORS == False:
   _globals['_WORDEDMOVE']._serialized_start=66
   _globals['_WORDEDMOVE']._serialized_end=144
   _globals['_VERDICT']._serialized_start=147
-  _globals['_VERDICT']._serialized_end=287
-  _globals['_REVIEWMOMENT']._serialized_start=289
-  _globals['_REVIEWMOMENT']._serialized_end=414
-  _globals['_REVIEWGAMEREQUEST']._serialized_start=416
-  _globals['_REVIEWGAMEREQUEST']._serialized_end=515
-  _globals['_REVIEWGAMERESPONSE']._serialized_start=517
-  _globals['_REVIEWGAMERESPONSE']._serialized_end=631
-  _globals['_GETHINTREQUEST']._serialized_start=633
-  _globals['_GETHINTREQUEST']._serialized_end=730
-  _globals['_GETHINTRESPONSE']._serialized_start=732
-  _globals['_GETHINTRESPONSE']._serialized_end=833
-  _globals['_GETCHANCESREQUEST']._serialized_start=835
-  _globals['_GETCHANCESREQUEST']._serialized_end=892
-  _globals['_GETCHANCESRESPONSE']._serialized_start=894
-  _globals['_GETCHANCESRESPONSE']._serialized_end=949
-  _globals['_REVIEWSERVICE']._serialized_start=952
-  _globals['_REVIEWSERVICE']._serialized_end=1212
+  _globals['_VERDICT']._serialized_end=325
+  _globals['_REVIEWMOMENT']._serialized_start=327
+  _globals['_REVIEWMOMENT']._serialized_end=452
+  _globals['_SEATSUMMARY']._serialized_start=454
+  _globals['_SEATSUMMARY']._serialized_end=555
+  _globals['_REVIEWGAMEREQUEST']._serialized_start=557
+  _globals['_REVIEWGAMEREQUEST']._serialized_end=656
+  _globals['_REVIEWGAMERESPONSE']._serialized_start=659
+  _globals['_REVIEWGAMERESPONSE']._serialized_end=818
+  _globals['_GETHINTREQUEST']._serialized_start=820
+  _globals['_GETHINTREQUEST']._serialized_end=917
+  _globals['_GETHINTRESPONSE']._serialized_start=919
+  _globals['_GETHINTRESPONSE']._serialized_end=1036
+  _globals['_GETCHANCESREQUEST']._serialized_start=1038
+  _globals['_GETCHANCESREQUEST']._serialized_end=1095
+  _globals['_GETCHANCESRESPONSE']._serialized_start=1097
+  _globals['_GETCHANCESRESPONSE']._serialized_end=1152
+  _globals['_REVIEWSERVICE']._serialized_start=1155
+  _globals['_REVIEWSERVICE']._serialized_end=1415
 # @@protoc_insertion_point(module_scope)

@@ -62,12 +62,20 @@ class Verdict(_message.Message):
     WIN_CHANCE_FIELD_NUMBER: _builtins.int
     LOSS_FIELD_NUMBER: _builtins.int
     MISTAKE_FIELD_NUMBER: _builtins.int
+    REASON_FIELD_NUMBER: _builtins.int
+    ALREADY_LOST_FIELD_NUMBER: _builtins.int
     win_chance: _builtins.float
     """The seat's chance after the played move, as the seat could tell it."""
     loss: _builtins.float
     """How much higher that would have been after the best move."""
     mistake: _builtins.bool
     """Whether the loss is more than sampling can explain. Call nothing else a mistake."""
+    reason: _builtins.str
+    """A sentence or two on how the best move did better, from what was measured. Empty if it is the
+    played one.
+    """
+    already_lost: _builtins.bool
+    """Whether even the best move left less than a 5% chance. No such move is a mistake."""
     @_builtins.property
     def played(self) -> Global___WordedMove:
         """The move that was made."""
@@ -84,10 +92,12 @@ class Verdict(_message.Message):
         win_chance: _builtins.float = ...,
         loss: _builtins.float = ...,
         mistake: _builtins.bool = ...,
+        reason: _builtins.str = ...,
+        already_lost: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["best", b"best", "played", b"played"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["best", b"best", "loss", b"loss", "mistake", b"mistake", "played", b"played", "win_chance", b"win_chance"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["already_lost", b"already_lost", "best", b"best", "loss", b"loss", "mistake", b"mistake", "played", b"played", "reason", b"reason", "win_chance", b"win_chance"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -95,7 +105,7 @@ Global___Verdict: _TypeAlias = Verdict  # noqa: Y015
 
 @_typing.final
 class ReviewMoment(_message.Message):
-    """The start or one move of a reviewed game."""
+    """The start or one move of a reviewed game, or its end by a resignation or a claim."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -109,10 +119,12 @@ class ReviewMoment(_message.Message):
     seat: _builtins.int
     """Who moved, or 0."""
     turning_point: _builtins.bool
-    """Whether it changed some seat's chance by 0.15 or more."""
+    """Whether it changed some seat's chance by 0.15 or more. Never true of a forced move."""
     @_builtins.property
     def chances(self) -> _containers.RepeatedScalarFieldContainer[_builtins.float]:
-        """Each seat's chance afterwards, from seat 1, given every hand and character."""
+        """Each seat's chance afterwards, from seat 1, given every hand and character. A seat that has
+        forfeited has none.
+        """
 
     @_builtins.property
     def verdict(self) -> Global___Verdict:
@@ -134,6 +146,46 @@ class ReviewMoment(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___ReviewMoment: _TypeAlias = ReviewMoment  # noqa: Y015
+
+@_typing.final
+class SeatSummary(_message.Message):
+    """How one seat played."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SEAT_FIELD_NUMBER: _builtins.int
+    DECISIONS_FIELD_NUMBER: _builtins.int
+    ACCURACY_FIELD_NUMBER: _builtins.int
+    MISTAKES_FIELD_NUMBER: _builtins.int
+    COSTLIEST_FIELD_NUMBER: _builtins.int
+    seat: _builtins.int
+    """The seat."""
+    decisions: _builtins.int
+    """How many of its moves have a verdict."""
+    accuracy: _builtins.float
+    """The share of those that lost less than 0.02 of a chance."""
+    mistakes: _builtins.int
+    """How many were mistakes."""
+    @_builtins.property
+    def costliest(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """The revisions of up to three moves that lost the most: mistakes first, then by loss."""
+
+    def __init__(
+        self,
+        *,
+        seat: _builtins.int = ...,
+        decisions: _builtins.int = ...,
+        accuracy: _builtins.float = ...,
+        mistakes: _builtins.int = ...,
+        costliest: _abc.Iterable[_builtins.int] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["accuracy", b"accuracy", "costliest", b"costliest", "decisions", b"decisions", "mistakes", b"mistakes", "seat", b"seat"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___SeatSummary: _TypeAlias = SeatSummary  # noqa: Y015
 
 @_typing.final
 class ReviewGameRequest(_message.Message):
@@ -178,6 +230,7 @@ class ReviewGameResponse(_message.Message):
     MOMENTS_FIELD_NUMBER: _builtins.int
     REVIEWED_REVISION_FIELD_NUMBER: _builtins.int
     LAST_REVISION_FIELD_NUMBER: _builtins.int
+    SUMMARIES_FIELD_NUMBER: _builtins.int
     reviewed_revision: _builtins.int
     """How far the review has come."""
     last_revision: _builtins.int
@@ -186,16 +239,21 @@ class ReviewGameResponse(_message.Message):
     def moments(self) -> _containers.RepeatedCompositeFieldContainer[Global___ReviewMoment]:
         """The next moments. There may be none."""
 
+    @_builtins.property
+    def summaries(self) -> _containers.RepeatedCompositeFieldContainer[Global___SeatSummary]:
+        """Only in the last message: one for each seat that made a decision."""
+
     def __init__(
         self,
         *,
         moments: _abc.Iterable[Global___ReviewMoment] | None = ...,
         reviewed_revision: _builtins.int = ...,
         last_revision: _builtins.int = ...,
+        summaries: _abc.Iterable[Global___SeatSummary] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["last_revision", b"last_revision", "moments", b"moments", "reviewed_revision", b"reviewed_revision"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["last_revision", b"last_revision", "moments", b"moments", "reviewed_revision", b"reviewed_revision", "summaries", b"summaries"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -244,10 +302,13 @@ class GetHintResponse(_message.Message):
     PROMPT_REVISION_FIELD_NUMBER: _builtins.int
     BEST_FIELD_NUMBER: _builtins.int
     WIN_CHANCE_FIELD_NUMBER: _builtins.int
+    REASON_FIELD_NUMBER: _builtins.int
     prompt_revision: _builtins.int
     """The prompt that it answers."""
     win_chance: _builtins.float
     """The seat's chance of winning before the move, as the seat can tell it."""
+    reason: _builtins.str
+    """A sentence or two on how it did better than the next best move, from what was measured."""
     @_builtins.property
     def best(self) -> Global___WordedMove:
         """The expert's move."""
@@ -258,10 +319,11 @@ class GetHintResponse(_message.Message):
         prompt_revision: _builtins.int = ...,
         best: Global___WordedMove | None = ...,
         win_chance: _builtins.float = ...,
+        reason: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["best", b"best"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["best", b"best", "prompt_revision", b"prompt_revision", "win_chance", b"win_chance"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["best", b"best", "prompt_revision", b"prompt_revision", "reason", b"reason", "win_chance", b"win_chance"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

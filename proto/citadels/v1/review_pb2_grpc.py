@@ -53,8 +53,9 @@ class ReviewServiceServicer(object):
         raise NotImplementedError('Method not implemented!')
 
     def GetHint(self, request, context):
-        """Returns the move that the expert would make for the caller, from that seat's knowledge alone.
-        It needs a token, and a game with `allows_hints`. It can take a few seconds.
+        """Returns the best move that the expert finds for the caller, from that seat's knowledge alone.
+        A review finds none better. It needs a token, and a game with `allows_hints`. It can take a
+        few seconds.
 
         PERMISSION_DENIED: the caller has no seat.
         FAILED_PRECONDITION: the game allows no hints, or it is not the caller's move.

@@ -46,8 +46,9 @@ class ReviewServiceStub:
     INTERNAL: three attempts in a row made no progress. It can be tried again after an hour.
     """
     GetHint: _grpc.UnaryUnaryMultiCallable[_review_pb2.GetHintRequest, _review_pb2.GetHintResponse]
-    """Returns the move that the expert would make for the caller, from that seat's knowledge alone.
-    It needs a token, and a game with `allows_hints`. It can take a few seconds.
+    """Returns the best move that the expert finds for the caller, from that seat's knowledge alone.
+    A review finds none better. It needs a token, and a game with `allows_hints`. It can take a
+    few seconds.
 
     PERMISSION_DENIED: the caller has no seat.
     FAILED_PRECONDITION: the game allows no hints, or it is not the caller's move.
@@ -79,8 +80,9 @@ class ReviewServiceAsyncStub(ReviewServiceStub):
     INTERNAL: three attempts in a row made no progress. It can be tried again after an hour.
     """
     GetHint: _aio.UnaryUnaryMultiCallable[_review_pb2.GetHintRequest, _review_pb2.GetHintResponse]  # type: ignore[assignment]
-    """Returns the move that the expert would make for the caller, from that seat's knowledge alone.
-    It needs a token, and a game with `allows_hints`. It can take a few seconds.
+    """Returns the best move that the expert finds for the caller, from that seat's knowledge alone.
+    A review finds none better. It needs a token, and a game with `allows_hints`. It can take a
+    few seconds.
 
     PERMISSION_DENIED: the caller has no seat.
     FAILED_PRECONDITION: the game allows no hints, or it is not the caller's move.
@@ -121,8 +123,9 @@ class ReviewServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _review_pb2.GetHintRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_review_pb2.GetHintResponse, _abc.Awaitable[_review_pb2.GetHintResponse]]:
-        """Returns the move that the expert would make for the caller, from that seat's knowledge alone.
-        It needs a token, and a game with `allows_hints`. It can take a few seconds.
+        """Returns the best move that the expert finds for the caller, from that seat's knowledge alone.
+        A review finds none better. It needs a token, and a game with `allows_hints`. It can take a
+        few seconds.
 
         PERMISSION_DENIED: the caller has no seat.
         FAILED_PRECONDITION: the game allows no hints, or it is not the caller's move.

@@ -1,15 +1,19 @@
 """Reviews, hints and live chances."""
 
 import asyncio
+import shutil
 from contextlib import aclosing
 from copy import deepcopy
+from pathlib import Path
 
 import pytest
 
+from citadels import engine
 from citadels.eventstore import Database
 from citadels.services.games import stored_games
 from citadels.services.node.maintenance import Maintenance
-from citadels.services.review import jobs, reviews
+from citadels.services.review import reviews, thinking
+from citadels.services.review.version import digest_of
 from citadels.services.runtime.pool import JobFailed, ProcessPool
 from tests.postgres import sql
 from tests.services.callers import refused
@@ -29,8 +33,9 @@ def jobs_run(monkeypatch):
         return await asyncio.to_thread(job)
 
     monkeypatch.setattr(ProcessPool, "run", run)
-    monkeypatch.setattr(jobs, "PART_SECONDS", 0)
-    monkeypatch.setattr(reviews, "_BEAT_SECONDS", 0.05)
+    monkeypatch.setattr(thinking, "PART_SECONDS", 0)
+    monkeypatch.setattr(reviews, "_READ_SECONDS", 0.05)
+    monkeypatch.setattr(reviews, "_STINT_SECONDS", 0.1)
     return given
 
 
@@ -53,6 +58,12 @@ async def test_a_review_finds_the_mistake_and_words_the_better_move(anyone, ann)
     asked = await ann.now(game_id, revision=revision - 1, language="fr")
     labels = {offer.notation: offer.label for offer in asked.view.prompt.offers}
     assert verdict.best.label == labels[verdict.best.notation] != labels["end"]
+    assert verdict.reason.startswith(
+        "Ainsi, la cité est achevée la première, pour 4 points. Ce coup"
+    )
+    [last] = [one async for one in anyone.ReviewGame(game_id=game_id, after_revision=revision)]
+    own = last.summaries[0]
+    assert (own.seat, own.decisions, own.accuracy, own.costliest) == (1, 2, 0.5, [revision])
     resumed = await review(anyone, game_id, language="fr", after_revision=revision)
     assert resumed == [moment for moment in moments if moment.revision > revision]
 
@@ -103,19 +114,43 @@ async def test_an_import_a_fork_and_an_aborted_game_are_reviewed(ann, jobs_run, 
     assert 0 < moments[-1].chances[1] < 1  # nobody won
 
 
-async def test_a_dead_holder_is_taken_over_where_it_stopped(ann, jobs_run, database_url):
+async def test_work_pauses_with_no_reader_and_goes_on_where_it_stopped(
+    ann, jobs_run, database_url, monkeypatch
+):
+    def is_idle():
+        return not sql(database_url, "SELECT * FROM jobs WHERE kind = 'review'")
+
     game_id, _ = await thrown_away(ann)
+    with monkeypatch.context() as patch:
+        patch.setattr(reviews, "_READ_SECONDS", 60)  # so the reader asks only once
+        patch.setattr(reviews, "_STINT_SECONDS", 0.001)
+        async with aclosing(ann.ReviewGame(game_id=game_id)) as stream:
+            await anext(stream)
+            await until(lambda: jobs_run and is_idle())
+    assert sql(database_url, "SELECT cardinality(moments) FROM reviews") == [(1,)]
     whole = await review(ann, game_id)
-    await until(lambda: sql(database_url, "SELECT holder FROM reviews") == [("",)])
-    sql(database_url, "UPDATE reviews SET moments = moments[:2], holder = 'dead', attempts = 1")
-    sql(database_url, "UPDATE reviews SET held_until_ms = held_until_ms + 3600000")
-    jobs_run.clear()
-    async with aclosing(ann.ReviewGame(game_id=game_id)) as stream:
-        waiting = [await anext(stream) for _ in range(3)]
-        assert ([len(one.moments) for one in waiting], jobs_run) == ([2, 0, 0], [])
-        sql(database_url, "UPDATE reviews SET held_until_ms = 1")
-        assert [moment async for one in stream for moment in one.moments] == whole[2:]
-    assert len(jobs_run) == len(whole) - 2
+    assert len(jobs_run) == len(whole) > 5
+
+
+async def test_a_review_and_live_chances_end_on_the_result_of_a_resignation(ann, ben, jobs_run):
+    game_id = await duel(ann, ben)
+    await ann.Resign(game_id=game_id)
+    update, moments = await ben.now(game_id), await review(ben, game_id)
+    expected = [float(seat.seat in update.game.winners) for seat in update.game.seats]
+    assert 0 < moments[0].chances[0] < 1
+    assert (moments[-1].revision, moments[-1].chances) == (update.revision, expected)
+    assert (await ben.GetChances(game_id=game_id)).chances == expected
+
+
+def test_stored_reviews_outlive_a_comment_but_not_a_change_to_sampling(tmp_path):
+    root = Path(engine.__file__).parents[1]
+    shutil.copytree(root, tmp_path, dirs_exist_ok=True, ignore=shutil.ignore_patterns("*.pyc"))
+    file, before = tmp_path / "engine/sampling.py", digest_of([root])
+    source = file.read_text("utf-8")
+    file.write_text("# A comment.\n\n" + source.replace('"""One ', '"""A '), "utf-8")
+    assert digest_of([tmp_path]) == before
+    file.write_text(source.replace("randbytes(32)", "randbytes(16)"), "utf-8")
+    assert digest_of([tmp_path]) != before
 
 
 async def test_a_review_that_keeps_failing_rests_for_an_hour(ann, jobs_run, database_url):
@@ -132,7 +167,7 @@ async def test_a_review_that_keeps_failing_rests_for_an_hour(ann, jobs_run, data
             with refused("INTERNAL", "in an hour"):
                 await review(ann, game_id)
     assert len(failures) == 3
-    sql(database_url, "UPDATE reviews SET held_until_ms = held_until_ms - 3600000")
+    sql(database_url, "UPDATE reviews SET failed_at = failed_at - interval '1 hour'")
     assert await review(ann, game_id)
 
 
@@ -162,6 +197,7 @@ async def test_hints_win_the_game_and_are_counted_once_each(node, jobs_run):
         assert hint == await ann.GetHint(game_id=game_id, prompt_revision=asked.revision)
         assert (len(jobs_run), hint.prompt_revision) == (1, asked.revision)
         assert hint.best.move.verb in ("build", "income")
+        assert hint.reason
         assert hint.best.label in [offer.label for offer in asked.view.prompt.offers]
         await ann.answer(asked, hint.best.move)
         with refused("PROMPT_CLOSED"):

@@ -2,10 +2,8 @@
 
 import json
 import secrets
-import sys
 from collections import Counter
 from collections.abc import Sequence
-from contextlib import redirect_stdout
 from pathlib import Path
 from statistics import NormalDist
 from typing import Annotated
@@ -14,13 +12,12 @@ import typer
 from rich.console import Console
 from rich.table import Column, Table
 
-from citadels.bots import BotError, load
 from citadels.cli import options
+from citadels.cli.bots import series
 from citadels.cli.bots.simulation import Outcome, Simulation
-from citadels.cli.errors import CommandError
 from citadels.cli.terminal.plain import plain
 from citadels.cli.terminal.progress import progress_bar
-from citadels.engine import IllegalSetup, Setup, check
+from citadels.engine import Setup
 
 _Z = NormalDist().inv_cdf(0.975)
 
@@ -36,12 +33,11 @@ def simulate(
             help="A bot for each seat, with commas: random, greedy, expert or module:Class."
         ),
     ] = "greedy,random,random,random",
-    seed: Annotated[str, typer.Option(help="Any text. The same one plays the same games.")] = "",
+    seed: series.Seed = "",
     *,
     cards: options.CardOptions,
-    jobs: Annotated[
-        int, typer.Option(min=1, max=256, metavar="N", help="How many processes play.")
-    ] = 1,
+    jobs: series.Jobs = 1,
+    only: series.Only = 0,
     records: Annotated[
         Path | None, typer.Option(metavar="DIR", help="Write each game's record in this folder.")
     ] = None,
@@ -56,12 +52,15 @@ def simulate(
     names = tuple(name.strip() for name in bots.split(","))
     seed = seed or secrets.token_hex(4)
     setup = Setup(seats=len(names), **cards.setup_fields())
-    # A bot's own prints must not mix with the results.
-    with redirect_stdout(sys.stderr):
-        _check(setup, names)
-        if records:
-            records.mkdir(parents=True, exist_ok=True)
-        tally = _run(Simulation(setup, names, seed, records), games, jobs)
+    seatings = [names[-shift:] + names[:-shift] for shift in range(len(names))]
+    simulation, tally = Simulation(setup, seatings, seed, records), _Tally(names)
+    if only:
+        series.play_only(simulation, only)
+        return
+    command = ["simulate", "--bots", ",".join(names)]
+    with series.running(simulation, command, cards), progress_bar() as bar:
+        for outcome in bar.track(simulation.outcomes(games, jobs), games, description="Playing"):
+            tally.add(outcome)
 
     if as_json:
         print(json.dumps({"games": games, "moves": tally.moves, "wins": tally.wins}))
@@ -73,25 +72,6 @@ def simulate(
             f"{games:,} game{'s' * (games > 1)}, {tally.moves:,} moves, "
             f"{tally.rounds / games:.1f} rounds a game. Seed: {plain(seed)}"
         )
-
-
-def _check(setup: Setup, names: Sequence[str]) -> None:
-    try:
-        for name in names:
-            load(name)
-        if len(names) == 1:
-            raise CommandError(f"Name a bot for each seat, as in --bots {names[0]},random.")
-        check(setup)
-    except (BotError, IllegalSetup) as error:
-        raise CommandError(str(error)) from error
-
-
-def _run(simulation: Simulation, games: int, jobs: int) -> "_Tally":
-    tally, outcomes = _Tally(simulation.bots), simulation.outcomes(games, jobs)
-    with progress_bar() as bar:
-        for outcome in bar.track(outcomes, games, description="Playing"):
-            tally.add(outcome)
-    return tally
 
 
 class _Tally:
@@ -113,7 +93,7 @@ class _Tally:
             self.points[name] += score.total
 
     def table(self) -> Table:
-        figures = ("Seats", "Wins", "Win rate", "95% interval", "Mean score")
+        figures = ("Seats", "Wins", "Per seat", "95% interval", "Par", "Mean score")
         columns = [Column(heading, justify="right") for heading in figures]
         table = Table("Bot", *columns, box=None, pad_edge=False)
         for name, seats in self.seats.items():
@@ -123,8 +103,9 @@ class _Tally:
                 name,
                 str(seats),
                 f"{wins:,}",
-                f"{wins / self.games:.1%}",
-                f"{low:.1%} to {high:.1%}",
+                f"{wins / self.games / seats:.1%}",
+                f"{low / seats:.1%} to {high / seats:.1%}",
+                f"{1 / self.seats.total():.1%}",
                 f"{self.points[name] / seats / self.games:.1f}",
             )
         return table

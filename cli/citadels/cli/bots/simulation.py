@@ -1,4 +1,4 @@
-"""Plays the games of `citadels simulate`, in this process or in several."""
+"""Plays the games of `citadels simulate` and `compare`, in this process or in several."""
 
 import hashlib
 import multiprocessing
@@ -7,7 +7,7 @@ import signal
 import sys
 import threading
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator, Sequence
 from concurrent.futures import Future, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from dataclasses import dataclass
@@ -20,8 +20,9 @@ from citadels.cli.errors import CommandError
 from citadels.cli.files import write_whole
 from citadels.engine import Game, Result, Setup
 from citadels.tables import records
+from citadels.tables.events import Stopped
 from citadels.tables.simulated import history_of
-from citadels.tables.table import Seat
+from citadels.tables.table import Seat, evolve
 
 _MOST_GAMES_IN_A_BATCH = 10
 
@@ -35,20 +36,32 @@ class Outcome(NamedTuple):
     rounds: int
 
 
+class Crash(Exception):
+    """A bot failed in the game of that number, from 1. The record ends at its last prompt."""
+
+    def __init__(self, game: int, cause: str, file_name: str, record: bytes) -> None:
+        super().__init__(game, cause, file_name, record)
+        self.game, self.cause, self.file_name, self.record = game, cause, file_name, record
+
+
 @dataclass(frozen=True)
 class Simulation:
     """A series of games. Each depends on only the seed and its number, wherever it is played."""
 
     setup: Setup
-    bots: tuple[str, ...]
+    seatings: Sequence[tuple[str, ...]]
+    """Each seat's bot. The games take these in turn."""
     seed: str
     records: Path | None = None
+    paired: bool = False
+    """Whether each deal is played in every seating."""
 
-    def outcomes(self, games: int, jobs: int) -> Iterator[Outcome]:
+    def outcomes(self, games: int, jobs: int) -> Generator[Outcome, None, None]:
         """The outcomes in order, so that a failure is also the same for any number of jobs."""
         if jobs == 1:
-            return map(self._play, range(games))
-        return self._in_processes(games, min(jobs, games))
+            yield from map(self.play, range(games))
+        else:
+            yield from self._in_processes(games, min(jobs, games))
 
     def _in_processes(self, games: int, jobs: int) -> Iterator[Outcome]:
         size = max(1, min(_MOST_GAMES_IN_A_BATCH, games // (8 * jobs)))
@@ -67,26 +80,31 @@ class Simulation:
             pool.shutdown(cancel_futures=True)
 
     def _play_all(self, numbers: range) -> list[Outcome]:
-        return [self._play(number) for number in numbers]
+        return [self.play(number) for number in numbers]
 
-    def _play(self, number: int) -> Outcome:
-        shift = -number % len(self.bots)
-        seated = self.bots[shift:] + self.bots[:shift]
-        seeds = Random(ascii((self.seed, number)))
+    def play(self, number: int) -> Outcome:
+        """The game of that number, from 0."""
+        deal, turn = divmod(number, len(self.seatings))
+        seated = self.seatings[turn]
+        seeds = Random(ascii((self.seed, deal if self.paired else number)))
         seed = str(seeds.getrandbits(63)).encode()
+        game = Game.create(self.setup, seed)
         try:
-            bots = [load(name, seeds.getrandbits(63)) for name in seated]
-            game = play(Game.create(self.setup, seed), bots)
+            play(game, [load(name, seeds.getrandbits(63)) for name in seated])
         except BotError as error:
-            raise CommandError(f"Game {number + 1} of seed {self.seed}: {error}") from error
+            raise Crash(
+                number + 1, str(error), *self._record(number, seed, seated, game)
+            ) from error
         if self.records:
-            self._save(self.records, number, seed, seated, game)
+            name, record = self._record(number, seed, seated, game)
+            write_whole(self.records / name, record)
         assert game.result
         return Outcome(seated, game.result, len(game.events) - 1, game.state.round)
 
-    def _save(
-        self, folder: Path, number: int, seed: bytes, seated: tuple[str, ...], game: Game
-    ) -> None:
+    def _record(
+        self, number: int, seed: bytes, seated: tuple[str, ...], game: Game
+    ) -> tuple[str, bytes]:
+        """A name for the game's file, and its content."""
         # A record knows only our own bots, so any other sits as a player of its name.
         names = {f"seat_{seat}": bot for seat, bot in enumerate(seated, 1) if bot not in BOTS}
         seats = [
@@ -94,8 +112,10 @@ class Simulation:
             for seat, bot in enumerate(seated, 1)
         ]
         game_id = hashlib.sha256(repr((seated, game.events)).encode()).hexdigest()[:16]
-        lines = records.write(game_id, history_of(self.setup, seed, seats, game.events), names)
-        write_whole(folder / f"{number + 1:06}-{game_id}.jsonl", b"".join(lines))
+        history = history_of(self.setup, seed, seats, game.events)
+        if not game.over:
+            history.append(evolve(history[-1], Stopped("cancelled"), 0))
+        return f"{number + 1:06}-{game_id}.jsonl", b"".join(records.write(game_id, history, names))
 
 
 def _prepare_worker() -> None:

@@ -72,7 +72,7 @@ async def _of_game(session: Session, name: str, seat: int, language: Language) -
 
 async def _of_record(record: bytes, seat: int, language: Language) -> Reviewed:
     from citadels.services.presenting.review import names_in, to_moment
-    from citadels.services.review.jobs import moments_of
+    from citadels.services.review.thinking import moments_of
     from citadels.tables import records
     from citadels.tables.verify import verified
 

@@ -14,7 +14,7 @@ import { mySeat, seatName } from "../table/seats";
 import { language, t } from "../text";
 import { StandingsLink } from "../tournaments/AfterTable";
 import { useAddress } from "../ui/address";
-import { CopyField } from "../ui/controls";
+import { CopyField, IconButton } from "../ui/controls";
 import { useAction } from "../ui/notice";
 import { Problem } from "../ui/Problem";
 import { usePolled } from "../ui/polled";
@@ -82,7 +82,11 @@ export function ReplayPage({ address, query }: PageProps) {
   const { game, view } = frame;
   const seek = (to: number) => setRevision(frames[to]?.revision ?? revision);
   const position = { frames, index, seek };
-  const playOn = (seat: number) => setForking({ frame, seat });
+  const playOn = (seat: number, at = index) => setForking({ frame: frames[at] ?? frame, seat });
+  const linkField = (
+    <CopyField label={t("replay.link")} value={shareLink("replay", game.id, point)} />
+  );
+  const save = act(() => download(address));
   const panel = reviewing && (
     <ReviewPanel {...position} review={review} retry={retry} playOn={playOn} />
   );
@@ -121,13 +125,21 @@ export function ReplayPage({ address, query }: PageProps) {
           </>
         }
         aside={
-          (wide.value && panel) || (
+          wide.value && panel ? (
+            <>
+              {panel}
+              <section class="panel keepsakes">
+                {linkField}
+                <IconButton icon={Download} label={t("replay.download")} onClick={save} />
+              </section>
+            </>
+          ) : (
             <section class="panel stack">
               {game.imported && <p class="hint">{t("replay.imported")}</p>}
               <ForkOrigin game={game} />
               {!reviewing && <PointsChart {...position} />}
-              <CopyField label={t("replay.link")} value={shareLink("replay", game.id, point)} />
-              <button type="button" class="button quiet" onClick={act(() => download(address))}>
+              {linkField}
+              <button type="button" class="button quiet" onClick={save}>
                 <Download />
                 {t("replay.download")}
               </button>

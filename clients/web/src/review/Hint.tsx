@@ -12,7 +12,7 @@ import { useAction } from "../ui/notice";
 import { THINKING } from "./patience";
 import "./review.css";
 
-const latest = signal<{ question: string; best?: WordedMove }>();
+const latest = signal<{ question: string; best?: WordedMove; reason: string }>();
 
 const questionAt = ({ game, view }: Table) =>
   `${game.id} ${view.prompt?.revision} ${language.value}`;
@@ -28,11 +28,11 @@ export function HintButton() {
   async function ask() {
     const promptRevision = table.view.prompt?.revision;
     const request = { gameId: table.game.id, promptRevision, language: language.value };
-    const { best } = await reviewService.getHint(request, {
+    const { best, reason } = await reviewService.getHint(request, {
       signal: abort.signal,
       timeoutMs: THINKING,
     });
-    latest.value = { question, best };
+    latest.value = { question, best, reason };
   }
   return (
     <button type="button" class="button quiet ask" disabled={!!table.sending} onClick={act(ask)}>
@@ -51,7 +51,9 @@ export function Hint() {
   return (
     <aside class="note advice" aria-label={t("hint")}>
       <Sparkles />
-      <p role="alert">{t("hint.move", { move: label })}</p>
+      <p role="alert">
+        {t("hint.move", { move: label })} <small>{latest.value?.reason}</small>
+      </p>
       <button
         type="button"
         class="button primary"

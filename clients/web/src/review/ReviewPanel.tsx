@@ -1,6 +1,6 @@
 /** The replay's chances, its key moments, and the verdict on the decision that is on show. */
 import { ChevronLeft, ChevronRight, Circle, Diamond } from "lucide-preact";
-import { useMemo, useState } from "preact/hooks";
+import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { Chart } from "../replay/Chart";
 import { ForkButton } from "../replay/Fork";
 import type { Frame } from "../replay/frames";
@@ -9,7 +9,9 @@ import { mySeat, seatName } from "../table/seats";
 import { t } from "../text";
 import { IconButton, Select } from "../ui/controls";
 import { explain } from "../ui/notice";
+import { wide } from "../ui/wide";
 import { percent } from "./percent";
+import { Summary } from "./Summary";
 import { type KeyMoment, keyMomentsOf, type Step, stepsOf, swingOf } from "./steps";
 import type { Review } from "./useReview";
 import "./review.css";
@@ -20,10 +22,12 @@ interface Props {
   frames: Frame[];
   index: number;
   seek: (index: number) => void;
-  /** Offers a new game from the frame on show, in that seat. */
-  playOn: (seat: number) => void;
+  /** Offers a new game from a frame, in that seat. */
+  playOn: (seat: number, index: number) => void;
 }
 
+/** How far the chart may be from a verdict's chance before the verdict says why. */
+const DISAGREEMENT = 0.06;
 const SHAPES = { mistake: "ring", turning_point: "diamond" } as const;
 
 export function ReviewPanel({ review, retry, frames, index, seek, playOn }: Props) {
@@ -34,8 +38,22 @@ export function ReviewPanel({ review, retry, frames, index, seek, playOn }: Prop
   const keyMoments = keyMomentsOf(steps, judged);
   const stops = keyMoments.map(({ step }) => step.index);
   const step = steps[index];
+  const judgement = useRef<HTMLDivElement>(null);
+  const [presses, setPresses] = useState(0);
+  useLayoutEffect(() => {
+    // On a phone, the foot of the screen is covered by the timeline.
+    if (presses) judgement.current?.scrollIntoView({ block: wide.value ? "nearest" : "start" });
+  }, [presses]);
+  /** Goes to the frame of a row, and brings its verdict into view. */
+  function show(at: number) {
+    seek(at);
+    setPresses(presses + 1);
+  }
   return (
     <section class="review panel" aria-label={t("review")} aria-busy={!review.done}>
+      {!!review.summaries?.length && (
+        <Summary summaries={review.summaries} {...{ judged, steps, index, show, playOn }} />
+      )}
       <Chart
         title={t("review.chart")}
         frames={frames}
@@ -89,11 +107,11 @@ export function ReviewPanel({ review, retry, frames, index, seek, playOn }: Prop
           onClick={() => seek(stops.find((stop) => stop > index) ?? stops[0] ?? index)}
         />
       </div>
-      <div class="judgement" role="status">
+      <div ref={judgement} class="judgement" role="status">
         {step?.turnedFrom && <TurningPoint step={step} />}
-        {step && <Decision step={step} playOn={playOn} />}
+        {step && <Decision step={step} following={steps[index + 1]} playOn={playOn} />}
       </div>
-      <KeyMoments keyMoments={keyMoments} index={index} seek={seek} />
+      <KeyMoments keyMoments={keyMoments} index={index} seek={show} />
     </section>
   );
 }
@@ -118,20 +136,39 @@ function TurningPoint({ step }: { step: Step }) {
   );
 }
 
-function Decision({ step: { seat, verdict }, playOn }: { step: Step } & Pick<Props, "playOn">) {
+function Decision(props: { step: Step; following?: Step } & Pick<Props, "playOn">) {
+  const { step, following, playOn } = props;
   const { game } = useTable();
+  const { seat, verdict, chances, index } = step;
   if (!verdict?.played || !verdict.best) return null;
-  const { played, best, winChance, loss, mistake } = verdict;
-  const chose = { name: seatName(game, seat), move: played.label, chance: percent(winChance) };
+  const { played, best, winChance, loss, mistake, reason, alreadyLost } = verdict;
+  const chose = { name: seatName(game, seat), move: played.label };
+  if (alreadyLost || best.notation === played.notation)
+    return (
+      <>
+        <p>{t("review.chose", chose)}</p>
+        <p class="hint">{t(alreadyLost ? "review.already_lost" : "review.best")}</p>
+      </>
+    );
   const better = { move: best.label, chance: percent(winChance + loss) };
-  const kind = mistake ? "better" : best.notation === played.notation ? "best" : "close_call";
+  const [before, after] = [chances[seat - 1] ?? 0, following?.chances[seat - 1] ?? winChance];
+  const apart = Math.max(Math.abs(winChance + loss - before), Math.abs(winChance - after));
   return (
     <>
       <p>
-        {mistake && <Kind kind="mistake" />} {t("review.chose", chose)}
+        {mistake && <Kind kind="mistake" />}{" "}
+        {t("review.chose_for", { ...chose, chance: percent(winChance) })}
       </p>
-      <p class={mistake ? "better" : "hint"}>{t(`review.${kind}`, better)}</p>
-      {mistake && <ForkButton onClick={() => playOn(seat)} />}
+      <p class={mistake ? "better" : "hint"}>
+        {t(mistake ? "review.better" : "review.close_call", better)}
+      </p>
+      {mistake && <p>{reason}</p>}
+      {apart > DISAGREEMENT && (
+        <p class="hint">
+          {t("review.chart_differs", { before: percent(before), after: percent(after) })}
+        </p>
+      )}
+      {mistake && <ForkButton onClick={() => playOn(seat, index)} />}
     </>
   );
 }

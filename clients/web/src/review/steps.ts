@@ -12,6 +12,8 @@ export interface Step {
   /** The seat that must move here, and the verdict on what it went on to play. */
   seat: number;
   verdict?: Verdict;
+  /** The revision of that move. */
+  next: number;
 }
 
 /** A step for each frame that the review has reached. A frame that no move made changes no chance. */
@@ -26,7 +28,15 @@ export function stepsOf(frames: Frame[], moments: ReviewMoment[], done = false):
       const turnedFrom = moment?.turningPoint ? chances : undefined;
       chances = moment?.chances ?? chances;
       const seat = next?.seat ?? 0;
-      return { index, round: view.round, chances, turnedFrom, seat, verdict: next?.verdict };
+      return {
+        index,
+        round: view.round,
+        chances,
+        turnedFrom,
+        seat,
+        verdict: next?.verdict,
+        next: revision + 1,
+      };
     });
 }
 

@@ -1,12 +1,13 @@
 /** Reads a game's review as the server works it out. */
 import { useEffect, useState } from "preact/hooks";
 import { persist, reviewService, token } from "../api";
-import type { ReviewMoment } from "../gen/citadels/v1/review_pb";
+import type { ReviewMoment, SeatSummary } from "../gen/citadels/v1/review_pb";
 import type { Address } from "../table/LiveGame";
 import { language } from "../text";
 
 export interface Review {
   moments: ReviewMoment[];
+  summaries?: SeatSummary[];
   done?: boolean;
   refusal?: unknown;
 }
@@ -20,10 +21,12 @@ export function useReview(address: Address, wanted: boolean): [Review, () => voi
     if (!wanted) return;
     const abort = new AbortController();
     let moments: ReviewMoment[] = [];
+    let summaries: SeatSummary[] = [];
     async function readOn() {
       const afterRevision = moments.at(-1)?.revision;
       const request = { ...address, afterRevision, language: language.peek() };
       for await (const part of reviewService.reviewGame(request, abort)) {
+        summaries = part.summaries;
         if (!part.moments.length) continue;
         moments = [...moments, ...part.moments];
         setReview({ moments });
@@ -31,7 +34,7 @@ export function useReview(address: Address, wanted: boolean): [Review, () => voi
     }
     setReview({ moments });
     persist(readOn, abort.signal).then(
-      () => setReview({ moments, done: true }),
+      () => setReview({ moments, summaries, done: true }),
       (refusal) => abort.signal.aborted || setReview({ moments, refusal }),
     );
     return () => abort.abort();

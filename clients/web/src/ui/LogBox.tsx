@@ -14,9 +14,16 @@ export function LogBox(props: {
   const own = useRef<HTMLDivElement>(null);
   const box = props.box ?? own;
   const following = useRef(true);
-  useLayoutEffect(() => {
+  const lastTop = useRef(0);
+  function follow() {
     if (following.current) box.current?.scrollTo(0, box.current.scrollHeight);
-  }, [props.latest]);
+  }
+  useLayoutEffect(follow, [props.latest]);
+  useLayoutEffect(() => {
+    const resizes = new ResizeObserver(follow);
+    if (box.current) resizes.observe(box.current);
+    return () => resizes.disconnect();
+  }, []);
   return (
     <div
       ref={box}
@@ -25,7 +32,10 @@ export function LogBox(props: {
       // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it
       tabIndex={0}
       onScroll={({ currentTarget: { scrollHeight, scrollTop, clientHeight } }) => {
-        following.current = scrollHeight - scrollTop - clientHeight < NEAR_THE_END;
+        // A box that shrinks also leaves its end out of view, though nobody scrolled up.
+        if (scrollHeight - scrollTop - clientHeight < NEAR_THE_END) following.current = true;
+        else if (scrollTop < lastTop.current) following.current = false;
+        lastTop.current = scrollTop;
       }}
     >
       {props.children}

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from citadels.bots._expert.network import Batch, Floats, Network, matrix, trained
-from citadels.bots._expert.outcome import share
+from citadels.bots._expert.outcome import winners
 from citadels.bots._expert.playout import Playout
 
 
@@ -27,9 +27,11 @@ def chances(games: Sequence[Playout]) -> Floats:
     """A row for each game, which all have as many seats, and a column for each seat."""
     found = np.zeros((len(games), len(games[0].state.seats)), np.float32)
     for row, game in zip(found, games, strict=True):
-        if result := game.state.result:
-            row[:] = [share(result, seat.number) for seat in game.state.seats]
+        row[[seat - 1 for seat in winners(game.state, game.forfeits)]] = 1
     if running := [index for index, game in enumerate(games) if not game.state.over]:
         batch = tables_batch([table_rows(games[index]) for index in running])
         found[running] = judged(trained("judge"), batch).reshape(len(running), -1)
+    for row, game in zip(found, games, strict=True):
+        row[[seat - 1 for seat in game.forfeits]] = 0
+    found /= found.sum(1, keepdims=True)
     return found

@@ -2,17 +2,33 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from functools import cache
 from importlib.resources import files
+from threading import Lock
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
+from threadpoolctl import ThreadpoolController
 
 Floats = NDArray[np.float32]
 Indices = NDArray[np.intp]
 Rows = tuple[bytes, Sequence[bytes]]
+
+_BLAS = ThreadpoolController().select(user_api="blas")  # type: ignore[no-untyped-call]
+_LIMITING = Lock()
+
+
+@contextmanager
+def one_thread() -> Iterator[None]:
+    """Keeps BLAS to one thread meanwhile, since on matrices this small more threads only spin.
+
+    The limit is the whole process's. The lock keeps two bots from restoring each other's.
+    """
+    with _LIMITING, _BLAS.limit(limits=1):
+        yield
 
 
 class Batch(NamedTuple):
@@ -59,16 +75,19 @@ class Network:
     def __init__(self, weights: Mapping[str, Floats]) -> None:
         self.weights = dict(weights)
 
+    @one_thread()
     def read(self, tables: NDArray[np.uint8]) -> tuple[Floats, Floats, Floats]:
         w = self.weights
         table = (tables - w["table_mean"]) * w["table_scale"]
         first = _relu(table @ w["first"] + w["first_bias"])
         return table, first, _relu(first @ w["second"] + w["second_bias"])
 
+    @one_thread()
     def value(self, summary: Floats) -> Floats:
         """How well each table stands for its seat, as a logit."""
         return summary @ self.weights["value"] + self.weights["value_bias"]
 
+    @one_thread()
     def weigh(self, batch: Batch, summary: Floats) -> tuple[Floats, Floats, Floats, Floats]:
         w = self.weights
         options = batch.options * w["option_scale"]

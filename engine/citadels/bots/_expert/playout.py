@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from random import Random
 from typing import TypeVar
 
@@ -11,7 +11,7 @@ from citadels.bots._expert.features.options import option_row
 from citadels.bots._expert.features.table import Viewpoint
 from citadels.bots._expert.options import Option, move_of, options
 from citadels.engine import Move, State, offers
-from citadels.engine.model.facts import Revealed
+from citadels.engine.model.facts import Marked, Revealed
 from citadels.engine.model.play import Play
 from citadels.engine.rules.rounds import ChooseAside, Pick
 
@@ -33,11 +33,17 @@ class Luck(Random):
 class Playout:
     """A state of its own, what its seats remember, and its luck."""
 
-    __slots__ = ("_played", "luck", "memory", "options", "state")
+    __slots__ = ("_played", "forfeits", "last_marks", "luck", "memory", "options", "state")
 
-    def __init__(self, state: State, memory: Memory, luck: Luck) -> None:
+    def __init__(
+        self, state: State, memory: Memory, luck: Luck, forfeits: Collection[int] = ()
+    ) -> None:
+        """`forfeits` are the seats that play on but cannot win."""
+        self.forfeits = forfeits
         self.state, self.memory, self.luck = state.successor(), memory, luck
         self.options: list[Option] = []
+        self.last_marks: tuple[Marked, ...] = ()
+        """The markers of the last round that it played to the end."""
         holders = state.holders()
         self._played = tuple([(holders[name].number, name) for name in state.revealed])
         self._look()
@@ -60,6 +66,8 @@ class Playout:
             self._played += tuple(
                 [(f.seat, f.character) for f in play.facts if type(f) is Revealed]
             )
+        if state.round != before or state.over:
+            self.last_marks = marks
         if state.round != before:
             marked = [(mark.seat, name) for mark in marks for name in mark.characters]
             habits, self._played = self.memory.habits.after(self._played, marked), ()

@@ -1,5 +1,6 @@
 """Games that fit a viewer's knowledge, in which rivals hold what they would likely have picked."""
 
+from collections.abc import Collection
 from math import prod
 from random import Random
 from typing import NamedTuple
@@ -15,9 +16,9 @@ from citadels.engine.model.facts import Picked, SetAside
 from citadels.engine.model.state import NO_TURN
 from citadels.engine.rules.rounds import Pick
 
-DRAFTS_A_WORLD = 3
-HANDS_TRIED = 2
-WHIM = 0.2
+DRAFTS_A_WORLD = 4
+HANDS_TRIED = 4
+WHIM = 0.12
 """How often a rival is taken to pick by chance, so that no pick is ruled out."""
 
 Tastes = dict[int, dict[str, float]]
@@ -29,28 +30,41 @@ class World(NamedTuple):
     state: State
     memory: Memory
     seed: int
+    forfeits: Collection[int] = ()
 
     def playout(self) -> Playout:
-        return Playout(self.state, self.memory, Luck(self.seed))
+        return Playout(self.state, self.memory, Luck(self.seed), self.forfeits)
 
 
 def any_world(knowledge: Knowledge, random: Random) -> World:
     return _world(knowledge, Habits.known_to(knowledge), knowledge.sample_draft(random), random)
 
 
-def likely_worlds(knowledge: Knowledge, count: int, random: Random) -> list[World]:
-    habits = Habits.known_to(knowledge)
-    drafts = [knowledge.sample_draft(random) for _ in range(DRAFTS_A_WORLD * count)]
-    drafts.sort(key=lambda draft: [fact.character for fact in draft if isinstance(fact, Picked)])
-    states = [knowledge.sample(random).state for _ in range(HANDS_TRIED)]
-    tastes = _tastes(states, habits)
-    assert knowledge.view
-    for own in knowledge.view.secrets:
-        del tastes[own.seat]
-    totals = np.cumsum([_likelihood(draft, states[0], tastes) for draft in drafts])
-    # Even steps through sorted drafts give each kind its share, with less noise than chance would.
-    steps = (np.arange(count) + random.random()) * totals[-1] / count
-    return [_world(knowledge, habits, drafts[i], random) for i in np.searchsorted(totals, steps)]
+class LikelyWorlds:
+    """Draws worlds for one position."""
+
+    def __init__(
+        self, knowledge: Knowledge, random: Random, forfeits: Collection[int] = ()
+    ) -> None:
+        assert knowledge.view
+        self._forfeits = forfeits
+        self._knowledge, self._random = knowledge, random
+        self._habits = Habits.known_to(knowledge)
+        states = [knowledge.sample(random).state for _ in range(HANDS_TRIED)]
+        self._state, self._tastes = states[0], _tastes(states, self._habits)
+        for own in knowledge.view.secrets:
+            del self._tastes[own.seat]
+
+    def draw(self, count: int) -> list[World]:
+        knowledge, random = self._knowledge, self._random
+        drafts = [knowledge.sample_draft(random) for _ in range(DRAFTS_A_WORLD * count)]
+        drafts.sort(key=lambda draft: [f.character for f in draft if isinstance(f, Picked)])
+        totals = np.cumsum([_likelihood(draft, self._state, self._tastes) for draft in drafts])
+        # Even steps through sorted drafts give each kind its share, with less noise than chance.
+        steps = (np.arange(count) + random.random()) * totals[-1] / count
+        chosen = np.searchsorted(totals, steps)
+        worlds = [_world(knowledge, self._habits, drafts[index], random) for index in chosen]
+        return [world._replace(forfeits=self._forfeits) for world in worlds]
 
 
 def _world(knowledge: Knowledge, habits: Habits, draft: DraftFacts, random: Random) -> World:
@@ -72,7 +86,8 @@ def _tastes(states: list[State], habits: Habits) -> Tastes:
         for number in seats:
             draft.question = Pick(number)
             rows.append(Playout(draft, Memory.of_new_round(habits, number), Luck(0)).rows())
-    chances = np.exp(trained("rival").policy(Batch.of(rows)))
+    batch = Batch.of(rows)
+    chances = np.mean([np.exp(trained(name).policy(batch)) for name in ("rival", "player")], 0)
     mean = (1 - WHIM) * chances.reshape(len(states), len(seats), -1).mean(0) + WHIM / len(names)
     return {seat: dict(zip(names, mean[seat - 1].tolist(), strict=True)) for seat in seats}
 

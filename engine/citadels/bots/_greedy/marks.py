@@ -61,12 +61,12 @@ def _with_decoys(outlook: Outlook, offers: list[Offer], real: Move) -> Move:
     assert offer.blank
     decoys = sorted(
         offer.blank.candidates,
-        key=lambda character: _may_be_a_rival(outlook, character) + outlook.random.random(),
+        key=lambda character: may_be_a_rival(outlook, character) + outlook.random.random(),
     )
     return fill(offer, decoys[-offer.blank.min :])
 
 
-def _may_be_a_rival(outlook: Outlook, character: str) -> bool:
+def may_be_a_rival(outlook: Outlook, character: str) -> bool:
     if character in outlook.secrets.characters:
         return False
     return not any(c.id == character and (c.face_up or c.holder) for c in outlook.view.cast)
@@ -74,14 +74,22 @@ def _may_be_a_rival(outlook: Outlook, character: str) -> bool:
 
 def _suspicion(outlook: Outlook, character: str, prize: Callable[[SeatView], float]) -> float:
     """How much the rivals would have wanted that character, weighted by the prize of each."""
-    if not _may_be_a_rival(outlook, character):
+    if not may_be_a_rival(outlook, character):
         return -100
     wanted = prizes = 0.0
     for rival in outlook.rivals:
-        want = 1.0 + outlook.income(rival, character) + 0.5 * (character == "merchant")
-        want += character in BUILDERS and rival.gold >= 4
-        want += character in HAND_FILLERS and rival.hand_size <= 1
         weight = prize(rival)
-        wanted += want * weight
+        wanted += want(outlook, rival, character) * weight
         prizes += weight
     return wanted / prizes
+
+
+def want(outlook: Outlook, rival: SeatView, character: str) -> float:
+    """How much a rival would like that character: 1 if it has no reason to, and otherwise more."""
+    return (
+        1.0
+        + outlook.income(rival, character)
+        + 0.5 * (character == "merchant")
+        + (character in BUILDERS and rival.gold >= 4)
+        + (character in HAND_FILLERS and rival.hand_size <= 1)
+    )

@@ -11,7 +11,14 @@ from citadels.services.games.history import HistoryReader
 from citadels.services.games.streams import Streams
 from citadels.services.players.caller import Caller
 from citadels.services.players.directory import Directory
-from citadels.services.presenting.review import before, seat_names, to_moment, worded
+from citadels.services.presenting.review import (
+    before,
+    explained,
+    seat_names,
+    to_moment,
+    to_summaries,
+    worded,
+)
 from citadels.services.review.advice import Advice
 from citadels.services.review.reviews import Reviews
 from citadels.services.runtime.limits import CALLS
@@ -42,7 +49,8 @@ class ReviewService(Service):
             table, history = game.table, self.history.tables(game.id)
             require_revision(table, request.after_revision)
             names = await seat_names(self.directory, table, language)
-            response = pb.ReviewGameResponse(last_revision=table.prompt_revision)
+            response = pb.ReviewGameResponse(last_revision=table.revision)
+            so_far = []
             async with aclosing(self.reviews.follow(game.id, table, caller)) as parts:
                 async for moments in parts:
                     del response.moments[:]
@@ -51,6 +59,9 @@ class ReviewService(Service):
                         if moment.revision > request.after_revision:
                             asked = await before(moment, history)
                             response.moments.append(to_moment(moment, asked, names, language))
+                    so_far += moments
+                    if response.reviewed_revision == table.revision:
+                        response.summaries.extend(to_summaries(so_far))
                     yield response.SerializeToString()
 
     @limit(CALLS)
@@ -58,10 +69,13 @@ class ReviewService(Service):
         caller.require_player()
         game, language = await self.access.game(request, caller), find_language(request.language)
         table = game.table
-        move, chance = await self.advice.hint(game.id, table, request.prompt_revision, caller)
+        move, chance, why = await self.advice.hint(game.id, table, request.prompt_revision, caller)
         [best] = worded(table, [move], await seat_names(self.directory, table, language), language)
         return pb.GetHintResponse(
-            prompt_revision=table.prompt_revision, best=best, win_chance=chance
+            prompt_revision=table.prompt_revision,
+            best=best,
+            win_chance=chance,
+            reason=explained(why, language),
         )
 
     @limit(CALLS)

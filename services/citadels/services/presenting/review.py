@@ -8,7 +8,7 @@ from citadels.services.games.errors import game_not_found
 from citadels.services.players.directory import Directory
 from citadels.services.presenting.seat_names import labels_of
 from citadels.services.presenting.structs import to_message
-from citadels.services.review.jobs import Moment
+from citadels.services.review.moments import StoredMoment, Why, sentence_of, summaries
 from citadels.tables.table import Table
 from citadels.v1 import review_pb2 as pb
 from citadels.v1.board_pb2 import Move
@@ -37,8 +37,16 @@ def worded(
     ]
 
 
+def explained(why: Why, language: Language) -> str:
+    return language.refusal(sentence_of(why)) if why else ""
+
+
+def to_summaries(moments: Sequence[StoredMoment]) -> list[pb.SeatSummary]:
+    return [pb.SeatSummary(**summary._asdict()) for summary in summaries(moments)]
+
+
 def to_moment(
-    moment: Moment, before: Table, names: Sequence[str], language: Language
+    moment: StoredMoment, before: Table, names: Sequence[str], language: Language
 ) -> pb.ReviewMoment:
     """`before` is the game at the revision before the moment's."""
     message = pb.ReviewMoment(
@@ -56,12 +64,14 @@ def to_moment(
                 win_chance=verdict.win_chance,
                 loss=verdict.loss,
                 mistake=verdict.mistake,
+                reason=explained(verdict.why, language),
+                already_lost=verdict.already_lost,
             )
         )
     return message
 
 
-async def before(moment: Moment, history: AsyncIterator[Table]) -> Table:
+async def before(moment: StoredMoment, history: AsyncIterator[Table]) -> Table:
     """Reads on through a game's history, as far as the revision before a moment's."""
     async for table in history:
         if table.revision == moment.revision - 1:

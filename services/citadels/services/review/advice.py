@@ -11,7 +11,8 @@ from citadels import engine
 from citadels.services.games.pool_jobs import StoredGame
 from citadels.services.games.stored_games import StoredGames, require_short
 from citadels.services.players.caller import Caller
-from citadels.services.review import jobs
+from citadels.services.review import thinking
+from citadels.services.review.moments import Why
 from citadels.services.runtime.fairness import Party
 from citadels.services.runtime.limits import HINTS
 from citadels.services.runtime.pool import JobFailed, ProcessPool
@@ -21,7 +22,6 @@ from citadels.tables.table import Table
 
 T = TypeVar("T")
 
-PATIENCE_SECONDS = 12
 _REMEMBERED = 4096
 
 
@@ -31,13 +31,13 @@ class Advice:
     def __init__(self, pool: ProcessPool, stored_games: StoredGames) -> None:
         self._pool = pool
         self._stored_games = stored_games
-        self._answers: LRUCache[tuple[str, int, int, int], asyncio.Task[Any]] = LRUCache(
+        self._answers: LRUCache[tuple[str, int, int, int, int], asyncio.Task[Any]] = LRUCache(
             _REMEMBERED
         )
 
     async def hint(
         self, game_id: str, table: Table, prompt_revision: int, caller: Caller
-    ) -> tuple[engine.Move, float]:
+    ) -> tuple[engine.Move, float, Why]:
         """A move for the caller's prompt, which is the present one if the revision is 0."""
         player = caller.require_player()
         if table.outline.seat_of(player) and not table.outline.allows_hints:
@@ -46,12 +46,15 @@ class Advice:
         seat = table.waiting_on
         if _key(game_id, table, seat) not in self._answers:
             caller.spend(HINTS)
-        return await self._once(game_id, table, seat, partial(jobs.hint_for, seat=seat), caller)
+        return await self._once(game_id, table, seat, partial(thinking.hint_for, seat=seat), caller)
 
     async def chances(self, game_id: str, table: Table, caller: Caller) -> tuple[float, ...]:
         if table.state is None:
             raise Refusal("GAME_NOT_STARTED", "game_not_started")
-        return await self._once(game_id, table, engine.SPECTATOR, jobs.live_chances, caller)
+        if shares := thinking.shares_of_the_win(table):
+            return shares
+        job = partial(thinking.live_chances, forfeits=_gone_for_good(table))
+        return await self._once(game_id, table, engine.SPECTATOR, job, caller)
 
     async def _once(
         self,
@@ -81,12 +84,17 @@ class Advice:
         require_short(table)
         stored = await self._stored_games.up_to(game_id, table)
         try:
-            async with asyncio.timeout(PATIENCE_SECONDS):
+            async with asyncio.timeout(thinking.PATIENCE_SECONDS):
                 return await self._pool.run(party, partial(job, stored))
         except (TimeoutError, JobFailed):
             raise Refusal("OVERLOADED", "too_busy_to_think", seconds=2) from None
 
 
-def _key(game_id: str, table: Table, viewer: int) -> tuple[str, int, int, int]:
+def _gone_for_good(table: Table) -> list[int]:
+    seats = enumerate(table.outline.seats, 1)
+    return [number for number, seat in seats if seat.absence and seat.absence.final]
+
+
+def _key(game_id: str, table: Table, viewer: int) -> tuple[str, int, int, int, int]:
     """With the time, since a revision can come again after a restore."""
-    return game_id, table.prompt_revision, table.prompt_at, viewer
+    return game_id, table.prompt_revision, table.prompt_at, viewer, len(_gone_for_good(table))

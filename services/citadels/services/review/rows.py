@@ -1,79 +1,53 @@
-"""The table of reviews: one for a game and a reviewer's version, with its moments so far."""
+"""One review's row: its moments so far, and the failures since the last of them."""
 
+from datetime import timedelta
 from typing import NamedTuple
 
-from sqlalchemy import text
+from sqlalchemy import Connection, and_, delete, func, select, update
+from sqlalchemy.dialects.postgresql import insert
 
 from citadels.eventstore import Database
+from citadels.services.review.schema import reviews
 
 ATTEMPTS = 3  # in a row with no progress
-_HOLD = 10_000  # ms, unless the holder renews it
-_RETRY = 3_600_000  # ms, after the last attempt
-
-_OURS = "game_id = :game_id AND version = :version"
-_HELD = f"{_OURS} AND holder = :holder"
-_READ = text(f"""
-    SELECT moments[CAST(:done AS integer) + 1:], held_until_ms, attempts FROM reviews WHERE {_OURS}
-""")
-_ADD = text(
-    "INSERT INTO reviews (game_id, version) VALUES (:game_id, :version) ON CONFLICT DO NOTHING"
-)
-_TAKE = text(f"""
-    UPDATE reviews
-    SET holder = :holder, held_until_ms = :until, attempts = attempts % {ATTEMPTS} + 1
-    WHERE {_OURS} AND held_until_ms = :seen AND cardinality(moments) = :done
-    RETURNING true
-""")
-_RENEW = text(f"UPDATE reviews SET held_until_ms = :until WHERE {_HELD}")
-_EXTEND = text(f"""
-    UPDATE reviews
-    SET moments = moments || CAST(:part AS text[]), held_until_ms = :until, attempts = 1
-    WHERE {_HELD} AND cardinality(moments) = :done
-    RETURNING true
-""")
-_RELEASE = text(f"""
-    UPDATE reviews SET holder = '', held_until_ms = :now, attempts = attempts - :blameless
-    WHERE {_HELD}
-""")
+_REST = timedelta(hours=1)  # after the last attempt
 
 
-class Stored(NamedTuple):
+class ReviewProgress(NamedTuple):
     moments: list[str]  # those that the reader lacked
-    held_until: int
-    attempts: int
-
-    def is_given_up(self, now: int) -> bool:
-        return self.attempts >= ATTEMPTS and 0 <= now - self.held_until < _RETRY
+    resting: bool
 
 
 class ReviewRow:
-    """One review, as one would-be holder reads and writes it."""
-
-    def __init__(self, database: Database, game_id: str, version: str, holder: str) -> None:
+    def __init__(self, database: Database, game_id: str, version: str) -> None:
         self._database = database
-        self._key = {"game_id": game_id, "version": version, "holder": holder}
+        self._game_id, self._version = game_id, version
+        self._ours = and_(reviews.c.game_id == game_id, reviews.c.version == version)
 
-    async def read(self, done: int) -> Stored | None:
-        rows = await self._database.execute(_READ, {**self._key, "done": done})
-        return Stored(*rows[0]) if rows else None
+    async def read(self, done: int = 0) -> ReviewProgress | None:
+        resting = and_(reviews.c.failures >= ATTEMPTS, reviews.c.failed_at > func.now() - _REST)
+        lacking = reviews.c.moments[done + 1 : func.cardinality(reviews.c.moments)]
+        rows = await self._database.execute(select(lacking, resting).where(self._ours))
+        return ReviewProgress(*rows[0]) if rows else None
 
     async def add(self) -> None:
-        await self._database.execute(_ADD, self._key)
+        """Also deletes what other reviewers stored for the game."""
 
-    async def take(self, stored: Stored, done: int, now: int) -> bool:
-        """Becomes the holder, if nobody is and the row is still as it was read."""
-        values = {**self._key, "seen": stored.held_until, "done": done, "until": now + _HOLD}
-        return stored.held_until <= now and bool(await self._database.execute(_TAKE, values))
+        def replace(connection: Connection) -> None:
+            outdated = reviews.c.game_id == self._game_id, reviews.c.version != self._version
+            connection.execute(delete(reviews).where(*outdated))
+            new = insert(reviews).values(game_id=self._game_id, version=self._version)
+            connection.execute(new.on_conflict_do_nothing())
 
-    async def renew(self, now: int) -> None:
-        await self._database.execute(_RENEW, {**self._key, "until": now + _HOLD})
+        await self._database.run(replace)
 
-    async def extend(self, done: int, part: list[str], now: int) -> bool:
-        """Stores more moments. False if another has taken over."""
-        values = {**self._key, "done": done, "part": part, "until": now + _HOLD}
-        return bool(await self._database.execute(_EXTEND, values))
+    async def extend(self, done: int, part: list[str]) -> bool:
+        """Stores the moments that follow the first `done`. False if there are no longer `done`."""
+        following = func.cardinality(reviews.c.moments) == done
+        more = update(reviews).values(moments=reviews.c.moments + part, failures=0)
+        stored = more.where(self._ours, following).returning(reviews.c.game_id)
+        return bool(await self._database.execute(stored))
 
-    async def release(self, now: int, *, failed: bool) -> None:
-        """Only an attempt that failed, or whose node died, stays counted."""
-        values = {**self._key, "now": now, "blameless": int(not failed)}
-        await self._database.execute(_RELEASE, values)
+    async def fail(self) -> None:
+        failed = update(reviews).values(failures=reviews.c.failures + 1, failed_at=func.now())
+        await self._database.execute(failed.where(self._ours))

@@ -1,6 +1,6 @@
 """The table of reviews."""
 
-from sqlalchemy import ARRAY, BigInteger, Column, Integer, Text
+from sqlalchemy import ARRAY, Column, DateTime, Integer, Text
 
 from citadels.services.runtime.schema import Never, WithGame, declare
 
@@ -10,9 +10,8 @@ reviews = declare(
     Column("game_id", Text),
     Column("version", Text),
     Column("moments", ARRAY(Text)),
-    Column("holder", Text),
-    Column("held_until_ms", BigInteger),
-    Column("attempts", Integer),
+    Column("failures", Integer),  # in a row, with no progress
+    Column("failed_at", DateTime(timezone=True)),
     erase=_OF_SEATS,
     export=_OF_SEATS,
     prune=WithGame("game_id"),

@@ -13,6 +13,8 @@ _GOLD = scale(1, 2, 3, 4, 5, 6, 8)
 _HAND = scale(1, 2, 3, 5)
 _LACKING = scale(1, 2, 3, 4, 5)
 _CACHED = 2048
+_MOST_GOLD = 12
+"""Training seldom sees more, so the networks would take a hoard to be worth more than it buys."""
 
 
 class Town:
@@ -51,7 +53,7 @@ class Town:
 town_of = lru_cache(_CACHED)(Town)
 
 
-class Standing:
+class PublicSeat:
     """What everyone sees of a seat."""
 
     __slots__ = ("gold", "hand_size", "income", "lacking", "points", "row", "strength", "town")
@@ -65,7 +67,8 @@ class Standing:
             tally = Tally(town.types, town.costs, gold, hand, museum, crowned)
             points += sum([card.points(tally) for card in city.effects])
         self.town, self.income = town, city.income
-        self.gold, self.hand_size, self.points = min(gold, 30), min(hand, 20), min(points, 99)
+        self.gold = min(gold, _MOST_GOLD)
+        self.hand_size, self.points = min(hand, 20), min(points, 99)
         self.lacking = max(0, goal - city.size)
         self.strength = 2 * self.points + 2 * city.size + self.gold + min(hand, 4)
         self.row = (
@@ -77,10 +80,10 @@ class Standing:
         )
 
 
-_standing = lru_cache(_CACHED)(Standing)
+_standing = lru_cache(_CACHED)(PublicSeat)
 
 
-def standings(state: State) -> list[Standing]:
+def standings(state: State) -> list[PublicSeat]:
     """Each seat's, from seat 1."""
     edition, goal, crown, done = state.edition, state.city_size, state.crown, state.completed
     return [
