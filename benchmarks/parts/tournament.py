@@ -12,7 +12,7 @@ from itertools import combinations
 from benchmarks.figures import Figure
 from benchmarks.rig import Miscount, Rig
 from citadels import bots
-from citadels.cli.bots.updates import choose_move
+from citadels.cli.bots.strategy import choose_move
 from citadels.client import Client, Daemon, Strategy
 from citadels.competition.pairing import pair
 from citadels.v1.board_pb2 import Move

@@ -83,3 +83,9 @@ async def test_a_daemon_that_seeks_levels_starts_each_rated_game_at_once(server)
             await client.leave_game(game.id)
     assert [game.seats[1].bot for game in games] == ["random", "greedy", "random"]
     assert all(game.rated and game.waiting_seat for game in games)
+
+
+def test_a_bot_in_one_game_leaves_its_players_other_games_alone(citadels, code):
+    citadels("play --private --crown 1 --name Ada --token-file ada.token")
+    assert citadels(f"bot my_bots:First {code} --token-file ada.token").status == 0
+    assert "your move" in citadels("games --mine --state running --token-file ada.token").out

@@ -8,9 +8,9 @@ from typing import Annotated
 import typer
 from google.protobuf.duration_pb2 import Duration
 
-from citadels.bots import Bot, BotError, load
+from citadels.bots import BotError, load
 from citadels.cli.bots.daemon import Seek, challenge, run_daemon
-from citadels.cli.bots.updates import choose_move, show_bot
+from citadels.cli.bots.strategy import play_seat
 from citadels.cli.errors import CommandError
 from citadels.cli.options import (
     Name,
@@ -22,50 +22,10 @@ from citadels.cli.options import (
     time_option,
 )
 from citadels.cli.session import Session, client_command, find_game
-from citadels.cli.terminal.screen import Screen, note
-from citadels.cli.terminal.seat import is_held
+from citadels.cli.terminal.screen import Screen
 from citadels.client import CitadelsError, Client
 from citadels.client import seek as seek_game
 from citadels.v1.setup_pb2 import Setup
-from citadels.v1.table_pb2 import GAME_STATE_ENDED
-
-# A slow bot has missed its move, or lost its seat, and neither ends its game.
-_TOO_LATE = "PROMPT_CLOSED", "SEAT_HELD", "GAME_ENDED", "HISTORY_LOST"
-
-
-async def play_seat(
-    client: Client, game_id: str, bot: Bot, *, pace: float = 0, screen: Screen | None = None
-) -> None:
-    """Answers each of the client's prompts with the bot's move, until the game ends."""
-    answered = 0
-    caught_up = False
-
-    def restart() -> None:
-        nonlocal answered, caught_up
-        answered, caught_up = 0, False
-
-    async for update in client.watch_game(game_id, on_restart=restart):
-        if screen:
-            screen.show(update)
-        if bot.observes:
-            if not caught_up and update.HasField("view"):
-                async for earlier in client.replay_game(game_id):
-                    if earlier.revision < update.revision:
-                        show_bot(bot, earlier)
-            caught_up = True
-            show_bot(bot, update)
-        try:
-            if is_held(update) and update.game.state != GAME_STATE_ENDED:
-                await client.join_game(game_id)
-            elif update.view.prompt.offers and update.view.prompt.revision > answered:
-                answered = update.view.prompt.revision
-                move = choose_move(bot, update)
-                await asyncio.sleep(pace)
-                await client.make_move(update, move)
-        except CitadelsError as error:
-            if error.reason not in _TOO_LATE:
-                raise
-            note(error.message)
 
 
 @client_command
@@ -131,12 +91,12 @@ async def bot(
             await run_daemon(
                 session, bot_name, name, game, seat, max_games, seeking if seek else None
             )
-            return
-        if game is None:
+        elif game is None:
             raise typer.BadParameter("Name a GAME, or give --daemon.")
-        await _play_one_game(session, bot_name, name, game, seat)
-    except BotError as error:
-        raise CommandError(str(error)) from None
+        else:
+            await _play_one_game(session, bot_name, name, game, seat)
+    except* BotError as errors:
+        raise CommandError(str(errors.exceptions[0])) from None
 
 
 async def _play_one_game(
@@ -153,9 +113,17 @@ async def _play_one_game(
             await client.create_player(name, program=True)
         await client.join_game(game_id, invite_code=found.invite_code, seat=seat)
         try:
-            await play_seat(client, game_id, chooser, screen=Screen(await client.get_catalog()))
+            async with asyncio.TaskGroup() as tasks:
+                tasks.create_task(_show(client, game_id))
+                await play_seat(client, game_id, chooser)
         except BaseException:
             # Otherwise the others would wait for a player who cannot come back.
             with contextlib.suppress(CitadelsError, TimeoutError):
                 await asyncio.wait_for(client.leave_game(game_id), 2)
             raise
+
+
+async def _show(client: Client, game_id: str) -> None:
+    screen = Screen(await client.get_catalog())
+    async for update in client.watch_game(game_id):
+        screen.show(update)

@@ -1,8 +1,6 @@
 """`citadels bot --daemon`"""
 
-import asyncio
 from collections.abc import Awaitable, Callable
-from concurrent.futures import Executor, ThreadPoolExecutor
 from dataclasses import replace
 from functools import partial
 from itertools import cycle, islice
@@ -10,43 +8,16 @@ from urllib.parse import quote
 
 from google.protobuf.duration_pb2 import Duration
 
-from citadels.bots import Bot, load
-from citadels.cli.bots.updates import choose_move, show_bot
+from citadels.bots import load
+from citadels.cli.bots.strategy import BotStrategy
 from citadels.cli.session import Session, find_game
 from citadels.cli.terminal.screen import note, say
-from citadels.client import Client, Daemon, Strategy
-from citadels.v1.board_pb2 import Move
+from citadels.client import Client, Daemon
 from citadels.v1.feed_pb2 import PlayerGame
 from citadels.v1.setup_pb2 import Setup
-from citadels.v1.table_pb2 import EndReason, Game, TableOptions, Update
-
-# More would take turns with the stream for Python's lock, and one would let a slow game stop all.
-_THREADS = 4
+from citadels.v1.table_pb2 import EndReason, Game, TableOptions
 
 Seek = Callable[[Client], Awaitable[Game]]
-
-
-class _InThread(Strategy):
-    """A bot, which thinks away from the event loop."""
-
-    def __init__(self, name: str, threads: Executor) -> None:
-        self._name = name
-        self._threads = threads
-        self._bot: Bot | None = None
-
-    async def observe(self, update: Update) -> None:
-        loop = asyncio.get_running_loop()
-        await loop.run_in_executor(self._threads, lambda: show_bot(self._loaded(), update))
-
-    async def choose(self, update: Update) -> Move:
-        loop = asyncio.get_running_loop()
-        return await loop.run_in_executor(
-            self._threads, lambda: choose_move(self._loaded(), update)
-        )
-
-    def _loaded(self) -> Bot:
-        self._bot = self._bot or load(self._name)
-        return self._bot
 
 
 class _Reporting(Daemon):
@@ -93,27 +64,21 @@ async def run_daemon(
         usual = session.tokens.path
         own = usual.with_name(f"{usual.name}.bot.{quote(name or bot_name, safe='')}")
         session = replace(session, token_file=own)
-    threads = ThreadPoolExecutor(_THREADS)
-    try:
-        async with session.as_player_if_known() as client:
-            name = name if client.token else name or bot_name.split(":")[-1]
-            await session.sign_up(client, name, program=True)
-            if game is not None:
-                found = await find_game(client, game)
-                await client.join_game(
-                    found.update.game_id, invite_code=found.invite_code, seat=seat
-                )
-            player = await client.get_player()
-            note(f"Playing as {player.name}, whose id is {player.id}. Ctrl-C stops it.")
-            if not player.program:
-                note("It is not marked as a program: `citadels player declare-program` does that.")
-            daemon = _Reporting(
-                client,
-                lambda: _InThread(bot_name, threads),
-                observes=observes,
-                max_games=max_games,
-                seek=partial(seek, client) if seek else None,
-            )
-            await daemon.run()
-    finally:
-        threads.shutdown(wait=False, cancel_futures=True)
+    async with session.as_player_if_known() as client:
+        name = name if client.token else name or bot_name.split(":")[-1]
+        await session.sign_up(client, name, program=True)
+        if game is not None:
+            found = await find_game(client, game)
+            await client.join_game(found.update.game_id, invite_code=found.invite_code, seat=seat)
+        player = await client.get_player()
+        note(f"Playing as {player.name}, whose id is {player.id}. Ctrl-C stops it.")
+        if not player.program:
+            note("It is not marked as a program: `citadels player declare-program` does that.")
+        daemon = _Reporting(
+            client,
+            partial(BotStrategy, partial(load, bot_name)),
+            observes=observes,
+            max_games=max_games,
+            seek=partial(seek, client) if seek else None,
+        )
+        await daemon.run()

@@ -10,7 +10,7 @@ from google.protobuf.duration_pb2 import Duration
 
 from citadels.bots import load
 from citadels.cli import options
-from citadels.cli.bots.bot import play_seat
+from citadels.cli.bots.strategy import play_seat
 from citadels.cli.errors import CommandError
 from citadels.cli.session import Session, client_command
 from citadels.cli.terminal.screen import Screen, say

@@ -89,11 +89,17 @@ class Daemon:
         self._seats: dict[str, _Seat] = {}
         self._offers: dict[str, Game] = {}
         self._changed = asyncio.Event()
+        self._only_game = ""
 
     async def run(self) -> None:
         """Plays until it is cancelled. Raises `CitadelsError` if the token is refused."""
         await self.client.get_player()  # a wrong address fails at once
         await _retrying(self._follow)
+
+    async def play(self, game_id: str) -> None:
+        """Plays one of the player's games to its end, and leaves the others and offers alone."""
+        self._only_game = game_id
+        await self.run()
 
     async def accept(self, game: Game) -> None:
         """Answers an offer. Override it to choose among them, and `decline_invitation` the rest."""
@@ -112,17 +118,22 @@ class Daemon:
         updates = PLAYER_UPDATES_FROM_START if self._observes else PLAYER_UPDATES_MY_MOVES
         try:
             async with asyncio.TaskGroup() as tasks:
-                tasks.create_task(self._accept_offers())
-                if self._seek:
-                    tasks.create_task(self._seek_games(self._seek))
+                if not self._only_game:
+                    tasks.create_task(self._accept_offers())
+                    if self._seek:
+                        tasks.create_task(self._seek_games(self._seek))
                 async with aclosing(self.client.watch_player(updates)) as stream:
                     async for news in stream:
                         self._hand_out(news, tasks)
+                        if self._only_game and self._only_game not in self._seats:
+                            break
         except ExceptionGroup as group:
             raise group.exceptions[0] from None
 
     def _hand_out(self, news: WatchPlayerResponse, tasks: asyncio.TaskGroup) -> None:
         def wake(game_id: str) -> _Seat:
+            if self._only_game not in ("", game_id):
+                return _Seat()  # which nothing attends
             if game_id not in self._seats:
                 self._seats[game_id] = _Seat()
                 tasks.create_task(self._attend(game_id, self._seats[game_id]))
