@@ -27,14 +27,17 @@ SELECT id, regexp_replace(label, players, '\\&' || id), sort_key - n,
 FROM copies, listings NATURAL JOIN original
 """
 _PLAYER_IDS = """
-SELECT string_agg(id, '|') FROM players, unnest(%s::text[]) AS token
+SELECT string_agg(player_id, '|') FROM devices, unnest(%s::text[]) AS token
 WHERE token_hash = sha256(token::bytea)
 """
 _COPY_PLAYERS = """
-INSERT INTO players (id, name, token_hash)
-SELECT id || game_id, name, sha256((token || game_id)::bytea)
-FROM players, unnest(%s::text[]) AS token, unnest(%s::text[]) AS game_id
-WHERE token_hash = sha256(token::bytea)
+WITH new AS (
+    SELECT id || game_id AS id, name, sha256((token || game_id)::bytea) AS hash
+    FROM players JOIN devices ON id = player_id,
+         unnest(%s::text[]) AS token, unnest(%s::text[]) AS game_id
+    WHERE token_hash = sha256(token::bytea)
+), named AS (INSERT INTO players (id, name) SELECT id, name FROM new)
+INSERT INTO devices (token_hash, player_id) SELECT hash, id FROM new
 """
 
 

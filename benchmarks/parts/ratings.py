@@ -23,8 +23,8 @@ WITH new AS (
     FROM generate_series(%s::int, %s::int) AS n
 ),
 named AS (
-    INSERT INTO players (id, name, token_hash, program)
-    SELECT id, 'Player ' || n, sha256(id::bytea), true FROM new WHERE mod(n, 50) > 0
+    INSERT INTO players (id, name, program)
+    SELECT id, 'Player ' || n, true FROM new WHERE mod(n, 50) > 0
 ),
 rated AS (
     INSERT INTO ratings

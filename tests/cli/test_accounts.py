@@ -70,3 +70,11 @@ def test_the_operator_names_a_moderator_who_keeps_order(citadels, username, serv
     assert f"Mod ({mod_id})" in renamed
     assert renamed.endswith("Ada → Eve; Rude")
     assert "is not a moderator" in citadels(f"admin dismiss {mod_id} {here}").out
+
+
+def test_an_account_can_come_before_the_first_game(citadels):
+    username = "bo" + secrets.token_hex(4)
+    assert citadels(f"player register {username} --name Bo", f"{SECRET}\n").status == 0
+    assert citadels("player use --token-file phone", citadels("player token").out).status == 0
+    citadels("player sign-out")
+    assert "Name:  Bo" in citadels("player show --token-file phone").out

@@ -33,6 +33,13 @@ def within(old, new):
     return new
 
 
+def unlabelled(value):
+    """Without the seats' labels, which are wording."""
+    if isinstance(value, dict):
+        return {key: unlabelled(inner) for key, inner in value.items() if key != "label"}
+    return list(map(unlabelled, value)) if isinstance(value, list) else value
+
+
 def unforfeited(old):
     """What releases 1.0 and 1.1 showed, less the winners of games in which a bot held a seat."""
     if isinstance(old, list):

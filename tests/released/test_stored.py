@@ -26,6 +26,7 @@ from tests.released.stored import (
     kinds,
     shown,
     unforfeited,
+    unlabelled,
     unrated,
     within,
 )
@@ -100,11 +101,14 @@ async def test_accounts_ratings_tournaments_chat_acts_and_the_feed_read_the_same
     await until(lambda: all_counted(expected["url"]))
     for player, name, fields, old in expected["calls"]:
         new = await answered(callers[player], name, fields)
-        new = new[: len(old)] if name == "WatchFeed" else new  # which may have grown
+        if name == "WatchFeed":  # which may have grown, and no longer shows imports
+            old = [entry for entry in old if not entry["game"].get("imported")]
+            new = new[: len(old)]
         assert old
         if name == "GetProfile":  # the upgrade computes ratings again
             old = unrated(old)
-        assert within(unforfeited(old), new) == unforfeited(old), name
+        old = unlabelled(unforfeited(old))
+        assert within(old, new) == old, name
     assert (await callers[""].SignIn(**ACCOUNT)).player.name == "Ann"
 
 
@@ -189,3 +193,17 @@ def test_the_newest_version_has_every_kind_of_event_fact_and_step(version):
     waiting = {one[-1].get("view", {}).get("prompt", {}).get("kind") for one in games.values()}
     questions = [step for step in get_args(AnyStep) if issubclass(step, Question)]
     assert waiting - {None} == {question.__struct_config__.tag for question in questions}
+
+
+async def test_the_key_that_hashed_addresses_is_gone_and_rematches_are_still_found(
+    restored, version
+):
+    expected, callers = restored
+    old, new = (sql(url, "SELECT secret FROM server_key") for url in (version[1], expected["url"]))
+    assert len(old) == len(new) == 1
+    assert old != new
+    games = [updates[-1]["game"] for updates in expected["games"].values()]
+    for game in games:
+        if "rematchOf" in game and "endReason" not in game:
+            found = await callers[game["hostId"]].GetGame(game_id=game["rematchOf"])
+            assert found.rematch_game_id == game["id"]

@@ -5,6 +5,7 @@ import pytest
 
 from citadels.eventstore import Rejected
 from citadels.services.games.invite_code_rows import InviteCodeRows
+from citadels.services.players.devices import Devices
 from citadels.services.players.rows import PlayerRows
 from citadels.services.runtime.schema import erase_player, prune_games
 from citadels.services.runtime.server_key import server_key
@@ -22,8 +23,8 @@ async def names(players, ids):
     return {player: row.name for player, row in (await players.read(ids)).items()}
 
 
-async def test_a_player_is_found_by_its_token_and_named_by_its_id(players):
-    assert await players.owners([b"a", b"c"]) == {b"a": "ann"}
+async def test_a_player_is_found_by_its_token_and_named_by_its_id(database, players):
+    assert await Devices(database).owners([b"a", b"c"]) == {b"a": "ann"}
     assert await names(players, ["bo", "nobody"]) == {"bo": "Bo'); --%s 王"}
     assert await names(players, []) == {}
 
@@ -35,19 +36,22 @@ async def test_a_taken_id_or_token_or_an_unstorable_name_is_rejected(players):
     assert await names(players, ["ann", "x"]) == {"ann": "Ann"}
 
 
-async def test_a_new_name_and_token_replace_one_players_old_ones(players):
+async def test_a_new_name_and_token_replace_one_players_old_ones(database, players):
     assert await players.rename("ann", "Anne")
-    await players.replace_token(b"a", b"new")
-    await players.replace_token(b"a", b"too late")
-    assert await players.owners([b"a", b"new", b"too late", b"b"]) == {b"new": "ann", b"b": "bo"}
+    await Devices(database).replace("ann", b"a", b"new")
+    await Devices(database).replace("ann", b"a", b"too late")
+    assert await Devices(database).owners([b"a", b"new", b"too late", b"b"]) == {
+        b"new": "ann",
+        b"b": "bo",
+    }
     assert await names(players, ["ann", "bo"]) == {"ann": "Anne", "bo": "Bo'); --%s 王"}
 
 
 async def test_an_erased_player_cannot_be_brought_back(database, players):
     await database.transact(partial(erase_player, "ann"))
     assert not await players.rename("ann", "Anne")
-    await players.replace_token(b"a", b"new")
-    assert await players.owners([b"a", b"new"]) == {}
+    await Devices(database).replace("ann", b"a", b"new")
+    assert await Devices(database).owners([b"a", b"new"]) == {}
     assert list(await names(players, ["ann", "bo"])) == ["bo"]
 
 

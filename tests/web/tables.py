@@ -67,7 +67,8 @@ class Tables:
 
     def moderator(self, database_url):
         token = self.player("Mod")
-        appoint = "UPDATE players SET moderator = true WHERE token_hash = sha256(%s)"
+        own = "SELECT player_id FROM devices WHERE token_hash = sha256(%s)"
+        appoint = f"UPDATE players SET moderator = true WHERE id = ({own})"
         sql(database_url, appoint, [token.encode()])
         # This reads the player afresh. `GetPlayer` alone would lag until the node's next poll.
         self.admin.ListActs(admin_pb2.ListActsRequest(), metadata=_as(token))

@@ -37,13 +37,16 @@ def test_a_guest_is_nudged_registers_and_signs_in_elsewhere(visit, tables):
     fill(phone, "Change my password", {"Current password": SECRET, "New password": "a new one"})
     expect(phone.get_by_text("Your password is changed")).to_be_visible()
     expect(phone.get_by_text("This device was signed out")).to_have_count(0)
-    expect(laptop.get_by_role("link", name="Sign in")).to_be_visible()
+    expect(laptop.get_by_role("banner").get_by_role("link", name="Sign in")).to_be_visible()
     phone.reload()
     phone.get_by_role("link", name="My profile").click()
     expect(phone.get_by_text("No rated games yet")).to_be_visible()
     phone.go_back()
     button(phone, "Sign out").click()
-    expect(phone.get_by_role("link", name="Sign in")).to_be_visible()
+    phone.get_by_role("link", name="Sign in").click()
+    newcomer = {"Your name": "Cy", "Username": f"{username}2", "Password": SECRET}
+    fill(phone, "Create an account", newcomer)
+    expect(phone.get_by_role("link", name="Cy")).to_be_visible()
 
 
 def test_a_moderator_renames_and_bans_a_program(visit, tables, server):

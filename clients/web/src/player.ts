@@ -11,7 +11,7 @@ export const player = signal<Player | undefined>(undefined);
 /** Set from when the server refused this browser's token until it has another. */
 export const signedOut = stored("signed_out");
 
-export const playerOf = async (key: string) =>
+const playerOf = async (key: string) =>
   (
     await lobbyService.getPlayer(
       {},

@@ -27,6 +27,11 @@ class AccountServiceStub(object):
                 request_serializer=citadels_dot_v1_dot_account__pb2.SignInRequest.SerializeToString,
                 response_deserializer=citadels_dot_v1_dot_account__pb2.SignInResponse.FromString,
                 )
+        self.AddDevice = channel.unary_unary(
+                '/citadels.v1.AccountService/AddDevice',
+                request_serializer=citadels_dot_v1_dot_account__pb2.AddDeviceRequest.SerializeToString,
+                response_deserializer=citadels_dot_v1_dot_account__pb2.AddDeviceResponse.FromString,
+                )
         self.SignOut = channel.unary_unary(
                 '/citadels.v1.AccountService/SignOut',
                 request_serializer=citadels_dot_v1_dot_account__pb2.SignOutRequest.SerializeToString,
@@ -61,8 +66,8 @@ class AccountServiceServicer(object):
     """
 
     def Register(self, request, context):
-        """Gives the caller a username and a password. It keeps its id, name, games and token. Safe to
-        retry.
+        """Gives the caller a username and a password, and they keep their id, name, games and token. With
+        no token, it makes a new player who has them. Safe to retry.
 
         INVALID_ARGUMENT: the username or the password breaks a rule. The message names it.
         ALREADY_EXISTS: another player has the username, or one that looks like it.
@@ -83,6 +88,15 @@ class AccountServiceServicer(object):
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def AddDevice(self, request, context):
+        """Returns another token of the caller's. A device that is handed a token, as by a secret link,
+        calls this so that each can sign out alone. `ReplaceToken` on either ends the other too. Safe to
+        retry, as `SignIn` is.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def SignOut(self, request, context):
         """Ends the caller's token, and no other. Safe to retry.
 
@@ -94,8 +108,7 @@ class AccountServiceServicer(object):
 
     def ChangePassword(self, request, context):
         """Sets a new password, ends every token of the player, the caller's too, and returns a new one. It
-        needs no token, and refuses as `SignIn` does. Safe to retry: if the new password is already set,
-        it only signs in.
+        needs no token, and refuses as `SignIn` does. Safe to retry for 10 minutes.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -141,6 +154,11 @@ def add_AccountServiceServicer_to_server(servicer, server):
                     servicer.SignIn,
                     request_deserializer=citadels_dot_v1_dot_account__pb2.SignInRequest.FromString,
                     response_serializer=citadels_dot_v1_dot_account__pb2.SignInResponse.SerializeToString,
+            ),
+            'AddDevice': grpc.unary_unary_rpc_method_handler(
+                    servicer.AddDevice,
+                    request_deserializer=citadels_dot_v1_dot_account__pb2.AddDeviceRequest.FromString,
+                    response_serializer=citadels_dot_v1_dot_account__pb2.AddDeviceResponse.SerializeToString,
             ),
             'SignOut': grpc.unary_unary_rpc_method_handler(
                     servicer.SignOut,
@@ -211,6 +229,23 @@ class AccountService(object):
         return grpc.experimental.unary_unary(request, target, '/citadels.v1.AccountService/SignIn',
             citadels_dot_v1_dot_account__pb2.SignInRequest.SerializeToString,
             citadels_dot_v1_dot_account__pb2.SignInResponse.FromString,
+            options, channel_credentials,
+            insecure, call_credentials, compression, wait_for_ready, timeout, metadata)
+
+    @staticmethod
+    def AddDevice(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(request, target, '/citadels.v1.AccountService/AddDevice',
+            citadels_dot_v1_dot_account__pb2.AddDeviceRequest.SerializeToString,
+            citadels_dot_v1_dot_account__pb2.AddDeviceResponse.FromString,
             options, channel_credentials,
             insecure, call_credentials, compression, wait_for_ready, timeout, metadata)
 

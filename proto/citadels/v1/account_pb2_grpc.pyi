@@ -37,8 +37,8 @@ class AccountServiceStub:
     @_typing.overload
     def __new__(cls, channel: _aio.Channel) -> AccountServiceAsyncStub: ...
     Register: _grpc.UnaryUnaryMultiCallable[_account_pb2.RegisterRequest, _account_pb2.RegisterResponse]
-    """Gives the caller a username and a password. It keeps its id, name, games and token. Safe to
-    retry.
+    """Gives the caller a username and a password, and they keep their id, name, games and token. With
+    no token, it makes a new player who has them. Safe to retry.
 
     INVALID_ARGUMENT: the username or the password breaks a rule. The message names it.
     ALREADY_EXISTS: another player has the username, or one that looks like it.
@@ -51,6 +51,11 @@ class AccountServiceStub:
     UNAUTHENTICATED: the username is unknown or the password is wrong. It does not say which.
     RESOURCE_EXHAUSTED: the caller's address has sent too many wrong passwords.
     """
+    AddDevice: _grpc.UnaryUnaryMultiCallable[_account_pb2.AddDeviceRequest, _account_pb2.AddDeviceResponse]
+    """Returns another token of the caller's. A device that is handed a token, as by a secret link,
+    calls this so that each can sign out alone. `ReplaceToken` on either ends the other too. Safe to
+    retry, as `SignIn` is.
+    """
     SignOut: _grpc.UnaryUnaryMultiCallable[_account_pb2.SignOutRequest, _account_pb2.SignOutResponse]
     """Ends the caller's token, and no other. Safe to retry.
 
@@ -58,8 +63,7 @@ class AccountServiceStub:
     """
     ChangePassword: _grpc.UnaryUnaryMultiCallable[_account_pb2.ChangePasswordRequest, _account_pb2.ChangePasswordResponse]
     """Sets a new password, ends every token of the player, the caller's too, and returns a new one. It
-    needs no token, and refuses as `SignIn` does. Safe to retry: if the new password is already set,
-    it only signs in.
+    needs no token, and refuses as `SignIn` does. Safe to retry for 10 minutes.
     """
     DeclareProgram: _grpc.UnaryUnaryMultiCallable[_account_pb2.DeclareProgramRequest, _account_pb2.DeclareProgramResponse]
     """Marks the caller as a program, in past games too. This cannot be undone. Safe to retry."""
@@ -86,8 +90,8 @@ class AccountServiceAsyncStub(AccountServiceStub):
 
     def __init__(self, channel: _aio.Channel) -> None: ...
     Register: _aio.UnaryUnaryMultiCallable[_account_pb2.RegisterRequest, _account_pb2.RegisterResponse]  # type: ignore[assignment]
-    """Gives the caller a username and a password. It keeps its id, name, games and token. Safe to
-    retry.
+    """Gives the caller a username and a password, and they keep their id, name, games and token. With
+    no token, it makes a new player who has them. Safe to retry.
 
     INVALID_ARGUMENT: the username or the password breaks a rule. The message names it.
     ALREADY_EXISTS: another player has the username, or one that looks like it.
@@ -100,6 +104,11 @@ class AccountServiceAsyncStub(AccountServiceStub):
     UNAUTHENTICATED: the username is unknown or the password is wrong. It does not say which.
     RESOURCE_EXHAUSTED: the caller's address has sent too many wrong passwords.
     """
+    AddDevice: _aio.UnaryUnaryMultiCallable[_account_pb2.AddDeviceRequest, _account_pb2.AddDeviceResponse]  # type: ignore[assignment]
+    """Returns another token of the caller's. A device that is handed a token, as by a secret link,
+    calls this so that each can sign out alone. `ReplaceToken` on either ends the other too. Safe to
+    retry, as `SignIn` is.
+    """
     SignOut: _aio.UnaryUnaryMultiCallable[_account_pb2.SignOutRequest, _account_pb2.SignOutResponse]  # type: ignore[assignment]
     """Ends the caller's token, and no other. Safe to retry.
 
@@ -107,8 +116,7 @@ class AccountServiceAsyncStub(AccountServiceStub):
     """
     ChangePassword: _aio.UnaryUnaryMultiCallable[_account_pb2.ChangePasswordRequest, _account_pb2.ChangePasswordResponse]  # type: ignore[assignment]
     """Sets a new password, ends every token of the player, the caller's too, and returns a new one. It
-    needs no token, and refuses as `SignIn` does. Safe to retry: if the new password is already set,
-    it only signs in.
+    needs no token, and refuses as `SignIn` does. Safe to retry for 10 minutes.
     """
     DeclareProgram: _aio.UnaryUnaryMultiCallable[_account_pb2.DeclareProgramRequest, _account_pb2.DeclareProgramResponse]  # type: ignore[assignment]
     """Marks the caller as a program, in past games too. This cannot be undone. Safe to retry."""
@@ -138,8 +146,8 @@ class AccountServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _account_pb2.RegisterRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_account_pb2.RegisterResponse, _abc.Awaitable[_account_pb2.RegisterResponse]]:
-        """Gives the caller a username and a password. It keeps its id, name, games and token. Safe to
-        retry.
+        """Gives the caller a username and a password, and they keep their id, name, games and token. With
+        no token, it makes a new player who has them. Safe to retry.
 
         INVALID_ARGUMENT: the username or the password breaks a rule. The message names it.
         ALREADY_EXISTS: another player has the username, or one that looks like it.
@@ -160,6 +168,17 @@ class AccountServiceServicer(metaclass=_abc_1.ABCMeta):
         """
 
     @_abc_1.abstractmethod
+    def AddDevice(
+        self,
+        request: _account_pb2.AddDeviceRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_account_pb2.AddDeviceResponse, _abc.Awaitable[_account_pb2.AddDeviceResponse]]:
+        """Returns another token of the caller's. A device that is handed a token, as by a secret link,
+        calls this so that each can sign out alone. `ReplaceToken` on either ends the other too. Safe to
+        retry, as `SignIn` is.
+        """
+
+    @_abc_1.abstractmethod
     def SignOut(
         self,
         request: _account_pb2.SignOutRequest,
@@ -177,8 +196,7 @@ class AccountServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_account_pb2.ChangePasswordResponse, _abc.Awaitable[_account_pb2.ChangePasswordResponse]]:
         """Sets a new password, ends every token of the player, the caller's too, and returns a new one. It
-        needs no token, and refuses as `SignIn` does. Safe to retry: if the new password is already set,
-        it only signs in.
+        needs no token, and refuses as `SignIn` does. Safe to retry for 10 minutes.
         """
 
     @_abc_1.abstractmethod

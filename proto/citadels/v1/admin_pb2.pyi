@@ -133,7 +133,7 @@ class Act(_message.Message):
     detail: _builtins.str
     """What the kind says it holds. Emptied when the player is erased."""
     reason: _builtins.str
-    """The author's reason. Emptied when the player is erased."""
+    """The author's reason. Emptied when the player is erased, or 90 days later if muted or banned."""
     @_builtins.property
     def time(self) -> _timestamp_pb2.Timestamp:
         """When."""

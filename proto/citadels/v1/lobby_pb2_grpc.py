@@ -154,8 +154,8 @@ class LobbyServiceServicer(object):
         raise NotImplementedError('Method not implemented!')
 
     def ReplaceToken(self, request, context):
-        """Gives the caller a new token. The old one stops working, and its streams end, on every node
-        within 10 seconds. Safe to retry with the old token and the same `request_id`.
+        """Gives the caller a new token. The old one, and those that `AddDevice` made of it, stop working
+        on every node within 10 seconds. Safe to retry with the old token and the same `request_id`.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -163,7 +163,7 @@ class LobbyServiceServicer(object):
 
     def ErasePlayer(self, request, context):
         """Erases the caller's name from every game, leaves those that have not ended, and ends its tokens.
-        Its username is free again. This cannot be undone.
+        The username is free again, after 90 days if the caller is muted or banned. This cannot be undone.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

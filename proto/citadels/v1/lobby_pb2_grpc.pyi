@@ -48,12 +48,12 @@ class LobbyServiceStub:
     PERMISSION_DENIED: a moderator has chosen the name, or has muted the caller.
     """
     ReplaceToken: _grpc.UnaryUnaryMultiCallable[_lobby_pb2.ReplaceTokenRequest, _lobby_pb2.ReplaceTokenResponse]
-    """Gives the caller a new token. The old one stops working, and its streams end, on every node
-    within 10 seconds. Safe to retry with the old token and the same `request_id`.
+    """Gives the caller a new token. The old one, and those that `AddDevice` made of it, stop working
+    on every node within 10 seconds. Safe to retry with the old token and the same `request_id`.
     """
     ErasePlayer: _grpc.UnaryUnaryMultiCallable[_lobby_pb2.ErasePlayerRequest, _lobby_pb2.ErasePlayerResponse]
     """Erases the caller's name from every game, leaves those that have not ended, and ends its tokens.
-    Its username is free again. This cannot be undone.
+    The username is free again, after 90 days if the caller is muted or banned. This cannot be undone.
     """
     CreateGame: _grpc.UnaryUnaryMultiCallable[_lobby_pb2.CreateGameRequest, _lobby_pb2.CreateGameResponse]
     """Makes a table with the caller as its host. Safe to retry with the same `request_id`.
@@ -183,12 +183,12 @@ class LobbyServiceAsyncStub(LobbyServiceStub):
     PERMISSION_DENIED: a moderator has chosen the name, or has muted the caller.
     """
     ReplaceToken: _aio.UnaryUnaryMultiCallable[_lobby_pb2.ReplaceTokenRequest, _lobby_pb2.ReplaceTokenResponse]  # type: ignore[assignment]
-    """Gives the caller a new token. The old one stops working, and its streams end, on every node
-    within 10 seconds. Safe to retry with the old token and the same `request_id`.
+    """Gives the caller a new token. The old one, and those that `AddDevice` made of it, stop working
+    on every node within 10 seconds. Safe to retry with the old token and the same `request_id`.
     """
     ErasePlayer: _aio.UnaryUnaryMultiCallable[_lobby_pb2.ErasePlayerRequest, _lobby_pb2.ErasePlayerResponse]  # type: ignore[assignment]
     """Erases the caller's name from every game, leaves those that have not ended, and ends its tokens.
-    Its username is free again. This cannot be undone.
+    The username is free again, after 90 days if the caller is muted or banned. This cannot be undone.
     """
     CreateGame: _aio.UnaryUnaryMultiCallable[_lobby_pb2.CreateGameRequest, _lobby_pb2.CreateGameResponse]  # type: ignore[assignment]
     """Makes a table with the caller as its host. Safe to retry with the same `request_id`.
@@ -339,8 +339,8 @@ class LobbyServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _lobby_pb2.ReplaceTokenRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_lobby_pb2.ReplaceTokenResponse, _abc.Awaitable[_lobby_pb2.ReplaceTokenResponse]]:
-        """Gives the caller a new token. The old one stops working, and its streams end, on every node
-        within 10 seconds. Safe to retry with the old token and the same `request_id`.
+        """Gives the caller a new token. The old one, and those that `AddDevice` made of it, stop working
+        on every node within 10 seconds. Safe to retry with the old token and the same `request_id`.
         """
 
     @_abc_1.abstractmethod
@@ -350,7 +350,7 @@ class LobbyServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_lobby_pb2.ErasePlayerResponse, _abc.Awaitable[_lobby_pb2.ErasePlayerResponse]]:
         """Erases the caller's name from every game, leaves those that have not ended, and ends its tokens.
-        Its username is free again. This cannot be undone.
+        The username is free again, after 90 days if the caller is muted or banned. This cannot be undone.
         """
 
     @_abc_1.abstractmethod

@@ -6,8 +6,8 @@ import pytest
 from argon2 import PasswordHasher
 
 from citadels.eventstore import Hints
-from citadels.services.players import account_rows, directory, guesses, passwords
-from citadels.services.players.usernames import username_key
+from citadels.services.players import account_rows, devices, directory, guesses, passwords
+from citadels.services.players.usernames import username_key, username_looks
 from tests.postgres import sql
 from tests.services.callers import Caller, Refused, refused
 from tests.services.stages import duel
@@ -84,7 +84,7 @@ async def test_registering_is_safe_to_retry_and_happens_once(ann):
 
 
 async def test_usernames_that_look_alike_are_one(ann, ben, eve):
-    for alike in "ANNIE", "Ann1e", "\u0410nni\u0435", "Ａｎｎｉｅ", "An\u200bnie":
+    for alike in "ANNIE", "A\u0578\u0578ie", "\u0410nni\u0435", "Ａｎｎｉｅ", "An\u200bnie":
         with refused("USERNAME_TAKEN"):
             await ben.Register(username=alike, password=SECRET)
     racing = [ben.Register(username="Νίκος", password=SECRET)]
@@ -92,14 +92,32 @@ async def test_usernames_that_look_alike_are_one(ann, ben, eve):
     assert await outcomes(racing) == ["RegisterResponse", "USERNAME_TAKEN"]
 
 
+def test_which_usernames_pass_for_each_other():
+    def alike(pair):
+        return bool(set.intersection(*({*username_looks(one)} for one in pair.split())))
+
+    same = (
+        "Bob B\u0585b",
+        "Bob B0B",
+        "Bill B\u0456ll",
+        "Bill BiII",
+        "Ian lan",
+        "Bepa Вера",
+        "Sam Sarn",
+    )
+    assert [pair for pair in same if not alike(pair)] == []
+    assert [*filter(alike, ["Ian Lan", "Ali All", "Zoe Zoé", "王五 王丑", "Иван Инна"])] == []
+
+
 def test_the_stored_keys_of_usernames_do_not_change():
-    keys = {"Bill_0.rn": "blll_o.m", "Straße": "strasse", "Zoé": "zoe\u0301", "Вера": "bepa"}
+    keys = {" Ｂill_0\ufe0f": "bill_0", "Straße": "strasse", "Zoe\u0301": "zoé", "ВЕРА": "вера"}
+    keys["\U00010d50"] = "\U00010d70"  # a letter that Python 3.11 does not know
     assert {username: username_key(username) for username in keys} == keys
 
 
 async def test_a_bad_username_or_password_is_refused_with_its_rule(ben):
     bad = {"a": "2 to 32", "a" * 33: "2 to 32", "a b": "only", "a\0b": "only", "νan": "mix"}
-    for username, rule in (bad | {"\u0301\u0301": ""}).items():
+    for username, rule in (bad | {"\u0301\u0301": "", "0123456789ABCDEF": "id"}).items():
         with refused("BAD_NAME", rule):
             await ben.Register(username=username, password=SECRET)
     for password in "short", "x" * 257, "BENEDICT":
@@ -163,8 +181,9 @@ async def test_a_new_password_signs_every_other_device_out_on_every_node(node, m
         for stream in streams:
             with refused("TOKEN_INVALID"):
                 _ = [message async for message in stream]
-        for reply in first, retried:
-            assert (await Caller(other.channel, reply.token).GetPlayer()).player.id == ann.id
+        assert (await Caller(other.channel, retried.token).GetPlayer()).player.id == ann.id
+        with refused("TOKEN_INVALID"):
+            await Caller(other.channel, first.token).GetPlayer()
         with refused("WRONG_PASSWORD"):
             await device(other)
 
@@ -183,7 +202,7 @@ async def test_a_sign_in_that_a_new_password_overtakes_gets_no_token(anyone, ann
 
 
 async def test_one_device_too_many_signs_the_oldest_out(anyone, ann, monkeypatch):
-    monkeypatch.setattr(account_rows, "MOST_DEVICES", 2)
+    monkeypatch.setattr(devices, "MOST_DEVICES", 2)
     oldest, *kept = [await device(anyone) for _ in range(3)]
     assert await outcomes(one.GetPlayer() for one in kept) == ["GetPlayerResponse"] * 2
     with refused("TOKEN_INVALID"):
@@ -236,3 +255,37 @@ async def test_a_program_is_marked_in_games_lists_streams_the_feed_and_chat(anyo
         await speaker.Say(game_id=game_id, text="Hello")
     said = (await anyone.ListMessages(game_id=game_id)).messages
     assert [message.program for message in said] == [False, True]
+
+
+async def test_swapped_passwords_change_nothing_and_say_so(anyone, ann):
+    with refused("WRONG_PASSWORD"):
+        await anyone.ChangePassword(username="Annie", password="a new secret", new_password=SECRET)
+    await ann.GetPlayer()
+
+
+async def test_a_device_that_came_by_a_link_outlives_a_sign_out_but_not_a_new_link(anyone, ann):
+    async def by_link(holder):
+        return Caller(anyone.channel, (await holder.AddDevice()).token)
+
+    phone, laptop = await by_link(ann), await device(anyone)
+    await ann.SignOut()
+    thief = await by_link(await by_link(phone))
+    await phone.ReplaceToken()
+    with refused("TOKEN_INVALID"):
+        await thief.GetPlayer()
+    await laptop.GetPlayer()
+
+
+async def test_a_visitor_registers_before_playing_and_a_refusal_leaves_no_player(
+    anyone, ann, database_url
+):
+    request = {"name": "Cy", "username": "cyril", "password": SECRET}
+    first, retried = await anyone.Register(**request), await anyone.Register(**request)
+    for reply in first, retried:
+        assert (await Caller(anyone.channel, reply.token).GetPlayer()).player == first.player
+    assert (first.player.name, first.player.username) == ("Cy", "cyril")
+    with refused("USERNAME_TAKEN"):
+        await anyone.Register(**request | {"password": "another one"})
+    with refused("BAD_NAME"):
+        await anyone.Register(**request | {"username": "c y"})
+    assert sql(database_url, "SELECT count(*) FROM players") == [(2,)]

@@ -15,9 +15,11 @@ from tests.waiting import until
 SECRET = "correct horse"
 # What a banned player gets from the calls that do not refuse it. Every other call must.
 EVEN_BANNED = {
+    "GetSite": OK,
     "GetCatalog": OK,
     "PreviewSetup": OK,
     "GetPlayer": OK,
+    "AddDevice": OK,
     "ErasePlayer": OK,
     "ExportPlayer": OK,
     "ReplaceToken": OK,
@@ -225,3 +227,33 @@ async def test_the_operator_resets_a_password_and_signs_every_device_out(
     signed = await anyone.SignIn(username="Annie", password=password)
     assert (await Caller(anyone.channel, signed.token).GetPlayer()).player.id == ann.id
     assert await kinds(mod, player=ann.id) == ["RESET_PASSWORD"]
+
+
+async def test_erasing_does_not_wipe_a_ban_for_90_days(mod, ann, ben, database_url):
+    await ann.Register(username="Annie", password=SECRET)
+    await mod.ImposeName(player=ann.id, name="A")
+    await mod.SetBanned(player=ann.id, banned=True, reason="Threats")
+    await ann.ErasePlayer()
+    with refused("USERNAME_TAKEN"):
+        await ben.Register(username="ANNIE", password=SECRET)
+    acts = (await mod.ListActs(player="annie")).acts
+    assert [(act.reason, act.detail) for act in acts] == [("Threats", ""), ("", "")]
+
+    sql(database_url, "UPDATE jobs SET run_at = run_at - interval '90 days'")
+    await until(lambda: not sql(database_url, "SELECT 1 FROM former_players"))
+    assert "Threats" not in str(await mod.ListActs())
+    await ben.Register(username="Annie", password=SECRET)
+
+
+async def test_a_muted_player_puts_no_new_name_before_others(mod, ann):
+    await mod.SetMuted(player=ann.id, muted=True)
+    with refused("MUTED"):
+        await ann.RenamePlayer(name="Read this")
+    await ann.RenamePlayer(name="Ann")
+
+
+async def test_an_old_username_that_is_anothers_id_hits_no_bystander(mod, ann, ben, database_url):
+    sql(database_url, f"UPDATE players SET username_key = '{ann.id}' WHERE id = '{ben.id}'")
+    with refused("BAD_REQUEST", ben.id):
+        await mod.SetBanned(player=ann.id, banned=True)
+    assert not (await mod.InspectPlayer(player=f"id:{ann.id}")).player.banned

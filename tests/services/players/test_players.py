@@ -20,7 +20,7 @@ async def test_names_are_trimmed_text_in_any_script(anyone):
 async def test_only_a_tokens_hash_is_stored_and_events_hold_no_name(ann, ben, database_url):
     await duel(ann, ben)
 
-    [(kept,)] = sql(database_url, "SELECT token_hash FROM players WHERE id = %s", [ann.id])
+    [(kept,)] = sql(database_url, "SELECT token_hash FROM devices WHERE player_id = %s", [ann.id])
     assert kept == hashlib.sha256(ann.token.encode()).digest()
     assert "Ann" not in str(sql(database_url, "SELECT * FROM events, listings"))
 

@@ -14,11 +14,11 @@ from tests.waiting import until
 
 @pytest.fixture
 def player_queries(monkeypatch):
-    """The statements that read the table of players."""
+    """The statements that read the tables of players and devices."""
     seen, execute = [], Database.execute
 
     async def counted(self, statement, *more, **options):
-        if "FROM players" in str(statement):
+        if "FROM players" in str(statement) or "FROM devices" in str(statement):
             seen.append(statement)
         return await execute(self, statement, *more, **options)
 

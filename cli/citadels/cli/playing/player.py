@@ -9,6 +9,7 @@ import typer
 
 from citadels.cli.errors import CommandError
 from citadels.cli.files import NewFile, Overwrite, new_file
+from citadels.cli.options import Name
 from citadels.cli.session import Session, client_command
 from citadels.cli.terminal.keyboard import Keyboard, is_interactive
 from citadels.cli.terminal.screen import note, say
@@ -53,10 +54,16 @@ async def rename(
 
 @app.command()
 @client_command
-async def register(session: Session, username: Username) -> None:
+async def register(session: Session, username: Username, name: Name = None) -> None:
     """Take a username and a password, which is read from standard input."""
-    async with session.as_player() as client:
-        player = await client.register(username, _new_password("Password: "))
+    async with session.as_player_if_known() as client:
+        password = _new_password("Password: ")
+        if client.token:
+            await session.sign_up(client, name)
+        elif name is None and is_interactive():
+            name = await Keyboard().ask(session.word("your_name"))
+        player = await client.register(username, password, name=name or username)
+    session.tokens.write(client.token)
     say(f"You can now sign in anywhere as {player.username}.")
 
 
@@ -121,7 +128,7 @@ async def use(session: Session) -> None:
     if not (given := given.strip()):
         raise CommandError("No token was given on standard input.")
     async with session.client(given) as client:
-        player = await client.get_player()
+        player = await client.add_device()
     session.tokens.write(client.token)
     say(f"You are now {player.name}.")
 

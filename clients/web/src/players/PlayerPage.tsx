@@ -1,7 +1,7 @@
 import { useEffect, useState } from "preact/hooks";
 import { ACROSS_PAGES, accountService, lobbyService, randomText, token } from "../api";
 import type { Player } from "../gen/citadels/v1/lobby_pb";
-import { become, player, playerOf } from "../player";
+import { become, player } from "../player";
 import { goBackAfterSignIn, link, type PageProps } from "../route";
 import { publicAddress } from "../share";
 import { t } from "../text";
@@ -19,6 +19,7 @@ export function PlayerPage({ query }: PageProps) {
   const otherPlayer = (
     <>
       <SignIn />
+      {!token.value && <Register />}
       {!carried && <Arrival carried="" />}
     </>
   );
@@ -136,8 +137,8 @@ function Arrival({ carried }: { carried: string }) {
     const key = new URLSearchParams(typed.split("?")[1]).get("key") ?? typed;
     // A header takes nothing but ASCII, and no token has anything else.
     const clean = key.replace(/[^!-~]/g, "") || "?";
-    player.value = await playerOf(clean);
-    token.value = clean;
+    const headers = { authorization: `Bearer ${clean}` };
+    await become(accountService.addDevice({}, { headers, signal: ACROSS_PAGES }));
     goBackAfterSignIn();
   }
   return (

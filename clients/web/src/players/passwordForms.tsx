@@ -2,12 +2,13 @@
 
 import { useState } from "preact/hooks";
 import { ACROSS_PAGES, accountService, token } from "../api";
-import { become, player } from "../player";
+import { become, player, typedName } from "../player";
 import { goBackAfterSignIn, link } from "../route";
 import { t } from "../text";
 import { Check, Input } from "../ui/controls";
 import { Submit } from "../ui/forms";
 import { useAction } from "../ui/notice";
+import { NameField } from "./NameField";
 
 const LASTING = { signal: ACROSS_PAGES };
 
@@ -28,12 +29,20 @@ export function Register() {
   const [password, setPassword] = useState("");
   const act = useAction();
   async function register() {
-    player.value = (await accountService.register({ username, password }, LASTING)).player;
+    const reply = await accountService.register(
+      { username, password, name: typedName.value },
+      LASTING,
+    );
+    player.value = reply.player;
+    if (!reply.token) return;
+    token.value = reply.token;
+    goBackAfterSignIn();
   }
   return (
     <form class="panel stack" aria-label={t("account.register")} onSubmit={act(register)}>
       <h2>{t("account.register")}</h2>
-      <p>{t("account.register.text")}</p>
+      {token.value && <p>{t("account.register.text")}</p>}
+      <NameField />
       <Input
         label={t("account.username")}
         credential="username"

@@ -9,6 +9,7 @@ from citadels.services.export.player_data import PlayerData
 from citadels.services.players.accounts import Accounts
 from citadels.services.players.caller import Caller
 from citadels.services.players.players import Players
+from citadels.services.players.tokens import Tokens
 from citadels.services.presenting.players import public_player, whole_player
 from citadels.services.runtime.limits import CALLS, CHANGES, CREATIONS, LOOKUPS, PASSWORDS
 from citadels.v1 import account_pb2 as pb
@@ -20,13 +21,28 @@ class AccountService(Service):
 
     accounts: Accounts
     players: Players
+    tokens: Tokens
     data: PlayerData
 
     @limit(PASSWORDS, CREATIONS)
     async def register(self, request: pb.RegisterRequest, caller: Caller) -> pb.RegisterResponse:
-        player = caller.require_player()
-        await self.accounts.register(caller, request.username, request.password)
-        return pb.RegisterResponse(player=whole_player(await self.players.read(player)))
+        player, issued, credentials = caller.player, "", (request.username, request.password)
+        if player:
+            await self.accounts.register(caller, *credentials)
+        else:
+            new = self.players.draft(request.name)
+            player, issued = await self.accounts.register_new(caller, new, *credentials)
+        identity = await self.players.read(player)
+        return pb.RegisterResponse(player=whole_player(identity), token=issued)
+
+    @token(Token.EVEN_BANNED)
+    @limit(CREATIONS)
+    async def add_device(
+        self, request: pb.AddDeviceRequest, caller: Caller
+    ) -> pb.AddDeviceResponse:
+        new = await self.tokens.add_device(caller)
+        identity = await self.players.read(caller.player)
+        return pb.AddDeviceResponse(token=new, player=whole_player(identity))
 
     @token(Token.UNCHECKED)
     @limit(PASSWORDS, CREATIONS)
@@ -39,7 +55,7 @@ class AccountService(Service):
     @token(Token.UNCHECKED)  # a retry comes with the token that the first attempt ended
     @limit(CHANGES)
     async def sign_out(self, request: pb.SignOutRequest, caller: Caller) -> pb.SignOutResponse:
-        await self.accounts.sign_out(caller.require_token())
+        await self.tokens.sign_out(caller.require_token())
         return pb.SignOutResponse()
 
     @token(Token.UNCHECKED)

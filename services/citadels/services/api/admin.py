@@ -166,7 +166,7 @@ class AdminService(Service):
         return await self._player(act.player_id)
 
     async def _filter(self, typed: str) -> str:
-        return await self.moderation.find(typed) if typed else ""
+        return await self.moderation.find(typed, even_former=True) if typed else ""
 
     async def _player(self, player: str) -> Player:
         return whole_player(await self.directory.get_afresh(player))

@@ -11,8 +11,9 @@ from citadels.services.players.departures import BAN, Departures, schedule
 from citadels.services.players.directory import Directory
 from citadels.services.players.names import checked_name
 from citadels.services.players.passwords import hash_password
-from citadels.services.players.rows import PlayerRows
-from citadels.services.players.schema import players
+from citadels.services.players.rows import PLAYER_ID, PlayerRows
+from citadels.services.players.schema import former_players, players
+from citadels.services.players.usernames import username_key
 from citadels.tables.refusal import Refusal
 
 _MARKS = {
@@ -41,8 +42,8 @@ class Moderation:
         self._departures = departures
         self._name_length = name_length
 
-    async def find(self, typed: str) -> str:
-        return await _find(self._rows, typed)
+    async def find(self, typed: str, *, even_former: bool = False) -> str:
+        return await _find(self._database, typed, even_former=even_former)
 
     async def mark(self, act: Act) -> None:
         """Mutes or bans a player, lifts either, or frees its name, as the act's kind says."""
@@ -84,7 +85,9 @@ class OperatorActs:
 
     async def set_moderator(self, typed: str, *, moderator: bool) -> str:
         """Returns the player's name and id."""
-        act = Act(OPERATOR, "appoint" if moderator else "dismiss", await _find(self._rows, typed))
+        act = Act(
+            OPERATOR, "appoint" if moderator else "dismiss", await _find(self._database, typed)
+        )
         await self._acts.do(act, lambda connection: _mark(connection, act))
         [row] = (await self._rows.read([act.player_id])).values()
         return f"{row.name} ({act.player_id})"
@@ -97,7 +100,7 @@ class OperatorActs:
 
     async def reset_password(self, typed: str) -> str:
         """Signs every device out, and returns the account's new, random password."""
-        player = await _find(self._rows, typed)
+        player = await _find(self._database, typed)
         password = "-".join(secrets.token_hex(2) for _ in range(4))
         password_hash, act = await hash_password(password), Act(OPERATOR, "reset_password", player)
         if not await self._acts.do(act, lambda c: set_password(c, player, password_hash)):
@@ -105,11 +108,23 @@ class OperatorActs:
         return password
 
 
-async def _find(rows: PlayerRows, typed: str) -> str:
-    player = await rows.find(typed)
-    if player is None:
+async def _find(database: Database, typed: str, *, even_former: bool = False) -> str:
+    """The player with this id or username. `id:` in front rules a username out."""
+    bare = typed.strip().removeprefix("id:")
+    by_id, key = bare if PLAYER_ID.fullmatch(bare) else "", username_key(typed)
+    found = [
+        row.id
+        for table in ((players, former_players) if even_former else (players,))
+        for row in await database.execute(
+            select(table.c.id).where((table.c.id == by_id) | (table.c.username_key == key))
+        )
+    ]
+    if not found:
         raise Refusal("PLAYER_NOT_FOUND", "no_such_player", typed=typed)
-    return player
+    if len(found) > 1:  # release 1.1 let a username be another player's id
+        [owner] = set(found) - {by_id}
+        raise Refusal("BAD_REQUEST", "id_and_username", typed=bare, owner=owner)
+    return str(found[0])
 
 
 def _mark(connection: Connection, act: Act) -> bool:

@@ -4,6 +4,8 @@ import re
 import unicodedata
 from functools import lru_cache
 
+import disarm
+
 from citadels.tables.refusal import Refusal
 
 # Marks of direction, hyphenation and line breaking, which come along when a name is pasted.
@@ -15,10 +17,6 @@ _BLANK = re.compile(
     "[\u034f\u115f\u1160\u17b4\u17b5\u180b-\u180f\u2065\u2800\u3164\ufe00-\ufe0f\uffa0"
     "\ufff0-\ufffc\U00013441\U00013442\U00016fe4\U0001d159\U000e0000-\U000e0fff]"
 )
-
-# Cyrillic and Greek letters, digits and signs that pass for Latin letters.
-_CAPITALS = str.maketrans("АВЕКМНОРСТУХЅІЈΑΒΕΖΗΙΚΜΝΟΡΤΥΧ", "ABEKMHOPCTYXSIJABEZHIKMNOPTYX")
-_SMALL = str.maketrans("авекмнорстухѕіјԁһӏԛԝαικνορυχɑɡıi1|0", "abekmhopctyxsljdhlqwalkvopuxagllllo")
 
 
 def checked_name(name: str, longest: int) -> str:
@@ -37,8 +35,8 @@ def checked_name(name: str, longest: int) -> str:
 @lru_cache(4096)
 def appearance(name: str) -> str:
     """The same text for names that differ only in case, width, spacing or look-alike letters."""
-    letters = unicodedata.normalize("NFKD", _drawn(name))
-    return letters.translate(_CAPITALS).casefold().translate(_SMALL).replace("rn", "m")
+    skeleton = disarm.skeleton_key(_drawn(name), digit_policy="tr39")
+    return skeleton.replace("i", "l").replace("rn", "m")
 
 
 def _drawn(name: str) -> str:

@@ -26,8 +26,12 @@ class Players:
         self._departures = departures
         self._name_length = name_length
 
+    def draft(self, name: str) -> NewPlayer:
+        """A player who is not stored yet."""
+        return NewPlayer(secrets.token_hex(8), checked_name(name, self._name_length), new_token())
+
     async def create(self, name: str, *, program: bool = False) -> NewPlayer:
-        new = NewPlayer(secrets.token_hex(8), checked_name(name, self._name_length), new_token())
+        new = self.draft(name)
         token_hash = hash_token(new.token)
         await self._rows.create(new.id, new.name, token_hash, program=program)
         self._directory.add(new.id, PlayerRow(new.name, frozenset([token_hash]), program=program))
@@ -45,8 +49,11 @@ class Players:
         name = checked_name(name, self._name_length)
         with self._directory.changing(player):
             if not await self._rows.rename(player, name):
-                locked = await self._rows.read([player])
-                raise Refusal("NAME_LOCKED", "name_locked") if locked else invalid_token()
+                if not (row := (await self._rows.read([player])).get(player)):
+                    raise invalid_token()
+                if row.name_locked:
+                    raise Refusal("NAME_LOCKED", "name_locked")
+                raise Refusal("MUTED", "you_are_muted")
 
     async def erase(self, player: str) -> None:
         await self._departures.erase(player)

@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 from sqlalchemy import (
     ARRAY,
-    LargeBinary,
     Text,
     any_,
     bindparam,
@@ -14,43 +13,36 @@ from sqlalchemy import (
     func,
     select,
     text,
-    union_all,
     update,
 )
 
 from citadels.eventstore import Batches, Database, Frequent
 from citadels.services.players.schema import MARKS, changes, devices, players
-from citadels.services.players.usernames import username_key
 
 PLAYER_ID = re.compile("[a-z0-9_]{1,64}")  # anything else is not worth a query
 
 _IDS = any_(bindparam("ids", type_=ARRAY(Text)))
-_HASHES = any_(bindparam("hashes", type_=ARRAY(LargeBinary)))
 _CREATE = Frequent(
     text("""
-    INSERT INTO players (id, name, token_hash, program) SELECT * FROM unnest(
-        CAST(:id AS text[]), CAST(:name AS text[]),
-        CAST(:token_hash AS bytea[]), CAST(:program AS boolean[])
-    )
+    WITH new (id, name, token_hash, program) AS (
+        SELECT * FROM unnest(
+            CAST(:id AS text[]), CAST(:name AS text[]),
+            CAST(:token_hash AS bytea[]), CAST(:program AS boolean[])
+        )
+    ), named AS (INSERT INTO players (id, name, program) SELECT id, name, program FROM new)
+    INSERT INTO devices (token_hash, player_id) SELECT token_hash, id FROM new
 """)
 )
 _BY_IDS = Frequent(
     select(
         players.c.id,
         players.c.name,
-        players.c.token_hash,
         select(func.array_agg(devices.c.token_hash))
         .where(devices.c.player_id == players.c.id)
         .scalar_subquery(),
         players.c.username,
         *(players.c[mark] for mark in MARKS),
     ).where(players.c.id == _IDS)
-)
-_OWNERS = Frequent(
-    union_all(
-        select(players.c.token_hash, players.c.id).where(players.c.token_hash == _HASHES),
-        select(devices.c.token_hash, devices.c.player_id).where(devices.c.token_hash == _HASHES),
-    )
 )
 _CHANGES = Frequent(select(changes))
 
@@ -95,25 +87,13 @@ class PlayerRows:
         """These players, by id. An erased or unknown one is left out."""
         rows = await self._database.execute(_BY_IDS, {"ids": list(ids)})
         return {
-            player: PlayerRow(name, frozenset([first, *(later or ())]), *rest)
-            for player, name, first, later, *rest in rows
+            player: PlayerRow(name, frozenset(hashes or ()), *rest)
+            for player, name, hashes, *rest in rows
         }
 
-    async def owners(self, token_hashes: Collection[bytes]) -> dict[bytes, str]:
-        """The player that each of these tokens belongs to. One that does not work is left out."""
-        return dict(await self._database.execute(_OWNERS, {"hashes": list(token_hashes)}))
-
-    async def find(self, typed: str) -> str | None:
-        """The id of the player that has this id, or else this username."""
-        typed = typed.strip()
-        if PLAYER_ID.fullmatch(typed) and await self.read([typed]):
-            return typed
-        found = select(players.c.id).where(players.c.username_key == username_key(typed))
-        return next((row.id for row in await self._database.execute(found)), None)
-
     async def rename(self, player: str, name: str) -> bool:
-        """Changes a name. False if the player does not exist, or is held to another name."""
-        allowed = ~players.c.name_locked | (players.c.name == name)
+        """Changes a name. False if the player does not exist, or may not choose a new one."""
+        allowed = ~(players.c.name_locked | players.c.muted) | (players.c.name == name)
         change = update(players).where(players.c.id == player, allowed).values(name=name)
         return bool(await self._database.execute(change.returning(players.c.id)))
 
@@ -121,13 +101,6 @@ class PlayerRows:
         await self._database.execute(
             update(players).where(players.c.id == player).values(program=True)
         )
-
-    async def replace_token(self, old_hash: bytes, new_hash: bytes) -> None:
-        """Ends a token in favour of another. It changes nothing if the old one has ended."""
-        for table in players, devices:
-            await self._database.execute(
-                update(table).where(table.c.token_hash == old_hash).values(token_hash=new_hash)
-            )
 
     async def changes(self) -> dict[str, str]:
         """The player of each recent change, by the change's id. A trigger records them."""

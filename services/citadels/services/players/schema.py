@@ -2,7 +2,21 @@
 
 from datetime import timedelta
 
-from sqlalchemy import BigInteger, Boolean, Column, DateTime, LargeBinary, Text, update
+from sqlalchemy import (
+    BigInteger,
+    Boolean,
+    Column,
+    DateTime,
+    LargeBinary,
+    Table,
+    Text,
+    Update,
+    Uuid,
+    case,
+    exists,
+    update,
+)
+from sqlalchemy.dialects.postgresql import ARRAY
 
 from citadels.services.runtime.schema import Never, OlderThan, declare, deleted_by, rows_by
 
@@ -12,10 +26,10 @@ players = declare(
     "players",
     Column("id", Text),
     Column("name", Text),
-    Column("token_hash", LargeBinary),  # of the token that the player was made with
     Column("created_at", DateTime(timezone=True)),
     Column("username", Text),
     Column("username_key", Text),
+    Column("username_looks", ARRAY(Text)),
     Column("password_hash", Text),
     *(Column(mark, Boolean) for mark in MARKS),
     erase=deleted_by("id"),
@@ -26,10 +40,30 @@ devices = declare(
     "devices",
     Column("token_hash", LargeBinary),
     Column("player_id", Text),
+    Column("family", Uuid),
     Column("signed_in_at", DateTime(timezone=True)),
     erase=deleted_by("player_id"),
     export=rows_by("player_id", "signed_in_at"),
     prune=Never("A player keeps only their newest."),
+)
+old_passwords = declare(  # to tell a retry of `ChangePassword` from two passwords swapped
+    "old_passwords",
+    Column("player_id", Text),
+    Column("password_hash", Text),
+    Column("at", DateTime(timezone=True)),
+    erase=deleted_by("player_id"),
+    export=rows_by("player_id", "at"),
+    prune=OlderThan("at", timedelta(minutes=10)),
+)
+_FORMER = Never("Erasing a muted or banned player adds the row, and a job deletes it later.")
+former_players = declare(
+    "former_players",
+    Column("id", Text),
+    Column("username_key", Text),
+    Column("username_looks", ARRAY(Text)),
+    erase=_FORMER,
+    export=_FORMER,
+    prune=_FORMER,
 )
 _BRIEF = Never("A row holds only an id, and nodes delete it after a minute.")
 changes = declare(
@@ -50,14 +84,21 @@ guesses = declare(
     export=_HASHED,
     prune=OlderThan("at", timedelta(hours=1)),
 )
+
+
+def erase_acts(table: Table, player: str) -> Update:
+    """Details and reasons may quote the player. A former player's reasons stay for a while."""
+    reason = case((exists().where(former_players.c.id == player), table.c.reason), else_="")
+    return update(table).where(table.c.player_id == player).values(detail="", reason=reason)
+
+
 acts = declare(
     "moderation_acts",
     Column("id", BigInteger),
     Column("at", DateTime(timezone=True)),
     *(Column(one, Text) for one in ("author_id", "kind", "player_id", "game_id")),
     *(Column(one, Text) for one in ("detail", "reason")),
-    # The details and reasons may hold the player's name or messages.
-    erase=lambda t, player: update(t).where(t.c.player_id == player).values(detail="", reason=""),
+    erase=erase_acts,
     export=rows_by("player_id", "at", "kind", "game_id", "detail", "reason"),
     prune=Never("It is the record of what moderators have done."),
 )

@@ -10,8 +10,8 @@ from cachetools import LRUCache
 
 from citadels.eventstore import Batches
 from citadels.services.players.caller import Caller
+from citadels.services.players.devices import Devices
 from citadels.services.players.directory import Directory, Identity
-from citadels.services.players.rows import PlayerRows
 from citadels.services.runtime.server_key import ServerKey
 from citadels.tables.refusal import Refusal
 
@@ -19,11 +19,11 @@ _SHORTEST_REQUEST_ID = 16
 
 
 class Tokens:
-    def __init__(self, rows: PlayerRows, directory: Directory, key: ServerKey, size: int) -> None:
-        self._rows = rows
+    def __init__(self, devices: Devices, directory: Directory, key: ServerKey, size: int) -> None:
+        self._devices = devices
         self._directory = directory
         self._key = key
-        self._lookups = Batches(rows.owners)
+        self._lookups = Batches(devices.owners)
         self._owners: LRUCache[bytes, str] = LRUCache(size)  # a token never changes hands
 
     async def owner(self, token: str, *, cached: bool) -> Identity:
@@ -50,8 +50,24 @@ class Tokens:
         while caller.outdated:
             caller.identity = await self.owner(caller.token, cached=True)
 
+    async def add_device(self, caller: Caller) -> str:
+        """Another token of the caller's, which outlives the sign-out of the first."""
+        new = new_token()
+        with self._directory.changing(caller.require_player()):
+            await self._devices.add_beside(caller.player, hash_token(caller.token), hash_token(new))
+        await self.owner(new, cached=False)
+        return new
+
+    async def sign_out(self, token: str) -> None:
+        """Ends the token, if it has not ended. A guest would have no way back, and is refused."""
+        if player := await self._lookups.get(hash_token(token)):
+            if not (await self._directory.get_afresh(player)).row.username:
+                raise Refusal("NOT_REGISTERED", "guest_cannot_sign_out")
+            with self._directory.changing(player):
+                await self._devices.remove(hash_token(token))
+
     async def replace(self, token: str, request_id: str) -> str:
-        """Ends a token, and returns the one that takes its place.
+        """Ends a token and those that came by it, and returns the one that takes its place.
 
         The new token follows from the old one and the `request_id`, so a caller who lost the reply
         gets it by asking again, while someone who has only the old token cannot.
@@ -62,7 +78,7 @@ class Tokens:
         new = _token_from(hmac.digest(self._key, request.encode(), "sha256"))
         if player := await self._lookups.get(hash_token(token)):
             with self._directory.changing(player):
-                await self._rows.replace_token(hash_token(token), hash_token(new))
+                await self._devices.replace(player, hash_token(token), hash_token(new))
         await self.owner(new, cached=False)
         return new
 

@@ -1,23 +1,36 @@
-"""What a username may be, and which usernames are one."""
+"""What a username may be, and which usernames count as one."""
 
+import re
 import unicodedata
 
-from citadels.services.players.names import appearance, checked_name
+import disarm
+
+from citadels.services.players.names import checked_name
 from citadels.tables.refusal import Refusal
 
 _SHORTEST, _LONGEST = 2, 32
 _SIGNS = "_-."
-_LOOK_ALIKE_SCRIPTS = {"LATIN", "GREEK", "CYRILLIC"}
+_LOOK_ALIKE_SCRIPTS = {disarm.Script.LATIN, disarm.Script.GREEK, disarm.Script.CYRILLIC}
+_LIKE_AN_ID = re.compile("[0-9a-f]{16}")
 
 
 def username_key(typed: str) -> str:
-    """The same text for usernames that differ only in case or look-alike form.
+    """What an account is found by: the same text in any letter case or width.
 
-    It is stored, so a change to it or to `appearance` needs a migration.
+    It is stored. Unicode promises that these two foldings never change, and the library brings
+    its own tables, so Python's version does not matter.
     """
-    shown = "".join(filter(str.isprintable, typed[: 8 * _LONGEST]))
-    # Through capitals, since a Greek capital and its small letter can pass for different letters.
-    return appearance(unicodedata.normalize("NFKD", shown).casefold().upper())
+    return disarm.normalize(disarm.fold_case(_plain(typed)), form="NFKC")
+
+
+def username_looks(typed: str) -> list[str]:
+    """Its shape in small letters, and as typed. Usernames that share either are too alike.
+
+    One shape cannot do: `Ian` passes for `lan`, and that is `Lan`, but `Ian` is not `Lan`.
+    """
+    small = disarm.skeleton_key(username_key(typed), digit_policy="tr39")
+    cased = disarm.normalize_confusables(_plain(typed)).translate(str.maketrans("I10", "llO"))
+    return [look.replace("rn", "m") for look in (small, f"={cased}")]
 
 
 def checked_username(typed: str) -> str:
@@ -28,8 +41,13 @@ def checked_username(typed: str) -> str:
     for character in username:
         if character not in _SIGNS and unicodedata.category(character)[0] not in "LMN":
             raise Refusal("BAD_NAME", "username_character", character=character)
-    # `appearance` knows only the commonest look-alikes.
-    scripts = {unicodedata.name(character, "").partition(" ")[0] for character in username}
-    if len(scripts & _LOOK_ALIKE_SCRIPTS) > 1:
+    if len(_LOOK_ALIKE_SCRIPTS.intersection(disarm.detect_scripts(username))) > 1:
         raise Refusal("BAD_NAME", "username_scripts")
+    if _LIKE_AN_ID.fullmatch(username_key(username)):
+        raise Refusal("BAD_NAME", "username_like_id")
     return checked_name(username, _LONGEST)
+
+
+def _plain(typed: str) -> str:
+    visible = disarm.strip_variation_selectors(disarm.strip_format(typed[: 8 * _LONGEST]))
+    return disarm.normalize(visible, form="NFKC").strip()

@@ -10,10 +10,18 @@ from citadels.v1.lobby_pb2 import Player
 
 
 class AccountCalls(Calls):
-    async def register(self, username: str, password: str) -> Player:
-        """Gives the player a username and a password, to `sign_in` with elsewhere."""
-        request = pb.RegisterRequest(username=username, password=password)
-        return (await self._server.call(lambda c: Stub(c).Register, request)).player
+    async def register(self, username: str, password: str, *, name: str = "") -> Player:
+        """Gives the player a username and a password. With no token, it makes one called `name`."""
+        request = pb.RegisterRequest(username=username, password=password, name=name)
+        response = await self._server.call(lambda c: Stub(c).Register, request)
+        self._server.token = response.token or self._server.token
+        return response.player
+
+    async def add_device(self) -> Player:
+        """Goes on with a token of its own, in place of one that another device also has."""
+        response = await self._server.call(lambda c: Stub(c).AddDevice, pb.AddDeviceRequest())
+        self._server.token = response.token
+        return response.player
 
     async def sign_in(self, username: str, password: str) -> Player:
         """Acts as the account's player from now on, with a token of its own."""
