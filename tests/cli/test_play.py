@@ -116,3 +116,11 @@ def test_leaving_a_rated_game_and_resigning_ask_first(citadels):
     assert "only when every rival has left" in played.out
     assert "a bot holds" not in played.out
     assert re.search(r"wins by forfeit.*★ 2 .*1 Player \(bot\) \(forfeit\)", played.out, re.S)
+
+
+def test_undo_takes_back_a_move_until_one_has_shown_a_card(magistrate):
+    played = magistrate("undo", "take_gold", "undo", "take_gold", "build town hall", "undo")
+    assert played.out.count("Player takes back a move.") == 1
+    assert played.out.count("`undo` takes back your last move.") == 2
+    assert played.out.count("You can take back only your own last move") == 1
+    assert "showed a hidden card" in played.out

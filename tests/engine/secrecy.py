@@ -82,7 +82,7 @@ def walk(state, viewer, rng, sent=engine_output, moves=12):
         move = filled(rng.choice(offers(state)), rng)
         for attempt in _probes(move, state, rng):
             assert _reply(state, viewer, attempt) == _reply(other, viewer, attempt), "a reply leaks"
-        match = move if mover == viewer else _lookalike(move, other, rng)
+        match = move if mover == viewer else lookalike(move, other, rng)
         if match is None:
             return compared
         event, after = decide(state, mover, move, SeededChance(b"twin", compared))
@@ -148,7 +148,7 @@ def _outward(move):
     )
 
 
-def _lookalike(move, state, rng):
+def lookalike(move, state, rng):
     """A legal move in that state that looks the same to the table, if there is one."""
     candidates = []
     for offer in offers(state):

@@ -5,6 +5,7 @@ These may change in any release.
 
 from citadels.engine.history.audit import check_chance, scores_hold
 from citadels.engine.knowledge.redaction import insiders
+from citadels.engine.knowledge.reversible import is_reversible
 from citadels.engine.knowledge.views import secrets
 from citadels.engine.rules.scoring import final_result, places, tie_breakers
 from citadels.engine.setup.dealing import preview
@@ -15,6 +16,7 @@ __all__ = [
     "final_result",
     "find_card",
     "insiders",
+    "is_reversible",
     "places",
     "preview",
     "scores_hold",

@@ -69,7 +69,7 @@ def act(change: Change, timing: Timing, outages: Outages, choose: Choose) -> Non
 
 def _made_good(table: Table, deadline: int, outages: Outages) -> int:
     """The deadline, put back by what outages and their grace took from the present wait."""
-    began = table.prompt_at if table.timed else table.at
+    began = table.timed_from if table.timed else table.at
     settled = table.extended_at if table.extended_at >= began else 0
     return after_outages(began, deadline, [outage for outage in outages if outage[1] > settled])
 

@@ -137,6 +137,12 @@ class Moved(Stored, frozen=True, tag="moved"):
     hurried: bool = False  # the bot was short of time, and searched less than it can
 
 
+class TakenBack(Stored, frozen=True, tag="taken_back"):
+    """The player who made the move of that revision undid it."""
+
+    revision: Number
+
+
 class Left(Stored, frozen=True, tag="left"):
     """A bot took over a player's seat."""
 
@@ -180,7 +186,8 @@ class Stopped(Stored, frozen=True, tag="stopped"):
 
 Arranged = Seated | Unseated | Invited | Uninvited | Barred | CrownSet  # only before the start
 Forfeiting = Left | Returned | Resigned
-Event = Created | Arranged | Started | Moved | Forfeiting | Extended | Decided | Stopped
+Playing = Started | Moved | TakenBack
+Event = Created | Arranged | Playing | Forfeiting | Extended | Decided | Stopped
 
 encode = msgspec.json.Encoder().encode
 _decoder: msgspec.json.Decoder[Event] = msgspec.json.Decoder(Event)

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from citadels.tables.events import Chapter, Created, Fork, Moved, Started
+from citadels.tables.events import Chapter, Created, Fork, Started
+from citadels.tables.plays import plays_of
 from citadels.tables.refusal import Refusal
 from citadels.tables.table import Table, origin_of
 
@@ -20,13 +21,12 @@ def fork(game_id: str, history: Sequence[Table], blank: Created) -> Created:
         raise Refusal("GAME_ENDED", "fork_after_end", revision=table.revision)
     if table.state.events > MOST_PLAYS:
         raise Refusal("TOO_LARGE", "fork_too_long", limit=MOST_PLAYS)
-    events = [past.event for past in history if isinstance(past.event, Started | Moved)]
     parent = table.created
     chapters = (
         *(parent.fork.chapters if parent.fork else ()),
-        Chapter(table.key.hex(), tuple(event.play for event in events)),
+        Chapter(table.key.hex(), tuple(play for revision, play in plays_of(history) if revision)),
     )
-    crown = next(event.crown for event in events if isinstance(event, Started))
+    crown = next(past.event.crown for past in history if isinstance(past.event, Started))
     return replace(
         blank,
         setup=origin_of(parent, crown) if parent.setup else None,

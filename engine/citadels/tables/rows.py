@@ -98,7 +98,7 @@ def game(record: Recorded) -> GameRow:
         end_reason=outline.end_reason or "",
         ending=outline.result.ending if outline.result else None,
         rounds=view.round,
-        moves=sum(isinstance(table.event, Moved) for table in record.history),
+        moves=sum(isinstance(table.event, Moved) for table in record.history) - len(last.undone),
         winners=outline.winners,
     )
 
@@ -124,8 +124,10 @@ def seats(record: Recorded) -> Iterator[SeatRow]:
 
 
 def decisions(record: Recorded) -> Iterator[DecisionRow]:
+    undone = {one.move for one in record.history[-1].undone}
     for before, after in pairwise(record.history):
-        if isinstance(event := after.event, Moved) and (move := event.play.move):
+        event = after.event
+        if isinstance(event, Moved) and (move := event.play.move) and after.revision not in undone:
             seat = before.waiting_on
             view = _view(before, seat)
             assert view.prompt

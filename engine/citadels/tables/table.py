@@ -27,6 +27,7 @@ from citadels.tables.events import (
     Started,
     Stopped,
     StopReason,
+    TakenBack,
     Uninvited,
     Unseated,
 )
@@ -156,6 +157,23 @@ class Outline(Struct, frozen=True, omit_defaults=True):
         return self.named if self.state == "open" else self.members
 
 
+class OwnMove(Struct, frozen=True):
+    """A player's move that left the same seat to move, with what it takes to undo it."""
+
+    revision: int
+    play: engine.Event
+    before: engine.State
+    earlier: "OwnMove | None"  # the seat's move just before it, if that was one too
+
+
+class Undone(Struct, frozen=True):
+    """A seat took back the `move` of one revision, by the event of another `revision`."""
+
+    seat: int
+    move: int
+    revision: int
+
+
 class Table(Struct, frozen=True):
     """A game's event, and the whole game after it."""
 
@@ -171,7 +189,11 @@ class Table(Struct, frozen=True):
     prompt_revision: int = 0
     prompt_at: int = 0
     deadline: int | None = None
+    timed_from: int = 0  # when the time began that ends at the deadline
     extended_at: int = 0
+    last_move: OwnMove | None = None
+    undone: tuple[Undone, ...] = ()
+    furthest: int = 0  # the most plays that the game had before a take-back of the present seat's
     crown: int = 0  # the seat that the host has named for it
     seatings: int = 0  # how often a seat was taken, reserved or named for the crown, or taken back
     departed: frozenset[str] = frozenset()  # the players who were unseated
@@ -238,6 +260,8 @@ def evolve(table: Table | None, event: Event, at: int) -> Table:
         if table.state is None:
             raise ValueError("the game has not started")
         return played(table, event, at, engine.evolve(table.state, event.play))
+    if isinstance(event, TakenBack):
+        return _taken_back(table, event, at)
     if isinstance(event, Started):
         fork = table.created.fork
         state = engine.evolve(state_at(fork) if fork else None, event.play)
@@ -250,15 +274,19 @@ def evolve(table: Table | None, event: Event, at: int) -> Table:
 
 def played(table: Table, event: Started | Moved, at: int, state: engine.State) -> Table:
     """The game after a play that gave this state, which opens the next prompt."""
-    time_outs = table.time_outs
+    time_outs, last_move = table.time_outs, None
     if isinstance(event, Moved):
         seat = table.waiting_on
         count = time_outs[seat - 1] + 1 if event.mover == "clock" else 0
         if count != time_outs[seat - 1]:
             time_outs = _with(time_outs, seat, count)
+        if event.mover == "player" and state.seat == seat and table.state is not None:
+            last_move = OwnMove(table.revision + 1, event.play, table.state, table.last_move)
     if table.state is not None and (state.round != table.state.round or state.over):
         table = replace(table, characters=_with_round(table.characters, table.state))
     limit = table.outline.options.time_limit
+    # A move that only makes up for one that was taken back gets no new time, or it could stall.
+    again = last_move is not None and state.events <= table.furthest
     table = replace(
         table,
         revision=table.revision + 1,
@@ -267,10 +295,33 @@ def played(table: Table, event: Started | Moved, at: int, state: engine.State) -
         state=state,
         prompt_revision=table.revision + 1,
         prompt_at=at,
-        deadline=None if limit is None else at + limit,
+        deadline=None if limit is None else table.deadline if again else at + limit,
+        timed_from=table.timed_from if again else at,
+        last_move=last_move,
+        furthest=table.furthest if again else 0,
         time_outs=time_outs,
     )
     return _finished(table, state.result.scores, "played_out") if state.result else table
+
+
+def _taken_back(table: Table, event: TakenBack, at: int) -> Table:
+    """The state before the last move, under a new prompt. The clock runs on."""
+    last, revision = table.last_move, table.revision + 1
+    if last is None or last.revision != event.revision or table.state is None:
+        raise ValueError("that is not the last move")
+    return replace(
+        table,
+        revision=revision,
+        at=at,
+        event=event,
+        state=last.before,
+        prompt_revision=revision,
+        prompt_at=at,
+        deadline=table.deadline if table.timed else None,
+        last_move=last.earlier,
+        undone=(*table.undone, Undone(last.play.seat, last.revision, revision)),
+        furthest=max(table.furthest, table.state.events),
+    )
 
 
 def _created(event: Created, at: int) -> Table:

@@ -20,6 +20,7 @@ from citadels.tables.events import (
     Seated,
     Started,
     Stopped,
+    TakenBack,
     Uninvited,
     Unseated,
 )
@@ -27,6 +28,7 @@ from citadels.tables.forfeits import claim_time, claimant, is_conceded
 from citadels.tables.records import BadRecord, Entry, read
 from citadels.tables.seating import MAX_SEATINGS
 from citadels.tables.table import FREE, Seat, Table, chance_of, evolve, key_of, origin_of
+from citadels.tables.take_backs import revision_to_take_back
 
 _LAST_TIME = 2**45
 _MOST_OTHER_EVENTS = 5 * MAX_SEATINGS
@@ -87,6 +89,8 @@ class Verifier:
                 self._check_play(event.play, key_of(table), origin_of(table.created, event.crown))
             elif isinstance(event, Moved):
                 self._check_play(event.play, table.key)
+            elif isinstance(event, TakenBack) and table.last_move:
+                self._state = table.last_move.before
             elif isinstance(event, Decided):
                 self._check_scores(event)
         self.history.append(evolve(table, event, entry.at))
@@ -195,6 +199,8 @@ def _fits(table: Table, event: Event, at: int) -> bool:
             playing = seats[table.waiting_on].bot
             named = mover == "clock" or bot in ("", playing)
             return named and (mover == "bot") == bool(playing)
+        case TakenBack(revision):
+            return 0 < revision == revision_to_take_back(table)
         case Left(number, bot):
             return started and number in seats and bool(bot) and not seats[number].bot
         case Returned(number):

@@ -75,12 +75,6 @@ _DUE = Frequent(
     .order_by(games.c.due_ms)
     .limit(bindparam("limit"))
 )
-_CLAIM = text("""
-    UPDATE games SET due_ms = :until
-    WHERE game_id = :game_id AND revision = :revision
-      AND (due_ms = :due OR due_ms NOT BETWEEN :first AND :last)
-    RETURNING true
-""")
 _LIST_GAME = text("SELECT list_game(:game_id, CAST(:listing AS jsonb))")
 
 
@@ -169,16 +163,14 @@ class EventStore:
         sooner = (games.c.game_id == game_id) & (games.c.due_ms < until_ms)
         await self._database.execute(update(games).where(sooner).values(due_ms=until_ms))
 
-    async def claim(
-        self, game_id: str, revision: int, due: int, claimed: range, until_ms: int
-    ) -> bool:
-        """Moves the due time of a game that is at this revision, so that others leave it alone.
+    async def reschedule(self, game_id: str, revision: int, due_by: int, due: int | None) -> bool:
+        """Sets a game's due time, and says so, if it is at this revision and due by that time.
 
-        False if it is another's: its stored time is not `due`, and lies within `claimed`.
+        Of several nodes that put it off, one wins.
         """
-        values = {"game_id": game_id, "revision": revision, "due": due, "until": until_ms}
-        span = {"first": claimed[0], "last": claimed[-1]}
-        return bool(await self._database.execute(_CLAIM, values | span))
+        this = games.c.game_id == game_id, games.c.revision == revision, games.c.due_ms <= due_by
+        moved = update(games).where(*this).values(due_ms=due).returning(games.c.game_id)
+        return bool(await self._database.execute(moved))
 
     async def listed(self, label: str, before: tuple[int, str] | None, limit: int) -> list[Listed]:
         """A page of a list, from the highest `(sort_key, game_id)` that is below `before`."""

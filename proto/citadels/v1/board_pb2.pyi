@@ -302,6 +302,7 @@ class Prompt(_message.Message):
     DEADLINE_FIELD_NUMBER: _builtins.int
     TEXT_FIELD_NUMBER: _builtins.int
     DISTRICT_FIELD_NUMBER: _builtins.int
+    TAKE_BACK_REVISION_FIELD_NUMBER: _builtins.int
     seat: _builtins.int
     """The seat that must answer."""
     kind: _builtins.str
@@ -315,6 +316,10 @@ class Prompt(_message.Message):
     district: _builtins.str
     """The district that is being built ("warrant") or destroyed ("graveyard"). Until the answer it
     is in no hand or city.
+    """
+    take_back_revision: _builtins.int
+    """The move that the viewer may undo with `TakeBack`, by its revision. 0 if there is none, and for
+    all but the seat that must answer. Filled by the server.
     """
     @_builtins.property
     def offers(self) -> _containers.RepeatedCompositeFieldContainer[Global___Offer]:
@@ -336,10 +341,11 @@ class Prompt(_message.Message):
         deadline: _timestamp_pb2.Timestamp | None = ...,
         text: _builtins.str = ...,
         district: _builtins.str = ...,
+        take_back_revision: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["deadline", b"deadline"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["deadline", b"deadline", "district", b"district", "kind", b"kind", "offers", b"offers", "revision", b"revision", "seat", b"seat", "text", b"text"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["deadline", b"deadline", "district", b"district", "kind", b"kind", "offers", b"offers", "revision", b"revision", "seat", b"seat", "take_back_revision", b"take_back_revision", "text", b"text"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -158,6 +158,8 @@ class _ErrorReasonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_ErrorReas
     """FAILED_PRECONDITION: a rival is still playing, or still has time to come back."""
     ERROR_REASON_NO_RATED_RESULT: _ErrorReason.ValueType  # 65
     """FAILED_PRECONDITION: the game is not rated, or has not finished."""
+    ERROR_REASON_TAKE_BACK_NOT_ALLOWED: _ErrorReason.ValueType  # 66
+    """FAILED_PRECONDITION: that move cannot be taken back. The message says why."""
 
 class ErrorReason(_ErrorReason, metaclass=_ErrorReasonEnumTypeWrapper):
     """The stable reason of a refusal. Each comment starts with the status code that comes with it.
@@ -309,4 +311,6 @@ ERROR_REASON_CLAIM_NOT_ALLOWED: ErrorReason.ValueType  # 64
 """FAILED_PRECONDITION: a rival is still playing, or still has time to come back."""
 ERROR_REASON_NO_RATED_RESULT: ErrorReason.ValueType  # 65
 """FAILED_PRECONDITION: the game is not rated, or has not finished."""
+ERROR_REASON_TAKE_BACK_NOT_ALLOWED: ErrorReason.ValueType  # 66
+"""FAILED_PRECONDITION: that move cannot be taken back. The message says why."""
 Global___ErrorReason: _TypeAlias = ErrorReason  # noqa: Y015

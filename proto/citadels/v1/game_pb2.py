@@ -18,7 +18,7 @@ from citadels.v1 import table_pb2 as citadels_dot_v1_dot_table__pb2
 from google.protobuf import timestamp_pb2 as google_dot_protobuf_dot_timestamp__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x16\x63itadels/v1/game.proto\x12\x0b\x63itadels.v1\x1a\x17\x63itadels/v1/board.proto\x1a\x16\x63itadels/v1/chat.proto\x1a\x17\x63itadels/v1/table.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\x89\x01\n\x0eGetGameRequest\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12\x13\n\x0binvite_code\x18\x02 \x01(\t\x12\x10\n\x08revision\x18\x03 \x01(\x05\x12-\n\x0bperspective\x18\x04 \x01(\x0b\x32\x18.citadels.v1.Perspective\x12\x10\n\x08language\x18\x05 \x01(\t\"d\n\x0fGetGameResponse\x12#\n\x06update\x18\x01 \x01(\x0b\x32\x13.citadels.v1.Update\x12\x13\n\x0binvite_code\x18\x02 \x01(\t\x12\x17\n\x0frematch_game_id\x18\x03 \x01(\t\"I\n\x0bKnownUpdate\x12\x10\n\x08revision\x18\x01 \x01(\x05\x12(\n\x04time\x18\x02 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\"\xb7\x01\n\x0fMakeMoveRequest\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12\x17\n\x0fprompt_revision\x18\x02 \x01(\x05\x12!\n\x04move\x18\x03 \x01(\x0b\x32\x11.citadels.v1.MoveH\x00\x12\x12\n\x08notation\x18\x04 \x01(\tH\x00\x12\x10\n\x08language\x18\x05 \x01(\t\x12\'\n\x05known\x18\x06 \x01(\x0b\x32\x18.citadels.v1.KnownUpdateB\x08\n\x06\x61nswer\"7\n\x10MakeMoveResponse\x12#\n\x06update\x18\x01 \x01(\x0b\x32\x13.citadels.v1.Update\"\x8f\x01\n\x10\x43heckMoveRequest\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12\x17\n\x0fprompt_revision\x18\x02 \x01(\x05\x12!\n\x04move\x18\x03 \x01(\x0b\x32\x11.citadels.v1.MoveH\x00\x12\x12\n\x08notation\x18\x04 \x01(\tH\x00\x12\x10\n\x08language\x18\x05 \x01(\tB\x08\n\x06\x61nswer\"\x13\n\x11\x43heckMoveResponse\" \n\rResignRequest\x12\x0f\n\x07game_id\x18\x01 \x01(\t\"1\n\x0eResignResponse\x12\x1f\n\x04game\x18\x01 \x01(\x0b\x32\x11.citadels.v1.Game\"\"\n\x0f\x43laimWinRequest\x12\x0f\n\x07game_id\x18\x01 \x01(\t\"3\n\x10\x43laimWinResponse\x12\x1f\n\x04game\x18\x01 \x01(\x0b\x32\x11.citadels.v1.Game\"\xef\x01\n\x10WatchGameRequest\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12\x13\n\x0binvite_code\x18\x02 \x01(\t\x12\x1b\n\x0e\x61\x66ter_revision\x18\x03 \x01(\x05H\x00\x88\x01\x01\x12-\n\x0bperspective\x18\x04 \x01(\x0b\x32\x18.citadels.v1.Perspective\x12\x10\n\x08language\x18\x05 \x01(\t\x12\x1b\n\x13\x66requent_heartbeats\x18\x06 \x01(\x08\x12\'\n\x05known\x18\x07 \x01(\x0b\x32\x18.citadels.v1.KnownUpdateB\x11\n\x0f_after_revision\"5\n\tHeartbeat\x12(\n\x04time\x18\x01 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\"\xbb\x01\n\x11WatchGameResponse\x12%\n\x06update\x18\x01 \x01(\x0b\x32\x13.citadels.v1.UpdateH\x00\x12+\n\theartbeat\x18\x02 \x01(\x0b\x32\x16.citadels.v1.HeartbeatH\x00\x12!\n\x04game\x18\x03 \x01(\x0b\x32\x11.citadels.v1.GameH\x00\x12\'\n\x04\x63hat\x18\x04 \x01(\x0b\x32\x17.citadels.v1.ChatChangeH\x00\x42\x06\n\x04kind2\xd1\x03\n\x0bGameService\x12I\n\x07GetGame\x12\x1b.citadels.v1.GetGameRequest\x1a\x1c.citadels.v1.GetGameResponse\"\x03\x90\x02\x01\x12G\n\x08MakeMove\x12\x1c.citadels.v1.MakeMoveRequest\x1a\x1d.citadels.v1.MakeMoveResponse\x12O\n\tCheckMove\x12\x1d.citadels.v1.CheckMoveRequest\x1a\x1e.citadels.v1.CheckMoveResponse\"\x03\x90\x02\x01\x12\x41\n\x06Resign\x12\x1a.citadels.v1.ResignRequest\x1a\x1b.citadels.v1.ResignResponse\x12G\n\x08\x43laimWin\x12\x1c.citadels.v1.ClaimWinRequest\x1a\x1d.citadels.v1.ClaimWinResponse\x12Q\n\tWatchGame\x12\x1d.citadels.v1.WatchGameRequest\x1a\x1e.citadels.v1.WatchGameResponse\"\x03\x90\x02\x01\x30\x01\x42%B\tGameProtoP\x01Z\x16\x63itadels/v1;citadelsv1b\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x16\x63itadels/v1/game.proto\x12\x0b\x63itadels.v1\x1a\x17\x63itadels/v1/board.proto\x1a\x16\x63itadels/v1/chat.proto\x1a\x17\x63itadels/v1/table.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\x89\x01\n\x0eGetGameRequest\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12\x13\n\x0binvite_code\x18\x02 \x01(\t\x12\x10\n\x08revision\x18\x03 \x01(\x05\x12-\n\x0bperspective\x18\x04 \x01(\x0b\x32\x18.citadels.v1.Perspective\x12\x10\n\x08language\x18\x05 \x01(\t\"d\n\x0fGetGameResponse\x12#\n\x06update\x18\x01 \x01(\x0b\x32\x13.citadels.v1.Update\x12\x13\n\x0binvite_code\x18\x02 \x01(\t\x12\x17\n\x0frematch_game_id\x18\x03 \x01(\t\"I\n\x0bKnownUpdate\x12\x10\n\x08revision\x18\x01 \x01(\x05\x12(\n\x04time\x18\x02 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\"\xb7\x01\n\x0fMakeMoveRequest\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12\x17\n\x0fprompt_revision\x18\x02 \x01(\x05\x12!\n\x04move\x18\x03 \x01(\x0b\x32\x11.citadels.v1.MoveH\x00\x12\x12\n\x08notation\x18\x04 \x01(\tH\x00\x12\x10\n\x08language\x18\x05 \x01(\t\x12\'\n\x05known\x18\x06 \x01(\x0b\x32\x18.citadels.v1.KnownUpdateB\x08\n\x06\x61nswer\"7\n\x10MakeMoveResponse\x12#\n\x06update\x18\x01 \x01(\x0b\x32\x13.citadels.v1.Update\"\x8f\x01\n\x10\x43heckMoveRequest\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12\x17\n\x0fprompt_revision\x18\x02 \x01(\x05\x12!\n\x04move\x18\x03 \x01(\x0b\x32\x11.citadels.v1.MoveH\x00\x12\x12\n\x08notation\x18\x04 \x01(\tH\x00\x12\x10\n\x08language\x18\x05 \x01(\tB\x08\n\x06\x61nswer\"\x13\n\x11\x43heckMoveResponse\"F\n\x0fTakeBackRequest\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12\x10\n\x08revision\x18\x02 \x01(\x05\x12\x10\n\x08language\x18\x03 \x01(\t\"7\n\x10TakeBackResponse\x12#\n\x06update\x18\x01 \x01(\x0b\x32\x13.citadels.v1.Update\" \n\rResignRequest\x12\x0f\n\x07game_id\x18\x01 \x01(\t\"1\n\x0eResignResponse\x12\x1f\n\x04game\x18\x01 \x01(\x0b\x32\x11.citadels.v1.Game\"\"\n\x0f\x43laimWinRequest\x12\x0f\n\x07game_id\x18\x01 \x01(\t\"3\n\x10\x43laimWinResponse\x12\x1f\n\x04game\x18\x01 \x01(\x0b\x32\x11.citadels.v1.Game\"\xef\x01\n\x10WatchGameRequest\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12\x13\n\x0binvite_code\x18\x02 \x01(\t\x12\x1b\n\x0e\x61\x66ter_revision\x18\x03 \x01(\x05H\x00\x88\x01\x01\x12-\n\x0bperspective\x18\x04 \x01(\x0b\x32\x18.citadels.v1.Perspective\x12\x10\n\x08language\x18\x05 \x01(\t\x12\x1b\n\x13\x66requent_heartbeats\x18\x06 \x01(\x08\x12\'\n\x05known\x18\x07 \x01(\x0b\x32\x18.citadels.v1.KnownUpdateB\x11\n\x0f_after_revision\"5\n\tHeartbeat\x12(\n\x04time\x18\x01 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\"\xbb\x01\n\x11WatchGameResponse\x12%\n\x06update\x18\x01 \x01(\x0b\x32\x13.citadels.v1.UpdateH\x00\x12+\n\theartbeat\x18\x02 \x01(\x0b\x32\x16.citadels.v1.HeartbeatH\x00\x12!\n\x04game\x18\x03 \x01(\x0b\x32\x11.citadels.v1.GameH\x00\x12\'\n\x04\x63hat\x18\x04 \x01(\x0b\x32\x17.citadels.v1.ChatChangeH\x00\x42\x06\n\x04kind2\x9a\x04\n\x0bGameService\x12I\n\x07GetGame\x12\x1b.citadels.v1.GetGameRequest\x1a\x1c.citadels.v1.GetGameResponse\"\x03\x90\x02\x01\x12G\n\x08MakeMove\x12\x1c.citadels.v1.MakeMoveRequest\x1a\x1d.citadels.v1.MakeMoveResponse\x12O\n\tCheckMove\x12\x1d.citadels.v1.CheckMoveRequest\x1a\x1e.citadels.v1.CheckMoveResponse\"\x03\x90\x02\x01\x12G\n\x08TakeBack\x12\x1c.citadels.v1.TakeBackRequest\x1a\x1d.citadels.v1.TakeBackResponse\x12\x41\n\x06Resign\x12\x1a.citadels.v1.ResignRequest\x1a\x1b.citadels.v1.ResignResponse\x12G\n\x08\x43laimWin\x12\x1c.citadels.v1.ClaimWinRequest\x1a\x1d.citadels.v1.ClaimWinResponse\x12Q\n\tWatchGame\x12\x1d.citadels.v1.WatchGameRequest\x1a\x1e.citadels.v1.WatchGameResponse\"\x03\x90\x02\x01\x30\x01\x42%B\tGameProtoP\x01Z\x16\x63itadels/v1;citadelsv1b\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -46,20 +46,24 @@ if _descriptor._USE_C_DESCRIPTORS == False:
   _globals['_CHECKMOVEREQUEST']._serialized_end=850
   _globals['_CHECKMOVERESPONSE']._serialized_start=852
   _globals['_CHECKMOVERESPONSE']._serialized_end=871
-  _globals['_RESIGNREQUEST']._serialized_start=873
-  _globals['_RESIGNREQUEST']._serialized_end=905
-  _globals['_RESIGNRESPONSE']._serialized_start=907
-  _globals['_RESIGNRESPONSE']._serialized_end=956
-  _globals['_CLAIMWINREQUEST']._serialized_start=958
-  _globals['_CLAIMWINREQUEST']._serialized_end=992
-  _globals['_CLAIMWINRESPONSE']._serialized_start=994
-  _globals['_CLAIMWINRESPONSE']._serialized_end=1045
-  _globals['_WATCHGAMEREQUEST']._serialized_start=1048
-  _globals['_WATCHGAMEREQUEST']._serialized_end=1287
-  _globals['_HEARTBEAT']._serialized_start=1289
-  _globals['_HEARTBEAT']._serialized_end=1342
-  _globals['_WATCHGAMERESPONSE']._serialized_start=1345
-  _globals['_WATCHGAMERESPONSE']._serialized_end=1532
-  _globals['_GAMESERVICE']._serialized_start=1535
-  _globals['_GAMESERVICE']._serialized_end=2000
+  _globals['_TAKEBACKREQUEST']._serialized_start=873
+  _globals['_TAKEBACKREQUEST']._serialized_end=943
+  _globals['_TAKEBACKRESPONSE']._serialized_start=945
+  _globals['_TAKEBACKRESPONSE']._serialized_end=1000
+  _globals['_RESIGNREQUEST']._serialized_start=1002
+  _globals['_RESIGNREQUEST']._serialized_end=1034
+  _globals['_RESIGNRESPONSE']._serialized_start=1036
+  _globals['_RESIGNRESPONSE']._serialized_end=1085
+  _globals['_CLAIMWINREQUEST']._serialized_start=1087
+  _globals['_CLAIMWINREQUEST']._serialized_end=1121
+  _globals['_CLAIMWINRESPONSE']._serialized_start=1123
+  _globals['_CLAIMWINRESPONSE']._serialized_end=1174
+  _globals['_WATCHGAMEREQUEST']._serialized_start=1177
+  _globals['_WATCHGAMEREQUEST']._serialized_end=1416
+  _globals['_HEARTBEAT']._serialized_start=1418
+  _globals['_HEARTBEAT']._serialized_end=1471
+  _globals['_WATCHGAMERESPONSE']._serialized_start=1474
+  _globals['_WATCHGAMERESPONSE']._serialized_end=1661
+  _globals['_GAMESERVICE']._serialized_start=1664
+  _globals['_GAMESERVICE']._serialized_end=2202
 # @@protoc_insertion_point(module_scope)

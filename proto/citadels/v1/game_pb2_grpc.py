@@ -30,6 +30,11 @@ class GameServiceStub(object):
                 request_serializer=citadels_dot_v1_dot_game__pb2.CheckMoveRequest.SerializeToString,
                 response_deserializer=citadels_dot_v1_dot_game__pb2.CheckMoveResponse.FromString,
                 )
+        self.TakeBack = channel.unary_unary(
+                '/citadels.v1.GameService/TakeBack',
+                request_serializer=citadels_dot_v1_dot_game__pb2.TakeBackRequest.SerializeToString,
+                response_deserializer=citadels_dot_v1_dot_game__pb2.TakeBackResponse.FromString,
+                )
         self.Resign = channel.unary_unary(
                 '/citadels.v1.GameService/Resign',
                 request_serializer=citadels_dot_v1_dot_game__pb2.ResignRequest.SerializeToString,
@@ -84,6 +89,18 @@ class GameServiceServicer(object):
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def TakeBack(self, request, context):
+        """Undoes the caller's last move, when the prompt has a `take_back_revision`, and opens a new prompt.
+        The clock runs on. Safe to retry: the same revision again returns the first result.
+
+        FAILED_PRECONDITION: that is not the caller's last move, it used chance or showed something
+        hidden, or the seat has used up its take-backs.
+        PERMISSION_DENIED: the caller has no seat in this game.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def Resign(self, request, context):
         """Gives up the caller's seat for good, which is a forfeit. The game finishes at once if one seat
         is left that has not resigned, or no player's. Otherwise a bot plays the seat on. Safe to retry.
@@ -132,6 +149,11 @@ def add_GameServiceServicer_to_server(servicer, server):
                     servicer.CheckMove,
                     request_deserializer=citadels_dot_v1_dot_game__pb2.CheckMoveRequest.FromString,
                     response_serializer=citadels_dot_v1_dot_game__pb2.CheckMoveResponse.SerializeToString,
+            ),
+            'TakeBack': grpc.unary_unary_rpc_method_handler(
+                    servicer.TakeBack,
+                    request_deserializer=citadels_dot_v1_dot_game__pb2.TakeBackRequest.FromString,
+                    response_serializer=citadels_dot_v1_dot_game__pb2.TakeBackResponse.SerializeToString,
             ),
             'Resign': grpc.unary_unary_rpc_method_handler(
                     servicer.Resign,
@@ -207,6 +229,23 @@ class GameService(object):
         return grpc.experimental.unary_unary(request, target, '/citadels.v1.GameService/CheckMove',
             citadels_dot_v1_dot_game__pb2.CheckMoveRequest.SerializeToString,
             citadels_dot_v1_dot_game__pb2.CheckMoveResponse.FromString,
+            options, channel_credentials,
+            insecure, call_credentials, compression, wait_for_ready, timeout, metadata)
+
+    @staticmethod
+    def TakeBack(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(request, target, '/citadels.v1.GameService/TakeBack',
+            citadels_dot_v1_dot_game__pb2.TakeBackRequest.SerializeToString,
+            citadels_dot_v1_dot_game__pb2.TakeBackResponse.FromString,
             options, channel_credentials,
             insecure, call_credentials, compression, wait_for_ready, timeout, metadata)
 

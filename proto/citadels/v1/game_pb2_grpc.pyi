@@ -54,6 +54,14 @@ class GameServiceStub:
     """Refuses a move as `MakeMove` would, and makes none. The message tells a player why a move is
     not on offer, such as why a card cannot be built.
     """
+    TakeBack: _grpc.UnaryUnaryMultiCallable[_game_pb2.TakeBackRequest, _game_pb2.TakeBackResponse]
+    """Undoes the caller's last move, when the prompt has a `take_back_revision`, and opens a new prompt.
+    The clock runs on. Safe to retry: the same revision again returns the first result.
+
+    FAILED_PRECONDITION: that is not the caller's last move, it used chance or showed something
+    hidden, or the seat has used up its take-backs.
+    PERMISSION_DENIED: the caller has no seat in this game.
+    """
     Resign: _grpc.UnaryUnaryMultiCallable[_game_pb2.ResignRequest, _game_pb2.ResignResponse]
     """Gives up the caller's seat for good, which is a forfeit. The game finishes at once if one seat
     is left that has not resigned, or no player's. Otherwise a bot plays the seat on. Safe to retry.
@@ -99,6 +107,14 @@ class GameServiceAsyncStub(GameServiceStub):
     CheckMove: _aio.UnaryUnaryMultiCallable[_game_pb2.CheckMoveRequest, _game_pb2.CheckMoveResponse]  # type: ignore[assignment]
     """Refuses a move as `MakeMove` would, and makes none. The message tells a player why a move is
     not on offer, such as why a card cannot be built.
+    """
+    TakeBack: _aio.UnaryUnaryMultiCallable[_game_pb2.TakeBackRequest, _game_pb2.TakeBackResponse]  # type: ignore[assignment]
+    """Undoes the caller's last move, when the prompt has a `take_back_revision`, and opens a new prompt.
+    The clock runs on. Safe to retry: the same revision again returns the first result.
+
+    FAILED_PRECONDITION: that is not the caller's last move, it used chance or showed something
+    hidden, or the seat has used up its take-backs.
+    PERMISSION_DENIED: the caller has no seat in this game.
     """
     Resign: _aio.UnaryUnaryMultiCallable[_game_pb2.ResignRequest, _game_pb2.ResignResponse]  # type: ignore[assignment]
     """Gives up the caller's seat for good, which is a forfeit. The game finishes at once if one seat
@@ -160,6 +176,20 @@ class GameServiceServicer(metaclass=_abc_1.ABCMeta):
     ) -> _typing.Union[_game_pb2.CheckMoveResponse, _abc.Awaitable[_game_pb2.CheckMoveResponse]]:
         """Refuses a move as `MakeMove` would, and makes none. The message tells a player why a move is
         not on offer, such as why a card cannot be built.
+        """
+
+    @_abc_1.abstractmethod
+    def TakeBack(
+        self,
+        request: _game_pb2.TakeBackRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_game_pb2.TakeBackResponse, _abc.Awaitable[_game_pb2.TakeBackResponse]]:
+        """Undoes the caller's last move, when the prompt has a `take_back_revision`, and opens a new prompt.
+        The clock runs on. Safe to retry: the same revision again returns the first result.
+
+        FAILED_PRECONDITION: that is not the caller's last move, it used chance or showed something
+        hidden, or the seat has used up its take-backs.
+        PERMISSION_DENIED: the caller has no seat in this game.
         """
 
     @_abc_1.abstractmethod

@@ -181,6 +181,8 @@ class _ActionKindEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_ActionKind
     """A player resigned, or was put out of the game for good."""
     ACTION_KIND_DECIDED: _ActionKind.ValueType  # 15
     """The game finished before it was played out. `seat` is the one that claimed the win, if any did."""
+    ACTION_KIND_TAKEN_BACK: _ActionKind.ValueType  # 16
+    """A player took back a move. It has no facts, and its view is the one before that move."""
 
 class ActionKind(_ActionKind, metaclass=_ActionKindEnumTypeWrapper):
     """What an event is."""
@@ -217,6 +219,8 @@ ACTION_KIND_RESIGNED: ActionKind.ValueType  # 14
 """A player resigned, or was put out of the game for good."""
 ACTION_KIND_DECIDED: ActionKind.ValueType  # 15
 """The game finished before it was played out. `seat` is the one that claimed the win, if any did."""
+ACTION_KIND_TAKEN_BACK: ActionKind.ValueType  # 16
+"""A player took back a move. It has no facts, and its view is the one before that move."""
 Global___ActionKind: _TypeAlias = ActionKind  # noqa: Y015
 
 class _Mover:
@@ -721,6 +725,7 @@ class Action(_message.Message):
     HURRIED_FIELD_NUMBER: _builtins.int
     BY_ROLE_FIELD_NUMBER: _builtins.int
     BY_PLAYER_ID_FIELD_NUMBER: _builtins.int
+    UNDONE_REVISION_FIELD_NUMBER: _builtins.int
     kind: Global___ActionKind.ValueType
     """What was done."""
     seat: _builtins.int
@@ -743,6 +748,8 @@ class Action(_message.Message):
     """Who stopped the game, or took the seat's player out of it."""
     by_player_id: _builtins.str
     """That player. Empty for the operator, for a moderator (see `ListActs`) and in an imported game."""
+    undone_revision: _builtins.int
+    """The move that was taken back, whose facts no longer hold."""
     def __init__(
         self,
         *,
@@ -755,10 +762,11 @@ class Action(_message.Message):
         hurried: _builtins.bool = ...,
         by_role: Global___Role.ValueType = ...,
         by_player_id: _builtins.str = ...,
+        undone_revision: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["bot", b"bot", "by_player_id", b"by_player_id", "by_role", b"by_role", "hurried", b"hurried", "kind", b"kind", "mover", b"mover", "notation", b"notation", "seat", b"seat", "text", b"text"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["bot", b"bot", "by_player_id", b"by_player_id", "by_role", b"by_role", "hurried", b"hurried", "kind", b"kind", "mover", b"mover", "notation", b"notation", "seat", b"seat", "text", b"text", "undone_revision", b"undone_revision"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -25,24 +25,17 @@ async def test_nodes_that_look_at_once_start_one_exhibition(node, monkeypatch, d
 async def test_a_timer_that_another_nodes_move_made_stale_writes_nothing(node, monkeypatch):
     async with node() as one, node() as other:
         ann, ben = await one.player("Ann"), await one.player("Ben")
-        timers, schedule = [], timekeeper.Timekeeper._schedule
-        monkeypatch.setattr(timekeeper.Timekeeper, "_schedule", lambda *call: timers.append(call))
+        timers, written = [], []
+        monkeypatch.setattr(timekeeper.Timekeeper, "_plan", lambda *call: timers.append(call))
         asked = await ann.now(await duel(ann, ben, time_limit={"seconds": 100}))
-        keeper, game_id, _ = timers[-1]
+        keeper, game_id, *_ = timers[-1]
         await ann.at(other).answer(asked, first_move(asked))
-        written, rung, act = [], asyncio.Event(), keeper._act
 
-        async def act_and_tell(*arguments, **options):
-            await act(*arguments, **options)
-            rung.set()
-
-        async def reproject(*arguments):
+        async def reschedule(*arguments):
             written.append(arguments)
 
-        monkeypatch.setattr(EventStore, "reproject", reproject)
-        monkeypatch.setattr(keeper, "_act", act_and_tell)
-        schedule(keeper, game_id, 0)
-        await rung.wait()
+        monkeypatch.setattr(EventStore, "reschedule", reschedule)
+        await keeper._act(game_id)
     assert not written
 
 

@@ -8,7 +8,7 @@ from citadels.cli.terminal.menu import Menu
 
 COMMANDS = (
     *("say", "mute", "unmute"),
-    *("board", "rules", "log", "hint", "help", "quit", "leave", "back", "resign", "claim"),
+    *("board", "rules", "log", "hint", "undo", "help", "quit", "leave", "back", "resign", "claim"),
     *("start", "invite", "kick", "bar", "replace", "cancel"),
 )
 

@@ -37,6 +37,8 @@ class Menu:
             question += f"  [{self._words['time_left'].format(_time_left(self._prompt))}]"
         say(question, "bold")
         _list((Text(plain(offer.label)), self._hint(offer)) for offer in self._prompt.offers)
+        if self._prompt.take_back_revision:
+            say(f"  {self._words['may_undo']}", "dim")
 
     def read(self, line: str) -> Move | str | None:
         """The move or the notation that the line completes, or None if more is needed."""

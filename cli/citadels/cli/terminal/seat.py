@@ -16,7 +16,7 @@ from citadels.client import CitadelsError, Client
 from citadels.v1.table_pb2 import GAME_STATE_ENDED, GAME_STATE_RUNNING, Update
 
 _USAGES = (
-    *("board", "rules [CARD]", "log [N]", "hint", "say TEXT", "mute N", "unmute N"),
+    *("board", "rules [CARD]", "log [N]", "hint", "undo", "say TEXT", "mute N", "unmute N"),
     *("quit", "leave", "back", "resign", "claim"),
     *("start", "invite PLAYER", "kick N", "bar N", "replace N", "cancel"),
 )
@@ -156,6 +156,9 @@ class Seat:
             case ["hint"] if self._menu:
                 best = (await client.get_hint(update)).best
                 say(self._screen.words["hint"].format(best.label, best.notation), "cyan")
+            case ["undo"]:
+                undone = await client.take_back(update)
+                self._answered, self._menu = undone.revision - 1, None
             case ["back"]:
                 await client.join_game(update.game_id)
             case ["start"]:

@@ -14,6 +14,7 @@ from grpc import StatusCode
 
 from citadels.client._client import Client
 from citadels.client._error import CitadelsError
+from citadels.client._line_of_play import LineOfPlay
 from citadels.v1.board_pb2 import Move
 from citadels.v1.feed_pb2 import (
     PLAYER_UPDATES_FROM_START,
@@ -26,7 +27,7 @@ from citadels.v1.table_pb2 import GAME_STATE_OPEN, Game, Update
 log = logging.getLogger("citadels.client")
 
 # The move came too late, or the server was restored. The stream says how the game goes on.
-_TOO_LATE = "PROMPT_CLOSED", "SEAT_HELD", "GAME_ENDED", "HISTORY_LOST"
+_TOO_LATE = "PROMPT_CLOSED", "SEAT_HELD", "RESIGNED", "GAME_ENDED", "HISTORY_LOST"
 _RETRY_SECONDS = 1
 _PATIENCE_SECONDS = 300  # for a table to start, when its place is needed
 _HOSTS_SHARE = 3  # how many of one host's tables get that patience
@@ -36,7 +37,7 @@ class Strategy(ABC):
     """Plays one seat of one game. Its methods share the event loop, so they must not block it."""
 
     async def observe(self, update: Update) -> None:  # noqa: B027
-        """Is given every update of the game, once and in order, if the daemon `observes`."""
+        """Is given the game's updates in order, but for undone moves, if the daemon `observes`."""
 
     @abstractmethod
     async def choose(self, update: Update) -> Move | str:
@@ -236,15 +237,15 @@ class Daemon:
             self.ended(seat.own)
 
     async def _play(self, game_id: str, seat: _Seat) -> None:
-        strategy, latest, reclaimed = self._strategy(), Update(), 0
+        strategy, line, latest, reclaimed = self._strategy(), LineOfPlay(), Update(), 0
         while await seat.changed.wait() and not seat.gone:
             seat.changed.clear()
             while seat.updates:
                 update = seat.updates.popleft()
                 if update.revision <= latest.revision:  # the server was restored from a backup
-                    strategy, seat.answered = self._strategy(), 0
-                if self._observes:
-                    await strategy.observe(update)
+                    strategy, line, seat.answered = self._strategy(), LineOfPlay(), 0
+                for standing in line.add(update) if self._observes else ():
+                    await strategy.observe(standing)
                 latest = update
             own, prompt = seat.own, latest.view.prompt
             if own.game.end_reason:
@@ -272,7 +273,8 @@ def _waits_for_host(own: PlayerGame) -> bool:
 
 
 def _is_held(own: PlayerGame) -> bool:
-    return bool(own.seat and own.game.seats[own.seat - 1].bot)
+    seat = own.game.seats[own.seat - 1] if own.seat else None
+    return bool(seat and seat.bot and not seat.resigned)
 
 
 async def _retrying(call: Callable[[], Awaitable[object]]) -> None:

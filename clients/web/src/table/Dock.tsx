@@ -16,6 +16,7 @@ import { OfferButtons, OfferedCard } from "./OfferButtons";
 import { cardOf, naming, withVerb } from "./offers";
 import { Purse } from "./SeatPanel";
 import { Shield } from "./seats";
+import { Undo } from "./Undo";
 import { WhyNot } from "./WhyNot";
 
 /** Where each offer is shown: under a card of the hand, under one to choose from, or as a button. */
@@ -89,7 +90,11 @@ export function Dock({ update, live, children }: Props) {
       data-revision={prompt?.revision}
     >
       <div class="question">
-        {!mine && <p class="latest">{update.facts.findLast(told)?.text ?? "\u00a0"}</p>}
+        {!mine && (
+          <p class="latest">
+            {update.facts.findLast(told)?.text || update.action?.text || "\u00a0"}
+          </p>
+        )}
         <div class="prompt">
           {prompt && !mine && <Shield seat={prompt.seat} />}
           <p ref={question} tabIndex={-1} aria-live="polite">
@@ -107,6 +112,7 @@ export function Dock({ update, live, children }: Props) {
           {mine && prompt?.kind === "turn" && myTurn?.gathered && (
             <small>{t("builds_left", { count: myTurn.buildsLeft })}</small>
           )}
+          <Undo />
           <HintButton />
         </div>
         {buttons.length > 0 && (

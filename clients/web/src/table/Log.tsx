@@ -8,12 +8,16 @@ import { LogBox } from "../ui/LogBox";
 /** The next character's call says well enough that a turn has ended. */
 export const told = (fact: Fact) => fact.kind !== "turn_ended";
 
-const Entry = memo(({ update: { action, facts } }: { update: Update }) => (
+/** The revisions of the moves that were taken back. */
+export const undoneAmong = (updates: Update[]) =>
+  new Set(updates.map(({ action }) => action?.undoneRevision));
+
+const Entry = memo(({ update: { action, facts }, undone }: { update: Update; undone: boolean }) => (
   <>
     {action?.text && <li data-seat={action.seat}>{action.text}</li>}
     {facts.filter(told).map((fact) => (
       <li data-seat={fact.seat} data-kind={fact.kind}>
-        {fact.text}
+        {undone ? <del>{fact.text}</del> : fact.text}
         {fact.kind === "looked" && <Cards label={t("hand")} ids={fact.cards} />}
       </li>
     ))}
@@ -21,10 +25,11 @@ const Entry = memo(({ update: { action, facts } }: { update: Update }) => (
 ));
 
 export function Entries({ updates }: { updates: Update[] }) {
+  const undone = undoneAmong(updates);
   return (
     <ol class="entries">
       {updates.map((update) => (
-        <Entry key={update.revision} update={update} />
+        <Entry key={update.revision} update={update} undone={undone.has(update.revision)} />
       ))}
     </ol>
   );

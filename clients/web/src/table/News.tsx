@@ -7,6 +7,7 @@ import { t } from "../text";
 import { IconButton } from "../ui/controls";
 import { TIME_OUTS } from "./Clock";
 import { useTable } from "./context";
+import { undoneAmong } from "./Log";
 
 function sentenceFor(fact: Fact, { action, view }: Update, seat: number): string | undefined {
   const { kind, cause, source, target, text } = fact;
@@ -35,8 +36,9 @@ function newsFor(updates: Update[], seat: number, dismissed: number): string[] {
   const timeOuts = since.filter(
     ({ action }) => action?.seat === seat && action.mover === Mover.CLOCK,
   );
+  const undone = undoneAmong(since);
   const news = since
-    .filter(fresh)
+    .filter((update) => fresh(update) && !undone.has(update.revision))
     .flatMap((update) => update.facts.flatMap((fact) => sentenceFor(fact, update, seat) ?? []));
   if (timeOuts.some(fresh))
     news.push(t("news.time_out", { count: timeOuts.length, limit: TIME_OUTS }));

@@ -63,6 +63,7 @@ export default translated({
     "move.queued": "Waiting to be sent: {move}",
     "move.refused": "Your move “{move}” was not made. {why}",
     "theater.give": "Which of your own characters do you give {name}?",
+    undo: "Undo",
   },
   fr: {
     dock: "Coups et main",
@@ -126,6 +127,7 @@ export default translated({
     "move.queued": "En attente d'envoi : {move}",
     "move.refused": "Votre coup « {move} » n'a pas été joué. {why}",
     "theater.give": "Lequel de vos personnages donnez-vous à {name} ?",
+    undo: "Annuler le coup",
   },
   "zh-Hant": {
     dock: "行動與手牌",
@@ -189,6 +191,7 @@ export default translated({
     "move.queued": "等待送出：{move}",
     "move.refused": "你的行動「{move}」沒有執行。{why}",
     "theater.give": "你要把自己的哪個角色交給 {name}？",
+    undo: "收回",
   },
   "zh-Hans": {
     dock: "行动和手牌",
@@ -252,5 +255,6 @@ export default translated({
     "move.queued": "等待发送：{move}",
     "move.refused": "你的行动“{move}”没有执行。{why}",
     "theater.give": "你要把自己的哪个角色交给 {name}？",
+    undo: "撤回",
   },
 });

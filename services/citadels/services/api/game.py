@@ -73,6 +73,13 @@ class GameService(Service):
         await asyncio.sleep(0)  # to build all of a commit's updates before any is sent is faster
         return update
 
+    @limit(MOVES)
+    async def take_back(self, request: pb.TakeBackRequest, caller: Caller) -> bytes:
+        player = caller.require_player()
+        revision = await self.moves.take_back(request.game_id, player, request.revision)
+        seat = revision.table.outline.seat_of(player)
+        return await self.updates.update(revision, seat, find_language(request.language))
+
     @limit(CHANGES)
     async def resign(self, request: pb.ResignRequest, caller: Caller) -> pb.ResignResponse:
         outline = await self.forfeits.resign(request.game_id, caller.require_player())

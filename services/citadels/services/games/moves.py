@@ -1,4 +1,4 @@
-"""A player's move."""
+"""A player's move, and taking it back."""
 
 from citadels import engine
 from citadels.services.games.access import require_visible
@@ -7,7 +7,7 @@ from citadels.services.games.history import HistoryReader
 from citadels.services.games.live import GameRevision
 from citadels.services.games.registry import Games
 from citadels.services.games.rewinds import Known, history_lost
-from citadels.tables import play
+from citadels.tables import play, take_backs
 from citadels.tables.change import Change
 from citadels.tables.table import Table
 
@@ -38,6 +38,18 @@ class Moves:
         table = (await self._games.get(game_id)).table
         require_visible(table, player)
         play.answer(Change(table, table.at), player, prompt, move)
+
+    async def take_back(self, game_id: str, player: str, revision: int) -> GameRevision:
+        """Undoes the move of a revision. Asking again returns the first result."""
+
+        def take_back(change: Change) -> None:
+            require_visible(change.table, player)
+            take_backs.take_back(change, player, revision)
+
+        try:
+            return await self._games.change(game_id, take_back)
+        except take_backs.AlreadyTakenBack as done:
+            return await self._history.at(await self._games.get(game_id), done.revision)
 
     async def _first_result(
         self, game_id: str, player: str, prompt: int, move: engine.Move, known: Known | None

@@ -62,7 +62,15 @@ def knowledge_of(stored: StoredGame, viewer: int) -> engine.Knowledge:
         and progress.row not in stored.rows[progress.table.revision - 1 : progress.table.revision]
     ):
         progress = _Progress()
-    if tables := stored.tables(progress.table):
+    tables = stored.tables(progress.table)
+    seen = progress.table
+    if (
+        seen
+        and tables
+        and any(one.move <= seen.revision < one.revision for one in tables[-1].undone)
+    ):
+        progress, tables = _Progress(), stored.tables()  # knowledge cannot forget a move
+    if tables:
         for revision, play in plays_of(tables):
             if revision or progress.table is None:  # what led up to a fork is seen once
                 progress.state = state = engine.evolve(progress.state, play)

@@ -101,7 +101,7 @@ class Timekeeper:
         due, now = clock.due(table, timing), self._games.now()
         if due is None or _start(table, due) > now:
             if polled:  # it changes a row only if the due time was stored under other settings
-                await self._reschedule(game_id, table.revision, now - _HEAD_START, due)
+                await self._store.reschedule(game_id, table.revision, now - _HEAD_START, due)
         elif thinker_to_move(table):
             await self._start_thinking(game_id, table, due)
         else:
@@ -116,7 +116,7 @@ class Timekeeper:
         now, prompt = self._games.now(), (game_id, table.prompt_revision)
         wait = max(due - now, self._thinking.think_time)
         until = now + wait + max(_CLAIM, min(now - due, _RETRY))
-        claimed = await self._reschedule(game_id, table.revision, max(due, now), until)
+        claimed = await self._store.reschedule(game_id, table.revision, max(due, now), until)
         if claimed and prompt not in self._thinking_about:
             self._thinking_about.add(prompt)
             think = partial(self._move_thinker, asked=table, wait=wait)
@@ -139,11 +139,6 @@ class Timekeeper:
                     await self._games.change(game_id, answer)
         finally:
             self._thinking_about.discard((game_id, asked.prompt_revision))
-
-    async def _reschedule(self, game_id: str, revision: int, due_by: int, due: int | None) -> bool:
-        """Sets the stored due time of a game at this revision, if it is no later than `due_by`."""
-        later = range(due_by + 1, 2**62)
-        return await self._store.claim(game_id, revision, due_by, later, due or later[-1])
 
     async def _payer(self, game_id: str) -> Party:
         """Whose turns the game's bots take. A game that is not in memory stands alone."""

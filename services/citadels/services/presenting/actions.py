@@ -21,6 +21,7 @@ from citadels.tables.events import (
     Seated,
     Started,
     Stopped,
+    TakenBack,
     Uninvited,
     Unseated,
 )
@@ -41,6 +42,7 @@ _KINDS = {
     Returned: pb.ACTION_KIND_RETURNED,
     Extended: pb.ACTION_KIND_EXTENDED,
     Resigned: pb.ACTION_KIND_RESIGNED,
+    TakenBack: pb.ACTION_KIND_TAKEN_BACK,
     Decided: pb.ACTION_KIND_DECIDED,
     Stopped: pb.ACTION_KIND_STOPPED,
 }
@@ -64,6 +66,9 @@ def describe_action(table: Table, names: Mapping[str, str], language: Language) 
             sentence, seat = f"removed_by_{role}", event.seat
         case Resigned(by=Author(role)):
             sentence, seat = f"removed_by_{role}", event.seat
+        case TakenBack():
+            action.undone_revision = event.revision
+            sentence, seat = "taken_back", table.waiting_on
         case Resigned():
             sentence, seat = "resigned", event.seat
         case Decided():

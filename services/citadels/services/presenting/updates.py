@@ -30,6 +30,7 @@ from citadels.services.runtime.fairness import note_step
 from citadels.tables.clock import bot_to_move
 from citadels.tables.events import Moved, Started, Uninvited, Unseated
 from citadels.tables.table import Outline, Table
+from citadels.tables.take_backs import revision_to_take_back
 from citadels.v1.board_pb2 import Prompt, View
 from citadels.v1.table_pb2 import Action, Game, Update
 
@@ -243,6 +244,8 @@ def _prompt(table: Table, view: engine.View, names: Names, language: Language, o
     """The `prompt` of a `View`."""
     prompt = question(view, names, language, own=own)
     prompt += number(Prompt.REVISION_FIELD_NUMBER, table.prompt_revision)
+    if own:
+        prompt += number(Prompt.TAKE_BACK_REVISION_FIELD_NUMBER, revision_to_take_back(table))
     if table.deadline is not None and table.timed and not bot_to_move(table):
         prompt += field(Prompt.DEADLINE_FIELD_NUMBER, time(table.deadline))
     return field(View.PROMPT_FIELD_NUMBER, prompt)

@@ -74,6 +74,15 @@ class GameCalls(Calls):
         )
         await self._server.call(lambda c: Stub(c).CheckMove, request)
 
+    async def take_back(self, update: Update) -> Update:
+        """Undoes the move that the prompt in `update` names as its `take_back_revision`."""
+        request = pb.TakeBackRequest(
+            game_id=update.game_id,
+            revision=update.view.prompt.take_back_revision,
+            language=self._server.language,
+        )
+        return (await self._server.call(lambda c: Stub(c).TakeBack, request)).update
+
     async def resign(self, game_id: str) -> Game:
         """Gives up the player's seat for good, which is a forfeit."""
         request = pb.ResignRequest(game_id=game_id)
