@@ -59,7 +59,9 @@ class Match:
         request = game_pb2.MakeMoveRequest(
             game_id=self.game_id, prompt_revision=self.revision, move=move
         )
-        reply = await connection.make_move(request.SerializeToString(), metadata=bearer(token))
+        reply = await connection.make_move(
+            request.SerializeToString(), metadata=bearer(token, self.game_id)
+        )
         self.reply_sizes.append(len(reply))
         self.made += 1
         return sent

@@ -8,7 +8,7 @@ import signal
 import subprocess
 import sys
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, LiteralString
@@ -52,6 +52,10 @@ class Server:
     def metrics(self) -> str:
         with build_opener(ProxyHandler({})).open(f"http://{self.http}/metrics") as page:
             return str(page.read().decode())
+
+    def metric(self, name: str) -> float:
+        """The sum of a metric's samples."""
+        return sum(map(float, re.findall(rf"^{name}\b\S* (\S+)", self.metrics(), re.MULTILINE)))
 
     def memory(self) -> int:
         """Resident bytes."""
@@ -131,4 +135,22 @@ def serving(module: Sequence[str], postgres: psutil.Process | None = None) -> It
                     return
             raise ChildProcessError(f"{module[0]} did not start.")
         finally:
+            family = psutil.Process(child.pid).children() if child.poll() is None else []
             child.kill()
+            for process in family:  # workers would otherwise drain beside the next round
+                with suppress(psutil.NoSuchProcess):
+                    process.kill()
+
+
+@contextmanager
+def nats_server() -> Iterator[tuple[str, psutil.Process]]:
+    command = [program("nats-server"), "--addr=127.0.0.1", "--port=-1"]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as server:
+        try:
+            for line in server.stderr or ():
+                if found := re.search(r"client connections on (\S+)", line):
+                    yield f"nats://{found[1]}", psutil.Process(server.pid)
+                    return
+            raise ChildProcessError("nats-server did not start.")
+        finally:
+            server.kill()

@@ -62,7 +62,7 @@ class Stream:
         self.arrived = 0.0
         self._changed = asyncio.Event()
         request = game_pb2.WatchGameRequest(game_id=game_id).SerializeToString()
-        call = connection.watch_game(request, metadata=bearer(token))
+        call = connection.watch_game(request, metadata=bearer(token, game_id))
         self._reader = asyncio.create_task(self._read(call))
         self._reader.add_done_callback(lambda _: self._changed.set())
 
@@ -84,8 +84,10 @@ class Stream:
                 self._changed.set()
 
 
-def bearer(token: str) -> Any:
-    return (("authorization", f"Bearer {token}"),) if token else ()
+def bearer(token: str, game_id: str = "") -> Any:
+    """The headers that our clients send."""
+    headers = {"authorization": token and f"Bearer {token}", "citadels-game": game_id}
+    return tuple((name, value) for name, value in headers.items() if value)
 
 
 async def in_batches(work: Iterable[Awaitable[T]]) -> list[T]:

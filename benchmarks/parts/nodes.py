@@ -1,19 +1,15 @@
 """What other nodes' games cost a node, and what a game costs when it spans nodes. Both use NATS."""
 
 import asyncio
-import re
-import subprocess
-from collections.abc import Iterator, Sequence
-from contextlib import AsyncExitStack, contextmanager
+from collections.abc import Sequence
+from contextlib import AsyncExitStack
 from dataclasses import replace
 from functools import partial
-
-import psutil
 
 from benchmarks.figures import Figure
 from benchmarks.loads import Playing, delays_at
 from benchmarks.matches import Match, lay, lay_watched, new_player
-from benchmarks.rig import Rig, Server, program
+from benchmarks.rig import Rig, Server, nats_server
 from benchmarks.rounds import alternate, usual
 from benchmarks.scripts import SEATS, script
 from benchmarks.wires import Wires, in_batches
@@ -26,7 +22,7 @@ _SPANNING_GAMES, _MOVES = 30, 300
 
 async def measure(rig: Rig) -> list[Figure]:
     async with AsyncExitStack() as stack:
-        url, nats = stack.enter_context(_nats())
+        url, nats = stack.enter_context(nats_server())
         nodes = [stack.enter_context(rig.node(f"--nats-url={url}")) for _ in range(SEATS)]
         wires = [await stack.enter_async_context(Wires(node.address)) for node in nodes]
         site = replace(nodes[0], beside=(nats, *(node.process for node in nodes[1:])))
@@ -48,9 +44,12 @@ async def _elsewhere(node: Server, here: Wires, there: Wires) -> list[Figure]:
         )
         return meter.read().server / len(made)
 
-    before = _hints_heard(node)
+    before = node.metric("citadels_hints_total")
     _, *rounds = await alternate(1 + _ROUNDS, partial(cost_beside, 10), partial(cost_beside, 1))
-    ratios, heard = [busy / calm for busy, calm in rounds], _hints_heard(node) - before
+    ratios, heard = (
+        [busy / calm for busy, calm in rounds],
+        node.metric("citadels_hints_total") - before,
+    )
     return [
         usual(
             "elsewhere_cpu_growth", "A node's CPU, with ten times the moves elsewhere", ratios, "×"
@@ -84,22 +83,3 @@ async def _spanning(site: Server, wires: Sequence[Wires]) -> list[Figure]:
         ),
         usual("four_nodes_postgres_vs_one", "PostgreSQL's, likewise", postgres, "×"),
     ]
-
-
-def _hints_heard(node: Server) -> float:
-    [count] = re.findall(r"^citadels_hints_total (\S+)", node.metrics(), re.MULTILINE)
-    return float(count)
-
-
-@contextmanager
-def _nats() -> Iterator[tuple[str, psutil.Process]]:
-    command = [program("nats-server"), "--addr=127.0.0.1", "--port=-1"]
-    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as server:
-        try:
-            for line in server.stderr or ():
-                if found := re.search(r"client connections on (\S+)", line):
-                    yield f"nats://{found[1]}", psutil.Process(server.pid)
-                    return
-            raise ChildProcessError("nats-server did not start.")
-        finally:
-            server.kill()

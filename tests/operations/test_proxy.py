@@ -39,7 +39,7 @@ async def test_clients_finish_their_game_on_the_other_node_when_theirs_is_stoppe
     async def stop_a_node():
         await halfway.wait()
         streams = {node: await node.metric("citadels_streams") for node in nodes}
-        assert sum(streams.values()) == 3
+        assert sorted(streams.values()) == [0, 3], "the proxy keeps a game on one node"
         busiest = max(nodes, key=streams.get)
         busiest.process.terminate()
         assert await busiest.exited() == 0

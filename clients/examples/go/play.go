@@ -39,6 +39,7 @@ func main() {
 			BotPace:       durationpb.New(0),
 		},
 	})).Game.Id
+	ctx = metadata.AppendToOutgoingContext(ctx, "citadels-game", id) // lets a proxy keep the game on one node
 
 	// Only the seat that must answer is sent offers, and every offer is legal.
 	var answered int32

@@ -32,6 +32,8 @@ public class Play {
             .setSetup(Setup.newBuilder().setSeats(4))
             .setOptions(options);
     var gameId = LobbyServiceGrpc.newBlockingStub(channel).createGame(table.build()).getGame().getId();
+    // Lets a proxy keep the game on one node.
+    headers.put(Metadata.Key.of("citadels-game", Metadata.ASCII_STRING_MARSHALLER), gameId);
 
     // Only the seat that must answer is sent offers, and every offer is legal.
     var games = GameServiceGrpc.newBlockingStub(channel);

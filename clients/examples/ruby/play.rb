@@ -19,6 +19,7 @@ metadata = { 'authorization' => "Bearer #{token}" }
 options = { bots: ['greedy'] * 3, start_when_full: true, bot_pace: { seconds: 0 } }
 request = API::CreateGameRequest.new(request_id: SecureRandom.uuid, setup: { seats: 4 }, options:)
 game_id = lobby.create_game(request, metadata:).game.id
+metadata['citadels-game'] = game_id # lets a proxy keep the game on one node
 
 # Only the seat that must answer is sent offers, and every offer is legal.
 answered = 0

@@ -38,7 +38,8 @@ const options = { bots: ["greedy", "greedy", "greedy"], startWhenFull: true, bot
 const { game } = await call<Created>((done) =>
   lobby.createGame({ requestId: randomUUID(), setup: { seats: 4 }, options }, metadata, done),
 );
-const gameId = game?.id;
+const gameId = game?.id ?? "";
+metadata.set("citadels-game", gameId); // lets a proxy keep the game on one node
 
 // Only the seat that must answer is sent offers, and every offer is legal.
 let answered = 0;

@@ -15,6 +15,7 @@ import { ReplayService } from "./gen/citadels/v1/replay_pb";
 import { ReviewService } from "./gen/citadels/v1/review_pb";
 import { TournamentService } from "./gen/citadels/v1/tournament_pb";
 import { persistent, reasonOf } from "./network";
+import { route } from "./route";
 import { stored } from "./stored";
 import { language } from "./text";
 
@@ -36,11 +37,18 @@ const identify: Interceptor = (next) => (request) => {
   });
 };
 
+/** Names the game on show, by which a proxy may keep all of its calls on one node. */
+const nameGame: Interceptor = (next) => (request) => {
+  const { page, id } = route();
+  if (page === "game" && /^[a-z0-9]+$/.test(id)) request.header.set("citadels-game", id);
+  return next(request);
+};
+
 export const transport = persistent(
   createConnectTransport({
     baseUrl: new URL(".", document.baseURI).href,
     useBinaryFormat: true,
-    interceptors: [identify],
+    interceptors: [identify, nameGame],
   }),
 );
 

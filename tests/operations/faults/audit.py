@@ -22,12 +22,11 @@ async def watch_for_losses(site, crowd):
     while True:
         await asyncio.sleep(0.5)
         # The time tells an event from another that took its revision.
+        moves = [(key[0], one, 0) for key, some in crowd.acknowledged.items() for one in some]
         told = {
             (game_id, one.revision, one.time)
-            for notes in (crowd.shown, crowd.acknowledged)
-            for (game_id, _), some in notes.items()
-            for one in some
-            if not site.may_lose(game_id, one)
+            for game_id, one, opened in (*crowd.streamed, *moves)
+            if not site.may_lose(game_id, one, opened)
         } - checked
         game_ids = list({game_id for game_id, _, _ in told})
         with contextlib.suppress(psycopg.OperationalError):  # a fault has stopped the database

@@ -5,6 +5,7 @@ import contextlib
 import hashlib
 import itertools
 import random
+import time
 from collections import defaultdict
 from typing import NamedTuple
 
@@ -49,6 +50,7 @@ class Crowd:
         self.games = []
         self.shown = defaultdict(list)  # by game and seat, as are the acknowledgements
         self.acknowledged = defaultdict(list)
+        self.streamed = []  # each update's game and note, and when its stream was opened
         self.feed = []
         self.moves = 0
         self.fresh_starts = 0
@@ -108,11 +110,13 @@ class Crowd:
 
         async def resume(one):
             newest = self._newest.get((game_id, seat))
+            opened = time.time() * 1000
             after = shown[-1].revision if shown else 0
             stream = viewer(one).updates(game_id, after_revision=after, known=known(newest))
             async with contextlib.aclosing(stream):
                 async for update in stream:
                     shown.append(self._remember(seat, update))
+                    self.streamed.append((game_id, shown[-1], opened))
                     if update.view.prompt.offers:
                         await self._move(player, update, choose(update, chooser))
 

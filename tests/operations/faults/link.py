@@ -1,5 +1,7 @@
 """A node's way to PostgreSQL, which reads enough of the protocol to fail at the worst moment."""
 
+from collections import Counter, deque
+
 from tests.relay import Relay
 
 _COMMITTED = b"Z\0\0\0\x05I"  # ReadyForQuery, outside any transaction
@@ -8,8 +10,14 @@ _NOTIFICATION = b"A"
 
 class Link(Relay):
     doom = None  # "request" or "reply": what the next append loses, with its connection
-    drops_hints = False
-    dropped_hints = 0
+    spoils_hints = ""  # "drop", "repeat" or "reorder"
+
+    def __init__(self, url):
+        super().__init__(url)
+        self.spoiled_hints = Counter()
+        self.past_hints = deque(maxlen=500)
+        self.stale_hints, self.stale_times = [], 0  # slipped in before that many later hints
+        self._held = b""
 
     def filters(self):
         listens = doomed = False
@@ -35,7 +43,7 @@ class Link(Relay):
         return request, reply
 
     async def _sift(self, data, reader):
-        """The messages that begin in `data`, whole, without the hints that are to be dropped."""
+        """The messages that begin in `data`, whole, with their hints spoiled."""
         kept = b""
         while data:
             data += await reader.readexactly(max(0, 5 - len(data)))
@@ -44,8 +52,23 @@ class Link(Relay):
             message, data = data[:size], data[size:]
             # Greetings pass, so that the node cannot tell that it is missing anything.
             hint = message.startswith(_NOTIFICATION) and not message.endswith(b" {}\0")
-            if hint and self.drops_hints:
-                self.dropped_hints += 1
-            else:
-                kept += message
+            kept += self._spoil(message) if hint else message
         return kept
+
+    def _spoil(self, hint):
+        self.past_hints.append(hint)
+        self.spoiled_hints[self.spoils_hints] += 1
+        match self.spoils_hints:
+            case "drop":
+                return b""
+            case "repeat":
+                return hint + b"".join(list(self.past_hints)[-5:])
+            case "reorder" if not self._held:
+                self._held = hint
+                return b""
+        held, self._held = self._held, b""
+        if self.stale_hints and self.stale_times:
+            self.stale_times -= 1
+            self.spoiled_hints["stale"] += len(self.stale_hints)
+            return b"".join(self.stale_hints) + hint + held
+        return hint + held

@@ -68,10 +68,11 @@ class Site:
     def url(self):
         return _database(self._primary)
 
-    def may_lose(self, game_id, note):
-        """Whether a restore excuses the loss of this update."""
+    def may_lose(self, game_id, note, opened=0):
+        """Whether a restore excuses the loss of this update, on a stream `opened` at that time."""
         return any(
-            note.revision > one.revisions.get(game_id, math.inf) and note.time <= one.done_at
+            note.revision > one.revisions.get(game_id, math.inf)
+            and max(note.time, opened) <= one.done_at
             for one in self.restores
         )
 
@@ -142,12 +143,16 @@ class Site:
         async with self.steady:
             running = "SELECT game_id, revision FROM games WHERE due_ms IS NOT NULL"
             self.restores.append(Restore(dict(await asyncio.to_thread(sql, self.url, running))))
+            for link in self.links:
+                link.past_hints.clear()
             await back_up(self.url, file)
             await asyncio.to_thread(sql, server, "CREATE DATABASE restored")
             await restore(_database(self._primary, "restored"), file)
             await asyncio.to_thread(sql, server, "DROP DATABASE games WITH (FORCE)")
             self.restores[-1].done_at = time.time() * 1000
             await asyncio.to_thread(sql, server, "ALTER DATABASE restored RENAME TO games")
+            for link in self.links:  # these carry the events that are lost
+                link.stale_hints, link.stale_times = list(link.past_hints), 30
 
     async def _hold_commits(self):
         await asyncio.to_thread(self._standby.stop)

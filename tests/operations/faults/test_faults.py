@@ -20,11 +20,13 @@ KINDS = {
     "kill_node": 3,
     "kill_erasing_node": 1,
     "crash_postgres": 4,
-    "cut_connections": 10,
+    "cut_connections": 8,
     "cut_before_commit": 10,
     "cut_after_commit": 10,
     "silence_connections": 1,
     "drop_hints": 2,
+    "repeat_hints": 1,
+    "reorder_hints": 1,
     "route_to_standby": 4,
     "stop_standby": 3,
     "fail_over": 1,
@@ -54,8 +56,8 @@ async def trial(folder, faults, seed, tables, patch=None):
                 playing = [tasks.create_task(crowd.keep_table()) for _ in range(tables)]
                 for kind, place, moves in faults:
                     await progress(crowd, moves)
-                    if kind == "drop_hints":
-                        await drop_hints(site, crowd)
+                    if kind.endswith("_hints"):
+                        await spoil_hints(site, crowd, kind.removesuffix("_hints"))
                     elif kind == "kill_erasing_node":
                         erasures.append(await kill_erasing_node(site, crowd, place))
                     else:
@@ -90,7 +92,10 @@ async def trial(folder, faults, seed, tables, patch=None):
             "feed entries": len(crowd.feed),
             "streams started again after a restore": crowd.fresh_starts,
             "calls and streams retried": site.retries,
-            "hints dropped": sum(link.dropped_hints for link in site.links),
+            **{
+                f"hints: {way}": sum(link.spoiled_hints[way] for link in site.links)
+                for way in ("drop", "repeat", "reorder", "stale")
+            },
         }
 
 
@@ -99,15 +104,15 @@ async def progress(crowd, moves, unless=lambda: False):
     await until(lambda: crowd.moves >= goal or unless())
 
 
-async def drop_hints(site, crowd):
-    """No hint reaches either node, and the games must go on all the same."""
-    before = [link.dropped_hints for link in site.links]
+async def spoil_hints(site, crowd, way):
+    """Both nodes' hints are spoiled in this way, and the games must go on all the same."""
+    before = [link.spoiled_hints[way] for link in site.links]
     for link in site.links:
-        link.drops_hints = True
-    await until(lambda: [link.dropped_hints for link in site.links] != before)
+        link.spoils_hints = way
+    await until(lambda: [link.spoiled_hints[way] for link in site.links] != before)
     await progress(crowd, 40)
     for link in site.links:
-        link.drops_hints = False
+        link.spoils_hints = ""
 
 
 async def kill_erasing_node(site, crowd, place):

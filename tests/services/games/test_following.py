@@ -1,16 +1,20 @@
 """What a node hears of other nodes' work, and how it gets by when it hears nothing."""
 
 import asyncio
+import base64
+import json
 from contextlib import aclosing
+from functools import partial
+from types import SimpleNamespace
 
 import pytest
 
-from citadels.eventstore import EventStore, Hints, NatsHints
+from citadels.eventstore import EventStore, Hints, NatsHints, NotifyHints
 from citadels.services.chat import rooms
 from citadels.services.feed import memberships
 from citadels.services.games import follower
 from citadels.services.runtime import projectors
-from tests.postgres import nats_server
+from tests.postgres import nats_server, sql
 from tests.services.chat.test_chat import changes
 from tests.services.feed.test_player_stream import following
 from tests.services.stages import duel, first_move
@@ -131,3 +135,66 @@ async def test_a_crowded_node_checks_quiet_games_seldom_and_still_finds_their_mo
             await until(lambda: checked.count(timed) > checked.count(quiet) + 10)
             moved = await move(ann, quiet)
             assert (await next_of(updates)).revision == moved.revision
+
+
+@pytest.fixture
+def carrier(monkeypatch):
+    """Holds back the messages that have a parcel. `deliver` hands one to the node that heard it."""
+    held, heard = [], Hints._heard
+
+    def hold(hints, message):
+        if "[" in message:
+            held.append(SimpleNamespace(text=message, deliver=partial(heard, hints)))
+
+    monkeypatch.setattr(Hints, "_heard", hold)
+    monkeypatch.setattr(NotifyHints, "alone", False)
+    return held
+
+
+def carrying(held, update):
+    return next((hint for hint in held if f":[{update.revision}," in hint.text), None)
+
+
+@pytest.mark.usefixtures("no_sweeps")
+async def test_a_sealed_hint_spares_the_read_and_a_forged_one_only_causes_it(
+    node, carrier, monkeypatch
+):
+    async with node() as one, node() as other:
+        game_id = await duel(ann := await one.player("Ann"), ben := await one.player("Ben"))
+        async with aclosing(other.updates(game_id)) as updates:
+            await next_of(updates)
+            reads, read = [], EventStore.read
+            monkeypatch.setattr(
+                EventStore, "read", lambda *x, **y: reads.append(x) or read(*x, **y)
+            )
+            for forge, mover in (False, ann), (True, ben):
+                await asyncio.sleep(0.01)  # the nodes' clocks may differ by a millisecond
+                moved = await move(mover, game_id)
+                hint = await until(partial(carrying, carrier, moved))
+                [(revision, [parcel])] = json.loads(hint.text).values()
+                sealed = bytearray(base64.b64decode(parcel))
+                assert (len(sealed), b"move" in sealed) == (12 + 768 + 16, False)
+                sealed[40] ^= forge
+                sent = json.dumps({game_id: [revision, [base64.b64encode(sealed).decode(), "!"]]})
+                hint.deliver(sent), hint.deliver(sent)
+                update = await next_of(updates)
+                assert (update.revision, len(reads)) == (moved.revision, forge)
+                assert update == (await other.now(game_id))
+
+
+@pytest.mark.usefixtures("no_sweeps")
+async def test_a_sealed_hint_from_before_a_restore_shows_nothing(node, carrier, database_url):
+    async with node() as one, node() as other:
+        game_id = await duel(ann := await one.player("Ann"), await one.player("Ben"))
+        lost = await move(ann, game_id)
+        hint = await until(partial(carrying, carrier, lost))
+        sql(
+            database_url,
+            "SET citadels.pruning = on; UPDATE games SET revision = revision - 1;"
+            f"DELETE FROM events WHERE revision = {lost.revision}",
+        )
+        async with aclosing(other.updates(game_id)) as updates:
+            assert (await next_of(updates)).revision == lost.revision - 1
+            hint.deliver(hint.text)
+            again = await move(ann.at(other), game_id)
+            assert (await next_of(updates)).time == again.time != lost.time

@@ -47,6 +47,7 @@ _OPTIONS = (
     ("grpc.use_local_subchannel_pool", 1),
     ("grpc.max_receive_message_length", 64 << 20),
 )
+_GAME_ID = re.compile("[a-z0-9]{1,32}")
 _LANGUAGE_TAG = re.compile(r"[A-Za-z0-9_.@-]{1,64}")
 
 # How a cut connection looks, depending on when it is cut and on what stands between.
@@ -106,7 +107,7 @@ class Connection:
                 async with self._borrow() as channel:
                     response = await method(channel)(
                         request,
-                        metadata=self._metadata(),
+                        metadata=self._metadata(request),
                         timeout=self._timeout + (self._patience if waits else 0),
                         wait_for_ready=waits,
                     )
@@ -142,7 +143,7 @@ class Connection:
         while True:
             try:
                 async with self._borrow() as channel:
-                    call = method(channel)(request, metadata=self._metadata())
+                    call = method(channel)(request, metadata=self._metadata(request))
                     try:
                         messages = aiter(call)
                         while (response := await self._next(messages)) is not None:
@@ -164,7 +165,7 @@ class Connection:
             nothing = grpc.aio.Metadata()
             raise AioRpcError(StatusCode.DEADLINE_EXCEEDED, nothing, nothing, "Timeout") from None
 
-    def _metadata(self) -> tuple[tuple[str, str], ...]:
+    def _metadata(self, request: object) -> tuple[tuple[str, str], ...]:
         token = self.token.strip()
         if not (token.isascii() and token.isprintable()):
             message = "That is not a token: it has characters that no token has."
@@ -172,6 +173,8 @@ class Connection:
         headers = [("authorization", f"Bearer {token}")] if token else []
         if _LANGUAGE_TAG.fullmatch(self.language):
             headers.append(("accept-language", self.language))
+        if _GAME_ID.fullmatch(game_id := getattr(request, "game_id", "")):
+            headers.append(("citadels-game", game_id))  # by which a proxy may choose the node
         return tuple(headers)
 
     @asynccontextmanager

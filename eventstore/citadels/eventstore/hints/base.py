@@ -17,7 +17,10 @@ _log = logging.getLogger("citadels.eventstore.hints")
 _MOST_UNSENT = 100_000
 _MOST_TROUBLES = 5
 _MOST_BYTES = 7900  # NOTIFY takes under 8000
-_decode = msgspec.json.Decoder(dict[str, int]).decode
+_MOST_PARCEL_BYTES = 7000  # for one key
+
+_Content = int | tuple[int, list[str]]  # a revision, with its parcels if it has any
+_decode = msgspec.json.Decoder(dict[str, _Content]).decode
 
 
 class _Listener(NamedTuple):
@@ -37,6 +40,8 @@ class Hints(ABC):
 
     def __init__(self) -> None:
         self._unsent: dict[tuple[str, str], int] = {}  # by subject and key
+        self._parcels: dict[str, list[str]] = {}  # by key
+        self.on_parcel: Callable[[str, str], None] = lambda key, parcel: None
         self._published = asyncio.Event()
         self._wanted: Counter[str] = Counter()
         self._listeners: list[_Listener] = []
@@ -47,9 +52,20 @@ class Hints(ABC):
         """Whether hints are known not to be arriving."""
         return bool(self._troubles)
 
+    @property
+    def alone(self) -> bool:
+        """Whether it is known that no other node listens."""
+        return False
+
+    def enclose(self, key: str, parcel: str) -> None:
+        """Adds a text to the key's next hint, if there is room. `on_parcel` gets it first."""
+        parcels = self._parcels.setdefault(key, [])
+        if sum(map(len, parcels)) + len(parcel) <= _MOST_PARCEL_BYTES:
+            parcels.append(parcel)
+
     def publish(self, key: str, revision: int, subject: str = "") -> None:
         """Queues a hint, without waiting. Of several for one key, the highest is sent."""
-        if len(self._unsent) < _MOST_UNSENT:
+        if len(self._unsent) < _MOST_UNSENT and not self.alone:
             self._unsent[subject, key] = max(revision, self._unsent.get((subject, key), revision))
             self._published.set()
 
@@ -100,10 +116,12 @@ class Hints(ABC):
         """Calls `_heard` and `_reconnected`, for ever."""
 
     async def _flush(self) -> None:
-        batches: dict[str, list[tuple[str, int]]] = {}
+        batches: dict[str, list[tuple[str, _Content]]] = {}
         for (subject, key), revision in self._unsent.items():
-            batches.setdefault(subject, []).append((key, revision))
+            content = (revision, self._parcels[key]) if key in self._parcels else revision
+            batches.setdefault(subject, []).append((key, content))
         self._unsent.clear()
+        self._parcels.clear()
         self._published.clear()
         with contextlib.suppress(StoreError):  # the receiving side reports the trouble
             for subject, hints in batches.items():
@@ -116,8 +134,11 @@ class Hints(ABC):
         except ValueError:
             _log.warning("Ignored a message that is not a hint.")
             return
-        for listener in self._listeners:
-            for key, revision in hints.items():
+        for key, content in hints.items():
+            revision, parcels = (content, ()) if isinstance(content, int) else content
+            for parcel in parcels:
+                self.on_parcel(key, parcel)
+            for listener in self._listeners:
                 listener.on_hint(key, revision)
 
     def _warn(self, cause: str) -> None:
@@ -132,7 +153,7 @@ class Hints(ABC):
             listener.on_reconnect()
 
 
-def _messages(hints: list[tuple[str, int]]) -> Iterator[bytes]:
+def _messages(hints: list[tuple[str, _Content]]) -> Iterator[bytes]:
     message = msgspec.json.encode(dict(hints))
     if len(message) <= _MOST_BYTES:
         yield message

@@ -43,9 +43,12 @@ class NotifyHints(Hints):
         self._others: dict[str, float] = {}
         self._hearing = False
 
+    @property
+    def alone(self) -> bool:
+        return self._hearing and not self._others
+
     def publish(self, key: str, revision: int, subject: str = "") -> None:
-        if self._others or not self._hearing:
-            super().publish(key, revision)  # to all, so that one message holds many subjects
+        super().publish(key, revision)  # to all, so that one message holds many subjects
 
     async def _send(self, message: bytes, subject: str = "") -> None:
         await self._database.execute(_NOTIFY, {"message": f"{self._name} {message.decode()}"})

@@ -6,6 +6,7 @@ from citadels.services.games.checking import check_game
 from citadels.services.games.history import HistoryReader
 from citadels.services.games.registry import Games
 from citadels.services.games.renames import announce_renames
+from citadels.services.games.sealed_events import SealedEvents
 from citadels.services.games.settings import GameSettings
 from citadels.services.games.stored_games import StoredGames
 from citadels.services.games.upgrading import DERIVE_AGAIN
@@ -26,6 +27,7 @@ def _start(parts: Parts) -> None:
     parts.build(bot_moves.Thinking, pool=pool, think_time=settings.think_time)
     open_streams, stored_games = parts[streams.Streams], parts[StoredGames]
 
+    parts.build(SealedEvents)
     announce_renames(parts[Directory], games, parts[EventStore], background)
     games.dropped.subscribe(parts[HistoryReader].forget)
     games.dropped.subscribe(stored_games.forget)

@@ -3,7 +3,7 @@
 import asyncio
 from enum import Enum, auto
 
-from citadels.services.runtime.broadcast import Broadcast
+from citadels.services.runtime.broadcast import Broadcast, wake_in_turns
 from citadels.services.runtime.topics import Topic
 from citadels.tables.table import Table
 
@@ -70,6 +70,7 @@ class LiveGame:
     __slots__ = (
         "__weakref__",
         "_watched",
+        "checked_at",
         "dropped",
         "id",
         "latest",
@@ -78,9 +79,10 @@ class LiveGame:
         "watchers",
     )
 
-    def __init__(self, game_id: str, table: Table, watched: Topic["LiveGame"]) -> None:
+    def __init__(self, game_id: str, table: Table, watched: Topic["LiveGame"], now: int) -> None:
         self._watched = watched  # is told when the first watcher has come, or the last has gone
         self.id = game_id
+        self.checked_at = now  # when it was last loaded, or compared with the store for a call
         self.latest = GameRevision(game_id, table)
         self.lock = asyncio.Lock()
         self.revisions: Broadcast[GameRevision, Watcher] = Broadcast()
@@ -115,4 +117,6 @@ class LiveGame:
 
     def notify(self, notice: Notice) -> None:
         for watcher in self.watchers:
-            watcher.notify(notice)
+            if notice not in watcher.notices:
+                watcher.notices.append(notice)
+        wake_in_turns(list(self.watchers))

@@ -37,6 +37,8 @@ class Commit(NamedTuple):
     table: Table  # the game after them
     due: int | None
     before: Outline | None  # None if they are its first
+    follows: tuple[int, int] | None  # the revision and time of the event before them
+    events: Sequence[NewEvent]
 
 
 class Games:
@@ -62,6 +64,7 @@ class Games:
         game = self.live.get(game_id)
         if game is None or not (await self._is_current(game) or await self.catch_up(game)):
             return await self._load(game_id)
+        game.checked_at = self.now()
         self._recent[game_id] = game
         return game
 
@@ -125,6 +128,7 @@ class Games:
 
     async def catch_up(self, game: LiveGame) -> bool:
         """Reads what memory lacks. False if the game is dropped: it was pruned, or went back."""
+        metrics.CATCH_UPS.inc()
         table = game.table
         stored = await self._store.read(game.id, after=table.revision - 1)
         if not stored or stored[0].at != table.at:
@@ -161,7 +165,7 @@ class Games:
         return await self.find(game_id)
 
     def _keep(self, game_id: str, table: Table) -> LiveGame:
-        new = LiveGame(game_id, table, self.watched)
+        new = LiveGame(game_id, table, self.watched, self.now())
         game = self._recent[game_id] = self.live.setdefault(game_id, new)
         return game
 
@@ -180,7 +184,9 @@ class Games:
             listing, reached = lists.listing(last), milestones.reached(before, added)
         follows = after.at if after else None
         # A caller who hangs up must not keep a committed event from the watchers and the clock.
-        publish = partial(self._publish, Commit(game_id, last, due, before), added, game)
+        head = (after.revision, after.at) if after else None
+        commit = Commit(game_id, last, due, before, head, new)
+        publish = partial(self._publish, commit, added, game)
         first = added[0].revision
         await self._store.append(game_id, first, new, due, listing, reached, follows, publish)
 

@@ -1,10 +1,13 @@
 """Sending to many. All readers share each entry, and a reader keeps only its position."""
 
+import asyncio
+from collections.abc import Sequence
 from typing import Generic, Protocol, TypeVar
 
 T = TypeVar("T")
 
 KEPT = 64  # entries, at most. A reader that falls further behind catches up from the database
+_AT_ONCE = 16  # readers that are woken in one turn of the event loop
 
 
 class Reader(Protocol):
@@ -34,8 +37,8 @@ class Broadcast(Generic[T, R]):
             self._kept.clear()
         self._kept.append(entry)
         self.end, slowest = position, position - 1
+        wake_in_turns(list(self.readers))
         for reader in self.readers:
-            reader.wake()
             if reader.position < slowest:
                 slowest = reader.position
         del self._kept[: -min(position - slowest, KEPT)]
@@ -54,5 +57,12 @@ class Broadcast(Generic[T, R]):
         """Forgets the entries, and tells the readers of a new end."""
         self._kept.clear()
         self.end = end
-        for reader in self.readers:
-            reader.wake()
+        wake_in_turns(list(self.readers))
+
+
+def wake_in_turns(readers: Sequence[Reader], first: int = 0) -> None:
+    """Wakes a few at a time, so that other games go on while a crowd is served."""
+    for reader in readers[first : first + _AT_ONCE]:
+        reader.wake()
+    if first + _AT_ONCE < len(readers):
+        asyncio.get_running_loop().call_soon(wake_in_turns, readers, first + _AT_ONCE)

@@ -12,6 +12,7 @@ COMMIT_SECONDS = Histogram("citadels_commit_seconds", "Time to commit a batch", 
 EVENTS = Counter("citadels_events", "Events that this node committed")
 CONFLICTS = Counter("citadels_conflicts", "Appends that lost a race to another node")
 HINTS = Counter("citadels_hints", "Hints that this node heard from others")
+CATCH_UPS = Counter("citadels_catch_ups", "Reads of the events that a game in memory lacked")
 STREAMS = Gauge("citadels_streams", "Open streams")
 CACHED_GAMES = Gauge("citadels_cached_games", "Games held in memory")
 GAMES = Counter("citadels_games", "Games that this node moved to a state", ["state"])
