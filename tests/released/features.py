@@ -95,6 +95,7 @@ async def moderate(url, ann, moderator, troll, table):
     await moderator.DeleteMessage(message_id=rude.message.id, reason="Rude")
     await moderator.AbortGame(game_id=await duel(ann, troll), reason="Stuck")
     await moderator.ImposeName(player=troll.id, name="Guest", reason="A rude name")
+    await moderator.VoidPlayer(player=troll.id)
     await moderator.SetMuted(player=troll.id, muted=True)
     await moderator.SetBanned(player=troll.id, banned=True, reason="Spam")
 

@@ -32,7 +32,7 @@ def abort(server, page):
 def calls(channel, tournament_id):
     """Makes a call as a token's player, and names the tournament if its request can."""
 
-    def call(name, token, **fields):
+    def call(name, token, /, **fields):
         method = METHODS[name]
         request, response = map(GetMessageClass, (method.input_type, method.output_type))
         if "tournament_id" in method.input_type.fields_by_name:
@@ -79,7 +79,7 @@ def test_friends_play_a_private_tournament(server, tables, visit):
     expect(seat(stranger, "Ada")).to_be_visible()
 
     abort(server, host)
-    host.get_by_role("link", name="Go to your table").click()
+    host.get_by_role("link", name="Go to your table", exact=True).click()
     expect(host).not_to_have_url(first)
     expect(friend).to_have_url(host.url)
 
@@ -101,7 +101,7 @@ def test_friends_play_a_private_tournament(server, tables, visit):
     expect(stranger.get_by_label("Round", exact=True)).to_have_value("1")
 
     host.goto(link)
-    expect(host.get_by_role("link", name="Go to your table")).to_be_visible()
+    expect(host.get_by_role("link", name="Go to your table", exact=True)).to_be_visible()
     expect(host.get_by_role("row", name="Bo").locator(".points")).to_have_text("1")
     confirm(host, "Remove Bo")
     expect(host.get_by_role("row", name="Bo")).to_contain_text("Removed")
@@ -172,14 +172,14 @@ def test_a_rated_table_outlives_its_tournament_and_a_removed_entrant_is_told(ser
 
     [game_id] = call("StartTournament", ada).tournament.rounds[0].game_ids
     page = visit(f"tournament/{cup.id}", token=bo)
-    expect(page.get_by_role("link", name="Go to your table")).to_be_visible()
+    expect(page.get_by_role("link", name="Go to your table", exact=True)).to_be_visible()
     button(page, "Withdraw").click()
     expect(page.get_by_role("dialog")).to_contain_text("your rating falls")
     button(page, "Back").click()
     call("CancelTournament", ada)
     expect(page.get_by_role("link", name="Table 1")).to_contain_text("Not counted")
     expect(page.get_by_role("link", name="Replay")).to_have_count(0)
-    page.get_by_role("link", name="Go to your table").click()
+    page.get_by_role("link", name="Go to your table", exact=True).click()
     call("Resign", bo, game_id=game_id)
     expect(page.locator(".rating-change")).to_have_text(["Rating 1500 (±0)", "Rating 1386 (−114)"])
 

@@ -11,6 +11,7 @@ import typer
 from citadels.cli.lists import first, local_time, print_list
 from citadels.cli.options import Json, Limit, Mine, State
 from citadels.cli.session import Session, client_command
+from citadels.cli.terminal.ratings import rating_change
 from citadels.cli.terminal.screen import print_rows, say
 from citadels.client import Client
 from citadels.v1.feed_pb2 import PlayerGame
@@ -20,6 +21,7 @@ _COLUMNS = "Created", "Edition", "State", "Seats"
 _MARKS = {
     "private": "private",
     "rated": "rated",
+    "voided": "voided",
     "imported": "imported",
     "chosen_seed": "chosen seed",
     "from_position": "from a position",
@@ -88,6 +90,7 @@ def seats_of(game: Game, *, with_ids: bool = False) -> str:
         + f" [{each.player_id}]" * (with_ids and bool(each.player_id))
         + " (forfeit)" * any(own.forfeit for own in game.results if own.seat == each.seat)
         + "★" * (each.seat in game.winners)
+        + rating_change(game, each.seat)
         for each in game.seats
     )
 

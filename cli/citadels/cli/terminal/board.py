@@ -12,6 +12,7 @@ from rich.text import Text
 
 from citadels.cli.terminal.cards import Cards
 from citadels.cli.terminal.plain import plain
+from citadels.cli.terminal.ratings import rating_change
 from citadels.cli.terminal.words import words
 from citadels.v1.board_pb2 import CharacterView, SeatView, Secrets
 from citadels.v1.catalog_pb2 import GetCatalogResponse
@@ -104,6 +105,7 @@ class Board:
             name = Text.assemble(mark, self._name(own.seat))
             if own.forfeit:
                 name.append(f" ({say['forfeit']})", "red")
+            name.append(rating_change(self._update.game, own.seat), "dim")
             table.add_row(name, str(own.score), Text(" · ".join(parts), "dim"))
         return table
 
