@@ -107,6 +107,29 @@ async def play_tables(ann, ben):
     await ann.ImportGame(record=(await ann.ExportGame(game_id=fork)).record)
 
 
+async def undo_and_give_up(ann, ben):
+    """A take-back, a resignation, a claim and a removal."""
+    seats = [{"characters": ["king"]}, {"characters": ["merchant"]}]
+    made = await ann.CreateGame(position={"seats": seats}, options={"start_when_full": True})
+    game = {"game_id": made.game.id}
+    await ben.JoinGame(**game)
+    gathered = await ann.answer(await ann.now(made.game.id), "take_gold")
+    await ann.TakeBack(**game, revision=gathered.revision)
+    await ben.Resign(**game)
+
+    game = {"game_id": await duel(ann, ben)}
+    await ben.LeaveGame(**game)
+    await ann.ClaimWin(**game)
+
+    made = await ann.CreateTournament(name="Short", rounds=1, setup={"seats": 2})
+    cup = {"tournament_id": made.tournament.id}
+    for player in ann, ben:
+        await player.JoinTournament(**cup)
+    [game_id] = (await ann.StartTournament(**cup)).tournament.rounds[0].game_ids
+    await ann.RemoveEntrant(**cup, player_id=ben.id)
+    await ann.until(game_id, has_ended)
+
+
 async def run_out_of_time(url, ann, ben):
     async with node(url) as anyone:
         ann, ben = ann.at(anyone), ben.at(anyone)
@@ -136,6 +159,7 @@ async def make(url, folder):
         players = [player.at(anyone) for player in players]
         await play_openings(players)
         await play_tables(*players[:2])
+        await undo_and_give_up(*players[3:5])
         calls = await use_features(url, anyone, *players[:3])
         await asyncio.sleep(1)  # for bots to reach a player's prompt
         lists = [await anyone.ListGames(page_size=100)]

@@ -191,7 +191,13 @@ async def test_a_ban_ends_streams_and_seats_on_a_node_that_gets_no_hint(
                 _ = [message async for message in stream]
         with refused("BANNED"):
             await ann.answer(asked, first_move(asked))
-        assert (await ben.now(running)).game.seats[0].bot
+        taken_out = await ben.now(running)
+        assert taken_out.game.seats[0].bot
+        assert (taken_out.action.by_role, taken_out.action.by_player_id) == (
+            table_pb2.ROLE_MODERATOR,
+            "",
+        )
+        assert taken_out.action.text == "A moderator removes A from the table."
         assert (await ben.now(hosted)).game.end_reason == table_pb2.END_REASON_CANCELLED
 
         await mod.SetBanned(player=ann.id, banned=False)

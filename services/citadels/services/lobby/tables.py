@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from citadels import engine
 from citadels.eventstore import EventStore
 from citadels.services.games import lists
+from citadels.services.games.aborts import author_of
 from citadels.services.games.access import require_still_admitted, require_visible
 from citadels.services.games.creation import Creation
 from citadels.services.games.folding import Unreadable
@@ -16,6 +17,7 @@ from citadels.services.games.live import LiveGame
 from citadels.services.games.registry import Command, Games
 from citadels.services.lobby.invitations import Invitations
 from citadels.services.players.caller import Caller
+from citadels.services.players.departures import Departures
 from citadels.tables import seating
 from citadels.tables.change import Change
 from citadels.tables.events import Created
@@ -25,12 +27,18 @@ from citadels.tables.table import Outline
 
 class Tables:
     def __init__(
-        self, games: Games, creation: Creation, store: EventStore, invitations: Invitations
+        self,
+        games: Games,
+        creation: Creation,
+        store: EventStore,
+        invitations: Invitations,
+        departures: Departures,
     ) -> None:
         self._games = games
         self._creation = creation
         self._store = store
         self._invitations = invitations
+        self._departures = departures
 
     async def create(
         self,
@@ -83,6 +91,8 @@ class Tables:
         await self._games.change(game_id, leave)
 
     async def leave_all(self, player: str) -> None:
+        moderator = await self._departures.banned_by(player)
+        by = None if moderator is None else author_of(moderator)
         for game_id in await lists.unfinished_games(self._store, player):
             with suppress(Unreadable):
-                await self._games.change(game_id, partial(seating.leave, player=player))
+                await self._games.change(game_id, partial(seating.leave, player=player, by=by))

@@ -7,7 +7,7 @@ from sqlalchemy import Connection, select
 
 from citadels.eventstore import Database
 from citadels.services.players.directory import Directory
-from citadels.services.players.schema import players
+from citadels.services.players.schema import acts, players
 from citadels.services.runtime.jobs import JobKind, Jobs
 from citadels.services.runtime.schema import erase_player
 
@@ -43,6 +43,13 @@ class Departures:
         banned = select(players.c.id).where(players.c.id == player, players.c.banned)
         if await self._database.execute(banned):
             await self._leave(player)
+
+    async def banned_by(self, player: str) -> str | None:
+        """The author of the player's ban, or None if they are not banned."""
+        ban = acts.c.player_id == player, acts.c.kind == "ban", players.c.banned
+        newest = select(acts.c.author_id).join(players, players.c.id == acts.c.player_id)
+        rows = await self._database.execute(newest.where(*ban).order_by(acts.c.id.desc()).limit(1))
+        return str(rows[0].author_id) if rows else None
 
     async def _erase(self, player: str) -> None:
         for step in self.erasing:

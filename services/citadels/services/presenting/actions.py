@@ -99,6 +99,8 @@ def describe_action(table: Table, names: Mapping[str, str], language: Language) 
             sentence = "started"
         case Extended():
             sentence = "extended"
+        case Stopped("cancelled", Author("moderator" | "operator" as role)):
+            sentence = f"aborted_by_{role}"
         case Stopped(reason="cancelled") if not table.outline.host:
             sentence = "closed"
         case Stopped():
