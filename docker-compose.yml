@@ -1,6 +1,8 @@
 # One node:   docker compose up
 # Two nodes:  docker compose --profile cluster up haproxy
-# Either serves gRPC on 50051 and browsers on 8080, to this machine alone unless PUBLISH_ON
+# A site:     DOMAIN=games.example.org docker compose --profile https up caddy
+# The last is open to all, on ports 80 and 443.
+# Each other serves gRPC on 50051 and browsers on 8080, to this machine alone unless PUBLISH_ON
 # names another address. Set POSTGRES_PASSWORD (letters and digits) before the first start.
 # Metrics are on each node's port 9090, which only the other containers can reach.
 name: citadels
@@ -38,6 +40,34 @@ services:
     environment:
       CITADELS_DATABASE_URL: postgresql://citadels:${POSTGRES_PASSWORD:-citadels}@postgres/citadels
       CITADELS_METRICS_PORT: 9090
+    depends_on:
+      postgres: {condition: service_healthy}
+
+  caddy:
+    profiles: [https]
+    image: caddy:2
+    restart: unless-stopped
+    ports: ["80:80", "443:443", "443:443/udp"]
+    environment:
+      DOMAIN: ${DOMAIN:-localhost}
+      NODE_GRPC: site:50051
+      NODE_HTTP: site:8080
+    volumes:
+      - ./deploy/Caddyfile:/etc/caddy/Caddyfile:ro
+      - certificates:/data
+    networks: [front]
+    depends_on:
+      site: {condition: service_healthy}
+
+  site:
+    <<: *node
+    profiles: [https]
+    environment:
+      CITADELS_DATABASE_URL: postgresql://citadels:${POSTGRES_PASSWORD:-citadels}@postgres/citadels
+      CITADELS_METRICS_PORT: 9090
+      CITADELS_SITE_URL: https://${DOMAIN:-localhost}
+      CITADELS_TRUSTED_PROXIES: 172.29.83.0/24
+    networks: [default, front]
     depends_on:
       postgres: {condition: service_healthy}
 
@@ -101,11 +131,12 @@ services:
       retries: 30
 
 networks:
-  # Only HAProxy and the nodes are on it, so the nodes can believe its X-Forwarded-For.
+  # Only the proxy and the nodes are on it, so the nodes can believe its X-Forwarded-For.
   front:
     ipam:
       config:
         - subnet: 172.29.83.0/24
 
 volumes:
+  certificates:
   games:

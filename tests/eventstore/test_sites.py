@@ -40,6 +40,7 @@ AWKWARD = {
     "extra_float_digits": "-15",
     "standard_conforming_strings": "off",
     "IntervalStyle": "iso_8601",
+    "log_error_verbosity": "verbose",
     "array_nulls": "off",
     "plan_cache_mode": "force_custom_plan",
 }
@@ -76,6 +77,7 @@ async def test_awkward_defaults_are_overridden_or_do_no_harm(postgres_url, datab
         await work_hard(database)
         show = text("SELECT current_setting('synchronous_commit'), pg_sleep(1.1)")
         assert (await database.execute(show, lane=Lane.APPENDS))[0][0] == "on"
+        assert await database.execute(text("SHOW log_error_verbosity")) == [("terse",)]
         for value in [b"\\\x00\xff", None], 1 / 3, timedelta(days=1, seconds=2):
             assert await database.execute(text("SELECT :value"), {"value": value}) == [(value,)]
 

@@ -17,6 +17,7 @@ from tests.operations.test_manual import MANUAL
 from tests.postgres import fresh_database, sql
 from tests.programs import require
 from tests.replicas import program
+from tests.servers import CITADELS
 from tests.services.stages import abandoned_duel, duel, first_move
 
 
@@ -96,6 +97,10 @@ async def test_db_backup_saves_the_private_database(empty_database_url, tmp_path
     async with running(None, **usual) as (_, anyone):
         check = await play_a_little(anyone)
         assert await succeeds(*backup, **usual) == "The backup is written.\n"
+        saved = (tmp_path / file).read_bytes()
+        assert "exists already" in await fails(*backup, **usual)
+        assert (tmp_path / file).read_bytes() == saved
+        await succeeds(*backup, "--overwrite", **usual)
         assert "Cannot write" in await fails("db", "backup", "nowhere/file", **usual)
         assert "already holds a database" in await fails("db", "restore", file, **usual)
         assert await succeeds("db", "check", **usual) == "Games that fold: 3.\n"
@@ -109,6 +114,17 @@ async def test_db_backup_saves_the_private_database(empty_database_url, tmp_path
     await run_documented("pg_restore", tmp_path, empty_database_url, "NEW_DATABASE_URL")
     async with running(empty_database_url) as (_, anyone):
         await check(anyone)
+
+
+def test_a_backup_goes_through_a_pipe(tmp_path):
+    with PrivatePostgres(tmp_path / "one") as one:
+        sql(one.url, "CREATE TABLE kept AS SELECT 7")
+        command = shlex.join([*CITADELS, "db"])
+        line = f"{command} backup - --data-dir one | {command} restore - --data-dir other"
+        subprocess.run(line, shell=True, check=True, cwd=tmp_path)
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["one", "other"]
+    with PrivatePostgres(tmp_path / "other") as other:
+        assert sql(other.url, "TABLE kept") == [(7,)]
 
 
 async def test_the_recipe_upgrades_the_last_releases_database(tmp_path, monkeypatch):

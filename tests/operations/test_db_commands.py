@@ -1,5 +1,7 @@
 """`citadels db`, used beside a node that is serving."""
 
+import json
+
 import pytest
 
 from citadels.v1.table_pb2 import END_REASON_ABORTED, END_REASON_FINISHED
@@ -166,3 +168,10 @@ async def test_a_running_game_that_does_not_fold_can_be_ended_and_pruned(
         assert (last.revision, last.game.end_reason) == (revision, END_REASON_ABORTED)
     assert await succeeds("db", "prune", *here, "--older-than", 0) == "Games pruned: 3.\n"
     assert stored(database_url) == 0
+
+
+async def test_status_fails_while_no_node_serves(here):
+    with Command("status", "--json", *here) as command:
+        assert await command.exited() == 1
+        assert command.err == "citadels: All is not well: see nodes.\n"
+        assert json.loads(command.out)["well"] is False

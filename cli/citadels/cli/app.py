@@ -15,7 +15,11 @@ from citadels.cli.variables import give_variables, variables_behind
 
 # The panels of --help. Each command is a function or a `Typer`, imported only when it is needed.
 _PANELS = {
-    "Run a server": {"serve": "operating.serve:serve", "db": "operating.db:app"},
+    "Run a server": {
+        "serve": "operating.serve:serve",
+        "status": "operating.status:status",
+        "db": "operating.db:app",
+    },
     "Play and watch": {
         "play": "playing.play:play",
         "demo": "playing.demo:demo",

@@ -78,3 +78,15 @@ def new_file(path: Path, *, overwrite: bool) -> Iterator[Path]:
         else:
             require_free()
             draft.replace(path)
+
+
+@contextmanager
+def on_disk(path: Path) -> Iterator[Path]:
+    """The file itself, or for `-` a copy of standard input that lasts for the block."""
+    if path != STANDARD_STREAM:
+        yield path
+        return
+    with tempfile.NamedTemporaryFile() as copy:
+        shutil.copyfileobj(sys.stdin.buffer, copy)
+        copy.flush()
+        yield Path(copy.name)

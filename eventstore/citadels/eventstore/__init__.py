@@ -21,7 +21,7 @@ from citadels.eventstore.kinds import StreamKind, split_id
 from citadels.eventstore.migrations import Chain
 from citadels.eventstore.rows import Entry, Listed, Listing, Milestone, NewEvent, Share, StoredEvent
 from citadels.eventstore.schema import metadata, milliseconds
-from citadels.eventstore.store import EventStore
+from citadels.eventstore.store import EventStore, delete_stream
 
 __all__ = [
     "CONNECTIONS",
@@ -51,6 +51,7 @@ __all__ = [
     "StoredEvent",
     "StreamKind",
     "Unavailable",
+    "delete_stream",
     "metadata",
     "milliseconds",
     "split_id",

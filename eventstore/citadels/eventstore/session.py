@@ -33,6 +33,9 @@ _WISHES = {
     "DateStyle": "ISO, MDY",  # the only one that psycopg reads
     "IntervalStyle": "postgres",  # likewise
     "client_min_messages": "warning",
+    # An error would put hands in the server's log. Only a superuser may set these.
+    "log_error_verbosity": "terse",
+    "log_min_error_statement": "panic",
     "idle_session_timeout": "0",
     "client_connection_check_interval": "1000",  # ends a statement once we have hung up on it
 }
@@ -50,6 +53,7 @@ _SURVEY = """
                     AND current_setting('is_superuser') = 'off')
             ) AS limits (most) WHERE most >= 0)
 """
+_NOT_POSSIBLE = psycopg.errors.InvalidParameterValue, psycopg.errors.InsufficientPrivilege
 _SET = "SELECT set_config(%s, %s, false)"
 
 
@@ -84,7 +88,7 @@ async def prepare(connection: SafeConnection, address: str) -> Survey:
         await connection.execute(_SET, [name, need.value])
     for name, value in _WISHES.items():
         if found.get(name, value) != value:
-            with contextlib.suppress(psycopg.errors.InvalidParameterValue):  # not on every system
+            with contextlib.suppress(*_NOT_POSSIBLE):
                 await connection.execute(_SET, [name, value])
     return Survey(has_schema, bool(found["synchronous_standby_names"]), None if pooled else limit)
 

@@ -254,7 +254,7 @@ class EventStore:
     async def prune(self, game_ids: Iterable[str]) -> None:
         """Deletes whole games, each in one transaction. Their entries stay in the feed."""
         for game_id in game_ids:
-            await self._database.transact(partial(_delete_game, game_id))
+            await self._database.transact(partial(delete_stream, game_id))
 
     async def cut(self, game_id: str, revision: int) -> None:
         """Deletes a game's events past a revision, for good. It is for those that are damaged."""
@@ -288,7 +288,7 @@ def _allow_deleting(connection: Connection) -> None:
     connection.execute(text("SET LOCAL citadels.pruning = 'on'"))
 
 
-def _delete_game(game_id: str, connection: Connection) -> None:
+def delete_stream(game_id: str, connection: Connection) -> None:
     _allow_deleting(connection)
     for table in (games, listings, events):  # games first: appends wait on its row
         connection.execute(delete(table).where(table.c.game_id == game_id))

@@ -2,6 +2,7 @@
 
 import sys
 from collections import Counter
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import Annotated
@@ -9,6 +10,7 @@ from typing import Annotated
 import typer
 
 from citadels.cli.errors import CommandError
+from citadels.cli.files import STANDARD_STREAM, NewFile, Overwrite, new_file, on_disk
 from citadels.cli.operating.database import (
     DatabaseUrl,
     DataDir,
@@ -19,6 +21,7 @@ from citadels.cli.operating.database import (
     private_database,
     run,
 )
+from citadels.cli.operating.upkeep import KeepRated, KeepTournaments
 from citadels.cli.terminal.plain import plain
 
 app = typer.Typer(help="Look after the database. Nodes can go on serving meanwhile.")
@@ -128,40 +131,67 @@ def prune(
         float, typer.Option(help="Days since a game ended.", min=0, max=36_500, metavar="DAYS")
     ],
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Only count them.")] = False,
+    keep_rated: KeepRated = False,
+    keep_tournaments: KeepTournaments = False,
     data_dir: DataDir = None,
     database_url: DatabaseUrl = None,
 ) -> None:
     """Delete, for good, whole games that ended long ago."""
     age = round(older_than * _DAY)
     count = maintain(
-        data_dir, database_url, lambda site: site.prune(age, dry_run=dry_run), read_only=dry_run
+        data_dir,
+        database_url,
+        lambda site: site.prune(
+            age, dry_run=dry_run, keep_rated=keep_rated, keep_tournaments=keep_tournaments
+        ),
+        read_only=dry_run,
     )
     print(f"Games {'to prune' if dry_run else 'pruned'}: {count}.")
 
 
 @app.command()
 def backup(
-    file: Annotated[Path, typer.Argument(help="The file to write.", dir_okay=False)],
+    file: NewFile,
+    overwrite: Overwrite = False,
     data_dir: DataDir = None,
     database_url: _ForeignUrl = None,
 ) -> None:
-    """Save the private database with its own `pg_dump`."""
+    """Save the private database with its own `pg_dump`, and check that the file can be read."""
     _refuse_url(database_url, "pg_dump")
     with private_database(data_dir, attach=True, create=False) as database:
-        database.dump(file)
-    print("The backup is written.")
+        with new_file(file, overwrite=overwrite) as draft:
+            database.dump(draft)
+            size = draft.stat().st_size
+        run(_note_backup(database.url, size))
+    if file != STANDARD_STREAM:
+        print("The backup is written.")
+
+
+async def _note_backup(url: str, size: int) -> None:
+    from citadels.eventstore import Rejected
+    from citadels.services.upkeep.logbook import Logbook
+
+    # A backup before an upgrade is of a schema that may lack the log.
+    with suppress(Rejected):
+        async with opened(url) as database:
+            await Logbook(database).note_backup(size)
 
 
 @app.command()
 def restore(
-    file: Annotated[Path, typer.Argument(help="A backup.", exists=True, dir_okay=False)],
+    file: Annotated[
+        Path,
+        typer.Argument(
+            help="A backup, or - for standard input.", exists=True, dir_okay=False, allow_dash=True
+        ),
+    ],
     data_dir: DataDir = None,
     database_url: _ForeignUrl = None,
 ) -> None:
     """Load a backup into a new private database."""
     _refuse_url(database_url, "pg_restore")
-    with private_database(data_dir, attach=True, create=True) as database:
-        database.restore(file)
+    with on_disk(file) as backup, private_database(data_dir, attach=True, create=True) as database:
+        database.restore(backup)
     print("The backup is restored.")
 
 

@@ -18,6 +18,7 @@ from typing import Annotated, Any
 import typer
 
 from citadels.cli.errors import CommandError
+from citadels.cli.operating import upkeep
 from citadels.cli.operating.database import (
     DatabaseUrl,
     DataDir,
@@ -97,6 +98,10 @@ def serve(
     ] = "",
     data_dir: DataDir = None,
     database_url: DatabaseUrl = None,
+    backup_dir: upkeep.BackupDir = None,
+    keep_days: upkeep.KeepDays = None,
+    keep_rated: upkeep.KeepRated = False,
+    keep_tournaments: upkeep.KeepTournaments = False,
     listen_url: Annotated[
         str | None, _option("Database", "A direct URL for LISTEN, past PgBouncer.", metavar="URL")
     ] = None,
@@ -185,6 +190,10 @@ def serve(
         site_name=checked_site_name(site_name),
         site_url=checked_site_url(site_url),
         exhibition=exhibition,
+        backup_dir=upkeep.prepared_backup_dir(backup_dir, database_url),
+        keep_days=upkeep.checked_keep_days(keep_days),
+        keep_rated=keep_rated,
+        keep_tournaments=keep_tournaments,
         bot_processes=bot_processes,
         review_processes=review_processes,
         think_time=round(1000 * think_time),
@@ -206,7 +215,9 @@ def serve(
         else:
             room = workers * CONNECTIONS
             with private_database(data_dir, attach=False, create=True, connections=room) as private:
-                run(_serve(replace(settings, database_url=private.url), log_level, private.start))
+                backup = upkeep.backup_command(private.data_dir)
+                settings = replace(settings, database_url=private.url, backup_command=backup)
+                run(_serve(settings, log_level, private.start))
     except (sockets.CannotListen, supervisor.CannotStartWorkers) as error:
         raise CommandError(str(error)) from None
 

@@ -1,8 +1,8 @@
 """The private database as commands use it: shared between processes, backed up and restored."""
 
 import contextlib
+import os
 import subprocess
-import tempfile
 from pathlib import Path
 from typing import Self
 
@@ -78,15 +78,9 @@ class PrivatePostgres:
             self._cluster.stop(immediate=immediate)
 
     def dump(self, file: Path) -> None:
-        """Writes a consistent backup, for its owner's eyes only, while games go on."""
-        with (
-            explained(f"Cannot write {file}"),
-            tempfile.TemporaryDirectory(dir=file.parent) as aside,
-        ):
-            draft = Path(aside, "backup")
-            draft.touch(mode=0o600)
-            self._run("pg_dump", "--format=custom", f"--file={draft}")
-            draft.replace(file)
+        """Writes a consistent backup while games go on, and reads all of it back."""
+        self._run("pg_dump", f"--dbname={self.url}", "--format=custom", f"--file={file}")
+        self._run("pg_restore", f"--file={os.devnull}", str(file.absolute()))
 
     def restore(self, file: Path) -> None:
         """Loads all of a backup or none of it, into a database that is still empty."""
@@ -100,7 +94,7 @@ class PrivatePostgres:
 
     def _run(self, program: str, *options: str) -> None:
         done = subprocess.run(
-            [self._cluster.binaries / program, f"--dbname={self.url}", *options],
+            [self._cluster.binaries / program, *options],
             capture_output=True,
             errors="replace",
             env=environment(),

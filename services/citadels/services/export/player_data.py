@@ -91,7 +91,7 @@ class PlayerData:
             yield msgspec.json.encode(line) + b"\n"
 
     async def _games(self, player: str) -> AsyncIterator[tuple[str, Outline]]:
-        for label in lists.of_player(player, ""), lists.invited(player), lists.imported_by(player):
+        for label in lists.concerning(player):
             before = None
             while page := await long_read(partial(self._store.listed, label, before, _GAMES)):
                 for row in page:

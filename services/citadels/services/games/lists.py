@@ -88,6 +88,11 @@ def imported_by(player: str) -> str:
     return f"imported:{player}"
 
 
+def concerning(player: str) -> tuple[str, ...]:
+    """The lists that together hold every game that the player has a part in."""
+    return of_player(player, ""), invited(player), imported_by(player)
+
+
 def is_public(outline: Outline) -> bool:
     """Whether strangers are told of the game. An imported one was not played here."""
     reserved = outline.rematch_of and outline.state == "open"

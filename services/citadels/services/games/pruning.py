@@ -2,9 +2,15 @@
 
 from collections.abc import Sequence
 from functools import partial
+from typing import Protocol
 
 from citadels.eventstore import Database, EventStore
 from citadels.services.runtime.schema import prune_games
+
+
+class TournamentPruner(Protocol):
+    async def prune(self, before: int) -> int:
+        """Deletes the tournaments that ended before that time, and says how many."""
 
 
 async def delete_games(database: Database, store: EventStore, game_ids: Sequence[str]) -> None:

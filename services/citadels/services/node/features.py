@@ -23,6 +23,7 @@ from citadels.services.review.feature import REVIEW
 from citadels.services.runtime.feature import Feature
 from citadels.services.sharing.feature import SHARING
 from citadels.services.tournaments.feature import TOURNAMENTS
+from citadels.services.upkeep.feature import UPKEEP
 
 FEATURES: dict[Feature, list[type[Service]]] = {
     PLAYERS: [AccountService, AdminService],
@@ -33,6 +34,7 @@ FEATURES: dict[Feature, list[type[Service]]] = {
     CHAT: [ChatService],
     REVIEW: [ReviewService],
     FEED: [FeedService],
+    UPKEEP: [],
     SHARING: [ShareService],
 }
 

@@ -13,16 +13,18 @@ from citadels.services.games.invite_codes import linked_game, read_code
 from citadels.services.games.pruning import delete_games
 from citadels.services.games.registry import Games
 from citadels.services.node.features import CHECKS, PROJECTIONS
+from citadels.services.node.status import findings
 from citadels.services.node.upgrade import is_upgraded
 from citadels.services.players.acts import OPERATOR, Act, Acts
 from citadels.services.players.moderation import OperatorActs
+from citadels.services.runtime.findings import Finding
+from citadels.services.upkeep.old_games import Keeping, prune_old_games
 from citadels.tables import events, seating
 from citadels.tables.clock import Timing
 from citadels.tables.events import Author
 from citadels.tables.refusal import Refusal
 
 LISTS = "lists"  # what `rebuild` calls the projections that are written with the events
-_PAGE = 200
 
 
 class Maintenance:
@@ -97,19 +99,12 @@ class Maintenance:
             await self._store.cut(game_id, fault.revision - 1)
         return True
 
-    async def prune(self, age: int, *, dry_run: bool) -> int:
-        """Deletes the games that ended, or were imported, over `age` milliseconds ago."""
-        cutoff = self._now - age
-        before, pruned = (cutoff, ""), 0
-        while page := await self._store.listed(lists.ENDED, before, _PAGE):
-            outlines = {row.game_id: lists.outline_from(row.summary) for row in page}
-            old = [
-                game_id
-                for game_id, o in outlines.items()
-                if o.imported_at or (o.ended_at or 0) < cutoff
-            ]
-            if not dry_run:
-                await delete_games(self._database, self._store, old)
-            pruned += len(old)
-            before = page[-1].sort_key, page[-1].game_id
-        return pruned
+    async def prune(
+        self, age: int, *, dry_run: bool, keep_rated: bool = False, keep_tournaments: bool = False
+    ) -> int:
+        """Deletes the games of over `age` milliseconds ago, but for the kinds that are kept."""
+        keeping = Keeping(self._now - age, keep_rated, keep_tournaments)
+        return await prune_old_games(self._database, self._store, keeping, dry_run=dry_run)
+
+    async def status(self) -> list[Finding]:
+        return await findings(self._database)

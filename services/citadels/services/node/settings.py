@@ -7,10 +7,13 @@ from citadels.services.lobby.settings import LobbySettings
 from citadels.services.ports.settings import PortSettings
 from citadels.services.review.settings import ReviewSettings
 from citadels.services.site.settings import SiteSettings
+from citadels.services.upkeep.settings import UpkeepSettings
 
 
 @dataclass(frozen=True)
-class Settings(PortSettings, GameSettings, LobbySettings, ReviewSettings, SiteSettings):
+class Settings(
+    PortSettings, GameSettings, LobbySettings, ReviewSettings, SiteSettings, UpkeepSettings
+):
     """Each base class is a part, which a feature asks for by that class."""
 
     database_url: str = field(repr=False)

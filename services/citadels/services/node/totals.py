@@ -10,6 +10,8 @@ from prometheus_client.samples import Sample
 
 # Every worker reports these of the same thing, so a sum would mean nothing.
 _NOT_ADDED: dict[str, Callable[[float, float], float]] = {
+    "citadels_backup_age_seconds": max,
+    "citadels_database_bytes": max,
     "citadels_database_up": min,
     "citadels_job_lag_seconds": max,
     "citadels_projection_lag": max,

@@ -34,7 +34,7 @@ players = declare(
     *(Column(mark, Boolean) for mark in MARKS),
     erase=deleted_by("id"),
     export=rows_by("id", "id", "name", "username", "created_at", *MARKS),
-    prune=Never("Only the player ends an account."),
+    prune=Never("Only the player ends an account. `prune_guests` erases guests who never played."),
 )
 devices = declare(
     "devices",

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from types import ModuleType
 
 from citadels.eventstore import Database, Projection, StreamKind
+from citadels.services.runtime.findings import Inspection
 from citadels.services.runtime.parts import Parts
 from citadels.services.runtime.upgrade_steps import UpgradeStep
 
@@ -23,3 +24,4 @@ class Feature:
     projections: Sequence[Projection] = ()  # those that write tables
     upgrade_steps: Mapping[str, UpgradeStep] = field(default_factory=dict)
     streams: Mapping[StreamKind, Check] = field(default_factory=dict)
+    findings: Sequence[Inspection] = ()  # its lines in `citadels status`

@@ -73,8 +73,15 @@ class Jobs:
     def handle(self, kind: JobKind[P], handler: JobHandler[P], at_once: int = 4) -> None:
         self._workers[kind.name] = _Worker(kind, handler, at_once)
 
-    def every(self, name: str, seconds: float, chore: Callable[[], Awaitable[object]]) -> None:
-        """Does a chore on one node of the site, that long after it was last done."""
+    def every(
+        self,
+        name: str,
+        seconds: float,
+        chore: Callable[[], Awaitable[object]],
+        *,
+        now: bool = False,
+    ) -> None:
+        """Does a chore on one node of the site, that long after it was last done, or also `now`."""
 
         async def repeat(key: str, payload: None) -> float:
             await chore()
@@ -82,6 +89,8 @@ class Jobs:
 
         self._recurring.append(kind := JobKind(name, type(None)))
         self.handle(kind, repeat)
+        if now:
+            self._background.start(self.enter(kind, "", None))
 
     async def enter(self, kind: JobKind[P], key: str, payload: P, after: float = 0) -> None:
         """Enters a job in a transaction of its own."""

@@ -26,6 +26,8 @@ WORKERS.set(1)
 THINKING_MOVES = Counter(
     "citadels_thinking_moves", "Moves of thinking bots, by how much they searched", ["search"]
 )
+DATABASE_BYTES = Gauge("citadels_database_bytes", "The database's size")
+BACKUP_AGE = Gauge("citadels_backup_age_seconds", "Since the last backup, or -1 if there is none")
 DATABASE_UP = Gauge("citadels_database_up", "Whether the database answered the last heartbeat")
 
 

@@ -8,7 +8,7 @@ from citadels.services.runtime.schema import Never, declare, rows_by
 
 TOURNAMENT = StreamKind("tournament")
 
-_LASTING = Never("Standings outlive their games.")
+_AS_A_WHOLE = Never("`OldTournaments` deletes a whole tournament.")
 
 # The name and the invite code are in no event, since they can be taken away. The rest is derived.
 tournaments = declare(
@@ -20,7 +20,7 @@ tournaments = declare(
     Column("summary", JSONB),
     erase=Never("`Tournaments.dismiss` empties an organiser's names, on a ban too."),
     export=rows_by("organiser", "id", "name", "created_ms", "state"),
-    prune=_LASTING,
+    prune=_AS_A_WHOLE,
 )
 # The organiser, and everyone who has entered and was not removed.
 members = declare(
@@ -30,5 +30,5 @@ members = declare(
     Column("active", Boolean),
     erase=Never("It holds a player's id and no name."),
     export=rows_by("player_id", "tournament_id", "active"),
-    prune=_LASTING,
+    prune=_AS_A_WHOLE,
 )

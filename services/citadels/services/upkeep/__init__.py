@@ -1,0 +1,1 @@
+"""Looking after a site: daily backups, pruning, and the log that its status reads."""
