@@ -50,3 +50,14 @@ def from_menu(page, name):
     """Follows a link of the top bar's menu, as on a phone."""
     button(page, "Menu").click()
     page.get_by_role("navigation").get_by_role("link", name=name, exact=True).click()
+
+
+def set_hidden(page, hidden):
+    """Puts the tab behind others, or brings it back, as far as its scripts can tell."""
+    page.evaluate(
+        """(value) => {
+            Object.defineProperty(document, "hidden", {value, configurable: true});
+            document.dispatchEvent(new Event("visibilitychange"));
+        }""",
+        hidden,
+    )

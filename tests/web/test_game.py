@@ -37,7 +37,7 @@ def test_a_whole_game_is_played_by_clicks_while_another_browser_watches(tables, 
             click_a_plain_move(player)
 
     end = table.update()
-    winner = end.game.seats[end.game.winners[0] - 1].name
+    winner = end.game.seats[end.game.winners[0] - 1].label
     scores = sorted(end.view.result.scores, key=lambda score: -score.total)
     assert end.view.seats[0].city
     for page in (player, spectator):

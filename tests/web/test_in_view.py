@@ -14,7 +14,7 @@ from tests.web.pages import (
     open_prompt,
     seat,
 )
-from tests.web.tables import holding
+from tests.web.tables import NAMES, holding
 
 HAND = ["temple", "castle", "manor", "palace", "docks", "market", "prison", "church"]
 KING = holding("king", gold=3, hand=["temple"])
@@ -114,3 +114,25 @@ def test_a_seat_with_every_mark_keeps_its_name_and_purse_on_a_phone(tables, visi
     expect(ada).to_contain_text("Complete")
     assert ada.get_by_role("heading").evaluate("name => name.scrollWidth <= name.clientWidth")
     expect(ada.locator(".purse")).to_be_in_viewport(ratio=0.99)
+
+
+def test_the_one_card_that_can_be_built_comes_into_view(tables, visit):
+    table = tables.at(holding("king", hand=[*HAND[1:], "cathedral", "tavern"], city=HAND[4:]))
+    _, page = open_prompt(visit, table, size=PHONE)
+    with answering(page):
+        button(page, "Take 2 gold").click()
+    expect(dock(page).locator("[data-verb=build]")).to_be_in_viewport(ratio=0.9)
+
+
+def test_a_game_opens_at_its_top_and_notes_leave_the_board_in_view(tables, visit):
+    seats = [holding("thief"), holding("king", gold=3, hand=HAND), {}, {}]
+    table = tables.create(NAMES[:4], {"start_when_full": False}, position={"seats": seats})
+    page = visit(table.path, table.tokens[1], size={"width": 320, "height": 568}, guided=True)
+    page.get_by_label("Message").scroll_into_view_if_needed()
+    table.ask("StartGame", 1)
+    table.play("rob king", "take_gold", "end")
+    expect(news(page)).to_contain_text("Ada robs Bo")
+    expect(page.locator(".tip")).to_be_attached()
+    page.get_by_role("heading", name="Round 1").click(trial=True)
+    assert page.evaluate("scrollY") == 0
+    assert page.locator(".foot").bounding_box()["y"] > 568 / 4

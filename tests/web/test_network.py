@@ -17,7 +17,17 @@ from citadels.v1 import lobby_pb2
 from tests.relay import Relay
 from tests.replicas import back_up, restore
 from tests.servers import serving
-from tests.web.pages import answering, button, chronicle, dock, open_prompt, seat
+from tests.web.pages import (
+    answering,
+    button,
+    chronicle,
+    confirm,
+    dialog,
+    dock,
+    open_prompt,
+    seat,
+    set_hidden,
+)
 from tests.web.tables import Tables, holding
 
 KING = holding("king", hand=["temple"])
@@ -55,6 +65,40 @@ def test_silent_connections_are_noticed_and_replaced(relay, tables, visit):
     expect(chronicle(page).get_by_text("Ada takes 2 gold")).to_have_count(1, timeout=60_000)
     expect(page.get_by_text(OFFLINE)).to_be_hidden()
     expect(page.get_by_role("timer")).to_have_text(re.compile(r"\d:\d\d$"))
+
+
+def test_a_tab_that_slept_shows_what_happened_meanwhile_and_plays_on(tables, visit):
+    table = tables.at(holding("thief"), KING, options=TEN_MINUTES)
+    page = visit(table.path, table.tokens[1])
+    expect(chronicle(page)).to_contain_text("Ada is the Thief")
+    tools = page.context.new_cdp_session(page)
+    set_hidden(page, True)
+    tools.send("Page.setWebLifecycleState", {"state": "frozen"})
+    table.play("rob king", "take_gold", "end")
+    tools.send("Page.setWebLifecycleState", {"state": "active"})
+    set_hidden(page, False)
+    expect(page.get_by_role("region", name="What happened to you")).to_contain_text("Ada will rob")
+    with answering(page):
+        button(page, "Take 2 gold").click()
+    expect(chronicle(page).get_by_text("Ada takes 2 gold")).to_have_count(1)
+
+
+def test_offline_the_page_says_so_and_back_takes_a_confirmation_back(tables, visit):
+    table = tables.at(KING, options=TEN_MINUTES)
+    _, page = open_prompt(visit, table)
+    expect(page).to_have_title(re.compile("Your move"))
+    button(page, "Table").click()
+    page.context.set_offline(True)
+    try:
+        confirm(page, "Leave my seat")
+        expect(dialog(page)).to_contain_text("This device is offline. Your clock may still be")
+        button(dialog(page), "Back").click()
+    finally:
+        page.context.set_offline(False)
+    button(dialog(page), "Close").click()
+    # A call that still waited would keep this on show until it had been sent.
+    expect(page.locator(".offline")).to_have_count(0)
+    assert table.update().game.seats[0].bot == ""
 
 
 def test_a_queued_move_is_shown_and_outlives_a_reload(tables, visit):

@@ -117,7 +117,7 @@ def test_a_waiting_room_asks_before_it_loses_anyone(tables, visit):
     button(host, "Leave my seat").click()
     expect(dialog(host)).to_contain_text("Another player becomes the host")
     button(dialog(host), "Back").click()
-    confirm(host, "Remove Bo")
+    confirm(host, re.compile("Remove Bo$"))
     expect(friend.get_by_role("alert")).to_contain_text("removed you")
     expect(button(host, "Leave my seat")).to_have_count(0)
     confirm(host, "Cancel the game")

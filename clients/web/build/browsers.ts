@@ -11,7 +11,7 @@ export const TARGETS = Object.entries(OLDEST).map(
 );
 
 /** What the bundle uses only after checking that the browser has it. */
-const GUARDED = new Set(["Symbol.dispose", ".moveBefore()"]);
+const GUARDED = new Set(["Symbol.dispose", ".moveBefore()", ".getNotifications()"]);
 
 function isSupported({ __compat }: Identifier) {
   return Object.entries(OLDEST).every(([browser, oldest]) =>

@@ -7,7 +7,8 @@ import { Header } from "./Header";
 import { Lobby } from "./lobby/Lobby";
 import "./feed/alerts";
 import { PAGES } from "./pages";
-import "./release";
+import "./app/release";
+import { startWorker } from "./app/worker";
 import { type PageProps, route, visits } from "./route";
 import { Alerts } from "./ui/Dialog";
 import { Offline } from "./ui/Offline";
@@ -52,5 +53,5 @@ function App() {
 export function start() {
   render(<App />, document.getElementById("app") as HTMLElement);
   // Most visits lead to a table, so its page is fetched as soon as the network is free.
-  hasCatalog.subscribe((free) => free && load("game"));
+  hasCatalog.subscribe((free) => free && load("game").then(startWorker));
 }

@@ -1,6 +1,7 @@
 import { Plus, Users } from "lucide-preact";
 import { useState } from "preact/hooks";
 import { token } from "../api";
+import { Install } from "../app/Install";
 import { Skyline } from "../art/Art";
 import { hasCatalog } from "../catalog";
 import { MyGames } from "../feed/MyGames";
@@ -49,6 +50,7 @@ export function Lobby() {
         <footer>
           <a href={link("guide")}>{t("how_to_play")}</a> ·{" "}
           <a href={link("records")}>{t("records.open")}</a>
+          <Install />
           <p>{t("lobby.credit")}</p>
         </footer>
       </div>

@@ -18,6 +18,9 @@ export default translated({
     none: "None yet.",
     more: "Show more",
     menu: "Menu",
+    install: "Install the app",
+    "install.ios":
+      "On an iPhone or iPad, notices need the installed app. Press Share, then Add to Home Screen. The app starts without your player, so sign in there, or paste your secret link.",
   },
   fr: {
     language: "Langue",
@@ -36,6 +39,9 @@ export default translated({
     none: "Rien pour l'instant.",
     more: "Afficher plus",
     menu: "Menu",
+    install: "Installer l’application",
+    "install.ios":
+      "Sur iPhone ou iPad, les notifications demandent l’application installée. Touchez Partager, puis Sur l’écran d’accueil. L’application démarre sans votre joueur : connectez-vous, ou collez-y votre lien secret.",
   },
   "zh-Hant": {
     language: "語言",
@@ -54,6 +60,9 @@ export default translated({
     none: "目前沒有。",
     more: "顯示更多",
     menu: "選單",
+    install: "安裝應用程式",
+    "install.ios":
+      "在 iPhone 或 iPad 上，安裝應用程式後才能收到通知。請按「分享」，再按「加入主畫面」。應用程式不會帶入你的玩家，請在裡面登入，或貼上你的祕密連結。",
   },
   "zh-Hans": {
     language: "语言",
@@ -72,5 +81,8 @@ export default translated({
     none: "暂无。",
     more: "显示更多",
     menu: "菜单",
+    install: "安装应用",
+    "install.ios":
+      "在 iPhone 或 iPad 上，安装应用后才能收到通知。请点“共享”，再点“添加到主屏幕”。应用不会带入你的玩家，请在其中登录，或粘贴你的秘密链接。",
   },
 });

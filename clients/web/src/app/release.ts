@@ -1,7 +1,7 @@
 /** Loads the page afresh when the server has another client than the one that is running. */
 import { effect } from "@preact/signals";
-import { offline, pause } from "./network";
-import { visible } from "./ui/visible";
+import { offline, pause } from "../network";
+import { visible } from "../ui/visible";
 
 /** The time between two tries to reach the server, in milliseconds. */
 const RETRY = 2_000;
