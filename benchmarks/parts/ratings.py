@@ -1,16 +1,25 @@
-"""Whether profiles and the leaderboard slow down as rated players pile up."""
+"""Whether profiles and the leaderboard slow down as players pile up, and how long a void takes."""
 
+import asyncio
+import time
 from collections.abc import Awaitable, Callable
+from random import Random
 
 from benchmarks import plans, stock
 from benchmarks.figures import Figure
 from benchmarks.loads import median_ms
-from benchmarks.rig import Miscount, Rig
-from benchmarks.wires import Wires
+from benchmarks.results import all_counted, enter
+from benchmarks.rig import Miscount, Rig, Server
+from benchmarks.wires import Wires, bearer
 from citadels.v1 import rating_pb2 as pb
+from citadels.v1.admin_pb2 import VoidGameRequest
+from citadels.v1.admin_pb2_grpc import AdminServiceStub
+from citadels.v1.lobby_pb2 import CreatePlayerRequest
+from citadels.v1.lobby_pb2_grpc import LobbyServiceStub
 from citadels.v1.rating_pb2_grpc import RatingServiceStub
 
 _SIZES = (10_000, 100_000)
+_VOID_AMONG = 10_000  # games of four seats
 _CALLS = 50
 _TABLES = ("players", "ratings", "rating_history")
 _PAGE = 20
@@ -50,6 +59,7 @@ async def measure(rig: Rig) -> list[Figure]:
     sequential = stored = 0
     with rig.node() as node:
         async with Wires(node.address) as wires:
+            figures = await _void(rig, node, wires)
             calls = _calls(wires, rig)
             for size in _SIZES:
                 rig.sql(_FILL, stored + 1, size)
@@ -63,13 +73,37 @@ async def measure(rig: Rig) -> list[Figure]:
                         await call()
                     pages.setdefault(label, []).append(sum(scans.values()))
                     sequential += sum(scan.startswith("Seq Scan") for scan in scans)
-    figures = []
     for label in calls:
         touched = ", then ".join(map(str, pages[label]))
         taken = ", then ".join(f"{ms:.1f}" for ms in times[label])
         figures.append(Figure(f"pages: {label}", f"{label}: pages touched", touched))
         figures.append(Figure(f"ms: {label}", f"{label}: time", taken, "ms"))
     return [*figures, Figure("ratings_sequential_scans", "Tables read from end to end", sequential)]
+
+
+async def _void(rig: Rig, node: Server, wires: Wires) -> list[Figure]:
+    async def counted() -> None:
+        while not all_counted(rig.url):  # noqa: ASYNC110
+            await asyncio.sleep(0.2)
+
+    channel, random = wires.connect().channel, Random(0)
+    made = await LobbyServiceStub(channel).CreatePlayer(CreatePlayerRequest(name="Moderator"))
+    rig.sql("UPDATE players SET moderator = true WHERE id = %s", made.player.id)
+    players = [f"player{number}" for number in range(500)]
+    first, *_ = enter(rig.url, *(random.sample(players, 4) for _ in range(_VOID_AMONG)))
+    await counted()
+    began, cpu = time.monotonic(), node.process.cpu_times().user
+    await AdminServiceStub(channel).VoidGame(
+        VoidGameRequest(game_id=first), metadata=bearer(made.token)
+    )
+    await counted()
+    if rig.sql("SELECT count(*) FROM rating_history") != 4 * (_VOID_AMONG - 1):
+        raise Miscount("The void game still counts.")
+    label = f"A void among {_VOID_AMONG:,} games"
+    return [
+        Figure("void_seconds", label, time.monotonic() - began, "s", most=60),
+        Figure("void_cpu", f"{label}: the node's CPU", node.process.cpu_times().user - cpu, "s"),
+    ]
 
 
 def _calls(wires: Wires, rig: Rig) -> dict[str, Call]:

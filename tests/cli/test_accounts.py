@@ -69,6 +69,16 @@ def test_the_operator_names_a_moderator_who_keeps_order(citadels, username, serv
     assert "the operator" in reset
     assert f"Mod ({mod_id})" in renamed
     assert renamed.endswith("Ada → Eve; Rude")
+    assert "Only a rated game" in citadels(f"admin void {game['id']} {mod}").err
+    cup = citadels("tournament create Rude").out.strip()
+    for act in (
+        f"void-player {username}",
+        f"void-player {username} --undo",
+        f"unname-tournament {cup}",
+    ):
+        citadels(f"admin {act} {mod}")
+    log = citadels(f"admin log --limit 3 {mod}").out
+    assert all(act in log for act in ("void player", "restore player", "unname tournament"))
     assert "is not a moderator" in citadels(f"admin dismiss {mod_id} {here}").out
 
 

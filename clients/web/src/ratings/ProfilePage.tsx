@@ -118,20 +118,19 @@ function BySeats({ profile }: { profile: Profile }) {
     <tr key={label}>
       <th scope="row">{label}</th>
       <td>{games}</td>
-      <td>{wins}</td>
-      <td>{share(wins, games)}</td>
+      <td>
+        {wins} <small>({share(wins, games)})</small>
+      </td>
     </tr>
   );
   return (
     <Section title={t("ratings.finished")}>
-      <table class="figures">
+      <table class="figures by-seats">
         <thead>
           <tr>
             <th scope="col">{t("ratings.seats")}</th>
             <th scope="col">{t("ratings.games")}</th>
-            <th scope="col" colSpan={2}>
-              {t("ratings.wins")}
-            </th>
+            <th scope="col">{t("ratings.wins")}</th>
           </tr>
         </thead>
         <tbody>

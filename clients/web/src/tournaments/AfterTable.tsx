@@ -44,7 +44,10 @@ export function Progress({ game }: { game: Game }) {
 export function StandingsLink({ game, atItsRound }: { game: Game; atItsRound?: boolean }) {
   const query = { invite: route().address.inviteCode, table: atItsRound ? game.id : "" };
   return (
-    <a class="button" href={link(`tournament/${game.tournamentId}`, query)}>
+    <a
+      class={atItsRound ? "button quiet" : "button"}
+      href={link(`tournament/${game.tournamentId}`, query)}
+    >
       <Medal />
       {t("tournament.standings")}
     </a>
