@@ -19,6 +19,7 @@ from benchmarks.figures import Figure, table, with_rows
 from benchmarks.parts import (
     boardgame_io,
     daemons,
+    disk,
     encoding,
     engine,
     first_load,
@@ -59,6 +60,7 @@ PARTS = {
     "daemons": daemons.measure,
     "nodes": nodes.measure,
     "spread": spread.measure,
+    "disk": disk.measure,
     "memory": memory.measure,
     "history": history.measure,
     "overload": overload.measure,

@@ -7,7 +7,7 @@ from typing import Any
 
 from benchmarks.rig import Rig
 
-_GROWING = ("events", "games", "listings")
+_GROWING = ("events", "games", "listings", "summaries")
 
 
 def prepare(rig: Rig) -> None:

@@ -12,7 +12,7 @@ copies AS (SELECT * FROM unnest(%s::text[]) WITH ORDINALITY AS copy (id, n)),
 new_events AS (
     INSERT INTO events (game_id, revision, format, at, payload)
     SELECT id, revision, format, at - interval '1 minute',  -- so that no node takes them for lively
-           regexp_replace(payload::text, players, '\\&' || id, 'g')::jsonb
+           regexp_replace(payload::text, players, '\\&' || id, 'g')::json
     FROM copies, events NATURAL JOIN original
     ORDER BY revision  -- scattered over many pages, as those of games played at the same time are
 ),
@@ -20,10 +20,14 @@ new_games AS (
     INSERT INTO games (game_id, revision, due_ms)
     SELECT id, revision, due_ms + (random() * 86400000)::int
     FROM copies, games NATURAL JOIN original
+),
+new_summaries AS (
+    INSERT INTO summaries (game_id, summary)
+    SELECT id, regexp_replace(summary::text, players, '\\&' || id, 'g')::jsonb
+    FROM copies, summaries NATURAL JOIN original
 )
-INSERT INTO listings (game_id, label, sort_key, summary)
-SELECT id, regexp_replace(label, players, '\\&' || id), sort_key - n,
-       regexp_replace(summary::text, players, '\\&' || id, 'g')::jsonb
+INSERT INTO listings (game_id, label, sort_key)
+SELECT id, regexp_replace(label, players, '\\&' || id), sort_key - n
 FROM copies, listings NATURAL JOIN original
 """
 _PLAYER_IDS = """

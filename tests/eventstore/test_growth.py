@@ -12,9 +12,10 @@ from tests.postgres import sql
 GROW = """
 WITH new AS (SELECT n, md5(n::text) AS id FROM generate_series(%s::int, %s::int) AS n),
 a AS (INSERT INTO games SELECT id, 1, CASE WHEN mod(n, 2) = 0 THEN n END FROM new),
-b AS (INSERT INTO events SELECT id, 1, 1, now(), '0' FROM new)
+b AS (INSERT INTO events SELECT id, 1, 1, now(), '0' FROM new),
+c AS (INSERT INTO summaries SELECT id, '0' FROM new)
 INSERT INTO listings
-SELECT id, CASE WHEN mod(n, 500) = 0 THEN 'few' ELSE 'most' END, n, '0' FROM new
+SELECT id, CASE WHEN mod(n, 500) = 0 THEN 'few' ELSE 'most' END, n FROM new
 """
 PAGES = """
 SELECT sum(heap_blks_hit + heap_blks_read + idx_blks_hit + idx_blks_read) FROM pg_statio_user_tables
@@ -52,7 +53,12 @@ async def test_frequent_calls_touch_no_more_pages_among_100000_games_than_among_
 
     if int(sql(database_url, "SHOW server_version_num")[0][0]) < 150000:
         pytest.skip("counting pages needs PostgreSQL 15")
-    for table in ("events", "games", "listings"):  # it would add to the counts, and renew plans
+    for table in (
+        "events",
+        "games",
+        "listings",
+        "summaries",
+    ):  # it would add to the counts, and renew plans
         sql(database_url, f"ALTER TABLE {table} SET (autovacuum_enabled = off)")
     sql(database_url, "VACUUM ANALYZE")
     for number in range(3):  # plans that are made on empty tables must serve full ones

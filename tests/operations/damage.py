@@ -7,7 +7,8 @@ _UNGUARDED = "SET session_replication_role = replica;"
 
 def spoil_event(url, game_id, revision):
     """Makes an event unreadable, and leaves its secrets in it."""
-    change = """UPDATE events SET payload = payload || jsonb_build_object('type', payload::text)"""
+    change = "UPDATE events SET payload = payload::jsonb || "
+    change += "jsonb_build_object('type', payload::text)"
     sql(url, f"{_UNGUARDED} {change} WHERE game_id = '{game_id}' AND revision = {revision}")
 
 

@@ -80,13 +80,14 @@ async def test_check_and_rebuild_name_each_damaged_game_and_go_on(players, datab
 @pytest.mark.parametrize(
     "damage",
     [
-        "TRUNCATE games, listings",
-        "UPDATE games SET revision = 99, due_ms = 1e15; UPDATE listings SET summary = '{}'",
+        "TRUNCATE games, listings, summaries",
+        "UPDATE games SET revision = 99, due_ms = 1e15; UPDATE summaries SET summary = '{}'",
     ],
 )
 async def test_rebuild_restores_lists_and_due_times(damage, players, database_url, here):
     def projections():
-        return [sql(database_url, f"TABLE {name} ORDER BY 1, 2") for name in ("games", "listings")]
+        derived = "games", "listings", "summaries"
+        return [sql(database_url, f"TABLE {name} ORDER BY 1, 2") for name in derived]
 
     ann, ben = players
     await lobby(ann, private=True)
@@ -134,7 +135,7 @@ async def test_prune_deletes_only_whole_games_that_ended_long_ago(players, datab
     assert stored(database_url) == events
 
     assert await succeeds(*prune, 9) == "Games pruned: 1.\n"
-    for table in "events", "games", "listings":
+    for table in "events", "games", "listings", "summaries":
         left = sql(database_url, f"SELECT DISTINCT game_id FROM {table}")
         assert {game_id for (game_id,) in left} == {fork, unfinished, just_ended, imported}
     assert set(sql(database_url, "SELECT game_id FROM invites")) == {(fork,), (imported,)}

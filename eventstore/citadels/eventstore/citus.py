@@ -18,9 +18,10 @@ BEGIN
     DROP TRIGGER never_emptied ON events;
     PERFORM create_distributed_table('games', 'game_id', colocate_with => 'none');
     PERFORM create_distributed_table('listings', 'game_id', colocate_with => 'games');
+    PERFORM create_distributed_table('summaries', 'game_id', colocate_with => 'games');
     PERFORM create_distributed_table('events', 'game_id', colocate_with => 'games');
     PERFORM create_distributed_table('outbox', 'game_id', colocate_with => 'games');
-    FOREACH name IN ARRAY ARRAY['games', 'listings', 'events', 'outbox'] LOOP
+    FOREACH name IN ARRAY ARRAY['games', 'listings', 'summaries', 'events', 'outbox'] LOOP
         PERFORM truncate_local_data_after_distributing_table(name);
     END LOOP;
     EXECUTE guard;
@@ -50,7 +51,7 @@ def distribute(connection: Connection) -> None:
     """Spreads the games' tables over the workers, within the caller's transaction."""
     if not _has_citus(connection):
         raise Rejected("This database has no Citus: run CREATE EXTENSION citus and add workers.")
-    connection.execute(text("LOCK TABLE games, listings, outbox, events"))
+    connection.execute(text("LOCK TABLE games, listings, summaries, outbox, events"))
     if not is_distributed(connection):
         connection.execute(text(_DISTRIBUTE))
 

@@ -16,7 +16,7 @@ from sqlalchemy import (
     cast,
     func,
 )
-from sqlalchemy.dialects.postgresql import JSONB
+from sqlalchemy.dialects.postgresql import JSON, JSONB
 
 metadata = MetaData()  # the store's user adds its own tables
 
@@ -27,7 +27,7 @@ events = Table(
     Column("revision", Integer),
     Column("at", DateTime(timezone=True)),
     Column("format", Integer),
-    Column("payload", JSONB),
+    Column("payload", JSON),
 )
 games = Table(
     "games",
@@ -42,8 +42,8 @@ listings = Table(
     Column("game_id", Text),
     Column("label", Text),
     Column("sort_key", BigInteger),
-    Column("summary", JSONB),
 )
+summaries = Table("summaries", metadata, Column("game_id", Text), Column("summary", JSONB))
 
 
 def _milestones(name: str, *order: Column[int]) -> Table:

@@ -27,7 +27,7 @@ from citadels.eventstore.frequent import Frequent
 from citadels.eventstore.group_commit import Append, GroupCommit
 from citadels.eventstore.hints.base import Hints
 from citadels.eventstore.rows import Listed, Listing, Milestone, NewEvent, Share, StoredEvent
-from citadels.eventstore.schema import events, games, json_bytes, listings, milliseconds
+from citadels.eventstore.schema import events, games, json_bytes, listings, milliseconds, summaries
 
 _PAGE = 1000
 _SHARED_OUT = 2500  # the top rows of a list, among which owners' shares are counted
@@ -56,8 +56,12 @@ _HEADS = Frequent(
     )
     .where(games.c.game_id == any_(bindparam("game_ids", type_=ARRAY(Text))))
 )
+# A subquery, so that it is looked up by key, and only for the rows of a page.
+_SUMMARY = (
+    select(summaries.c.summary).where(summaries.c.game_id == listings.c.game_id).scalar_subquery()
+)
 _LISTED = Frequent(
-    select(listings.c.game_id, listings.c.sort_key, json_bytes(listings.c.summary))
+    select(listings.c.game_id, listings.c.sort_key, json_bytes(_SUMMARY))
     .where(
         listings.c.label == bindparam("label"),
         tuple_(listings.c.sort_key, listings.c.game_id)
@@ -183,7 +187,7 @@ class EventStore:
     ) -> list[Listed]:
         """A page of the rows that are `within` their owner's share of a list, or of the others."""
         row, order = listings.c, (listings.c.sort_key.desc(), listings.c.game_id.desc())
-        owner = func.jsonb_extract_path_text(row.summary, share.owner)
+        owner = func.jsonb_extract_path_text(_SUMMARY, share.owner)
         top = (
             select(row.game_id, row.sort_key, func.nullif(owner, "").label("owner"))
             .where(row.label == label, row.sort_key <= share.newest)
@@ -198,7 +202,7 @@ class EventStore:
         ranked = select(top.c.game_id, rank.label("rank")).subquery()
         first = row.game_id.in_(select(ranked.c.game_id).where(ranked.c.rank <= share.rows))
         page = (
-            select(row.game_id, row.sort_key, json_bytes(row.summary))
+            select(row.game_id, row.sort_key, json_bytes(_SUMMARY))
             .where(row.label == label, row.sort_key <= share.newest, first if within else ~first)
             .where(tuple_(row.sort_key, row.game_id) < (before or (_ABOVE_ALL, "")))
         )
@@ -290,5 +294,5 @@ def _allow_deleting(connection: Connection) -> None:
 
 def delete_stream(game_id: str, connection: Connection) -> None:
     _allow_deleting(connection)
-    for table in (games, listings, events):  # games first: appends wait on its row
+    for table in (games, listings, summaries, events):  # games first: appends wait on its row
         connection.execute(delete(table).where(table.c.game_id == game_id))

@@ -22,7 +22,7 @@ async def test_only_a_tokens_hash_is_stored_and_events_hold_no_name(ann, ben, da
 
     [(kept,)] = sql(database_url, "SELECT token_hash FROM devices WHERE player_id = %s", [ann.id])
     assert kept == hashlib.sha256(ann.token.encode()).digest()
-    assert "Ann" not in str(sql(database_url, "SELECT * FROM events, listings"))
+    assert "Ann" not in str(sql(database_url, "SELECT * FROM events, summaries"))
 
 
 async def test_a_new_name_shows_in_past_games_too(ann, ben):

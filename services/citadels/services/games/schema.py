@@ -18,7 +18,7 @@ from citadels.services.runtime.schema import (
 _ONLY_IDS = Never("It holds a player's id and no name. The id means nothing once they are erased.")
 _AS_RECORDS = Never("It holds others' secrets, so a player's games are exported as records.")
 
-for _table in store.events, store.games, store.listings:
+for _table in store.events, store.games, store.listings, store.summaries:
     _table.info[Care] = Care(_ONLY_IDS, _AS_RECORDS, Never("`EventStore.prune` deletes a stream."))
 for _table in store.outbox, store.feed:
     _table.info[Care] = Care(_ONLY_IDS, _AS_RECORDS, Never("Results outlive their games."))
