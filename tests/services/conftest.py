@@ -17,7 +17,8 @@ def node(database_url):
     @contextlib.asynccontextmanager
     async def started(timing=None, url=database_url, limits=None, **more):
         timing, limits = Timing(**{"bot_pace": 0, **(timing or {})}), Limits.named(limits or {})
-        settings = Settings(url, port=0, http_port=0, timing=timing, limits=limits, **more)
+        more = {"port": 0, "http_port": 0, **more}
+        settings = Settings(url, timing=timing, limits=limits, **more)
         async with (
             run_node(settings) as running,
             grpc.aio.insecure_channel(running.address) as channel,

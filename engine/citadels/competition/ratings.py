@@ -21,7 +21,7 @@ OPPONENTS_TO_RANK = 3
 CEILING = BOT_RATINGS["hard"] - 1
 LEAD_TO_PASS = 5  # the lead over `hard`, in games, that lifts the ceiling
 
-_LAST_EARLY_ROUND = 2
+LAST_EARLY_ROUND = 2
 _SCALE = 283.0  # a gap of this many points makes the odds of finishing ahead e to 1
 _DRIFT = 4.0  # how much strength may change with each game
 _LEAST_FORFEIT_COST = 1.0
@@ -127,7 +127,7 @@ def _counts(before: Mapping[str, Career], own: Finish, rival: Finish) -> bool:
     """Whether a seat's result against a rival moves its rating. A loss always does."""
     if rival.forfeit_round is None or rival.place < own.place:
         return True
-    earned = rival.forfeit_round > _LAST_EARLY_ROUND and before[rival.player].played_out > 0
+    earned = rival.forfeit_round > LAST_EARLY_ROUND and before[rival.player].played_out > 0
     return earned and own.forfeit_round is None
 
 

@@ -5,6 +5,7 @@ Keeping order: what moderators may see and do."""
 
 from citadels.v1 import chat_pb2 as _chat_pb2
 from citadels.v1 import lobby_pb2 as _lobby_pb2
+from citadels.v1 import report_pb2 as _report_pb2
 from citadels.v1 import table_pb2 as _table_pb2
 from collections import abc as _abc
 from google.protobuf import descriptor as _descriptor
@@ -53,6 +54,12 @@ class _ActKindEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_ActKind.Value
     """The operator gave a player a new password."""
     ACT_KIND_DELETE_MESSAGE: _ActKind.ValueType  # 11
     """A player's chat message was deleted."""
+    ACT_KIND_UPHOLD_REPORT: _ActKind.ValueType  # 40
+    """A report about the player was closed as acted on. The detail has its id."""
+    ACT_KIND_DISMISS_REPORT: _ActKind.ValueType  # 41
+    """A report about the player was dismissed."""
+    ACT_KIND_LOOK: _ActKind.ValueType  # 42
+    """A moderator opened a private game that was reported."""
     ACT_KIND_VOID_GAME: _ActKind.ValueType  # 20
     """A game was taken out of the ratings."""
     ACT_KIND_RESTORE_GAME: _ActKind.ValueType  # 21
@@ -91,6 +98,12 @@ ACT_KIND_RESET_PASSWORD: ActKind.ValueType  # 10
 """The operator gave a player a new password."""
 ACT_KIND_DELETE_MESSAGE: ActKind.ValueType  # 11
 """A player's chat message was deleted."""
+ACT_KIND_UPHOLD_REPORT: ActKind.ValueType  # 40
+"""A report about the player was closed as acted on. The detail has its id."""
+ACT_KIND_DISMISS_REPORT: ActKind.ValueType  # 41
+"""A report about the player was dismissed."""
+ACT_KIND_LOOK: ActKind.ValueType  # 42
+"""A moderator opened a private game that was reported."""
 ACT_KIND_VOID_GAME: ActKind.ValueType  # 20
 """A game was taken out of the ratings."""
 ACT_KIND_RESTORE_GAME: ActKind.ValueType  # 21
@@ -394,22 +407,74 @@ class InspectPlayerResponse(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     PLAYER_FIELD_NUMBER: _builtins.int
+    CREATE_TIME_FIELD_NUMBER: _builtins.int
+    MESSAGES_FIELD_NUMBER: _builtins.int
+    OPPONENTS_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def player(self) -> _lobby_pb2.Player:
         """The player, as it now is."""
+
+    @_builtins.property
+    def create_time(self) -> _timestamp_pb2.Timestamp:
+        """When the player was made."""
+
+    @_builtins.property
+    def messages(self) -> _containers.RepeatedCompositeFieldContainer[_report_pb2.PastMessage]:
+        """Their latest 20 messages, oldest first, but for those of running games that the caller plays."""
+
+    @_builtins.property
+    def opponents(self) -> _containers.RepeatedCompositeFieldContainer[Global___FrequentOpponent]:
+        """Whom they have met most in their latest 50 games."""
 
     def __init__(
         self,
         *,
         player: _lobby_pb2.Player | None = ...,
+        create_time: _timestamp_pb2.Timestamp | None = ...,
+        messages: _abc.Iterable[_report_pb2.PastMessage] | None = ...,
+        opponents: _abc.Iterable[Global___FrequentOpponent] | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["player", b"player"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["create_time", b"create_time", "player", b"player"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["player", b"player"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["create_time", b"create_time", "messages", b"messages", "opponents", b"opponents", "player", b"player"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___InspectPlayerResponse: _TypeAlias = InspectPlayerResponse  # noqa: Y015
+
+@_typing.final
+class FrequentOpponent(_message.Message):
+    """Somebody whom a player has often met."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    PLAYER_ID_FIELD_NUMBER: _builtins.int
+    NAME_FIELD_NUMBER: _builtins.int
+    GAMES_FIELD_NUMBER: _builtins.int
+    WINS_FIELD_NUMBER: _builtins.int
+    player_id: _builtins.str
+    """The opponent."""
+    name: _builtins.str
+    """The opponent's name today."""
+    games: _builtins.int
+    """How many finished games they shared."""
+    wins: _builtins.int
+    """How many of those the inspected player won."""
+    def __init__(
+        self,
+        *,
+        player_id: _builtins.str = ...,
+        name: _builtins.str = ...,
+        games: _builtins.int = ...,
+        wins: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["games", b"games", "name", b"name", "player_id", b"player_id", "wins", b"wins"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___FrequentOpponent: _TypeAlias = FrequentOpponent  # noqa: Y015
 
 @_typing.final
 class ImposeNameRequest(_message.Message):
@@ -812,3 +877,219 @@ class RemoveTournamentNameResponse(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___RemoveTournamentNameResponse: _TypeAlias = RemoveTournamentNameResponse  # noqa: Y015
+
+@_typing.final
+class SearchRequest(_message.Message):
+    """The request of `Search`."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TEXT_FIELD_NUMBER: _builtins.int
+    text: _builtins.str
+    """What the moderator has typed or pasted."""
+    def __init__(
+        self,
+        *,
+        text: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["text", b"text"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___SearchRequest: _TypeAlias = SearchRequest  # noqa: Y015
+
+@_typing.final
+class SearchResponse(_message.Message):
+    """The response of `Search`."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    PLAYERS_FIELD_NUMBER: _builtins.int
+    GAME_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def players(self) -> _containers.RepeatedCompositeFieldContainer[_lobby_pb2.Player]:
+        """Up to 20 players: the game's, or those that match, the closest and then the newest first."""
+
+    @_builtins.property
+    def game(self) -> _table_pb2.Game:
+        """The game, if the text names one."""
+
+    def __init__(
+        self,
+        *,
+        players: _abc.Iterable[_lobby_pb2.Player] | None = ...,
+        game: _table_pb2.Game | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["game", b"game"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["game", b"game", "players", b"players"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___SearchResponse: _TypeAlias = SearchResponse  # noqa: Y015
+
+@_typing.final
+class ListReportsRequest(_message.Message):
+    """The request of `ListReports`."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    PLAYER_FIELD_NUMBER: _builtins.int
+    CLOSED_TOO_FIELD_NUMBER: _builtins.int
+    PAGE_SIZE_FIELD_NUMBER: _builtins.int
+    PAGE_TOKEN_FIELD_NUMBER: _builtins.int
+    player: _builtins.str
+    """Only reports about this player, named by id or username."""
+    closed_too: _builtins.bool
+    """Lists the closed ones as well as the open."""
+    page_size: _builtins.int
+    """The most reports to return. The default is 20; more than the server's limit gives that limit."""
+    page_token: _builtins.str
+    """The `next_page_token` of the page before."""
+    def __init__(
+        self,
+        *,
+        player: _builtins.str = ...,
+        closed_too: _builtins.bool = ...,
+        page_size: _builtins.int = ...,
+        page_token: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["closed_too", b"closed_too", "page_size", b"page_size", "page_token", b"page_token", "player", b"player"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ListReportsRequest: _TypeAlias = ListReportsRequest  # noqa: Y015
+
+@_typing.final
+class ListReportsResponse(_message.Message):
+    """The response of `ListReports`."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    REPORTS_FIELD_NUMBER: _builtins.int
+    NEXT_PAGE_TOKEN_FIELD_NUMBER: _builtins.int
+    next_page_token: _builtins.str
+    """What to send for the next page. Empty on the last one."""
+    @_builtins.property
+    def reports(self) -> _containers.RepeatedCompositeFieldContainer[_report_pb2.PlayerReport]:
+        """The reports, newest first."""
+
+    def __init__(
+        self,
+        *,
+        reports: _abc.Iterable[_report_pb2.PlayerReport] | None = ...,
+        next_page_token: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["next_page_token", b"next_page_token", "reports", b"reports"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ListReportsResponse: _TypeAlias = ListReportsResponse  # noqa: Y015
+
+@_typing.final
+class CloseReportRequest(_message.Message):
+    """The request of `CloseReport`."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    REPORT_ID_FIELD_NUMBER: _builtins.int
+    ACTED_ON_FIELD_NUMBER: _builtins.int
+    REASON_FIELD_NUMBER: _builtins.int
+    report_id: _builtins.str
+    """The report."""
+    acted_on: _builtins.bool
+    """Whether something was done about it. The reporter is told only this."""
+    reason: _builtins.str
+    """Why, for the record: one line of up to 500 characters. Only moderators see it."""
+    def __init__(
+        self,
+        *,
+        report_id: _builtins.str = ...,
+        acted_on: _builtins.bool = ...,
+        reason: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["acted_on", b"acted_on", "reason", b"reason", "report_id", b"report_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___CloseReportRequest: _TypeAlias = CloseReportRequest  # noqa: Y015
+
+@_typing.final
+class CloseReportResponse(_message.Message):
+    """The response of `CloseReport`."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    REPORT_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def report(self) -> _report_pb2.PlayerReport:
+        """The report, closed."""
+
+    def __init__(
+        self,
+        *,
+        report: _report_pb2.PlayerReport | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["report", b"report"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["report", b"report"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___CloseReportResponse: _TypeAlias = CloseReportResponse  # noqa: Y015
+
+@_typing.final
+class OpenReportedGameRequest(_message.Message):
+    """The request of `OpenReportedGame`."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    REPORT_ID_FIELD_NUMBER: _builtins.int
+    GAME_ID_FIELD_NUMBER: _builtins.int
+    report_id: _builtins.str
+    """The report."""
+    game_id: _builtins.str
+    """One of its games."""
+    def __init__(
+        self,
+        *,
+        report_id: _builtins.str = ...,
+        game_id: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["game_id", b"game_id", "report_id", b"report_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___OpenReportedGameRequest: _TypeAlias = OpenReportedGameRequest  # noqa: Y015
+
+@_typing.final
+class OpenReportedGameResponse(_message.Message):
+    """The response of `OpenReportedGame`."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    INVITE_CODE_FIELD_NUMBER: _builtins.int
+    invite_code: _builtins.str
+    """The game's code. Empty if it is public."""
+    def __init__(
+        self,
+        *,
+        invite_code: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["invite_code", b"invite_code"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___OpenReportedGameResponse: _TypeAlias = OpenReportedGameResponse  # noqa: Y015

@@ -80,6 +80,26 @@ class AdminServiceStub(object):
                 request_serializer=citadels_dot_v1_dot_admin__pb2.RemoveTournamentNameRequest.SerializeToString,
                 response_deserializer=citadels_dot_v1_dot_admin__pb2.RemoveTournamentNameResponse.FromString,
                 )
+        self.Search = channel.unary_unary(
+                '/citadels.v1.AdminService/Search',
+                request_serializer=citadels_dot_v1_dot_admin__pb2.SearchRequest.SerializeToString,
+                response_deserializer=citadels_dot_v1_dot_admin__pb2.SearchResponse.FromString,
+                )
+        self.ListReports = channel.unary_unary(
+                '/citadels.v1.AdminService/ListReports',
+                request_serializer=citadels_dot_v1_dot_admin__pb2.ListReportsRequest.SerializeToString,
+                response_deserializer=citadels_dot_v1_dot_admin__pb2.ListReportsResponse.FromString,
+                )
+        self.CloseReport = channel.unary_unary(
+                '/citadels.v1.AdminService/CloseReport',
+                request_serializer=citadels_dot_v1_dot_admin__pb2.CloseReportRequest.SerializeToString,
+                response_deserializer=citadels_dot_v1_dot_admin__pb2.CloseReportResponse.FromString,
+                )
+        self.OpenReportedGame = channel.unary_unary(
+                '/citadels.v1.AdminService/OpenReportedGame',
+                request_serializer=citadels_dot_v1_dot_admin__pb2.OpenReportedGameRequest.SerializeToString,
+                response_deserializer=citadels_dot_v1_dot_admin__pb2.OpenReportedGameResponse.FromString,
+                )
         self.ListActs = channel.unary_unary(
                 '/citadels.v1.AdminService/ListActs',
                 request_serializer=citadels_dot_v1_dot_admin__pb2.ListActsRequest.SerializeToString,
@@ -193,6 +213,40 @@ class AdminServiceServicer(object):
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def Search(self, request, context):
+        """Finds players by id, username or part of a name, and a game by its id, link or invite code.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ListReports(self, request, context):
+        """Lists reports, newest first, but for those about the caller.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def CloseReport(self, request, context):
+        """Closes a report, and tells its reporter. One that is closed stays as it is.
+
+        NOT_FOUND: there is no such report, or it is about the caller.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def OpenReportedGame(self, request, context):
+        """Returns the invite code of a reported game, with which to replay it. Each look at a private
+        game is recorded.
+
+        FAILED_PRECONDITION: the game is private, and has not ended.
+        INVALID_ARGUMENT: the report is not about that game.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def ListActs(self, request, context):
         """Lists what moderators and the operator have done, newest first.
         """
@@ -262,6 +316,26 @@ def add_AdminServiceServicer_to_server(servicer, server):
                     servicer.RemoveTournamentName,
                     request_deserializer=citadels_dot_v1_dot_admin__pb2.RemoveTournamentNameRequest.FromString,
                     response_serializer=citadels_dot_v1_dot_admin__pb2.RemoveTournamentNameResponse.SerializeToString,
+            ),
+            'Search': grpc.unary_unary_rpc_method_handler(
+                    servicer.Search,
+                    request_deserializer=citadels_dot_v1_dot_admin__pb2.SearchRequest.FromString,
+                    response_serializer=citadels_dot_v1_dot_admin__pb2.SearchResponse.SerializeToString,
+            ),
+            'ListReports': grpc.unary_unary_rpc_method_handler(
+                    servicer.ListReports,
+                    request_deserializer=citadels_dot_v1_dot_admin__pb2.ListReportsRequest.FromString,
+                    response_serializer=citadels_dot_v1_dot_admin__pb2.ListReportsResponse.SerializeToString,
+            ),
+            'CloseReport': grpc.unary_unary_rpc_method_handler(
+                    servicer.CloseReport,
+                    request_deserializer=citadels_dot_v1_dot_admin__pb2.CloseReportRequest.FromString,
+                    response_serializer=citadels_dot_v1_dot_admin__pb2.CloseReportResponse.SerializeToString,
+            ),
+            'OpenReportedGame': grpc.unary_unary_rpc_method_handler(
+                    servicer.OpenReportedGame,
+                    request_deserializer=citadels_dot_v1_dot_admin__pb2.OpenReportedGameRequest.FromString,
+                    response_serializer=citadels_dot_v1_dot_admin__pb2.OpenReportedGameResponse.SerializeToString,
             ),
             'ListActs': grpc.unary_unary_rpc_method_handler(
                     servicer.ListActs,
@@ -485,6 +559,74 @@ class AdminService(object):
         return grpc.experimental.unary_unary(request, target, '/citadels.v1.AdminService/RemoveTournamentName',
             citadels_dot_v1_dot_admin__pb2.RemoveTournamentNameRequest.SerializeToString,
             citadels_dot_v1_dot_admin__pb2.RemoveTournamentNameResponse.FromString,
+            options, channel_credentials,
+            insecure, call_credentials, compression, wait_for_ready, timeout, metadata)
+
+    @staticmethod
+    def Search(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(request, target, '/citadels.v1.AdminService/Search',
+            citadels_dot_v1_dot_admin__pb2.SearchRequest.SerializeToString,
+            citadels_dot_v1_dot_admin__pb2.SearchResponse.FromString,
+            options, channel_credentials,
+            insecure, call_credentials, compression, wait_for_ready, timeout, metadata)
+
+    @staticmethod
+    def ListReports(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(request, target, '/citadels.v1.AdminService/ListReports',
+            citadels_dot_v1_dot_admin__pb2.ListReportsRequest.SerializeToString,
+            citadels_dot_v1_dot_admin__pb2.ListReportsResponse.FromString,
+            options, channel_credentials,
+            insecure, call_credentials, compression, wait_for_ready, timeout, metadata)
+
+    @staticmethod
+    def CloseReport(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(request, target, '/citadels.v1.AdminService/CloseReport',
+            citadels_dot_v1_dot_admin__pb2.CloseReportRequest.SerializeToString,
+            citadels_dot_v1_dot_admin__pb2.CloseReportResponse.FromString,
+            options, channel_credentials,
+            insecure, call_credentials, compression, wait_for_ready, timeout, metadata)
+
+    @staticmethod
+    def OpenReportedGame(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(request, target, '/citadels.v1.AdminService/OpenReportedGame',
+            citadels_dot_v1_dot_admin__pb2.OpenReportedGameRequest.SerializeToString,
+            citadels_dot_v1_dot_admin__pb2.OpenReportedGameResponse.FromString,
             options, channel_credentials,
             insecure, call_credentials, compression, wait_for_ready, timeout, metadata)
 

@@ -82,6 +82,22 @@ class AdminServiceStub:
     """Removes a tournament's name for good. The tournament goes on. The record keeps the name until
     its organiser is erased.
     """
+    Search: _grpc.UnaryUnaryMultiCallable[_admin_pb2.SearchRequest, _admin_pb2.SearchResponse]
+    """Finds players by id, username or part of a name, and a game by its id, link or invite code."""
+    ListReports: _grpc.UnaryUnaryMultiCallable[_admin_pb2.ListReportsRequest, _admin_pb2.ListReportsResponse]
+    """Lists reports, newest first, but for those about the caller."""
+    CloseReport: _grpc.UnaryUnaryMultiCallable[_admin_pb2.CloseReportRequest, _admin_pb2.CloseReportResponse]
+    """Closes a report, and tells its reporter. One that is closed stays as it is.
+
+    NOT_FOUND: there is no such report, or it is about the caller.
+    """
+    OpenReportedGame: _grpc.UnaryUnaryMultiCallable[_admin_pb2.OpenReportedGameRequest, _admin_pb2.OpenReportedGameResponse]
+    """Returns the invite code of a reported game, with which to replay it. Each look at a private
+    game is recorded.
+
+    FAILED_PRECONDITION: the game is private, and has not ended.
+    INVALID_ARGUMENT: the report is not about that game.
+    """
     ListActs: _grpc.UnaryUnaryMultiCallable[_admin_pb2.ListActsRequest, _admin_pb2.ListActsResponse]
     """Lists what moderators and the operator have done, newest first."""
 
@@ -138,6 +154,22 @@ class AdminServiceAsyncStub(AdminServiceStub):
     RemoveTournamentName: _aio.UnaryUnaryMultiCallable[_admin_pb2.RemoveTournamentNameRequest, _admin_pb2.RemoveTournamentNameResponse]  # type: ignore[assignment]
     """Removes a tournament's name for good. The tournament goes on. The record keeps the name until
     its organiser is erased.
+    """
+    Search: _aio.UnaryUnaryMultiCallable[_admin_pb2.SearchRequest, _admin_pb2.SearchResponse]  # type: ignore[assignment]
+    """Finds players by id, username or part of a name, and a game by its id, link or invite code."""
+    ListReports: _aio.UnaryUnaryMultiCallable[_admin_pb2.ListReportsRequest, _admin_pb2.ListReportsResponse]  # type: ignore[assignment]
+    """Lists reports, newest first, but for those about the caller."""
+    CloseReport: _aio.UnaryUnaryMultiCallable[_admin_pb2.CloseReportRequest, _admin_pb2.CloseReportResponse]  # type: ignore[assignment]
+    """Closes a report, and tells its reporter. One that is closed stays as it is.
+
+    NOT_FOUND: there is no such report, or it is about the caller.
+    """
+    OpenReportedGame: _aio.UnaryUnaryMultiCallable[_admin_pb2.OpenReportedGameRequest, _admin_pb2.OpenReportedGameResponse]  # type: ignore[assignment]
+    """Returns the invite code of a reported game, with which to replay it. Each look at a private
+    game is recorded.
+
+    FAILED_PRECONDITION: the game is private, and has not ended.
+    INVALID_ARGUMENT: the report is not about that game.
     """
     ListActs: _aio.UnaryUnaryMultiCallable[_admin_pb2.ListActsRequest, _admin_pb2.ListActsResponse]  # type: ignore[assignment]
     """Lists what moderators and the operator have done, newest first."""
@@ -264,6 +296,46 @@ class AdminServiceServicer(metaclass=_abc_1.ABCMeta):
     ) -> _typing.Union[_admin_pb2.RemoveTournamentNameResponse, _abc.Awaitable[_admin_pb2.RemoveTournamentNameResponse]]:
         """Removes a tournament's name for good. The tournament goes on. The record keeps the name until
         its organiser is erased.
+        """
+
+    @_abc_1.abstractmethod
+    def Search(
+        self,
+        request: _admin_pb2.SearchRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_admin_pb2.SearchResponse, _abc.Awaitable[_admin_pb2.SearchResponse]]:
+        """Finds players by id, username or part of a name, and a game by its id, link or invite code."""
+
+    @_abc_1.abstractmethod
+    def ListReports(
+        self,
+        request: _admin_pb2.ListReportsRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_admin_pb2.ListReportsResponse, _abc.Awaitable[_admin_pb2.ListReportsResponse]]:
+        """Lists reports, newest first, but for those about the caller."""
+
+    @_abc_1.abstractmethod
+    def CloseReport(
+        self,
+        request: _admin_pb2.CloseReportRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_admin_pb2.CloseReportResponse, _abc.Awaitable[_admin_pb2.CloseReportResponse]]:
+        """Closes a report, and tells its reporter. One that is closed stays as it is.
+
+        NOT_FOUND: there is no such report, or it is about the caller.
+        """
+
+    @_abc_1.abstractmethod
+    def OpenReportedGame(
+        self,
+        request: _admin_pb2.OpenReportedGameRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_admin_pb2.OpenReportedGameResponse, _abc.Awaitable[_admin_pb2.OpenReportedGameResponse]]:
+        """Returns the invite code of a reported game, with which to replay it. Each look at a private
+        game is recorded.
+
+        FAILED_PRECONDITION: the game is private, and has not ended.
+        INVALID_ARGUMENT: the report is not about that game.
         """
 
     @_abc_1.abstractmethod

@@ -31,6 +31,16 @@ class ChatServiceStub(object):
                 request_serializer=citadels_dot_v1_dot_chat__pb2.MutePlayerRequest.SerializeToString,
                 response_deserializer=citadels_dot_v1_dot_chat__pb2.MutePlayerResponse.FromString,
                 )
+        self.Report = channel.unary_unary(
+                '/citadels.v1.ChatService/Report',
+                request_serializer=citadels_dot_v1_dot_chat__pb2.ReportRequest.SerializeToString,
+                response_deserializer=citadels_dot_v1_dot_chat__pb2.ReportResponse.FromString,
+                )
+        self.ListOwnReports = channel.unary_unary(
+                '/citadels.v1.ChatService/ListOwnReports',
+                request_serializer=citadels_dot_v1_dot_chat__pb2.ListOwnReportsRequest.SerializeToString,
+                response_deserializer=citadels_dot_v1_dot_chat__pb2.ListOwnReportsResponse.FromString,
+                )
 
 
 class ChatServiceServicer(object):
@@ -71,6 +81,25 @@ class ChatServiceServicer(object):
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def Report(self, request, context):
+        """Reports a player to the moderators, with a copy of that player's latest messages. The player is
+        not told. Safe to retry: the same report again adds nothing while the first is open.
+
+        INVALID_ARGUMENT: the text is too long, or the player is the caller or has no part in the game.
+        NOT_FOUND: there is no such player, or the caller may not see the game.
+        RESOURCE_EXHAUSTED: the caller has filed too many in the last day.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ListOwnReports(self, request, context):
+        """Lists the reports that the caller has filed, newest first, without their evidence.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
 
 def add_ChatServiceServicer_to_server(servicer, server):
     rpc_method_handlers = {
@@ -88,6 +117,16 @@ def add_ChatServiceServicer_to_server(servicer, server):
                     servicer.MutePlayer,
                     request_deserializer=citadels_dot_v1_dot_chat__pb2.MutePlayerRequest.FromString,
                     response_serializer=citadels_dot_v1_dot_chat__pb2.MutePlayerResponse.SerializeToString,
+            ),
+            'Report': grpc.unary_unary_rpc_method_handler(
+                    servicer.Report,
+                    request_deserializer=citadels_dot_v1_dot_chat__pb2.ReportRequest.FromString,
+                    response_serializer=citadels_dot_v1_dot_chat__pb2.ReportResponse.SerializeToString,
+            ),
+            'ListOwnReports': grpc.unary_unary_rpc_method_handler(
+                    servicer.ListOwnReports,
+                    request_deserializer=citadels_dot_v1_dot_chat__pb2.ListOwnReportsRequest.FromString,
+                    response_serializer=citadels_dot_v1_dot_chat__pb2.ListOwnReportsResponse.SerializeToString,
             ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
@@ -149,5 +188,39 @@ class ChatService(object):
         return grpc.experimental.unary_unary(request, target, '/citadels.v1.ChatService/MutePlayer',
             citadels_dot_v1_dot_chat__pb2.MutePlayerRequest.SerializeToString,
             citadels_dot_v1_dot_chat__pb2.MutePlayerResponse.FromString,
+            options, channel_credentials,
+            insecure, call_credentials, compression, wait_for_ready, timeout, metadata)
+
+    @staticmethod
+    def Report(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(request, target, '/citadels.v1.ChatService/Report',
+            citadels_dot_v1_dot_chat__pb2.ReportRequest.SerializeToString,
+            citadels_dot_v1_dot_chat__pb2.ReportResponse.FromString,
+            options, channel_credentials,
+            insecure, call_credentials, compression, wait_for_ready, timeout, metadata)
+
+    @staticmethod
+    def ListOwnReports(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(request, target, '/citadels.v1.ChatService/ListOwnReports',
+            citadels_dot_v1_dot_chat__pb2.ListOwnReportsRequest.SerializeToString,
+            citadels_dot_v1_dot_chat__pb2.ListOwnReportsResponse.FromString,
             options, channel_credentials,
             insecure, call_credentials, compression, wait_for_ready, timeout, metadata)

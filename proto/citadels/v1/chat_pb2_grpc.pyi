@@ -56,6 +56,16 @@ class ChatServiceStub:
 
     RESOURCE_EXHAUSTED: it counts as a message, and the caller has sent too many in the last minute.
     """
+    Report: _grpc.UnaryUnaryMultiCallable[_chat_pb2.ReportRequest, _chat_pb2.ReportResponse]
+    """Reports a player to the moderators, with a copy of that player's latest messages. The player is
+    not told. Safe to retry: the same report again adds nothing while the first is open.
+
+    INVALID_ARGUMENT: the text is too long, or the player is the caller or has no part in the game.
+    NOT_FOUND: there is no such player, or the caller may not see the game.
+    RESOURCE_EXHAUSTED: the caller has filed too many in the last day.
+    """
+    ListOwnReports: _grpc.UnaryUnaryMultiCallable[_chat_pb2.ListOwnReportsRequest, _chat_pb2.ListOwnReportsResponse]
+    """Lists the reports that the caller has filed, newest first, without their evidence."""
 
 @_typing.type_check_only
 class ChatServiceAsyncStub(ChatServiceStub):
@@ -85,6 +95,16 @@ class ChatServiceAsyncStub(ChatServiceStub):
 
     RESOURCE_EXHAUSTED: it counts as a message, and the caller has sent too many in the last minute.
     """
+    Report: _aio.UnaryUnaryMultiCallable[_chat_pb2.ReportRequest, _chat_pb2.ReportResponse]  # type: ignore[assignment]
+    """Reports a player to the moderators, with a copy of that player's latest messages. The player is
+    not told. Safe to retry: the same report again adds nothing while the first is open.
+
+    INVALID_ARGUMENT: the text is too long, or the player is the caller or has no part in the game.
+    NOT_FOUND: there is no such player, or the caller may not see the game.
+    RESOURCE_EXHAUSTED: the caller has filed too many in the last day.
+    """
+    ListOwnReports: _aio.UnaryUnaryMultiCallable[_chat_pb2.ListOwnReportsRequest, _chat_pb2.ListOwnReportsResponse]  # type: ignore[assignment]
+    """Lists the reports that the caller has filed, newest first, without their evidence."""
 
 class ChatServiceServicer(metaclass=_abc_1.ABCMeta):
     """Lets a game's players and spectators talk, before, during and after it. Chat is no part of the
@@ -129,5 +149,27 @@ class ChatServiceServicer(metaclass=_abc_1.ABCMeta):
 
         RESOURCE_EXHAUSTED: it counts as a message, and the caller has sent too many in the last minute.
         """
+
+    @_abc_1.abstractmethod
+    def Report(
+        self,
+        request: _chat_pb2.ReportRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_chat_pb2.ReportResponse, _abc.Awaitable[_chat_pb2.ReportResponse]]:
+        """Reports a player to the moderators, with a copy of that player's latest messages. The player is
+        not told. Safe to retry: the same report again adds nothing while the first is open.
+
+        INVALID_ARGUMENT: the text is too long, or the player is the caller or has no part in the game.
+        NOT_FOUND: there is no such player, or the caller may not see the game.
+        RESOURCE_EXHAUSTED: the caller has filed too many in the last day.
+        """
+
+    @_abc_1.abstractmethod
+    def ListOwnReports(
+        self,
+        request: _chat_pb2.ListOwnReportsRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_chat_pb2.ListOwnReportsResponse, _abc.Awaitable[_chat_pb2.ListOwnReportsResponse]]:
+        """Lists the reports that the caller has filed, newest first, without their evidence."""
 
 def add_ChatServiceServicer_to_server(servicer: ChatServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...

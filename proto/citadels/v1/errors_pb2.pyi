@@ -160,6 +160,8 @@ class _ErrorReasonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_ErrorReas
     """FAILED_PRECONDITION: the game is not rated, or has not finished."""
     ERROR_REASON_TAKE_BACK_NOT_ALLOWED: _ErrorReason.ValueType  # 66
     """FAILED_PRECONDITION: that move cannot be taken back. The message says why."""
+    ERROR_REASON_REPORT_NOT_FOUND: _ErrorReason.ValueType  # 90
+    """NOT_FOUND: there is no such report, or it is about the caller."""
 
 class ErrorReason(_ErrorReason, metaclass=_ErrorReasonEnumTypeWrapper):
     """The stable reason of a refusal. Each comment starts with the status code that comes with it.
@@ -313,4 +315,6 @@ ERROR_REASON_NO_RATED_RESULT: ErrorReason.ValueType  # 65
 """FAILED_PRECONDITION: the game is not rated, or has not finished."""
 ERROR_REASON_TAKE_BACK_NOT_ALLOWED: ErrorReason.ValueType  # 66
 """FAILED_PRECONDITION: that move cannot be taken back. The message says why."""
+ERROR_REASON_REPORT_NOT_FOUND: ErrorReason.ValueType  # 90
+"""NOT_FOUND: there is no such report, or it is about the caller."""
 Global___ErrorReason: _TypeAlias = ErrorReason  # noqa: Y015

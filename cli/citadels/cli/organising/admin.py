@@ -7,6 +7,7 @@ import typer
 from citadels.cli.lists import first, local_time, print_list
 from citadels.cli.operating.database import DatabaseUrl, DataDir, maintain
 from citadels.cli.options import Json, Limit, State
+from citadels.cli.organising import reports
 from citadels.cli.organising.tournament import Reference, read_reference
 from citadels.cli.playing.games import print_games, read_state
 from citadels.cli.playing.player import describe
@@ -27,6 +28,10 @@ Only = Annotated[
 ]
 Reason = Annotated[str, typer.Option(help="Why, for the record.", show_default=False)]
 Undo = Annotated[bool, typer.Option("--undo", help="Undo an earlier void.")]
+
+
+for _command in reports.reports, reports.close, reports.look, reports.find, reports.show:
+    app.command(rich_help_panel=_MODERATOR)(_command)
 
 
 @app.command(rich_help_panel=_MODERATOR)
@@ -71,14 +76,6 @@ async def void_player(
     async with session.as_player() as client:
         await client.void_player(player, undo=undo, reason=reason)
     say(f"The void is {'undone' if undo else 'stored'}. Ratings follow within a minute.")
-
-
-@app.command(rich_help_panel=_MODERATOR)
-@client_command
-async def show(session: Session, player: Who) -> None:
-    """Show a player, and what has been decided about it."""
-    async with session.as_player() as client:
-        describe(await client.inspect_player(player))
 
 
 @app.command(rich_help_panel=_MODERATOR)

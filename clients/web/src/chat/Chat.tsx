@@ -5,6 +5,7 @@ import { type Game, GameState } from "../gen/citadels/v1/table_pb";
 import { ensurePlayer, player } from "../player";
 import { Mark } from "../players/marks";
 import { NameField } from "../players/NameField";
+import { ReportButton } from "../reports/ReportButton";
 import { isHost, mySeat } from "../table/seats";
 import { t } from "../text";
 import { Dialog } from "../ui/Dialog";
@@ -125,6 +126,13 @@ export function Chat({ talk, game }: Props) {
             <button type="button" class="button primary" onClick={act(mute(speaker.playerId))}>
               {t("chat.mute", { name: speaker.name })}
             </button>
+            <ReportButton
+              playerId={speaker.playerId}
+              name={speaker.name}
+              gameId={game.id}
+              messageId={speaker.id}
+              onSent={() => setSpeaker(undefined)}
+            />
           </div>
         </Dialog>
       )}

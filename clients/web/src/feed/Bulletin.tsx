@@ -1,13 +1,12 @@
 /** The one place where a player hears what concerns them, at the top of every page and dialog. */
 import { effect, signal } from "@preact/signals";
-import { X } from "lucide-preact";
-import type { ComponentChildren } from "preact";
 import { player, signedOut } from "../player";
+import { ReportNews } from "../reports/ReportNews";
 import { gameLink, here, link, visits } from "../route";
 import { sitterNames } from "../table/seats";
 import { t } from "../text";
-import { IconButton } from "../ui/controls";
 import { offerText } from "./alerts";
+import { Line } from "./Line";
 import { happened, type Item, keyOf, waiting } from "./news";
 import { myGames } from "./playerStream";
 import "./feed.css";
@@ -69,15 +68,6 @@ function textOf({ kind, game, name = "" }: Item) {
   return kind === "invited" ? offerText(game) : t(`mine.${kind}`, { name });
 }
 
-function Line({ children, onDismiss }: { children: ComponentChildren; onDismiss?: () => void }) {
-  return (
-    <div class="bulletin">
-      <p>{children}</p>
-      {onDismiss && <IconButton icon={X} label={t("dismiss")} onClick={onDismiss} />}
-    </div>
-  );
-}
-
 export function Bulletin() {
   const { page } = here.value;
   const open = waiting(myGames.value ?? []).filter(
@@ -110,6 +100,7 @@ export function Bulletin() {
           {!isHere(item) && <small>{sitterNames(item.game)}</small>}
         </Line>
       ))}
+      <ReportNews />
     </>
   );
 }

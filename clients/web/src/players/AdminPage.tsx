@@ -1,14 +1,21 @@
-/** `#/admin` has the games and the record, and `#/admin/PLAYER` those of one player. */
+/** `#/admin` has the reports, the games and the record, and `#/admin/PLAYER` those of one player. */
 
 import { timestampDate } from "@bufbuild/protobuf/wkt";
 import { useEffect, useState } from "preact/hooks";
 import { adminService } from "../api";
-import { type Act, ActKind } from "../gen/citadels/v1/admin_pb";
+import {
+  type Act,
+  ActKind,
+  type InspectPlayerResponse,
+  type SearchResponse,
+} from "../gen/citadels/v1/admin_pb";
 import type { ChatMessage } from "../gen/citadels/v1/chat_pb";
 import type { Player } from "../gen/citadels/v1/lobby_pb";
 import { type Game, GameState } from "../gen/citadels/v1/table_pb";
 import { GameRow } from "../lobby/GameList";
 import { VoidGame, VoidPlayer } from "../ratings/Voids";
+import { Dossier } from "../reports/Dossier";
+import { Queue } from "../reports/Queue";
 import { gameLink, link, type PageProps } from "../route";
 import { ago, t } from "../text";
 import { Confirm } from "../ui/Confirm";
@@ -17,6 +24,7 @@ import { InlineForm } from "../ui/forms";
 import { report, useAction } from "../ui/notice";
 import { Paged } from "../ui/Paged";
 import { Marks } from "./marks";
+import { type Acting, PlayerLink } from "./moderating";
 import "./admin.css";
 
 const REFRESH = 5_000; // a void shows once ratings have followed it
@@ -38,39 +46,50 @@ const KINDS = {
   [ActKind.VOID_PLAYER]: "admin.void_player",
   [ActKind.RESTORE_PLAYER]: "admin.restore_player",
   [ActKind.UNNAME_TOURNAMENT]: "admin.unname_tournament",
+  [ActKind.UPHOLD_REPORT]: "report.was_upheld",
+  [ActKind.DISMISS_REPORT]: "report.was_dismissed",
+  [ActKind.LOOK]: "report.look",
   [ActKind.UNSPECIFIED]: "admin.other",
 } as const;
-
-/** What every act on the page shares: the reason that is typed, and a way to say it is done. */
-export interface Acting {
-  reason: string;
-  done: () => void;
-}
 
 export function AdminPage({ id }: PageProps) {
   const [typed, setTyped] = useState("");
   const [reason, setReason] = useState("");
+  const [found, setFound] = useState<SearchResponse>();
   const [acts, setActs] = useState(0);
   function done() {
     setReason("");
     setActs((count) => count + 1);
   }
   async function find() {
-    const { player } = await adminService.inspectPlayer({ player: typed });
-    location.hash = link(`admin/${player?.id}`);
+    const result = await adminService.search({ text: typed });
+    const [only, ...more] = result.players;
+    if (only && !more.length && !result.game) location.hash = link(`admin/${only.id}`);
+    setFound(result);
   }
-  const acting = { reason, done };
+  const acting = { reason, done, acts };
   const paging = (pageToken: string) => ({ player: id, pageSize: 10, pageToken });
   return (
     <main class="page narrow admin">
       <h1>{t("admin")}</h1>
       <section class="panel stack">
         <InlineForm action={find} submit={t("admin.find")}>
-          <Input label={t("admin.player")} value={typed} onChange={setTyped} />
+          <Input label={t("dossier.search")} value={typed} onChange={setTyped} />
         </InlineForm>
+        {found?.game ? (
+          <OverseenGame game={found.game} acting={acting} />
+        ) : (
+          found?.players.map((one) => (
+            <p key={one.id}>
+              <PlayerLink {...one} /> <small>{one.username}</small>
+            </p>
+          ))
+        )}
+        {found && !found.game && !found.players.length && <p class="empty">{t("none")}</p>}
         <Input optional label={t("admin.reason")} value={reason} onChange={setReason} />
       </section>
       {id && <Decisions id={id} acting={acting} />}
+      <Queue player={id} acting={acting} />
       <Section title={t("admin.games")}>
         <Paged
           version={acts}
@@ -104,10 +123,14 @@ export function AdminPage({ id }: PageProps) {
 
 function Decisions({ id, acting }: { id: string; acting: Acting }) {
   const [found, setFound] = useState<Player>();
+  const [dossier, setDossier] = useState<InspectPlayerResponse>();
   const [name, setName] = useState("");
   const act = useAction();
   useEffect(() => {
-    adminService.inspectPlayer({ player: id }).then(({ player }) => setFound(player), report);
+    adminService.inspectPlayer({ player: id }).then((reply) => {
+      setFound(reply.player);
+      setDossier(reply);
+    }, report);
   }, [id]);
   if (!found) return null;
   const about = { player: id, reason: acting.reason };
@@ -147,13 +170,10 @@ function Decisions({ id, acting }: { id: string; acting: Acting }) {
         )}
         <VoidPlayer id={id} acting={acting} />
       </div>
+      {dossier && <Dossier of={dossier} />}
     </Section>
   );
 }
-
-const PlayerLink = ({ id, name }: { id: string; name: string }) => (
-  <a href={link(`admin/${id}`)}>{name || t("tournament.erased")}</a>
-);
 
 function OverseenGame({ game, acting }: { game: Game; acting: Acting }) {
   const [chat, setChat] = useState<ChatMessage[]>();

@@ -5,6 +5,7 @@ import { catalog, nameOf } from "../catalog";
 import type { CharacterRecord, Profile, SeatsRecord } from "../gen/citadels/v1/rating_pb";
 import { GameList } from "../lobby/GameList";
 import { Mark } from "../players/marks";
+import { ReportButton } from "../reports/ReportButton";
 import type { PageProps } from "../route";
 import { botName } from "../table/seats";
 import { t } from "../text";
@@ -38,6 +39,11 @@ export function ProfilePage({ id, query }: PageProps) {
   return (
     <main class="page narrow profile">
       <Sections profile={profile} />
+      {profile.playerId && (
+        <div class="buttons">
+          <ReportButton playerId={profile.playerId} name={profile.name} />
+        </div>
+      )}
     </main>
   );
 }

@@ -2,7 +2,7 @@
 
 import { adminService } from "../api";
 import type { Game } from "../gen/citadels/v1/table_pb";
-import type { Acting } from "../players/AdminPage";
+import type { Acting } from "../players/moderating";
 import { t } from "../text";
 import { Confirm } from "../ui/Confirm";
 import { useAction } from "../ui/notice";

@@ -2,6 +2,7 @@ import { useState } from "preact/hooks";
 import { lobbyService } from "../api";
 import { type Game, GameState } from "../gen/citadels/v1/table_pb";
 import { ForkOrigin } from "../replay/ForkOrigin";
+import { ReportSeats } from "../reports/ReportButton";
 import { route, tournamentLink } from "../route";
 import { shareLink } from "../share";
 import { t } from "../text";
@@ -96,6 +97,7 @@ export function TableMenu({ game, inviteCode }: Invitation) {
           <div class="buttons">
             <LeaveOrResign game={game} onDone={close} />
             <CancelGame game={game} />
+            <ReportSeats game={game} />
           </div>
         </Dialog>
       )}

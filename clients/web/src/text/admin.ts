@@ -3,7 +3,6 @@ import { translated } from "./languages";
 export default translated({
   en: {
     admin: "Moderation",
-    "admin.player": "Player's id or username",
     "admin.find": "Find",
     "admin.reason": "Reason for your next act (optional)",
     "admin.games": "Games",
@@ -38,7 +37,6 @@ export default translated({
   },
   fr: {
     admin: "Modération",
-    "admin.player": "Numéro ou identifiant du joueur",
     "admin.find": "Chercher",
     "admin.reason": "Motif de votre prochaine action (facultatif)",
     "admin.games": "Parties",
@@ -72,7 +70,6 @@ export default translated({
   },
   "zh-Hant": {
     admin: "管理",
-    "admin.player": "玩家 ID 或帳號名稱",
     "admin.find": "尋找",
     "admin.reason": "下一個處置的理由（選填）",
     "admin.games": "對局",
@@ -104,7 +101,6 @@ export default translated({
   },
   "zh-Hans": {
     admin: "管理",
-    "admin.player": "玩家 ID 或用户名",
     "admin.find": "查找",
     "admin.reason": "下一个处置的理由（选填）",
     "admin.games": "对局",

@@ -16,6 +16,7 @@ export { default as player } from "./player";
 export { default as ratings } from "./ratings";
 export { default as records } from "./records";
 export { default as replay } from "./replay";
+export { default as reports } from "./reports";
 export { default as review } from "./review";
 export { default as seating } from "./seating";
 export { default as table } from "./table";

@@ -1,5 +1,6 @@
 """Reading and writing messages and mutes."""
 
+import re
 from collections.abc import Collection
 from typing import NamedTuple
 
@@ -8,10 +9,14 @@ from sqlalchemy.dialects.postgresql import aggregate_order_by, insert
 
 from citadels.eventstore import Database, Frequent
 from citadels.services.chat.schema import messages, mutes
+from citadels.services.players.rows import PLAYER_ID
 from citadels.services.players.schema import changes, players
 
 KEPT = 200  # messages in a room
 MOST_MUTED = 1000
+MESSAGE_ID = re.compile("[0-9a-f]{24}")
+
+_LATEST = 20
 
 _AMONG = any_(bindparam("ids", type_=ARRAY(Text)))
 _COLUMNS = messages.c["id", "game_id", "spectators", "player_id", "text", "at_ms"]
@@ -66,6 +71,16 @@ class MessageRows:
     async def read(self, ids: Collection[str]) -> dict[str, Message]:
         rows = await self._database.execute(_READ, {"ids": list(ids)}) if ids else ()
         return {row[0]: Message(*row) for row in rows}
+
+    async def latest_of(self, player: str, game_id: str = "", first: str = "") -> list[Message]:
+        """A player's latest messages in one game or in all, oldest first, and `first` too."""
+        if not PLAYER_ID.fullmatch(player):
+            return []
+        own = select(*_COLUMNS).filter_by(player_id=player)
+        wanted = messages.c.id == (first if MESSAGE_ID.fullmatch(first) else "")
+        own = own.order_by(wanted.desc(), messages.c.position.desc()).limit(_LATEST)
+        rows = await self._database.execute(own.filter_by(game_id=game_id) if game_id else own)
+        return sorted((Message(*row) for row in reversed(rows)), key=lambda message: message.at)
 
     async def ids(self, game_ids: Collection[str]) -> dict[str, list[str]]:
         """The ids of each game's messages, oldest first."""

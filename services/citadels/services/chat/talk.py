@@ -11,7 +11,7 @@ from weakref import WeakKeyDictionary
 from citadels.eventstore import Batches
 from citadels.services.chat.room import Audience, Room, RoomChange, Shown
 from citadels.services.chat.rooms import Rooms
-from citadels.services.chat.rows import Message, MessageRows, MuteRows, delete_message
+from citadels.services.chat.rows import MESSAGE_ID, Message, MessageRows, MuteRows, delete_message
 from citadels.services.games.live import LiveGame
 from citadels.services.games.registry import Games
 from citadels.services.players.acts import Act, Acts
@@ -24,7 +24,6 @@ from citadels.tables.refusal import Refusal
 from citadels.tables.seating import require_not_barred
 
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029]")
-_MESSAGE_ID = re.compile("[0-9a-f]{24}")
 
 
 class Talk:
@@ -89,7 +88,7 @@ class Talk:
 
     async def delete(self, message_id: str, moderator: str, reason: str) -> None:
         """Deletes a message, if it is still there, and records the act with its text."""
-        ids = [message_id] if _MESSAGE_ID.fullmatch(message_id) else []
+        ids = [message_id] if MESSAGE_ID.fullmatch(message_id) else []
         for message in (await self._messages.read(ids)).values():
             act = Act(
                 moderator,

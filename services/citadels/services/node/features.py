@@ -19,6 +19,7 @@ from citadels.services.games.feature import GAMES
 from citadels.services.lobby.feature import LOBBY
 from citadels.services.players.feature import PLAYERS
 from citadels.services.ratings.feature import RATINGS
+from citadels.services.reports.feature import REPORTING
 from citadels.services.review.feature import REVIEW
 from citadels.services.runtime.feature import Feature
 from citadels.services.sharing.feature import SHARING
@@ -35,6 +36,7 @@ FEATURES: dict[Feature, list[type[Service]]] = {
     REVIEW: [ReviewService],
     FEED: [FeedService],
     UPKEEP: [],
+    REPORTING: [],
     SHARING: [ShareService],
 }
 

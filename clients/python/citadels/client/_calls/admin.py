@@ -7,6 +7,7 @@ from citadels.v1 import admin_pb2 as pb
 from citadels.v1.admin_pb2_grpc import AdminServiceStub as Stub
 from citadels.v1.chat_pb2 import ChatMessage
 from citadels.v1.lobby_pb2 import Player
+from citadels.v1.report_pb2 import PlayerReport
 from citadels.v1.table_pb2 import Game, GameState
 
 
@@ -37,8 +38,35 @@ class AdminCalls(Calls):
 
     async def inspect_player(self, player: str) -> Player:
         """A player, with its username and what has been decided about it."""
+        return (await self.dossier(player)).player
+
+    async def dossier(self, player: str) -> pb.InspectPlayerResponse:
+        """The same, with the player's age, latest messages and frequent opponents."""
         request = pb.InspectPlayerRequest(player=player)
-        return (await self._server.call(lambda c: Stub(c).InspectPlayer, request)).player
+        return await self._server.call(lambda c: Stub(c).InspectPlayer, request)
+
+    async def search(self, text: str) -> pb.SearchResponse:
+        """Players by id, username or part of a name, and a game by its id, link or code."""
+        return await self._server.call(lambda c: Stub(c).Search, pb.SearchRequest(text=text))
+
+    def list_reports(
+        self, player: str = "", *, closed_too: bool = False
+    ) -> AsyncGenerator[PlayerReport, None]:
+        """Yields the open reports, newest first."""
+        request = pb.ListReportsRequest(player=player, closed_too=closed_too)
+        return self._server.pages(lambda c: Stub(c).ListReports, request, lambda p: p.reports)
+
+    async def close_report(
+        self, report_id: str, *, acted_on: bool, reason: str = ""
+    ) -> PlayerReport:
+        """Closes a report, and tells its reporter whether something was done."""
+        request = pb.CloseReportRequest(report_id=report_id, acted_on=acted_on, reason=reason)
+        return (await self._server.call(lambda c: Stub(c).CloseReport, request)).report
+
+    async def open_reported_game(self, report_id: str, game_id: str) -> str:
+        """The invite code with which to replay a reported game. The look is recorded."""
+        request = pb.OpenReportedGameRequest(report_id=report_id, game_id=game_id)
+        return (await self._server.call(lambda c: Stub(c).OpenReportedGame, request)).invite_code
 
     async def impose_name(self, player: str, name: str, *, reason: str = "") -> Player:
         """Renames a player, who cannot change that until `free_name`."""

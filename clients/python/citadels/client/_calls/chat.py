@@ -1,8 +1,11 @@
 """The calls of `ChatService`."""
 
+from collections.abc import AsyncGenerator
+
 from citadels.client._calls.base import Calls, new_request_id
 from citadels.v1 import chat_pb2 as pb
 from citadels.v1.chat_pb2_grpc import ChatServiceStub as Stub
+from citadels.v1.report_pb2 import PlayerReport
 
 
 class ChatCalls(Calls):
@@ -29,3 +32,27 @@ class ChatCalls(Calls):
         """Hides another player's messages from this one, in every game, or shows them again."""
         request = pb.MutePlayerRequest(player_id=player_id, unmute=unmute)
         await self._server.call(lambda c: Stub(c).MutePlayer, request)
+
+    async def report(
+        self,
+        player_id: str,
+        text: str = "",
+        *,
+        game_id: str = "",
+        invite_code: str = "",
+        message_id: str = "",
+    ) -> None:
+        """Reports a player to the moderators, with a copy of their latest messages."""
+        request = pb.ReportRequest(
+            player_id=player_id,
+            text=text,
+            game_id=game_id,
+            invite_code=invite_code,
+            message_id=message_id,
+        )
+        await self._server.call(lambda c: Stub(c).Report, request)
+
+    def list_own_reports(self) -> AsyncGenerator[PlayerReport, None]:
+        """Yields the reports that this player has filed, newest first."""
+        request = pb.ListOwnReportsRequest()
+        return self._server.pages(lambda c: Stub(c).ListOwnReports, request, lambda p: p.reports)
