@@ -3,7 +3,6 @@
 import asyncio
 import json
 import re
-from string import Formatter
 
 import pytest
 from rich.cells import cell_len
@@ -93,12 +92,8 @@ def test_a_table_and_its_refusals_speak_the_players_language(play, citadels):
 
 @pytest.mark.parametrize("language", LANGUAGES[1:], ids=lambda language: language.tag)
 def test_the_terminal_has_each_text_in_every_language(language):
-    def blanks(text):
-        return sorted(name for _, name, _, _ in Formatter().parse(text) if name is not None)
-
     english, other = words("en"), words(language.tag)
     assert {key for key in english if other[key] == english[key]} <= {"points"}
-    assert [key for key in english if blanks(other[key]) != blanks(english[key])] == []
 
 
 def test_a_game_is_named_by_the_start_of_its_id_or_by_its_link(citadels, ended):

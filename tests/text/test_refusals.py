@@ -10,6 +10,7 @@ from string import Formatter
 
 import pytest
 
+from citadels.cli.terminal.words import words as terminal_words
 from citadels.engine import IllegalMove, IllegalSetup, Setup, UnreadableMove, check, parse_move
 from citadels.engine.text import LANGUAGES, Sentence, find_language
 from citadels.engine.text.words import files, templates
@@ -68,7 +69,9 @@ def test_every_key_in_the_source_has_a_template_that_takes_its_arguments():
 
 
 def test_every_template_is_used():
-    assert set(templates()) - {key for _, key, _ in uses()} == set()
+    terminal = "".join(path.read_text() for path in (ROOT / "cli").rglob("*.py"))
+    looked_up = {key for key in terminal_words("en") if key.removeprefix("help_") in terminal}
+    assert set(templates()) - {key for _, key, _ in uses()} - looked_up == set()
 
 
 def test_no_key_stands_in_two_files():

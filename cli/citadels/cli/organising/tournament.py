@@ -122,7 +122,7 @@ async def play(session: Session, tournament: Reference) -> None:
         while True:
             found = await client.get_tournament(tournament_id, invite_code=code)
             if game_id := await _game_in(client, found.id, player.id):
-                say(screen.words["welcome"].format(game_id), "bold")
+                say(screen.words["welcome"].format(game=game_id), "bold")
                 last = await Seat(client, screen, game_id, "").play()
                 if last.game.state != GAME_STATE_ENDED:
                     return

@@ -153,14 +153,14 @@ async def play(
 
 def _show_waiting(screen: Screen, game: Game) -> None:
     taken = sum(bool(seat.player_id) for seat in game.seats)
-    say(screen.words["seeking"].format(taken, len(game.seats)))
+    say(screen.words["seeking"].format(taken=taken, seats=len(game.seats)))
 
 
 async def _sit(session: Session, client: Client, screen: Screen, game_id: str) -> None:
     found = await client.get_game(game_id)
     game, joining = found.update.game, session.command_line(f"play {found.invite_code or game_id}")
     words = screen.words
-    say(words["welcome"].format(game_id), "bold")
+    say(words["welcome"].format(game=game_id), "bold")
     if game.chosen_seed or game.from_position:
         say(words["host_knows"])
     if game.allows_hints and any(seat.bot == "greedy" for seat in game.seats):

@@ -59,5 +59,5 @@ async def _show_chances(client: Client, update: Update, invite_code: str, screen
     if now.revision > update.revision:
         return now.revision - 1
     names = [seat.label or str(seat.seat) for seat in update.game.seats]
-    say(screen.words["chances"].format(chances_line(now.chances, names)), "cyan")
+    say(screen.words["chances"].format(chances=chances_line(now.chances, names)), "cyan")
     return now.revision

@@ -123,13 +123,20 @@ def _report(
         if moment.HasField("verdict"):
             judged.setdefault(moment.seat, []).append(verdict.mistake)
         if verdict.mistake:
-            played = verdict.played.label, percent(verdict.win_chance)
-            best = verdict.best.label, percent(verdict.win_chance + verdict.loss)
-            yield words["mistake"].format(moment.revision, names[moment.seat - 1], *played, *best)
+            yield words["mistake"].format(
+                revision=moment.revision,
+                name=names[moment.seat - 1],
+                played=verdict.played.label,
+                chance=percent(verdict.win_chance),
+                best=verdict.best.label,
+                best_chance=percent(verdict.win_chance + verdict.loss),
+            )
         if moment.turning_point:
             chances = chances_line(moment.chances, names)
-            yield words["turning_point"].format(moment.revision, chances)
+            yield words["turning_point"].format(revision=moment.revision, chances=chances)
     for seat, mistakes in sorted(judged.items()):
-        yield words["mistakes_of"].format(names[seat - 1], sum(mistakes), len(mistakes))
+        yield words["mistakes_of"].format(
+            name=names[seat - 1], mistakes=sum(mistakes), decisions=len(mistakes)
+        )
     if not judged:
         yield words["no_decisions"]

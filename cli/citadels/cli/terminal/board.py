@@ -49,9 +49,9 @@ class Board:
 
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> Iterator[Panel]:
         view, say = self._view, self._words
-        figures = [say["round"].format(view.round), say["deck"].format(view.deck_size)]
+        figures = [say["round"].format(number=view.round), say["deck"].format(cards=view.deck_size)]
         if view.tax:
-            figures.append(say["tax"].format(view.tax))
+            figures.append(say["tax"].format(gold=view.tax))
         parts: list[RenderableType] = [_Flow([self._character(card) for card in view.cast])]
         parts += ["", self._seats_and_cities(beside=options.max_width >= _SIDE_BY_SIDE)]
         if view.secrets:
@@ -74,7 +74,7 @@ class Board:
             lines.append(Text.assemble("  ", self._name(each.seat)))
             if each.invited_id:
                 name = each.invited_name + f" ({self._words['program']})" * each.program
-                lines[-1].append(" " + self._words["reserved"].format(name))
+                lines[-1].append(" " + self._words["reserved"].format(name=name))
         return Text("\n").join(lines)
 
     def purse(self) -> RenderableType:

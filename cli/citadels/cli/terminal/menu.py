@@ -34,7 +34,7 @@ class Menu:
             return
         question = self._prompt.text
         if self._prompt.HasField("deadline"):
-            question += f"  [{self._words['time_left'].format(_time_left(self._prompt))}]"
+            question += f"  [{self._words['time_left'].format(time=_time_left(self._prompt))}]"
         say(question, "bold")
         _list((Text(plain(offer.label)), self._hint(offer)) for offer in self._prompt.offers)
         if self._prompt.take_back_revision:
@@ -77,7 +77,7 @@ class Menu:
     def _pick(self, numbers: list[int]) -> Move | None:
         offers = self._prompt.offers
         if len(numbers) > 1 or not 1 <= numbers[0] <= len(offers):
-            say(self._words["one_number"].format(len(offers)), "red")
+            say(self._words["one_number"].format(last=len(offers)), "red")
             return None
         offer = offers[numbers[0] - 1]
         if not offer.HasField("blank"):

@@ -20,7 +20,8 @@ class _Reporter(logging.Handler):
         lost = record.levelno >= logging.WARNING
         self._waiting += 1 if lost else -1
         if self._waiting == (1 if lost else 0):
-            note(self._word("server_lost" if lost else "server_back").format(*record.args or ()))
+            [address] = record.args or ()
+            note(self._word("server_lost" if lost else "server_back").format(address=address))
 
 
 @contextmanager

@@ -97,7 +97,7 @@ class Seat:
         screen.log(update)
         if update.game.claim_seat == update.seat != before.game.claim_seat and update.seat:
             wait = timedelta(seconds=max(0, update.game.claim_time.seconds - update.time.seconds))
-            say(screen.words["claim_later" if wait else "claim_now"].format(wait), "bold")
+            say(screen.words["claim_later" if wait else "claim_now"].format(time=wait), "bold")
         if not prompt.offers:
             self._menu = None
             if update.view.round != before.view.round or update.game.state != GAME_STATE_RUNNING:
@@ -155,7 +155,8 @@ class Seat:
                 await self._talk.mute(update.game, int(seat), unmute=verb == "unmute")
             case ["hint"] if self._menu:
                 best = (await client.get_hint(update)).best
-                say(self._screen.words["hint"].format(best.label, best.notation), "cyan")
+                hint = self._screen.words["hint"]
+                say(hint.format(label=best.label, notation=best.notation), "cyan")
             case ["undo"]:
                 undone = await client.take_back(update)
                 self._answered, self._menu = undone.revision - 1, None
@@ -178,7 +179,7 @@ class Seat:
                     made = await client.make_move(update, answer)
                     self._answered, self._menu = made.revision - 1, None
             case [_, *_]:
-                say(self._screen.words["not_your_move"], "red")
+                say(self._screen.words["wait_for_your_move"], "red")
 
     async def _go(self) -> None:
         """Ends the sitting with the game as it is now, which shows the result if there is one."""
@@ -201,7 +202,7 @@ class Seat:
         players = {each.seat: each.player_id or each.invited_id for each in self._update.game.seats}
         barred = await self._client.bar_player(self._game_id, players.get(seat, ""))
         if barred.invite_code:
-            say(self._screen.words["new_code"].format(barred.invite_code))
+            say(self._screen.words["new_code"].format(code=barred.invite_code))
 
     def _ask_again(self) -> None:
         if self._menu:
@@ -233,7 +234,7 @@ class Seat:
     async def _log(self, round_number: int | None) -> None:
         """Shows again what the viewer has seen, in one round or in all."""
         if round_number is not None and not 0 < round_number <= self._update.view.round:
-            say(self._screen.words["no_round"].format(round_number), "red")
+            say(self._screen.words["no_round"].format(number=round_number), "red")
             return
         past = self._client.replay_game(self._game_id, invite_code=self._invite_code)
         seen = [update async for update in past if update.revision <= self._update.revision]

@@ -14,7 +14,7 @@ def show_message(message: ChatMessage, game: Game, screen: Screen) -> None:
     if message.program:
         name += f" ({screen.words['program']})"
     if message.room == CHAT_ROOM_SPECTATORS:
-        name = screen.words["spectator"].format(name)
+        name = screen.words["spectator"].format(name=name)
     say(f"» {name}: {message.text}", "cyan", hang=2)
 
 
@@ -34,7 +34,7 @@ class Talk:
         words = self._screen.words
         seat = next((seat for seat in game.seats if seat.seat == number and seat.player_id), None)
         if seat is None:
-            say(words["no_player_in_seat"].format(number), "red")
+            say(words["no_player_in_seat"].format(seat=number), "red")
             return
         await self._client.mute_player(seat.player_id, unmute=unmute)
-        say(words["unmuted" if unmute else "muted"].format(seat.label))
+        say(words["unmuted" if unmute else "muted"].format(name=seat.label))
