@@ -11,7 +11,7 @@ from sqlalchemy import text
 
 from citadels.cli.postgres import PrivatePostgres
 from citadels.eventstore import Database, Feed, Projection, Rejected
-from citadels.services.games.milestones import Milestone
+from citadels.services.games.milestones import GameMilestone
 from citadels.services.migrations import SERVICE_TABLES
 from citadels.services.node.features import PROJECTIONS, UPGRADE_STEPS
 from citadels.services.node.maintenance import Maintenance
@@ -116,7 +116,7 @@ async def test_an_upgrade_that_was_cut_short_is_finished_by_two_and_enters_each_
 
 async def test_a_prune_keeps_old_results_for_a_rebuild(old_url, monkeypatch):
     def apply(connection, entries):
-        for one in map(Milestone.of, entries):
+        for one in map(GameMilestone.of, entries):
             for result in one.results:
                 row = {"game": one.game_id, "seat": result.seat, "score": result.score}
                 connection.execute(text("INSERT INTO scores VALUES (:game, :seat, :score)"), row)

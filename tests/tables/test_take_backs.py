@@ -244,7 +244,7 @@ def test_a_record_keeps_its_take_backs_and_verifies_only_fair_ones():
 
 def test_datasets_forks_reviews_and_bots_see_the_line_without_undone_moves(monkeypatch):
     history, plain = hesitant()
-    ours, theirs = (rows.Recorded("game", {}, one) for one in (history, plain))
+    ours, theirs = (rows.VerifiedRecord("game", {}, one) for one in (history, plain))
     assert rows.game(ours) == rows.game(theirs)
     assert [replace(row, revision=0) for row in rows.decisions(ours)] == [
         replace(row, revision=0) for row in rows.decisions(theirs)

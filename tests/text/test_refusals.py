@@ -120,7 +120,7 @@ def test_a_count_takes_its_languages_plural(tag, room, words):
 
 
 @pytest.mark.parametrize(
-    "refusal", [Refusal("SEATS_FREE", "seats_free", seats=(2, 3)), PromptClosed(7)]
+    "refusal", [Refusal("SEATS_FREE", "seats_free", seats=(2, 3)), PromptClosed()]
 )
 def test_a_refusal_pickles(refusal):
     copy = pickle.loads(pickle.dumps(refusal))

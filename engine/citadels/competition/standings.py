@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from citadels.competition.tournament import Tournament
-from citadels.competition.tournament_events import Result
+from citadels.competition.tournament_events import EntrantResult
 
 
 @dataclass(slots=True)
@@ -27,13 +27,13 @@ class Standing:
         return *final, self.points, self.wins, self.opponent_points, self.score
 
 
-def result_of(seats: int, place: int, score: int, cause: str = "") -> Result:
+def result_of(seats: int, place: int, score: int, cause: str = "") -> EntrantResult:
     """The last place earns 1, and each above it 1 more. Place 0 counts as a middle place.
 
     A seat with a `cause` has forfeited, and earns nothing.
     """
     points = seats + 1 - place if place else (seats + 1) // 2
-    return Result(0 if cause else points, place, score, bool(cause), cause)
+    return EntrantResult(0 if cause else points, place, score, bool(cause), cause)
 
 
 def standings(tournament: Tournament, lot: Callable[[str], str] = lambda _: "") -> list[Standing]:

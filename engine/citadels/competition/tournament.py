@@ -8,14 +8,14 @@ from msgspec.structs import replace
 
 from citadels.competition.tournament_events import (
     CarriedOut,
-    Created,
     Ended,
     EndReason,
+    EntrantResult,
     Event,
     Joined,
     Paired,
-    Result,
-    Scored,
+    TableScored,
+    TournamentCreated,
     Withdrew,
 )
 
@@ -30,7 +30,7 @@ class Entrant(NamedTuple):
 
 class PairedTable(NamedTuple):
     players: tuple[str, ...]  # from seat 1 on. Bots have the seats that remain
-    results: tuple[Result, ...] = ()  # each seat's, once the table has ended
+    results: tuple[EntrantResult, ...] = ()  # each seat's, once the table has ended
 
 
 Round = Mapping[str, PairedTable]  # by game id, the leader's table first
@@ -39,7 +39,7 @@ Round = Mapping[str, PairedTable]  # by game id, the leader's table first
 class Summary(Struct, frozen=True, omit_defaults=True):
     """What a list shows of a tournament. Lists store it, so a new field needs a default."""
 
-    rules: Created
+    rules: TournamentCreated
     created_at: int
     entrants: int = 0  # who have not withdrawn
     round: int = 0  # the last that has begun
@@ -62,7 +62,7 @@ class Tournament(Struct, frozen=True):
     carried_out: int = 0  # the last revision for which that has been done
 
     @property
-    def rules(self) -> Created:
+    def rules(self) -> TournamentCreated:
         return self.summary.rules
 
     @property
@@ -108,9 +108,9 @@ class Tournament(Struct, frozen=True):
 
 def evolve(tournament: Tournament | None, event: Event, at: int) -> Tournament:
     """The tournament after its next event. It runs no rule."""
-    if tournament is None and isinstance(event, Created):
+    if tournament is None and isinstance(event, TournamentCreated):
         return Tournament(1, at, Summary(event, at), {})
-    if tournament is None or isinstance(event, Created):
+    if tournament is None or isinstance(event, TournamentCreated):
         raise ValueError("a tournament is created by its first event, and by no other")
     revision, summary = tournament.revision + 1, tournament.summary
     tournament = replace(tournament, revision=revision, at=at)
@@ -129,7 +129,7 @@ def evolve(tournament: Tournament | None, event: Event, at: int) -> Tournament:
             return replace(
                 tournament, summary=summary, rounds=rounds, paired_in=revision, asked=revision
             )
-        case Scored(game_id, results):
+        case TableScored(game_id, results):
             *earlier, last = tournament.rounds
             scored = {**last, game_id: PairedTable(last[game_id].players, results)}
             return replace(tournament, rounds=(*earlier, scored), scored_at=at)

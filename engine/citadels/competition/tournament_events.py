@@ -11,11 +11,11 @@ FORMAT = 2  # 2 only added fields: a start time, a final, and bots and causes in
 EndReason = Literal["finished", "too_few", "cancelled", "abandoned"]
 
 
-class Stored(msgspec.Struct, frozen=True, omit_defaults=True):
+class TournamentStruct(msgspec.Struct, frozen=True, omit_defaults=True):
     """What every stored struct has in common. A new field needs a default."""
 
 
-class Created(Stored, frozen=True, tag="created"):
+class TournamentCreated(TournamentStruct, frozen=True, tag="created"):
     organiser: str
     rounds: int
     setup: engine.Setup
@@ -28,24 +28,24 @@ class Created(Stored, frozen=True, tag="created"):
     final: bool = False  # whether one table of the top players follows the rounds
 
 
-class Joined(Stored, frozen=True, tag="joined"):
+class Joined(TournamentStruct, frozen=True, tag="joined"):
     """A player entered, or came back after withdrawing."""
 
     player: str
 
 
-class Withdrew(Stored, frozen=True, tag="withdrew"):
+class Withdrew(TournamentStruct, frozen=True, tag="withdrew"):
     player: str
     removed: bool = False  # by the organiser, and for good
 
 
-class Paired(Stored, frozen=True, tag="paired"):
+class Paired(TournamentStruct, frozen=True, tag="paired"):
     """A round began. Each table is its game's id, with its players from seat 1 on."""
 
     tables: tuple[tuple[str, tuple[str, ...]], ...]
 
 
-class Result(Stored, frozen=True):
+class EntrantResult(TournamentStruct, frozen=True):
     """How a seat came out of a table. One that was not played out gives no place."""
 
     points: int
@@ -55,24 +55,24 @@ class Result(Stored, frozen=True):
     cause: str = ""  # of that, as `citadels.tables.result` names it
 
 
-class Scored(Stored, frozen=True, tag="scored"):
+class TableScored(TournamentStruct, frozen=True, tag="scored"):
     """A table of the present round ended, with each seat's result. Format 1 lacks the bots'."""
 
     game_id: str
-    results: tuple[Result, ...]
+    results: tuple[EntrantResult, ...]
 
 
-class CarriedOut(Stored, frozen=True, tag="carried_out"):
+class CarriedOut(TournamentStruct, frozen=True, tag="carried_out"):
     """The games have been made, left and aborted as all events up to that revision ask."""
 
     revision: int
 
 
-class Ended(Stored, frozen=True, tag="ended"):
+class Ended(TournamentStruct, frozen=True, tag="ended"):
     reason: EndReason
 
 
-Event = Created | Joined | Withdrew | Paired | Scored | CarriedOut | Ended
+Event = TournamentCreated | Joined | Withdrew | Paired | TableScored | CarriedOut | Ended
 
 encode = msgspec.json.Encoder().encode
 _decoder: msgspec.json.Decoder[Event] = msgspec.json.Decoder(Event)

@@ -46,7 +46,7 @@ class BadRecord(Refusal):
             super().__init__("BAD_RECORD", cause)
 
 
-class Entry(NamedTuple):
+class RecordedEvent(NamedTuple):
     """One event of a record, and the line that it stands on."""
 
     line: int
@@ -93,7 +93,7 @@ def write(game_id: str, history: Sequence[Table], names: Mapping[str, str]) -> I
         yield encode(_Line(table.revision, _EPOCH + table.at * _MILLISECOND, event)) + b"\n"
 
 
-def read(record: bytes) -> Iterator[Entry]:
+def read(record: bytes) -> Iterator[RecordedEvent]:
     """The entries of a record, however it was saved. It checks their form, not their sense."""
     lines = _numbered(record)
     number, line = next(lines, (1, b""))
@@ -112,7 +112,7 @@ def read(record: bytes) -> Iterator[Entry]:
         # An event holds only ids and numbers, so letter case never matters in it.
         parsed = _parse(number, line.lower(), _Line)
         at = (parsed.time - _EPOCH) // _MILLISECOND
-        yield Entry(number, parsed.revision, at, _detached(parsed.event, alias))
+        yield RecordedEvent(number, parsed.revision, at, _detached(parsed.event, alias))
 
 
 def heading(record: bytes) -> tuple[str, dict[str, str]]:

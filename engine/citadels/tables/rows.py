@@ -14,7 +14,7 @@ from citadels.tables.table import Table
 _EPOCH = datetime.fromtimestamp(0, UTC)
 
 
-class Recorded(NamedTuple):
+class VerifiedRecord(NamedTuple):
     """A verified record. `names` has the players' names by their ids in it."""
 
     id: str
@@ -81,7 +81,7 @@ class DecisionRow(Struct):
 TABLES: Mapping[str, type[Struct]] = {"games": GameRow, "seats": SeatRow, "decisions": DecisionRow}
 
 
-def game(record: Recorded) -> GameRow:
+def game(record: VerifiedRecord) -> GameRow:
     last = record.history[-1]
     outline, view = last.outline, _view(last)
     return GameRow(
@@ -103,7 +103,7 @@ def game(record: Recorded) -> GameRow:
     )
 
 
-def seats(record: Recorded) -> Iterator[SeatRow]:
+def seats(record: VerifiedRecord) -> Iterator[SeatRow]:
     start, view = _start(record), _view(record.history[-1])
     crown, result = _view(start).crown, record.history[-1].outline.result
     for seat, sitter in zip(view.seats, start.outline.seats, strict=True):
@@ -123,7 +123,7 @@ def seats(record: Recorded) -> Iterator[SeatRow]:
         )
 
 
-def decisions(record: Recorded) -> Iterator[DecisionRow]:
+def decisions(record: VerifiedRecord) -> Iterator[DecisionRow]:
     undone = {one.move for one in record.history[-1].undone}
     for before, after in pairwise(record.history):
         event = after.event
@@ -157,7 +157,7 @@ def decisions(record: Recorded) -> Iterator[DecisionRow]:
             )
 
 
-def _start(record: Recorded) -> Table:
+def _start(record: VerifiedRecord) -> Table:
     return next(table for table in record.history if table.state)
 
 

@@ -25,7 +25,7 @@ from citadels.tables.events import (
     Unseated,
 )
 from citadels.tables.forfeits import claim_time, claimant, is_conceded
-from citadels.tables.records import BadRecord, Entry, read
+from citadels.tables.records import BadRecord, RecordedEvent, read
 from citadels.tables.seating import MAX_SEATINGS
 from citadels.tables.table import FREE, Seat, Table, chance_of, evolve, key_of, origin_of
 from citadels.tables.take_backs import revision_to_take_back
@@ -71,7 +71,7 @@ class Verifier:
         if self.history[-1].state is None:
             raise BadRecord(line, Sentence("record_never_started"))
 
-    def _check(self, entry: Entry) -> Iterator[None]:
+    def _check(self, entry: RecordedEvent) -> Iterator[None]:
         table, event = self.history[-1] if self.history else None, entry.event
         if entry.revision != len(self.history) + 1:
             raise _Wrong(Sentence("record_revision_order", found=entry.revision))

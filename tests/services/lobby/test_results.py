@@ -1,7 +1,7 @@
 """Results, whose move it is, and lists of games by player."""
 
 from citadels.eventstore import Database, Feed
-from citadels.services.games.milestones import Milestone
+from citadels.services.games.milestones import GameMilestone
 from tests.services.callers import ENDED, refused
 from tests.services.stages import abandoned_duel, duel, finished, first_move, lobby
 
@@ -32,7 +32,7 @@ async def test_an_ended_game_has_its_results_in_updates_lists_and_the_feed(ann, 
 
     database = Database(database_url)
     await Feed(database).publish()
-    opened, started, ended = map(Milestone.of, await Feed(database).read())
+    opened, started, ended = map(GameMilestone.of, await Feed(database).read())
     await database.close()
     assert (opened.kind, started.kind, ended.kind) == ("opened", "started", "ended")
     assert opened.outline.seats[0].player == ann.id

@@ -6,11 +6,11 @@ from citadels import engine
 from citadels.competition.standings import result_of, standings
 from citadels.competition.tournament import evolve
 from citadels.competition.tournament_events import (
-    Created,
     Ended,
     Joined,
     Paired,
-    Scored,
+    TableScored,
+    TournamentCreated,
     Withdrew,
     decode,
     encode,
@@ -24,7 +24,7 @@ def derive(*parts):
 
 
 def after(*events, rounds=3, **rules):
-    created = Created("org", rounds, engine.check(engine.Setup(seats=2)), 1000, **rules)
+    created = TournamentCreated("org", rounds, engine.check(engine.Setup(seats=2)), 1000, **rules)
     tournament = None
     for event in created, *events:
         tournament = evolve(tournament, decode(encode(event)), 0)
@@ -35,7 +35,7 @@ def duels(*games):
     """A round in which each game, such as "ab", is won by its first player, by 20 to 10."""
     results = result_of(2, 1, 20), result_of(2, 2, 10)
     tables = tuple((game, tuple(game)) for game in games)
-    return [Paired(tables), *(Scored(game, results) for game in games)]
+    return [Paired(tables), *(TableScored(game, results) for game in games)]
 
 
 def reason_of(command, *arguments):
@@ -64,7 +64,7 @@ def test_ties_go_to_wins_then_to_opponents_then_to_score():
     late = standings(after(*events, Joined("g"), Joined("h"), *duels("gh")))
     assert [row.player for row in late if row.points == 2] == ["g", "d"]
 
-    narrow = Scored("ab", (result_of(2, 1, 11), result_of(2, 2, 11)))
+    narrow = TableScored("ab", (result_of(2, 1, 11), result_of(2, 2, 11)))
     paired, _, other = duels("ab", "cd")
     rows = standings(after(*map(Joined, "abcd"), paired, narrow, other))
     assert [row.player for row in rows] == [*"cabd"]
@@ -122,9 +122,9 @@ def test_a_final_of_the_top_players_decides_the_first_places():
     [final] = commands.go_on(before, 0, derive)
     [(game_id, players)] = final.tables
     assert players == ("a", "c")
-    upset = Scored(game_id, (result_of(2, 2, 10), result_of(2, 1, 20)))
+    upset = TableScored(game_id, (result_of(2, 2, 10), result_of(2, 1, 20)))
     assert table(final, upset) == [("c", 1, 3), ("a", 2, 4), ("b", 3, 3)]
-    aborted = Scored(game_id, (result_of(2, 0, 0),) * 2)
+    aborted = TableScored(game_id, (result_of(2, 0, 0),) * 2)
     assert table(final, aborted) == [("a", 1, 4), ("c", 2, 3), ("b", 3, 3)]
     ended = after(*played, final, upset, rounds=2, final=True, round_break=500)
     assert commands.go_on(ended, 0, derive) == [Ended("finished")]

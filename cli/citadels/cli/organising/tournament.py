@@ -21,7 +21,7 @@ from citadels.cli.organising.standings import (
 )
 from citadels.cli.session import Session, client_command
 from citadels.cli.terminal.screen import Screen, note, print_json, say
-from citadels.cli.terminal.seat import Seat
+from citadels.cli.terminal.sitting import Sitting
 from citadels.client import Client
 from citadels.tables.links import find_link
 from citadels.v1.setup_pb2 import Setup
@@ -123,7 +123,7 @@ async def play(session: Session, tournament: Reference) -> None:
             found = await client.get_tournament(tournament_id, invite_code=code)
             if game_id := await _game_in(client, found.id, player.id):
                 say(screen.words["welcome"].format(game=game_id), "bold")
-                last = await Seat(client, screen, game_id, "").play()
+                last = await Sitting(client, screen, game_id, "").play()
                 if last.game.state != GAME_STATE_ENDED:
                     return
             elif found.finished:

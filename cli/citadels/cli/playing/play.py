@@ -14,7 +14,7 @@ from citadels.cli.options import number_option, setup_option, time_option
 from citadels.cli.session import Session, client_command, find_game
 from citadels.cli.terminal.invitees import player_id
 from citadels.cli.terminal.screen import Screen, say, suggest
-from citadels.cli.terminal.seat import Seat, has_resigned
+from citadels.cli.terminal.sitting import Sitting, has_resigned
 from citadels.client import Client, seek
 from citadels.v1.game_pb2 import GetGameResponse
 from citadels.v1.setup_pb2 import Position, Setup
@@ -167,7 +167,7 @@ async def _sit(session: Session, client: Client, screen: Screen, game_id: str) -
         suggest(words["levels"], session.command_line("play --bot hard"))
     if game.state == GAME_STATE_OPEN:
         suggest(words["invite"], joining)
-    last = await Seat(client, screen, game_id, found.invite_code).play()
+    last = await Sitting(client, screen, game_id, found.invite_code).play()
     if last.game.state != GAME_STATE_ENDED:
         if has_resigned(last):
             return

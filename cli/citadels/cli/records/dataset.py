@@ -59,11 +59,11 @@ def _files(paths: list[Path]) -> Iterator[Path]:
             raise CommandError(f"{path}: the folder has no .jsonl file.")
 
 
-def _read(path: Path) -> rows.Recorded:
+def _read(path: Path) -> rows.VerifiedRecord:
     try:
         record = read_file(path)
         history = verified(record).history
         game_id, names = heading(record)
     except (BadRecord, CommandError) as error:
         raise CommandError(f"{path}: {error}") from None
-    return rows.Recorded(game_id or history[0].created.seed_hash[:16], names, history)
+    return rows.VerifiedRecord(game_id or history[0].created.seed_hash[:16], names, history)

@@ -10,7 +10,7 @@ from rich.panel import Panel
 from rich.table import Column, Table
 from rich.text import Text
 
-from citadels.cli.terminal.cards import Cards
+from citadels.cli.terminal.cards import CardCatalog
 from citadels.cli.terminal.plain import plain
 from citadels.cli.terminal.ratings import rating_change
 from citadels.cli.terminal.words import words
@@ -42,7 +42,7 @@ class Board:
     """Everything that is drawn from one update."""
 
     def __init__(self, catalog: GetCatalogResponse, update: Update) -> None:
-        self.cards = Cards(catalog, update.view.edition or update.game.setup.edition)
+        self.cards = CardCatalog(catalog, update.view.edition or update.game.setup.edition)
         self._words = words(catalog.language)
         self._update = update
         self._view = update.view

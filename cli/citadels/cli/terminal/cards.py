@@ -19,7 +19,7 @@ _TYPES = {
 _NO_TYPE = "", "none"
 
 
-class Cards:
+class CardCatalog:
     """Every card, as one edition has it if it does. An unknown id is shown as it is."""
 
     def __init__(self, catalog: GetCatalogResponse, edition_id: str) -> None:

@@ -3,7 +3,7 @@
 import unicodedata
 from collections.abc import Iterator
 
-from citadels.cli.terminal.cards import Cards
+from citadels.cli.terminal.cards import CardCatalog
 from citadels.cli.terminal.menu import Menu
 
 COMMANDS = (
@@ -13,14 +13,14 @@ COMMANDS = (
 )
 
 
-def complete(before: list[str], start: str, menu: Menu | None, cards: Cards) -> list[str]:
+def complete(before: list[str], start: str, menu: Menu | None, cards: CardCatalog) -> list[str]:
     """The words that can follow. A card's id is found by its name in the player's language too."""
     words = list(dict.fromkeys(_following(before, menu, cards)))
     by_id = [word for word in words if word.startswith(start.lower())]
     return by_id or [word for word in words if _bare(cards.title(word)).startswith(_bare(start))]
 
 
-def _following(before: list[str], menu: Menu | None, cards: Cards) -> Iterator[str]:
+def _following(before: list[str], menu: Menu | None, cards: CardCatalog) -> Iterator[str]:
     if menu:
         yield from menu.following(before)
     if not before:

@@ -7,7 +7,7 @@ from datetime import timedelta
 from rich.table import Column, Table
 from rich.text import Text
 
-from citadels.cli.terminal.cards import Cards
+from citadels.cli.terminal.cards import CardCatalog
 from citadels.cli.terminal.plain import plain
 from citadels.cli.terminal.screen import draw, say
 from citadels.v1.board_pb2 import Move, Offer, Prompt
@@ -16,7 +16,7 @@ from citadels.v1.board_pb2 import Move, Offer, Prompt
 class Menu:
     """One prompt. An offer with a blank takes further lines, until enough has been chosen."""
 
-    def __init__(self, prompt: Prompt, cards: Cards, words: dict[str, str]) -> None:
+    def __init__(self, prompt: Prompt, cards: CardCatalog, words: dict[str, str]) -> None:
         self._words = words
         self._prompt = prompt
         self._cards = cards

@@ -18,7 +18,7 @@ def show_message(message: ChatMessage, game: Game, screen: Screen) -> None:
     say(f"» {name}: {message.text}", "cyan", hang=2)
 
 
-class Talk:
+class TerminalChat:
     """What a person at a table says, and whom that person mutes."""
 
     def __init__(self, client: Client, screen: Screen, keyboard: Keyboard) -> None:

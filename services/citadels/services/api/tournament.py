@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from msgspec.structs import replace
 
 from citadels import engine
-from citadels.competition.tournament_events import Created
+from citadels.competition.tournament_events import TournamentCreated
 from citadels.engine.text import Sentence
 from citadels.services.api.requests import read_bot_pace, read_duration, read_time, read_time_limit
 from citadels.services.api.service import Service, limit
@@ -116,9 +116,9 @@ class TournamentService(Service):
         )
 
 
-def _read_rules(request: pb.CreateTournamentRequest, organiser: str) -> Created:
+def _read_rules(request: pb.CreateTournamentRequest, organiser: str) -> TournamentCreated:
     setup = replace(to_struct(request.setup, engine.Setup), crown=0)
-    return Created(
+    return TournamentCreated(
         organiser=organiser,
         rounds=request.rounds or _USUAL_ROUNDS,
         setup=engine.check(setup),

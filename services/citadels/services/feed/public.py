@@ -9,7 +9,7 @@ from typing import NamedTuple
 from citadels.eventstore import Entry, EventStore
 from citadels.services.games import lists
 from citadels.services.games.live import Notice, Watcher
-from citadels.services.games.milestones import Milestone
+from citadels.services.games.milestones import GameMilestone
 from citadels.services.games.streams import Streams
 from citadels.services.players.caller import Caller
 from citadels.services.runtime.broadcast import Broadcast
@@ -28,7 +28,7 @@ class Cursor(NamedTuple):
     at: int = 0
 
     def fits(self, entry: Entry | None) -> bool:
-        if entry is None or not lists.is_public(Milestone.of(entry).outline):
+        if entry is None or not lists.is_public(GameMilestone.of(entry).outline):
             return not (self.game_id or self.at)
         return self.game_id in ("", entry.game_id) and self.at in (0, entry.at)
 
@@ -41,8 +41,8 @@ class FeedItem:
         self.entry = entry
 
     @cached_property
-    def milestone(self) -> Milestone:
-        return Milestone.of(self.entry)
+    def milestone(self) -> GameMilestone:
+        return GameMilestone.of(self.entry)
 
 
 class PublicFeed:

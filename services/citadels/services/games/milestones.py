@@ -28,7 +28,7 @@ class SeatResult(NamedTuple):
         return bool(self.player and self.bot)
 
 
-class Milestone(NamedTuple):
+class GameMilestone(NamedTuple):
     """An entry of the feed. Private and imported games have them too."""
 
     position: int
@@ -39,7 +39,7 @@ class Milestone(NamedTuple):
     characters: tuple[tuple[str, ...], ...]
 
     @classmethod
-    def of(cls, entry: eventstore.Entry) -> "Milestone":
+    def of(cls, entry: eventstore.Entry) -> "GameMilestone":
         outline, characters = feed_format.decode(entry.payload)
         kind = cast(Kind, entry.kind)
         return cls(entry.position, entry.game_id, kind, entry.at, outline, characters)

@@ -8,7 +8,7 @@ from citadels.services.feed.player_stream import News
 from citadels.services.feed.public import FeedItem
 from citadels.services.games.access import eyes
 from citadels.services.games.live import GameRevision
-from citadels.services.games.milestones import Milestone
+from citadels.services.games.milestones import GameMilestone
 from citadels.services.players.directory import Directory, Identity, PlayerNames
 from citadels.services.presenting.game import timestamp, to_game
 from citadels.services.presenting.updates import Updates
@@ -72,7 +72,7 @@ class FeedMessages:
 
 
 def _entry(
-    milestone: Milestone, names: PlayerNames, changes: Changes | None
+    milestone: GameMilestone, names: PlayerNames, changes: Changes | None
 ) -> pb.WatchFeedResponse:
     entry = pb.FeedEntry(
         position=milestone.position,

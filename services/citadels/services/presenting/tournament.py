@@ -13,7 +13,7 @@ from citadels.services.presenting.game import timestamp
 from citadels.services.presenting.seat_names import name_of
 from citadels.services.runtime.pacing import paced
 from citadels.services.tournaments.registry import NamedTournament
-from citadels.services.tournaments.rows import Listed
+from citadels.services.tournaments.rows import ListedTournament
 from citadels.tables.seating import STAND_IN
 from citadels.tables.table import Seat
 from citadels.v1 import tournament_pb2 as pb
@@ -34,7 +34,7 @@ class TournamentMessages:
         self._directory = directory
         self._built: LRUCache[str, _Built] = LRUCache(_CACHED)
 
-    async def listed(self, rows: Sequence[Listed]) -> list[pb.Tournament]:
+    async def listed(self, rows: Sequence[ListedTournament]) -> list[pb.Tournament]:
         names = await self._directory.names({row.summary.rules.organiser for row in rows})
         return [_summary(*row, names) for row in rows]
 

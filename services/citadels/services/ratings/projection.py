@@ -9,7 +9,7 @@ from sqlalchemy import Connection, delete, select
 
 from citadels.competition.ratings import Finish, rate
 from citadels.eventstore import Entry, Projection
-from citadels.services.games.milestones import Milestone, SeatResult
+from citadels.services.games.milestones import GameMilestone, SeatResult
 from citadels.services.ratings.records import Point, Record, entrant_of
 from citadels.services.ratings.rows import read_records, save_records
 from citadels.services.ratings.schema import changes, history, insert_all, ratings, voids
@@ -18,13 +18,13 @@ _GAMES_AT_ONCE = 50  # a node serves nobody while it works these out
 
 
 def _apply(connection: Connection, entries: Sequence[Entry]) -> None:
-    ends = [Milestone.of(entry) for entry in entries if entry.kind == "ended"]
+    ends = [GameMilestone.of(entry) for entry in entries if entry.kind == "ended"]
     games = [end for end in ends if end.outline.rated and end.outline.result]
     for first in range(0, len(games), _GAMES_AT_ONCE):
         _rate(connection, games[first : first + _GAMES_AT_ONCE])
 
 
-def _rate(connection: Connection, games: Sequence[Milestone]) -> None:
+def _rate(connection: Connection, games: Sequence[GameMilestone]) -> None:
     entrants = {entrant_of(seat.player, seat.bot) for game in games for seat in game.outline.seats}
     records = read_records(connection, entrants)
     named = voids.c.id.in_([*entrants, *(game.game_id for game in games)])
@@ -42,13 +42,13 @@ def _rate(connection: Connection, games: Sequence[Milestone]) -> None:
     connection.execute(insert_all(changes, moved).on_conflict_do_nothing())
 
 
-def _is_void(game: Milestone, voided: dict[tuple[str, str], int]) -> bool:
+def _is_void(game: GameMilestone, voided: dict[tuple[str, str], int]) -> bool:
     until = max(voided.get(("player", seat.player), -1) for seat in game.outline.seats)
     return ("game", game.game_id) in voided or game.outline.created_at <= until
 
 
 def _count(
-    game: Milestone, records: dict[str, Record], points: list[Point]
+    game: GameMilestone, records: dict[str, Record], points: list[Point]
 ) -> list[tuple[float, float]]:
     """Adds a game to the records and points, and returns each seat's rating and its change."""
     results = game.results

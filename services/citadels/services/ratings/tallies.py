@@ -12,7 +12,7 @@ from sqlalchemy import Connection, Table, delete, func, or_, select
 from sqlalchemy.dialects.postgresql import aggregate_order_by
 
 from citadels.eventstore import Database, Entry, Projection
-from citadels.services.games.milestones import Milestone
+from citadels.services.games.milestones import GameMilestone
 from citadels.services.ratings.records import entrant_of
 from citadels.services.ratings.schema import insert_all, rivalries, tallies
 
@@ -67,7 +67,7 @@ def _apply(connection: Connection, entries: Sequence[Entry]) -> None:
     by_seats: defaultdict[tuple[Any, ...], Counter[str]] = defaultdict(Counter)
     by_pair: defaultdict[tuple[Any, ...], Counter[str]] = defaultdict(Counter)
     last: dict[tuple[Any, ...], dict[str, Any]] = {}
-    for game in (Milestone.of(entry) for entry in entries if entry.kind == "ended"):
+    for game in (GameMilestone.of(entry) for entry in entries if entry.kind == "ended"):
         results = game.results if game.outline.imported_at is None else []
         people, private = [seat for seat in results if seat.player], game.outline.options.private
         for witness in [seat.player for seat in people] if private else [""]:

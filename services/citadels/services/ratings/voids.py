@@ -4,7 +4,7 @@ from sqlalchemy import Connection, delete, select
 from sqlalchemy.dialects.postgresql import insert
 
 from citadels.eventstore import Database, EventStore, Projector
-from citadels.services.games.milestones import Milestone
+from citadels.services.games.milestones import GameMilestone
 from citadels.services.games.registry import Games
 from citadels.services.players.acts import Act, Acts
 from citadels.services.players.rows import PLAYER_ID
@@ -60,7 +60,7 @@ class Voids:
         """The feed still has a game that was pruned."""
         if await self._games.find(game_id) is None and game_id.isalnum():
             for entry in await self._feed.entries_of([game_id], "ended"):
-                return Milestone.of(entry).outline
+                return GameMilestone.of(entry).outline
         return (await self._games.get(game_id)).table.outline
 
     async def _record(self, act: Act, kind: str, subject: str) -> None:

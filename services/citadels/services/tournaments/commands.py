@@ -8,11 +8,11 @@ from citadels.competition.tournament import Entrant, Tournament
 from citadels.competition.tournament_events import (
     CarriedOut,
     Ended,
+    EntrantResult,
     Event,
     Joined,
     Paired,
-    Result,
-    Scored,
+    TableScored,
     Withdrew,
 )
 from citadels.tables.refusal import Refusal
@@ -91,9 +91,9 @@ def note_carried_out(tournament: Tournament, revision: int) -> list[Event]:
     return [CarriedOut(revision)] if new else []
 
 
-def score(tournament: Tournament, results: Mapping[str, tuple[Result, ...]]) -> list[Event]:
+def score(tournament: Tournament, results: Mapping[str, tuple[EntrantResult, ...]]) -> list[Event]:
     unscored = {} if tournament.ended else tournament.unscored
-    return [Scored(game_id, results[game_id]) for game_id in unscored if game_id in results]
+    return [TableScored(game_id, results[game_id]) for game_id in unscored if game_id in results]
 
 
 def go_on(tournament: Tournament, now: int, derive: Derive) -> list[Event]:

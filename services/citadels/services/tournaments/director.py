@@ -12,11 +12,11 @@ from sqlalchemy import Connection
 
 from citadels.competition.standings import result_of
 from citadels.competition.tournament import Round, Tournament
-from citadels.competition.tournament_events import Result
+from citadels.competition.tournament_events import EntrantResult
 from citadels.eventstore import Entry, EventStore, Projection
 from citadels.services.games.charges import Charges
 from citadels.services.games.creation import Creation, seeded
-from citadels.services.games.milestones import Milestone
+from citadels.services.games.milestones import GameMilestone
 from citadels.services.games.registry import Command, Games
 from citadels.services.runtime.locks import Locks
 from citadels.services.tournaments import commands
@@ -129,7 +129,7 @@ class Director:
             if refusal.reason not in ("GAME_ENDED", "GAME_NOT_FOUND", "GAME_UNREADABLE"):
                 raise
 
-    async def _results(self, tournament: Tournament) -> dict[str, tuple[Result, ...]]:
+    async def _results(self, tournament: Tournament) -> dict[str, tuple[EntrantResult, ...]]:
         """Those of the tables that have ended or gone. The feed keeps a pruned game's."""
         tables: Round = {} if tournament.ended else tournament.unscored
         if not tables:
@@ -139,12 +139,12 @@ class Director:
             await self._store.feed.publish()
         outlines: dict[str, Outline | None] = dict.fromkeys(gone)
         for entry in await self._store.feed.entries_of(tables, "ended"):
-            outlines[entry.game_id] = Milestone.of(entry).outline
+            outlines[entry.game_id] = GameMilestone.of(entry).outline
         seats = tournament.rules.setup.seats
         return {game_id: _results_at(seats, outline) for game_id, outline in outlines.items()}
 
 
-def _results_at(seats: int, outline: Outline | None) -> tuple[Result, ...]:
+def _results_at(seats: int, outline: Outline | None) -> tuple[EntrantResult, ...]:
     """Each seat's. There is no outline of a game that was deleted before its end."""
     if outline is None:
         return (result_of(seats, 0, 0),) * seats
@@ -159,7 +159,7 @@ def _cause(absence: Absence | None) -> str:
 
 
 def _prompt_tournaments(connection: Connection, entries: Sequence[Entry]) -> None:
-    ends = (Milestone.of(entry).outline for entry in entries if entry.kind == "ended")
+    ends = (GameMilestone.of(entry).outline for entry in entries if entry.kind == "ended")
     for tournament_id in sorted({outline.tournament for outline in ends} - {""}):
         ADVANCE.enter(connection, tournament_id, None)
 

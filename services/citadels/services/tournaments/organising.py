@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from functools import partial
 
-from citadels.competition.tournament_events import Created
+from citadels.competition.tournament_events import TournamentCreated
 from citadels.eventstore import Database
 from citadels.services.games.charges import Charges
 from citadels.services.games.creation import Creation
@@ -24,7 +24,12 @@ from citadels.services.tournaments import commands
 from citadels.services.tournaments.access import TournamentAccess
 from citadels.services.tournaments.director import Director
 from citadels.services.tournaments.registry import Command, NamedTournament, Registry
-from citadels.services.tournaments.rows import Listed, TournamentRows, remove_name, replace_code
+from citadels.services.tournaments.rows import (
+    ListedTournament,
+    TournamentRows,
+    remove_name,
+    replace_code,
+)
 from citadels.tables.refusal import Refusal
 
 _NAME_LENGTH = 64
@@ -44,7 +49,7 @@ class Tournaments:
     now: Now
 
     async def create(
-        self, caller: Caller, request_id: str, name: str, rules: Created
+        self, caller: Caller, request_id: str, name: str, rules: TournamentCreated
     ) -> NamedTournament:
         """The same `request_id` again returns the same tournament."""
         caller.refuse_muted()
@@ -100,7 +105,7 @@ class Tournaments:
             await self._change(tournament_id, partial(commands.dismiss, player=player))
         await self.rows.erase_names(player)
 
-    async def page(self, player: str, state: str, size: int, token: str) -> Page[Listed]:
+    async def page(self, player: str, state: str, size: int, token: str) -> Page[ListedTournament]:
         """A page of a player's tournaments, or of the public ones if `player` is empty."""
         size = page_size(size, self.limits.page_size)
         rows = await self.rows.listed(player, state, read_time_token(token), size + 1)

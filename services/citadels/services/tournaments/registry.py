@@ -12,9 +12,9 @@ from sqlalchemy import Connection
 from citadels.competition.tournament import Tournament, evolve
 from citadels.competition.tournament_events import (
     FORMAT,
-    Created,
     Event,
     Joined,
+    TournamentCreated,
     Withdrew,
     decode,
     encode,
@@ -82,7 +82,9 @@ class Registry:
             raise tournament_not_found()
         return found
 
-    async def create(self, tournament_id: str, name: str, created: Created) -> NamedTournament:
+    async def create(
+        self, tournament_id: str, name: str, created: TournamentCreated
+    ) -> NamedTournament:
         """Stores a tournament. If the id is taken, it returns the one that has it."""
         await self._append(tournament_id, None, [created], name)
         return await self.get(tournament_id)

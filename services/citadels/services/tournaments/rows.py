@@ -23,7 +23,7 @@ class Head(NamedTuple):
     at_ms: int
 
 
-class Listed(NamedTuple):
+class ListedTournament(NamedTuple):
     id: str
     name: str
     summary: Summary
@@ -47,17 +47,20 @@ class TournamentRows:
 
     async def listed(
         self, player: str, state: str, before: tuple[int, str] | None, limit: int
-    ) -> list[Listed]:
+    ) -> list[ListedTournament]:
         """A player's tournaments, or the public ones if `player` is empty, newest first."""
         row = tournaments.c
-        page = select(*row[Listed._fields]).order_by(row.created_ms.desc(), row.id.desc())
+        page = select(*row[ListedTournament._fields]).order_by(row.created_ms.desc(), row.id.desc())
         page = page.where(row.id.in_(_joined_by(player)) if player else ~row.private)
         if state:
             page = page.where(row.state == state)
         if before:
             page = page.where(tuple_(row.created_ms, row.id) < before)
         rows = await self._database.execute(page.limit(limit))
-        return [Listed(one, name, msgspec.convert(summary, Summary)) for one, name, summary in rows]
+        return [
+            ListedTournament(one, name, msgspec.convert(summary, Summary))
+            for one, name, summary in rows
+        ]
 
 
 def require_room(connection: Connection, player: str, tournament_id: str) -> None:

@@ -11,7 +11,7 @@ from citadels.cli.terminal.invitees import player_id
 from citadels.cli.terminal.keyboard import Keyboard, is_interactive
 from citadels.cli.terminal.menu import Menu
 from citadels.cli.terminal.screen import Screen, draw, say
-from citadels.cli.terminal.talk import Talk
+from citadels.cli.terminal.talk import TerminalChat
 from citadels.client import CitadelsError, Client
 from citadels.v1.table_pb2 import GAME_STATE_ENDED, GAME_STATE_RUNNING, Update
 
@@ -31,7 +31,7 @@ def has_resigned(update: Update) -> bool:
     return bool(update.seat and update.game.seats[update.seat - 1].resigned)
 
 
-class Seat:
+class Sitting:
     """One sitting at a game."""
 
     def __init__(self, client: Client, screen: Screen, game_id: str, invite_code: str) -> None:
@@ -40,7 +40,7 @@ class Seat:
         self._invite_code = invite_code
         self._screen = screen
         self._keyboard = Keyboard(self._complete)
-        self._talk = Talk(client, screen, self._keyboard)
+        self._talk = TerminalChat(client, screen, self._keyboard)
         self._update = Update()
         self._menu: Menu | None = None
         self._asked = 0
