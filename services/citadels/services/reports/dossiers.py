@@ -11,7 +11,7 @@ from citadels.competition.ratings import LAST_EARLY_ROUND
 from citadels.competition.suspicions import RatedGame, Showing, suspicions
 from citadels.eventstore import Entry, EventStore, Projection
 from citadels.services.games import lists
-from citadels.services.games.milestones import Milestone
+from citadels.services.games.milestones import GameMilestone
 from citadels.services.reports.desk import ReportDesk
 from citadels.services.reports.rows import Report
 from citadels.services.runtime.jobs import JobKind
@@ -74,7 +74,7 @@ def _rated_game(game_id: str, outline: Outline) -> RatedGame:
 def _ask_to_look(connection: Connection, entries: Sequence[Entry]) -> None:
     """Passes over old games, of which an upgrade or a rebuild brings all."""
     since = (time.time() - _RECENT.total_seconds()) * 1000
-    ends = [Milestone.of(one) for one in entries if one.kind == "ended" and one.at > since]
+    ends = [GameMilestone.of(one) for one in entries if one.kind == "ended" and one.at > since]
     tables = [_rated_game(end.game_id, end.outline).people for end in ends if end.outline.rated]
     for player in sorted({one for people in tables if len(people) > 1 for one in people}):
         LOOK_INTO.enter(connection, player, None)
