@@ -14,7 +14,7 @@ from citadels.bots._expert.network import trained
 from training.imitation import imitate
 from training.judging import train_judge
 from training.learning import read, save
-from training.reinforcement import Course, reinforce, softened
+from training.reinforcement import Schedule, reinforce, softened
 
 IMITATED_SHARE, JUDGED_SHARE = 0.04, 0.1
 """The games of the first and the last stage, for each game of self-play."""
@@ -38,7 +38,7 @@ def train(
         )
     rival = read(path)
     start, rates = (softened(rival), FIRST_RATES) if anew else (trained("player"), FURTHER_RATES)
-    player = reinforce(start, rival, Course(games, rates, seed + 1, jobs), folder / "league")
+    player = reinforce(start, rival, Schedule(games, rates, seed + 1, jobs), folder / "league")
     save(player, folder / "player.npz")
     judge = train_judge(player, rival, max(2, round(JUDGED_SHARE * games)), seed + 2)
     save(judge, folder / "judge.npz")

@@ -21,7 +21,7 @@ from citadels.cli.bots.simulate import wilson_interval
 from citadels.engine import PRESETS, Game, Knowledge, Move, SeenFact, Setup, View
 from citadels.review import review as review_game
 from training import released, sharpness
-from training.reinforcement import Course, reinforce
+from training.reinforcement import Schedule, reinforce
 
 ROWS = {
     **{preset: ("greedy", Setup(seats=4, preset=preset)) for preset in PRESETS},
@@ -149,8 +149,8 @@ def exploit(
     Its training meets no search, which would take a few hundred times as long.
     """
     logging.basicConfig(level=logging.INFO, format="%(asctime)s %(message)s", datefmt="%X")
-    course = Course(training, (1e-3, 2e-4), seed=1, jobs=jobs, duels=True)
-    network = reinforce(trained("player"), trained("rival"), course, folder)
+    schedule = Schedule(training, (1e-3, 2e-4), seed=1, jobs=jobs, duels=True)
+    network = reinforce(trained("player"), trained("rival"), schedule, folder)
     trials = []
     for number in range(games):
         bot = Exploiter(network)

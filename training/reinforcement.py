@@ -35,7 +35,7 @@ def softened(network: Network) -> Network:
     return network
 
 
-class Course(NamedTuple):
+class Schedule(NamedTuple):
     """One run of training. The rate of learning goes from the first of `rates` to the second."""
 
     games: int
@@ -46,7 +46,7 @@ class Course(NamedTuple):
     """Whether every game is a duel with the starting network, to find that network's weaknesses."""
 
 
-def reinforce(start: Network, rival: Network, course: Course, folder: Path) -> Network:
+def reinforce(start: Network, rival: Network, schedule: Schedule, folder: Path) -> Network:
     """Returns the mean of the last weights, which plays better than the very last.
 
     It keeps a checkpoint in the folder every `STEPS_A_CHECKPOINT` steps, and goes on from the
@@ -56,26 +56,26 @@ def reinforce(start: Network, rival: Network, course: Course, folder: Path) -> N
     saved = sorted(folder.glob("step-*.npz"))
     league, done = [start, *map(read, saved)], int(saved[-1].stem[5:]) if saved else 0
     player, mean = copy(league[-1]), copy(league[-1])
-    optimiser, random = Optimiser(player), np.random.default_rng([course.seed, done])
-    steps, games = -(-course.games // GAMES_A_STEP), min(course.games, GAMES_A_STEP)
+    optimiser, random = Optimiser(player), np.random.default_rng([schedule.seed, done])
+    steps, games = -(-schedule.games // GAMES_A_STEP), min(schedule.games, GAMES_A_STEP)
     with ExitStack() as stack:
         workers = [
             stack.enter_context(
-                ProcessPoolExecutor(1, get_context("spawn"), _prepare, (rival, seed, course.duels))
+                ProcessPoolExecutor(1, get_context("spawn"), _prepare, (rival, seed, schedule.duels))
             )
-            for seed in random.integers(2**62, size=course.jobs).tolist()
+            for seed in random.integers(2**62, size=schedule.jobs).tolist()
         ]
 
         def play() -> list[Future[Experience]]:
-            past = start if course.duels else league[random.integers(len(league))]
-            share = -(-games // course.jobs)
+            past = start if schedule.duels else league[random.integers(len(league))]
+            share = -(-games // schedule.jobs)
             return [worker.submit(_gather, copy(player), past, share) for worker in workers]
 
         playing = play() if done < steps else []
         for step in range(done + 1, steps + 1):
             experience = Experience.joined([each.result() for each in playing])
             playing = play() if step < steps else []  # the workers play on while this one learns
-            rate = float(np.interp(step, (0, steps), course.rates))
+            rate = float(np.interp(step, (0, steps), schedule.rates))
             figures = _learn(player, optimiser, experience, rate, random)
             for name, weights in mean.weights.items():
                 weights += max(0.05, 1 / (step - done)) * (player.weights[name] - weights)
