@@ -61,7 +61,9 @@ def reinforce(start: Network, rival: Network, schedule: Schedule, folder: Path) 
     with ExitStack() as stack:
         workers = [
             stack.enter_context(
-                ProcessPoolExecutor(1, get_context("spawn"), _prepare, (rival, seed, schedule.duels))
+                ProcessPoolExecutor(
+                    1, get_context("spawn"), _prepare, (rival, seed, schedule.duels)
+                )
             )
             for seed in random.integers(2**62, size=schedule.jobs).tolist()
         ]

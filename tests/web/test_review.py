@@ -56,6 +56,7 @@ def test_a_review_leads_to_the_mistake_and_to_another_try(thrown_away, visit):
     dialog(page).get_by_label("Bots' level").select_option("easy")
     button(dialog(page), "Create the table").click()
     expect(button(dock(page), "Build a Palace")).to_be_visible()
+    expect(chronicle(page)).to_contain_text("Ada takes 2 gold")
     expect(seat(page, "Ada").get_by_label("Gold: 5")).to_be_visible()
     expect(page.get_by_role("img", name="Easy bot")).to_have_count(3)
 

@@ -788,6 +788,7 @@ class Update(_message.Message):
     FACTS_FIELD_NUMBER: _builtins.int
     GAME_FIELD_NUMBER: _builtins.int
     VIEW_FIELD_NUMBER: _builtins.int
+    EARLIER_FACTS_FIELD_NUMBER: _builtins.int
     game_id: _builtins.str
     """The game."""
     revision: _builtins.int
@@ -814,6 +815,10 @@ class Update(_message.Message):
     def view(self) -> _board_pb2.View:
         """The board afterwards, with the prompt. Absent before the start."""
 
+    @_builtins.property
+    def earlier_facts(self) -> _containers.RepeatedCompositeFieldContainer[_board_pb2.Fact]:
+        """Only when a fork starts: the facts of the last 400 moves that led to it, to show before `facts`."""
+
     def __init__(
         self,
         *,
@@ -825,10 +830,11 @@ class Update(_message.Message):
         facts: _abc.Iterable[_board_pb2.Fact] | None = ...,
         game: Global___Game | None = ...,
         view: _board_pb2.View | None = ...,
+        earlier_facts: _abc.Iterable[_board_pb2.Fact] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["action", b"action", "game", b"game", "time", b"time", "view", b"view"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["action", b"action", "facts", b"facts", "game", b"game", "game_id", b"game_id", "revision", b"revision", "seat", b"seat", "time", b"time", "view", b"view"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["action", b"action", "earlier_facts", b"earlier_facts", "facts", b"facts", "game", b"game", "game_id", b"game_id", "revision", b"revision", "seat", b"seat", "time", b"time", "view", b"view"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

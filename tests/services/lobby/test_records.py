@@ -83,6 +83,13 @@ async def test_a_fork_goes_on_from_the_same_board_with_the_deck_shuffled_again(a
         assert child.game.seed_hash != parent.game.seed_hash
         assert child.game.from_position
         assert child.game.forked_from == pb.ForkPoint(game_id=game_id, revision=revision)
+        for eyes in OPEN, {"seat": 2}, {"spectator": True}:
+            old, new = [
+                await anyone.replay(one, perspective=eyes) for one in (game_id, made.game.id)
+            ]
+            led_here = [f for one in old[:revision] for f in (*one.earlier_facts, *one.facts)]
+            earlier = [fact for one in new for fact in one.earlier_facts]
+            assert [(f.kind, f.cards) for f in earlier] == [(f.kind, f.cards) for f in led_here]
         game_id = made.game.id
         verifier = Verifier((await anyone.ExportGame(game_id=game_id)).record)
         list(verifier)

@@ -18,9 +18,9 @@ from citadels.cli.terminal.progress import progress_bar
 from citadels.cli.terminal.screen import say
 from citadels.cli.terminal.words import words
 from citadels.engine.text import Language, find_language
-from citadels.v1.review_pb2 import ReviewMoment
+from citadels.v1.review_pb2 import ReviewMoment, SeatSummary
 
-Reviewed = tuple[list[ReviewMoment], Sequence[str]]  # and the seats' names
+Reviewed = tuple[list[ReviewMoment], Sequence[SeatSummary], Sequence[str]]  # and the seats' names
 
 
 @client_command
@@ -41,11 +41,11 @@ async def review(
     """
     language = find_language(session.language_tag)
     if game == "-":
-        moments, names = await _of_record(read_all(sys.stdin.buffer), seat, language)
+        moments, summaries, names = await _of_record(read_all(sys.stdin.buffer), seat, language)
     elif names_a_file(game):
-        moments, names = await _of_record(read_file(Path(game)), seat, language)
+        moments, summaries, names = await _of_record(read_file(Path(game)), seat, language)
     else:
-        moments, names = await _of_game(session, game, seat, language)
+        moments, summaries, names = await _of_game(session, game, seat, language)
     for moment in moments:
         if seat not in (0, moment.seat):
             moment.ClearField("verdict")
@@ -53,7 +53,8 @@ async def review(
         for line in _json_lines(moments):
             print(line)
     else:
-        for line in _report(moments, names, words(language.tag)):
+        summaries = [summary for summary in summaries if seat in (0, summary.seat)]
+        for line in _report(moments, summaries, names, words(language.tag)):
             say(line, hang=2)
 
 
@@ -67,11 +68,11 @@ async def _of_game(session: Session, name: str, seat: int, language: Language) -
             async for part in client.review_game(game.id, invite_code=found.invite_code):
                 moments += part.moments
                 bar.update(task, completed=part.reviewed_revision, total=part.last_revision)
-    return moments, [each.label or language.seat(each.seat) for each in game.seats]
+    return moments, part.summaries, [each.label or language.seat(each.seat) for each in game.seats]
 
 
 async def _of_record(record: bytes, seat: int, language: Language) -> Reviewed:
-    from citadels.services.presenting.review import names_in, to_moment
+    from citadels.services.presenting.review import names_in, to_moment, to_summaries
     from citadels.services.review.thinking import moments_of
     from citadels.tables import records
     from citadels.tables.verify import verified
@@ -80,16 +81,17 @@ async def _of_record(record: bytes, seat: int, language: Language) -> Reviewed:
         history = verified(record).history
     except records.BadRecord as error:
         raise CommandError(language.refusal(error.sentence)) from None
-    moments = []
+    found = []
     names = names_in(history[-1], records.heading(record)[1], language)
     _require_seat(seat, len(names))
     with progress_bar() as bar:
         task = bar.add_task(words(language.tag)["reviewing"], total=len(history))
         for moment in moments_of(history, seat=seat):
-            moments.append(to_moment(moment, history[moment.revision - 2], names, language))
+            found.append(moment)
             bar.update(task, completed=moment.revision)
             await asyncio.sleep(0)  # where Ctrl-C takes effect
-    return moments, names
+    moments = [to_moment(one, history[one.revision - 2], names, language) for one in found]
+    return moments, to_summaries(found), names
 
 
 def _require_seat(seat: int, seats: int) -> None:
@@ -110,18 +112,20 @@ def _json_lines(moments: Sequence[ReviewMoment]) -> Iterator[str]:
                     "win_chance": verdict.win_chance,
                     "loss": verdict.loss,
                     "mistake": verdict.mistake,
+                    "already_lost": verdict.already_lost,
+                    "reason": verdict.reason,
                 }
             )
 
 
 def _report(
-    moments: Sequence[ReviewMoment], names: Sequence[str], words: Mapping[str, str]
+    moments: Sequence[ReviewMoment],
+    summaries: Sequence[SeatSummary],
+    names: Sequence[str],
+    words: Mapping[str, str],
 ) -> Iterator[str]:
-    judged: dict[int, list[bool]] = {}
     for moment in moments:
         verdict = moment.verdict
-        if moment.HasField("verdict"):
-            judged.setdefault(moment.seat, []).append(verdict.mistake)
         if verdict.mistake:
             yield words["mistake"].format(
                 revision=moment.revision,
@@ -131,12 +135,20 @@ def _report(
                 best=verdict.best.label,
                 best_chance=percent(verdict.win_chance + verdict.loss),
             )
+            yield f"  {verdict.reason}"
         if moment.turning_point:
             chances = chances_line(moment.chances, names)
             yield words["turning_point"].format(revision=moment.revision, chances=chances)
-    for seat, mistakes in sorted(judged.items()):
+    if any(one.turning_point for one in moments) and any(one.mistakes for one in summaries):
+        yield words["whose_chances"]
+    for one in summaries:
         yield words["mistakes_of"].format(
-            name=names[seat - 1], mistakes=sum(mistakes), decisions=len(mistakes)
+            name=names[one.seat - 1],
+            mistakes=one.mistakes,
+            decisions=one.decisions,
+            accuracy=percent(one.accuracy),
         )
-    if not judged:
+        if one.costliest:
+            yield "  " + words["costliest"].format(revisions=", ".join(map(str, one.costliest)))
+    if not summaries:
         yield words["no_decisions"]

@@ -111,7 +111,7 @@ class Screen:
         for update in updates:
             if update.action.text and round_number in (None, present):
                 say(update.action.text, "italic")
-            for fact in update.facts:
+            for fact in (*update.earlier_facts, *update.facts):
                 present = fact.count if fact.kind == "round" else present
                 if round_number in (None, present):
                     _say_fact(fact)

@@ -154,9 +154,10 @@ class Sitting:
             case ["mute" | "unmute" as verb, seat] if seat.isdecimal() and len(seat) < 5:
                 await self._talk.mute(update.game, int(seat), unmute=verb == "unmute")
             case ["hint"] if self._menu:
-                best = (await client.get_hint(update)).best
-                hint = self._screen.words["hint"]
+                advice = await client.get_hint(update)
+                best, hint = advice.best, self._screen.words["hint"]
                 say(hint.format(label=best.label, notation=best.notation), "cyan")
+                say(advice.reason, "cyan")
             case ["undo"]:
                 undone = await client.take_back(update)
                 self._answered, self._menu = undone.revision - 1, None

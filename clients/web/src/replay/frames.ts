@@ -49,6 +49,7 @@ export const concealed = (frame: Frame): Frame => ({
   ...frame,
   seat: 0,
   facts: [],
+  earlierFacts: [],
   view: { ...frame.view, secrets: [], deck: [] },
 });
 

@@ -12,10 +12,10 @@ export const told = (fact: Fact) => fact.kind !== "turn_ended";
 export const undoneAmong = (updates: Update[]) =>
   new Set(updates.map(({ action }) => action?.undoneRevision));
 
-const Entry = memo(({ update: { action, facts }, undone }: { update: Update; undone: boolean }) => (
+const Entry = memo(({ update, undone }: { update: Update; undone: boolean }) => (
   <>
-    {action?.text && <li data-seat={action.seat}>{action.text}</li>}
-    {facts.filter(told).map((fact) => (
+    {update.action?.text && <li data-seat={update.action.seat}>{update.action.text}</li>}
+    {[...update.earlierFacts, ...update.facts].filter(told).map((fact) => (
       <li data-seat={fact.seat} data-kind={fact.kind}>
         {undone ? <del>{fact.text}</del> : fact.text}
         {fact.kind === "looked" && <Cards label={t("hand")} ids={fact.cards} />}

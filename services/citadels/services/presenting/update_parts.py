@@ -1,5 +1,6 @@
 """The parts of an update, serialised, so that what recurs is serialised once."""
 
+from collections.abc import Iterable
 from functools import lru_cache
 
 from msgspec import to_builtins
@@ -10,11 +11,14 @@ from citadels.engine.text import Language
 from citadels.services.presenting.closing_facts import BOARD_KINDS, closing_facts
 from citadels.services.presenting.structs import to_message
 from citadels.services.presenting.wire_format import field
+from citadels.tables.events import Fork
 from citadels.tables.result import Result
 from citadels.v1.board_pb2 import Fact, Offer, Prompt, View
 from citadels.v1.table_pb2 import Update
 
 _RECURRING = 8192
+
+_EARLIER_PLAYS = 400  # more than a usual game has
 
 Names = tuple[str, ...]
 
@@ -56,16 +60,30 @@ def facts(
     play: engine.Event | None, result: Result | None, viewer: int, names: Names, language: Language
 ) -> bytes:
     """The `facts` of an `Update`: those of its play, and then those of the game's result."""
-    seen = engine.seen(play, viewer) if play else ()
-    told = [(fact, language.fact(fact, names)) for fact in seen if fact.kind not in BOARD_KINDS]
+    told = _told(play, viewer, names, language) if play else []
     if result:
         told += closing_facts(result, names, language)
+    return _facts(Update.FACTS_FIELD_NUMBER, told)
+
+
+def earlier_facts(fork: Fork, viewer: int, names: Names, language: Language) -> bytes:
+    """The `earlier_facts` of a fork's first `Update` with a board."""
+    plays = [play for chapter in fork.chapters for play in chapter.plays][-_EARLIER_PLAYS:]
+    told = [each for play in plays for each in _told(play, viewer, names, language)]
+    return _facts(Update.EARLIER_FACTS_FIELD_NUMBER, told)
+
+
+def _told(
+    play: engine.Event, viewer: int, names: Names, language: Language
+) -> list[tuple[engine.SeenFact, str]]:
+    seen = engine.seen(play, viewer)
+    return [(fact, language.fact(fact, names)) for fact in seen if fact.kind not in BOARD_KINDS]
+
+
+def _facts(key: int, told: Iterable[tuple[engine.SeenFact, str]]) -> bytes:
     return b"".join(
         [
-            field(
-                Update.FACTS_FIELD_NUMBER,
-                _fact(fact) + field(Fact.TEXT_FIELD_NUMBER, text.encode()),
-            )
+            field(key, _fact(fact) + field(Fact.TEXT_FIELD_NUMBER, text.encode()))
             for fact, text in told
         ]
     )

@@ -21,6 +21,7 @@ from citadels.services.presenting.seat_names import labels_of
 from citadels.services.presenting.update_parts import (
     Boards,
     Names,
+    earlier_facts,
     facts,
     question,
 )
@@ -219,6 +220,8 @@ class _Builder:
         else:
             seen = parts.facts or facts(play, result, parts.viewer, parts.names, language)
             parts.facts = seen
+        if type(table.event) is Started and (fork := table.created.fork):
+            seen += earlier_facts(fork, viewer, parts.names, language)
         if view and view.prompt and table.state and not table.ended:
             if seat:
                 board += self._boards.entry("secrets", secrets(table.state, view.seats[seat - 1]))
