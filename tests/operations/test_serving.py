@@ -45,6 +45,19 @@ async def test_both_ports_speak_tls_and_nothing_else(database_url, tmp_path):
                 await client.get_catalog()
         with pytest.raises(OSError, match=r"closed connection|reset"):
             await get(f"http://127.0.0.1:{node.http_port}/healthz")
+
+        renewing, trusting_anew = trustme.CA(), ssl.create_default_context()
+        renewing.configure_trust(trusting_anew)
+        renewed = renewing.issue_cert("127.0.0.1")
+        renewed.cert_chain_pems[0].write_to_path(cert)
+        async with Client(node.address, ca_file=ca_file) as client:
+            await client.get_catalog()  # the old one serves until the new key is there too
+        renewed.private_key_pem.write_to_path(key)
+        renewing.cert_pem.write_to_path(ca_file)
+        async with Client(node.address, ca_file=ca_file) as client:
+            await client.get_catalog()
+        await until(lambda: node.err.count("certificate renewed") == 2)
+        assert (await get(f"{node.http_url}/healthz", trusting_anew))[0] == 200
         assert node.errors == []
 
     serve = "serve", *FREE_PORTS, "--database-url", database_url, "--tls-cert", cert

@@ -2,6 +2,7 @@
 
 import ast
 import pickle
+import re
 import tomllib
 from collections import Counter
 from functools import cache
@@ -10,7 +11,6 @@ from string import Formatter
 
 import pytest
 
-from citadels.cli.terminal.words import words as terminal_words
 from citadels.engine import IllegalMove, IllegalSetup, Setup, UnreadableMove, check, parse_move
 from citadels.engine.text import LANGUAGES, Sentence, find_language
 from citadels.engine.text.words import files, templates
@@ -18,6 +18,8 @@ from citadels.tables.play import PromptClosed
 from citadels.tables.refusal import Refusal
 
 ROOT = Path(__file__).parents[2]
+REASONS = "why_"  # a review's reasons, whose keys are this and their kind
+PACKAGES = "engine", "services", "cli"
 TAGS = {"en", "fr", "zh-Hant", "zh-Hans"}
 
 
@@ -38,6 +40,8 @@ def calls_in(tree):
         match node:
             case ast.Call(ast.Name("Sentence"), [key]) | ast.Call(ast.Name("Refusal"), [_, key]):
                 yield node, key
+            case ast.Call(ast.Attribute(attr="_say"), [key]):  # words a `Sentence` at once
+                yield node, key
             case ast.ClassDef(bases=[ast.Name("Refusal")]):
                 for call in ast.walk(node):
                     match call:
@@ -50,11 +54,12 @@ def uses():
     """Where each key is used, and the names of the arguments given there."""
     return [
         (f"{path.name}:{call.lineno}", key, {keyword.arg for keyword in call.keywords})
-        for package in ("engine", "services", "cli")
+        for package in PACKAGES
         for path in (ROOT / package).rglob("*.py")
         if "Refusal" in (source := path.read_text()) or "Sentence" in source
         for call, node in calls_in(ast.parse(source))
         for key in keys_in(node)
+        if not key.startswith(f"f'{REASONS}")
     ]
 
 
@@ -65,13 +70,17 @@ def placeholders(template):
 def test_every_key_in_the_source_has_a_template_that_takes_its_arguments():
     assert [(place, key) for place, key, _ in uses() if key not in templates()] == []
     for place, key, arguments in uses():
-        assert arguments == set(placeholders(templates()[key]["en"])), (place, key)
+        worded = set(placeholders(templates()[key]["en"]))
+        # A game's id may be only for the API's metadata.
+        assert worded in (arguments, arguments - {"game_id"}), (place, key)
 
 
 def test_every_template_is_used():
-    terminal = "".join(path.read_text() for path in (ROOT / "cli").rglob("*.py"))
-    looked_up = {key for key in terminal_words("en") if key.removeprefix("help_") in terminal}
-    assert set(templates()) - {key for _, key, _ in uses()} - looked_up == set()
+    """Some are named in a table, or by the terminal's commands and the kinds of reasons."""
+    source = "".join(path.read_text() for root in PACKAGES for path in (ROOT / root).rglob("*.py"))
+    named = set(re.findall(r"""["'](\w+)""", source))
+    unused = {key for key in templates() if re.sub(f"^(help_|{REASONS})", "", key) not in named}
+    assert unused - named == set()
 
 
 def test_no_key_stands_in_two_files():

@@ -13,6 +13,7 @@ from grpc_health.v1 import health, health_pb2
 
 from citadels.services.ports import reflection, sockets
 from citadels.services.ports.calls import REASON_TRAILER, Call, transport_limit
+from citadels.services.ports.certificate import Certificate
 from citadels.services.ports.failures import Failure
 from citadels.services.ports.settings import PortSettings
 from citadels.services.ports.visit import Visit
@@ -81,10 +82,7 @@ class GrpcPort:
     def _bind(self, address: str) -> int:
         cert, key = self._settings.tls_cert, self._settings.tls_key
         if cert and key:
-            # OpenSSL, which has checked the files, skips a byte-order mark. gRPC does not.
-            secret, chain = (one.read_text("utf-8-sig", "ignore").encode() for one in (key, cert))
-            credentials = grpc.ssl_server_credentials([(secret, chain)])
-            return self._server.add_secure_port(address, credentials)
+            return self._server.add_secure_port(address, Certificate(cert, key).grpc_credentials())
         return self._server.add_insecure_port(address)
 
     async def set_health(self, serving: bool) -> None:

@@ -20,6 +20,7 @@ from starlette.routing import BaseRoute, Route
 
 from citadels.services.ports import sockets
 from citadels.services.ports.calls import REASON_TRAILER, Call, transport_limit
+from citadels.services.ports.certificate import Certificate
 from citadels.services.ports.grpc_web_text import GrpcWebText
 from citadels.services.ports.http_api import HttpApi
 from citadels.services.ports.http_connection import timed_protocol
@@ -31,6 +32,7 @@ from citadels.services.runtime.logs import log
 from citadels.services.site.face import Site
 
 _EXPOSED = ["grpc-status", "grpc-message", "grpc-status-details-bin", REASON_TRAILER]
+_TICKS_A_SECOND = 10  # uvicorn's
 _PROXY_HEADERS = "forwarded", "x-forwarded-", "x-real-ip", "via"
 
 
@@ -49,6 +51,13 @@ class _Server(uvicorn.Server):
             access_log=False,
         )
         super().__init__(config)
+        chain, key = settings.tls_cert, settings.tls_key
+        self._certificate = Certificate(chain, key) if tls and chain and key else None
+
+    async def on_tick(self, counter: int) -> bool:
+        if self._certificate and self.config.ssl and counter % _TICKS_A_SECOND == 0:
+            self._certificate.keep_up(self.config.ssl)
+        return await super().on_tick(counter)
 
     @contextmanager
     def capture_signals(self) -> Iterator[None]:
