@@ -1,16 +1,18 @@
 """Pairs of features that meet: each is tested alone elsewhere."""
 
 import asyncio
+import random
 
 import pytest
 
 from citadels.eventstore import Hints
 from citadels.services.chat.talk import Talk
+from citadels.services.games import access
 from citadels.services.node.maintenance import Maintenance
 from citadels.services.players import departures, directory
 from tests.postgres import sql
 from tests.replicas import back_up, restore
-from tests.services.callers import Caller, refused
+from tests.services.callers import Caller, choose, refused
 from tests.services.chat.test_chat import changes
 from tests.services.ratings.results import RATED, all_counted
 from tests.services.stages import duel, lobby
@@ -46,24 +48,49 @@ def everything_in(url):
 
 
 async def test_a_removed_entrant_cannot_take_its_seat_back_but_one_who_withdrew_can(ann, ben, eve):
-    cup = await Cup.of(ann, ben, eve)
+    cup = await Cup.of(ann, ben, eve, seats=3)
     [game_id] = (await cup.start()).game_ids
     await ann.RemoveEntrant(**cup.named, player_id=ben.id)
     await eve.LeaveTournament(**cup.named)
-    with refused("BARRED", "removed you"):
+    with refused("RESIGNED"):
         await ben.JoinGame(game_id=game_id)
     await eve.JoinGame(game_id=game_id)
     assert await held(ann, game_id) == [ben.id]
 
 
-async def test_an_organiser_cannot_win_a_rated_game_by_removing_its_opponent(ann, ben):
+async def test_an_organiser_neither_gains_nor_dodges_a_loss_by_removing_a_rated_opponent(
+    ann, ben, eve
+):
+    cup = await Cup.of(ann, ann, eve, rated=True)
+    [game_id] = (await cup.start()).game_ids
+    await ann.RemoveEntrant(**cup.named, player_id=eve.id)
+    results = {one.forfeit: one.rating_change for one in (await ann.now(game_id)).game.results}
+    assert results[True] < 0 == results[False]
+
     cup = await Cup.of(ann, ann, ben, rated=True)
     [game_id] = (await cup.start()).game_ids
+    while (now := await ann.now(game_id)).view.round < 2:
+        mover = ann if now.view.prompt.offers else ben
+        asked = await mover.now(game_id)
+        await mover.answer(asked, choose(asked, random.Random(0)))
     await ann.RemoveEntrant(**cup.named, player_id=ben.id)
     assert await held(ann, game_id) == []
-    await ben.LeaveGame(game_id=game_id)
-    await ben.JoinGame(game_id=game_id)
-    assert await held(ann, game_id) == []
+
+
+async def test_a_removed_entrants_stream_of_another_table_ends_on_another_node(
+    node, anyone, ann, ben, monkeypatch
+):
+    monkeypatch.setattr(access, "_TOURNAMENT_SECONDS", 0)
+    others = {one.id: one for one in [await anyone.player(name) for name in "ABC"]}
+    cup = await Cup.of(ann, ben, *others.values(), private=True)
+    [table] = [one for one in (await cup.start()).tables if ben.id not in one.player_ids]
+    async with node() as other:
+        stream = ben.at(other).updates(table.game_id, invite_code=cup.code)
+        await anext(stream)
+        await ann.RemoveEntrant(**cup.named, player_id=ben.id)
+        await others[table.player_ids[0]].LeaveGame(game_id=table.game_id)
+        with refused("GAME_NOT_FOUND"):
+            await anext(stream)
 
 
 async def test_nobody_hosts_a_tournaments_table_and_its_rematch_is_no_part_of_it(mod, ann, ben):
@@ -251,7 +278,7 @@ async def test_a_private_rated_tournament_survives_a_rebuild_a_prune_and_a_resto
     second = await cup.round(2)
     operator = await Maintenance.of(database)
     assert await operator.prune(-60_000, dry_run=False) == 1
-    assert [fault async for *_, fault in operator.check(rebuild=True)] == [""]
+    assert [fault async for *_, fault in operator.check(rebuild=True)] == ["", ""]
     await asyncio.gather(operator.rebuild("ratings"), forfeit(second))
     end = await cup.until(lambda now: now.finished)
     assert ([row.games for row in end.standings], await games_rated()) == ([2, 2], 2)

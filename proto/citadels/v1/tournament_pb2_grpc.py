@@ -108,8 +108,9 @@ class TournamentServiceServicer(object):
         raise NotImplementedError('Method not implemented!')
 
     def RemoveEntrant(self, request, context):
-        """Withdraws an entrant for good. They forfeit a game that is playing, rated or not, and a private
-        tournament gets a new invite code. Only the organiser may.
+        """Withdraws an entrant for good. They forfeit a game that is playing, unless it is a rated one
+        against the organiser and past its first round. A private tournament gets a new invite code.
+        Only the organiser may.
 
         INVALID_ARGUMENT: the player has never entered, or is the organiser.
         """

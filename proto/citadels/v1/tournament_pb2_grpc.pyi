@@ -59,8 +59,9 @@ class TournamentServiceStub:
     `LeaveGame`, and so forfeits that game unless it returns.
     """
     RemoveEntrant: _grpc.UnaryUnaryMultiCallable[_tournament_pb2.RemoveEntrantRequest, _tournament_pb2.RemoveEntrantResponse]
-    """Withdraws an entrant for good. They forfeit a game that is playing, rated or not, and a private
-    tournament gets a new invite code. Only the organiser may.
+    """Withdraws an entrant for good. They forfeit a game that is playing, unless it is a rated one
+    against the organiser and past its first round. A private tournament gets a new invite code.
+    Only the organiser may.
 
     INVALID_ARGUMENT: the player has never entered, or is the organiser.
     """
@@ -115,8 +116,9 @@ class TournamentServiceAsyncStub(TournamentServiceStub):
     `LeaveGame`, and so forfeits that game unless it returns.
     """
     RemoveEntrant: _aio.UnaryUnaryMultiCallable[_tournament_pb2.RemoveEntrantRequest, _tournament_pb2.RemoveEntrantResponse]  # type: ignore[assignment]
-    """Withdraws an entrant for good. They forfeit a game that is playing, rated or not, and a private
-    tournament gets a new invite code. Only the organiser may.
+    """Withdraws an entrant for good. They forfeit a game that is playing, unless it is a rated one
+    against the organiser and past its first round. A private tournament gets a new invite code.
+    Only the organiser may.
 
     INVALID_ARGUMENT: the player has never entered, or is the organiser.
     """
@@ -192,8 +194,9 @@ class TournamentServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _tournament_pb2.RemoveEntrantRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_tournament_pb2.RemoveEntrantResponse, _abc.Awaitable[_tournament_pb2.RemoveEntrantResponse]]:
-        """Withdraws an entrant for good. They forfeit a game that is playing, rated or not, and a private
-        tournament gets a new invite code. Only the organiser may.
+        """Withdraws an entrant for good. They forfeit a game that is playing, unless it is a rated one
+        against the organiser and past its first round. A private tournament gets a new invite code.
+        Only the organiser may.
 
         INVALID_ARGUMENT: the player has never entered, or is the organiser.
         """

@@ -90,6 +90,7 @@ export default translated({
     "tournament.zero.timed_out": "Forfeit: out of time",
     "tournament.zero.resigned": "Forfeit: resigned",
     "tournament.zero.removed": "Forfeit: removed",
+    "tournament.remove.own": "A rated game against you goes on if it is past its first round.",
   },
   fr: {
     tournaments: "Tournois",
@@ -183,6 +184,8 @@ export default translated({
     "tournament.zero.timed_out": "Forfait : temps écoulé",
     "tournament.zero.resigned": "Forfait : abandon",
     "tournament.zero.removed": "Forfait : exclusion",
+    "tournament.remove.own":
+      "Une partie classée contre vous continue si sa première manche est passée.",
   },
   "zh-Hant": {
     tournaments: "錦標賽",
@@ -266,6 +269,7 @@ export default translated({
     "tournament.zero.timed_out": "棄權：超時",
     "tournament.zero.resigned": "棄權：認輸",
     "tournament.zero.removed": "棄權：被移出",
+    "tournament.remove.own": "與你進行的積分賽若已過第一回合，則會繼續。",
   },
   "zh-Hans": {
     tournaments: "锦标赛",
@@ -349,5 +353,6 @@ export default translated({
     "tournament.zero.timed_out": "弃权：超时",
     "tournament.zero.resigned": "弃权：认输",
     "tournament.zero.removed": "弃权：被移出",
+    "tournament.remove.own": "与你进行的积分赛若已过第一回合，则会继续。",
   },
 });

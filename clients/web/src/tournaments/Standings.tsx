@@ -19,6 +19,9 @@ export function Standings(props: { tournament: Tournament; refresh: () => void }
   const title = t(currentRound ? "tournament.standings" : "tournament.entered");
   const warning = [
     t("tournament.remove.warning"),
+    props.tournament.rated &&
+      standings.some((row) => row.playerId === me) &&
+      t("tournament.remove.own"),
     props.tournament.private && t("tournament.remove.private"),
   ]
     .filter(Boolean)

@@ -27,6 +27,7 @@ from citadels.services.tournaments.registry import (
     seconds_to_wait,
 )
 from citadels.tables import forfeits, seating
+from citadels.tables.change import Change
 from citadels.tables.events import Author, Options
 from citadels.tables.refusal import Refusal
 from citadels.tables.result import Absence
@@ -90,12 +91,11 @@ class Director:
         for game_id, table in tables.items():
             for player in table.players:
                 if tournament.is_removed(player):
-                    await self._run(game_id, partial(forfeits.resign, player=player, by=organiser))
+                    await self._run(game_id, partial(_remove, player=player, organiser=organiser))
                 elif tournament.entrants[player].withdrawn_in > done:
                     await self._run(game_id, partial(seating.leave, player=player))
-            if (
-                tournament.ended and not tournament.rules.rated
-            ):  # or an organiser could dodge a loss
+            # A rated game goes on, or an organiser could dodge a loss.
+            if tournament.ended and not tournament.rules.rated:
                 await self._run(game_id, partial(seating.abort, by=organiser))
 
     async def _make_tables(self, tournament_id: str, tournament: Tournament) -> None:
@@ -142,6 +142,13 @@ class Director:
             outlines[entry.game_id] = GameMilestone.of(entry).outline
         seats = tournament.rules.setup.seats
         return {game_id: _results_at(seats, outline) for game_id, outline in outlines.items()}
+
+
+def _remove(change: Change, player: str, organiser: Author) -> None:
+    """An organiser's own rated game goes on once it is under way, or they could dodge a loss."""
+    outline, state = change.table.outline, change.table.state
+    if not (outline.rated and outline.seat_of(organiser.player) and state and state.round > 1):
+        forfeits.resign(change, player, organiser)
 
 
 def _results_at(seats: int, outline: Outline | None) -> tuple[EntrantResult, ...]:
