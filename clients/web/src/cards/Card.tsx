@@ -40,6 +40,9 @@ export function useCard({ id: marked, built }: Shown) {
   return { id, name, text, type, typeName, number, beautified, isCharacter: !!character, traits };
 }
 
+/** The letters of a name's longest word, which must fit across its card. */
+const longestWord = (name: string) => Math.max(...name.split(/[ -]/).map((word) => word.length));
+
 export function Face(shown: Shown) {
   const card = useCard(shown);
   return (
@@ -65,7 +68,9 @@ export function Face(shown: Shown) {
         )}
       </span>
       {shown.ribbon && <span class="ribbon">{shown.ribbon}</span>}
-      <span class="name">{card.name}</span>
+      <span class="name" style={{ "--letters": longestWord(card.name) }}>
+        {card.name}
+      </span>
       <span class="rules">{card.text || <i>{card.typeName}</i>}</span>
     </span>
   );

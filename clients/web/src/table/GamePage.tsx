@@ -105,11 +105,11 @@ export function LiveTable({ live }: { live: LiveGame }) {
         {!ended && (
           <>
             <div class="notes">
+              <Hint />
               <News updates={live.updates.value} />
               <IdleSeat game={game} updates={live.updates.value} />
               <ClaimWin game={game} />
               <Tip />
-              <Hint />
             </div>
             <Dock update={update} live>
               {held && <TakeSeatBack game={game} />}
