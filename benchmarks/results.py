@@ -9,7 +9,7 @@ import psycopg
 from citadels import engine
 from citadels.services.games import feed_format
 from citadels.tables.events import Options
-from citadels.tables.result import Placing, Result
+from citadels.tables.result import Placing, TableResult
 from citadels.tables.table import Outline, Seat
 
 _BEHIND = """
@@ -40,7 +40,7 @@ def enter(
             seed_hash="",
             ended_at=at,
             end_reason="finished",
-            result=Result(
+            result=TableResult(
                 tuple(Placing(30 - n, n + 1) for n in range(len(seats))), "played_out", 8
             ),
             rated=rated,

@@ -36,7 +36,7 @@ class Placing(Struct, frozen=True, omit_defaults=True):
     tie_break: str = ""  # which of the edition's `tie_breaks` parted it from a seat with its score
 
 
-class Result(Struct, frozen=True, omit_defaults=True):
+class TableResult(Struct, frozen=True, omit_defaults=True):
     """How a game came out, for each seat in order."""
 
     seats: tuple[Placing, ...]
@@ -57,7 +57,7 @@ def result_of(
     scores: Sequence[engine.Score],
     absences: Sequence[Absence | None],
     ending: Ending,
-) -> Result:
+) -> TableResult:
     """Tie-breaks are the last round's, so a game that was not played out has none."""
     winners = state.result.winners if state.result else ()
     values = [tie_breakers(state, seat) if state.result else [] for seat in state.seats]
@@ -68,7 +68,7 @@ def result_of(
     for index in stayed:
         tied = [values[other] for other in stayed if seats[other].score == seats[index].score]
         seats[index] = replace(seats[index], tie_break=_tie_break(state, values[index], tied))
-    return Result(tuple(seats), ending, state.round)
+    return TableResult(tuple(seats), ending, state.round)
 
 
 def placings(

@@ -32,7 +32,7 @@ from citadels.tables.events import (
     Unseated,
 )
 from citadels.tables.refusal import Refusal
-from citadels.tables.result import Absence, Cause, Ending, Result, result_of
+from citadels.tables.result import Absence, Cause, Ending, TableResult, result_of
 
 T = TypeVar("T")
 
@@ -84,7 +84,7 @@ class Outline(Struct, frozen=True, omit_defaults=True):
     ended_at: int | None = None
     end_reason: StopReason | Literal["finished"] | None = None
     seed: str = ""
-    result: Result | None = None  # once it has finished
+    result: TableResult | None = None  # once it has finished
     rated: bool = False  # never in an imported game
     laid_for: Literal["matched", "tournament"] | None = None  # see `origin`
     tournament: str = ""

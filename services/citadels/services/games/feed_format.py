@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from citadels import engine
 from citadels.tables.events import Options, Stored
-from citadels.tables.result import Absence, Result, placings
+from citadels.tables.result import Absence, TableResult, placings
 from citadels.tables.table import Outline
 
 Characters = tuple[tuple[str, ...], ...]
@@ -100,5 +100,5 @@ def _with_result(outline: Outline, standings: tuple[tuple[int, int], ...]) -> Ou
     ]
     scores, merits = [score for score, _ in standings], [(-place,) for _, place in standings]
     return replace(
-        outline, result=Result(tuple(placings(scores, merits, absences)), "played_out", 0)
+        outline, result=TableResult(tuple(placings(scores, merits, absences)), "played_out", 0)
     )

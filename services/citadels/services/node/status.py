@@ -11,7 +11,7 @@ from citadels.services.node.features import FEATURES, PROJECTIONS
 from citadels.services.runtime.findings import Finding
 from citadels.services.runtime.job_rows import jobs
 
-_SILENCE = timedelta(seconds=10)  # after which a node counts as gone
+_SILENCE = timedelta(seconds=5)  # after which a node counts as gone
 _LATE = timedelta(minutes=5)
 _NOW = milliseconds(func.now())
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from citadels.engine import SeenFact
 from citadels.engine.text import Language, Sentence
-from citadels.tables.result import Placing, Result
+from citadels.tables.result import Placing, TableResult
 
 BOARD_KINDS = ("scored", "won")
 """The engine's own closing facts. They know nothing of forfeits, so these take their place."""
@@ -24,7 +24,7 @@ _TIE_BREAKS = {
 
 
 def closing_facts(
-    result: Result, names: Sequence[str], language: Language
+    result: TableResult, names: Sequence[str], language: Language
 ) -> Iterator[tuple[SeenFact, str]]:
     """Each fact with its sentence."""
     seats = dict(enumerate(result.seats, 1))

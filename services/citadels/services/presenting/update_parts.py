@@ -12,7 +12,7 @@ from citadels.services.presenting.closing_facts import BOARD_KINDS, closing_fact
 from citadels.services.presenting.structs import to_message
 from citadels.services.presenting.wire_format import field
 from citadels.tables.events import Fork
-from citadels.tables.result import Result
+from citadels.tables.result import TableResult
 from citadels.v1.board_pb2 import Fact, Offer, Prompt, View
 from citadels.v1.table_pb2 import Update
 
@@ -57,7 +57,11 @@ class Boards:
 
 
 def facts(
-    play: engine.Event | None, result: Result | None, viewer: int, names: Names, language: Language
+    play: engine.Event | None,
+    result: TableResult | None,
+    viewer: int,
+    names: Names,
+    language: Language,
 ) -> bytes:
     """The `facts` of an `Update`: those of its play, and then those of the game's result."""
     told = _told(play, viewer, names, language) if play else []
