@@ -6,6 +6,7 @@ export const PAGES: Record<string, () => Promise<ComponentType<PageProps>>> = {
   cards: async () => (await import("./cards/Gallery")).Gallery,
   guide: async () => (await import("./guide/HowToPlay")).HowToPlay,
   admin: async () => (await import("./players/AdminPage")).AdminPage,
+  mail: async () => (await import("./notices/MailPage")).MailPage,
   player: async () => (await import("./players/PlayerPage")).PlayerPage,
   leaderboard: async () => (await import("./ratings/Leaderboard")).Leaderboard,
   profile: async () => (await import("./ratings/ProfilePage")).ProfilePage,

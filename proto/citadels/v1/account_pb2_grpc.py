@@ -52,6 +52,11 @@ class AccountServiceStub(object):
                 request_serializer=citadels_dot_v1_dot_account__pb2.FindPlayerRequest.SerializeToString,
                 response_deserializer=citadels_dot_v1_dot_account__pb2.FindPlayerResponse.FromString,
                 )
+        self.SubscribePush = channel.unary_unary(
+                '/citadels.v1.AccountService/SubscribePush',
+                request_serializer=citadels_dot_v1_dot_account__pb2.SubscribePushRequest.SerializeToString,
+                response_deserializer=citadels_dot_v1_dot_account__pb2.SubscribePushResponse.FromString,
+                )
         self.ExportPlayer = channel.unary_stream(
                 '/citadels.v1.AccountService/ExportPlayer',
                 request_serializer=citadels_dot_v1_dot_account__pb2.ExportPlayerRequest.SerializeToString,
@@ -131,6 +136,16 @@ class AccountServiceServicer(object):
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def SubscribePush(self, request, context):
+        """Sends the caller's notices to a browser by Web Push, until the caller's token ends. A player keeps
+        their 10 newest. Safe to retry: the same `endpoint` is the same device.
+
+        INVALID_ARGUMENT: the server does not send to that push service, or a key is wrong.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def ExportPlayer(self, request, context):
         """Sends a zip file of everything that is stored about the caller, with the records of their ended
         games, private ones too. A banned player can call it. The file is whole only if the stream ends
@@ -179,6 +194,11 @@ def add_AccountServiceServicer_to_server(servicer, server):
                     servicer.FindPlayer,
                     request_deserializer=citadels_dot_v1_dot_account__pb2.FindPlayerRequest.FromString,
                     response_serializer=citadels_dot_v1_dot_account__pb2.FindPlayerResponse.SerializeToString,
+            ),
+            'SubscribePush': grpc.unary_unary_rpc_method_handler(
+                    servicer.SubscribePush,
+                    request_deserializer=citadels_dot_v1_dot_account__pb2.SubscribePushRequest.FromString,
+                    response_serializer=citadels_dot_v1_dot_account__pb2.SubscribePushResponse.SerializeToString,
             ),
             'ExportPlayer': grpc.unary_stream_rpc_method_handler(
                     servicer.ExportPlayer,
@@ -314,6 +334,23 @@ class AccountService(object):
         return grpc.experimental.unary_unary(request, target, '/citadels.v1.AccountService/FindPlayer',
             citadels_dot_v1_dot_account__pb2.FindPlayerRequest.SerializeToString,
             citadels_dot_v1_dot_account__pb2.FindPlayerResponse.FromString,
+            options, channel_credentials,
+            insecure, call_credentials, compression, wait_for_ready, timeout, metadata)
+
+    @staticmethod
+    def SubscribePush(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(request, target, '/citadels.v1.AccountService/SubscribePush',
+            citadels_dot_v1_dot_account__pb2.SubscribePushRequest.SerializeToString,
+            citadels_dot_v1_dot_account__pb2.SubscribePushResponse.FromString,
             options, channel_credentials,
             insecure, call_credentials, compression, wait_for_ready, timeout, metadata)
 

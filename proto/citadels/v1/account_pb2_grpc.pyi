@@ -73,6 +73,12 @@ class AccountServiceStub:
     NOT_FOUND: nobody has that username.
     RESOURCE_EXHAUSTED: the caller's address has asked about too many usernames.
     """
+    SubscribePush: _grpc.UnaryUnaryMultiCallable[_account_pb2.SubscribePushRequest, _account_pb2.SubscribePushResponse]
+    """Sends the caller's notices to a browser by Web Push, until the caller's token ends. A player keeps
+    their 10 newest. Safe to retry: the same `endpoint` is the same device.
+
+    INVALID_ARGUMENT: the server does not send to that push service, or a key is wrong.
+    """
     ExportPlayer: _grpc.UnaryStreamMultiCallable[_account_pb2.ExportPlayerRequest, _account_pb2.ExportPlayerResponse]
     """Sends a zip file of everything that is stored about the caller, with the records of their ended
     games, private ones too. A banned player can call it. The file is whole only if the stream ends
@@ -125,6 +131,12 @@ class AccountServiceAsyncStub(AccountServiceStub):
 
     NOT_FOUND: nobody has that username.
     RESOURCE_EXHAUSTED: the caller's address has asked about too many usernames.
+    """
+    SubscribePush: _aio.UnaryUnaryMultiCallable[_account_pb2.SubscribePushRequest, _account_pb2.SubscribePushResponse]  # type: ignore[assignment]
+    """Sends the caller's notices to a browser by Web Push, until the caller's token ends. A player keeps
+    their 10 newest. Safe to retry: the same `endpoint` is the same device.
+
+    INVALID_ARGUMENT: the server does not send to that push service, or a key is wrong.
     """
     ExportPlayer: _aio.UnaryStreamMultiCallable[_account_pb2.ExportPlayerRequest, _account_pb2.ExportPlayerResponse]  # type: ignore[assignment]
     """Sends a zip file of everything that is stored about the caller, with the records of their ended
@@ -217,6 +229,18 @@ class AccountServiceServicer(metaclass=_abc_1.ABCMeta):
 
         NOT_FOUND: nobody has that username.
         RESOURCE_EXHAUSTED: the caller's address has asked about too many usernames.
+        """
+
+    @_abc_1.abstractmethod
+    def SubscribePush(
+        self,
+        request: _account_pb2.SubscribePushRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_account_pb2.SubscribePushResponse, _abc.Awaitable[_account_pb2.SubscribePushResponse]]:
+        """Sends the caller's notices to a browser by Web Push, until the caller's token ends. A player keeps
+        their 10 newest. Safe to retry: the same `endpoint` is the same device.
+
+        INVALID_ARGUMENT: the server does not send to that push service, or a key is wrong.
         """
 
     @_abc_1.abstractmethod

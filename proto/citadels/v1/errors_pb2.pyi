@@ -162,6 +162,10 @@ class _ErrorReasonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_ErrorReas
     """FAILED_PRECONDITION: that move cannot be taken back. The message says why."""
     ERROR_REASON_REPORT_NOT_FOUND: _ErrorReason.ValueType  # 90
     """NOT_FOUND: there is no such report, or it is about the caller."""
+    ERROR_REASON_NO_EMAIL: _ErrorReason.ValueType  # 67
+    """FAILED_PRECONDITION: the server sends no e-mail."""
+    ERROR_REASON_BAD_CODE: _ErrorReason.ValueType  # 68
+    """INVALID_ARGUMENT: the code of an e-mailed link is wrong, used or too old."""
 
 class ErrorReason(_ErrorReason, metaclass=_ErrorReasonEnumTypeWrapper):
     """The stable reason of a refusal. Each comment starts with the status code that comes with it.
@@ -317,4 +321,8 @@ ERROR_REASON_TAKE_BACK_NOT_ALLOWED: ErrorReason.ValueType  # 66
 """FAILED_PRECONDITION: that move cannot be taken back. The message says why."""
 ERROR_REASON_REPORT_NOT_FOUND: ErrorReason.ValueType  # 90
 """NOT_FOUND: there is no such report, or it is about the caller."""
+ERROR_REASON_NO_EMAIL: ErrorReason.ValueType  # 67
+"""FAILED_PRECONDITION: the server sends no e-mail."""
+ERROR_REASON_BAD_CODE: ErrorReason.ValueType  # 68
+"""INVALID_ARGUMENT: the code of an e-mailed link is wrong, used or too old."""
 Global___ErrorReason: _TypeAlias = ErrorReason  # noqa: Y015

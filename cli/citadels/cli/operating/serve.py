@@ -28,6 +28,7 @@ from citadels.cli.operating.database import (
     run,
 )
 from citadels.cli.operating.node_process import collect_garbage_rarely, stop_request, ticks
+from citadels.cli.operating.notices import checked_push_hosts, checked_smtp_url
 from citadels.cli.operating.site import checked_site_name, checked_site_url
 from citadels.services.node.running import Node
 from citadels.services.node.settings import Settings
@@ -95,6 +96,12 @@ def serve(
     site_url: Annotated[
         str,
         _option("Site", "Where people open it, for links.", show_default="this machine's address"),
+    ] = "",
+    push_hosts: Annotated[
+        str, _option("Site", "Push services' origins beside the browser makers', with commas.")
+    ] = "",
+    smtp_url: Annotated[
+        str, _option("Site", "A mail server, for notices and forgotten passwords.", metavar="URL")
     ] = "",
     data_dir: DataDir = None,
     database_url: DatabaseUrl = None,
@@ -189,6 +196,8 @@ def serve(
         web_files=Path(__file__).parents[1] / "web",
         site_name=checked_site_name(site_name),
         site_url=checked_site_url(site_url),
+        push_hosts=checked_push_hosts(_split(push_hosts)),
+        smtp=checked_smtp_url(smtp_url),
         exhibition=exhibition,
         backup_dir=upkeep.prepared_backup_dir(backup_dir, database_url),
         keep_days=upkeep.checked_keep_days(keep_days),

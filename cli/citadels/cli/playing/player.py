@@ -10,13 +10,16 @@ import typer
 from citadels.cli.errors import CommandError
 from citadels.cli.files import NewFile, Overwrite, new_file
 from citadels.cli.options import Name
+from citadels.cli.playing import notices
 from citadels.cli.session import Session, client_command
 from citadels.cli.terminal.keyboard import Keyboard, is_interactive
+from citadels.cli.terminal.passwords import read_new_password, read_password
 from citadels.cli.terminal.screen import note, say
 from citadels.cli.token_file import TokenFile
 from citadels.v1.lobby_pb2 import Player
 
 app = typer.Typer(help="Your player on a server: its name, account and token.")
+app.add_typer(notices.app)
 
 _MARKS = "program", "moderator", "muted", "banned", "name_locked"
 
@@ -57,7 +60,7 @@ async def rename(
 async def register(session: Session, username: Username, name: Name = None) -> None:
     """Take a username and a password, which is read from standard input."""
     async with session.as_player_if_known() as client:
-        password = _new_password("Password: ")
+        password = read_new_password("Password: ")
         if client.token:
             await session.sign_up(client, name)
         elif name is None and is_interactive():
@@ -72,7 +75,7 @@ async def register(session: Session, username: Username, name: Name = None) -> N
 async def sign_in(session: Session, username: Username) -> None:
     """Become a registered player. The password is read from standard input."""
     async with session.client() as client:
-        player = await client.sign_in(username, _password("Password: "))
+        player = await client.sign_in(username, read_password("Password: "))
     session.tokens.write(client.token)
     say(f"You are now {player.name}.")
 
@@ -95,8 +98,8 @@ async def change_password(session: Session) -> None:
         username = (await client.get_player()).username
         if not username:
             raise CommandError("You have no password yet: `citadels player register` sets one.")
-        old = _password("Old password: ")
-        await client.change_password(username, old, _new_password("New password: "))
+        old = read_password("Old password: ")
+        await client.change_password(username, old, read_new_password("New password: "))
     session.tokens.write(client.token)
     say("Your password is changed, and your other devices are signed out.")
 
@@ -172,21 +175,3 @@ async def erase(session: Session, yes: Yes = False) -> None:
 async def _agrees(question: str) -> bool:
     answer = await Keyboard().ask(f"{question} This cannot be undone. [y/N] ")
     return (answer or "").lower() in ("y", "yes")
-
-
-def _password(prompt: str) -> str:
-    """Never from an option, which other users of the machine could read."""
-    try:
-        given = getpass.getpass(prompt) if is_interactive() else sys.stdin.readline()
-    except EOFError:
-        given = ""
-    if given := given.rstrip("\r\n"):
-        return given
-    raise CommandError("No password was given on standard input.")
-
-
-def _new_password(prompt: str) -> str:
-    given = _password(prompt)
-    if is_interactive() and _password("Again: ") != given:
-        raise CommandError("The two passwords differ.")
-    return given

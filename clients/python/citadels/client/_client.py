@@ -13,6 +13,7 @@ from citadels.client._calls.chat import ChatCalls
 from citadels.client._calls.feed import FeedCalls
 from citadels.client._calls.game import GameCalls
 from citadels.client._calls.lobby import LobbyCalls
+from citadels.client._calls.notice import NoticeCalls
 from citadels.client._calls.rating import RatingCalls
 from citadels.client._calls.replay import ReplayCalls
 from citadels.client._calls.review import ReviewCalls
@@ -29,6 +30,7 @@ class Client(
     FeedCalls,
     GameCalls,
     LobbyCalls,
+    NoticeCalls,
     RatingCalls,
     ReplayCalls,
     ReviewCalls,

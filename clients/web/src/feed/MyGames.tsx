@@ -3,6 +3,8 @@ import type { PlayerGame } from "../gen/citadels/v1/feed_pb";
 import { type Game, GameState } from "../gen/citadels/v1/table_pb";
 import { Answers } from "../lobby/Answers";
 import { GameRow, ListedGames } from "../lobby/GameList";
+import { pushedTo } from "../notices/pushedTo";
+import { link } from "../route";
 import { Clock } from "../table/Clock";
 import { seatName } from "../table/seats";
 import { t } from "../text";
@@ -53,6 +55,9 @@ export function MyGames() {
         <summary>{t("mine.ended")}</summary>
         {showsEnded && <ListedGames key={games?.length} mine state={GameState.ENDED} />}
       </details>
+      {!!games?.length && !pushedTo.value && (
+        <a href={link("player/notices")}>{t("notices.link")}</a>
+      )}
       <details>
         <summary>{t("mine.alerts")}</summary>
         <Check label={t("mine.sound")} value={!!sound.value} onChange={setSound} />

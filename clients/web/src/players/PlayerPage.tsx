@@ -1,6 +1,7 @@
 import { useEffect, useState } from "preact/hooks";
 import { ACROSS_PAGES, accountService, lobbyService, randomText, token } from "../api";
 import type { Player } from "../gen/citadels/v1/lobby_pb";
+import { Notices } from "../notices/Notices";
 import { become, player } from "../player";
 import { goBackAfterSignIn, link, type PageProps } from "../route";
 import { publicAddress } from "../share";
@@ -82,6 +83,7 @@ function Account({ own }: { own: Player }) {
           <Input label={t("your_name")} value={typed} onChange={setTyped} />
         </InlineForm>
       </div>
+      <Notices registered={!!own.username} />
       {own.username ? (
         <>
           <SignedIn username={own.username} />

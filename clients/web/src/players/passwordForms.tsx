@@ -2,6 +2,7 @@
 
 import { useState } from "preact/hooks";
 import { ACROSS_PAGES, accountService, token } from "../api";
+import { useNoticeSettings } from "../notices/Notices";
 import { become, player, typedName } from "../player";
 import { goBackAfterSignIn, link } from "../route";
 import { t } from "../text";
@@ -12,8 +13,12 @@ import { NameField } from "./NameField";
 
 const LASTING = { signal: ACROSS_PAGES };
 
-/** A password that can be shown, as there is no e-mail to mend a mistyped one. */
-function NewPassword(props: { label: string; value: string; onChange: (value: string) => void }) {
+/** A password that can be shown, so that a mistyped one is noticed. */
+export function NewPassword(props: {
+  label: string;
+  value: string;
+  onChange: (value: string) => void;
+}) {
   const [shown, setShown] = useState(false);
   return (
     <>
@@ -59,6 +64,7 @@ export function SignIn() {
   const [username, setUsername] = useState("");
   const [password, setPassword] = useState("");
   const act = useAction();
+  const { settings } = useNoticeSettings();
   async function signIn() {
     await become(accountService.signIn({ username, password }, LASTING));
     goBackAfterSignIn();
@@ -81,7 +87,11 @@ export function SignIn() {
         onChange={setPassword}
       />
       <Submit label={t("account.sign_in")} />
-      <p class="hint">{t("account.forgotten")}</p>
+      {settings?.emailOffered ? (
+        <a href={link("mail/forgot")}>{t("mail.forgot")}</a>
+      ) : (
+        <p class="hint">{t("account.forgotten")}</p>
+      )}
     </form>
   );
 }

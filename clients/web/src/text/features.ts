@@ -11,6 +11,7 @@ export { default as lobby } from "./lobby";
 export { default as moves } from "./moves";
 export { default as myGames } from "./myGames";
 export { default as newTable } from "./newTable";
+export { default as notices } from "./notices";
 export { default as outcome } from "./outcome";
 export { default as player } from "./player";
 export { default as ratings } from "./ratings";

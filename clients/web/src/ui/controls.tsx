@@ -56,7 +56,7 @@ export function Select<T extends string | number>(
 export function Input(
   props: Field<string> & {
     type?: "datetime-local" | "password" | "search";
-    credential?: "username" | "current-password" | "new-password";
+    credential?: "username" | "email" | "current-password" | "new-password";
     optional?: boolean;
   },
 ) {
@@ -70,6 +70,7 @@ export function Input(
         name={props.credential}
         autocomplete={props.credential ?? "off"}
         autocapitalize={props.credential && "none"}
+        inputMode={props.credential === "email" ? "email" : undefined}
         spellcheck={false}
         value={props.value}
         onInput={(event) => props.onChange(event.currentTarget.value)}

@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from citadels.engine.text import find_language
 from citadels.services.api.service import Service, Token, limit, token
 from citadels.services.export.player_data import PlayerData
+from citadels.services.notices.choices import NoticeChoices
+from citadels.services.notices.web_push import WebPush
 from citadels.services.players.accounts import Accounts
 from citadels.services.players.caller import Caller
 from citadels.services.players.players import Players
@@ -23,6 +25,8 @@ class AccountService(Service):
     players: Players
     tokens: Tokens
     data: PlayerData
+    web_push: WebPush
+    notices: NoticeChoices
 
     @limit(PASSWORDS, CREATIONS)
     async def register(self, request: pb.RegisterRequest, caller: Caller) -> pb.RegisterResponse:
@@ -84,6 +88,16 @@ class AccountService(Service):
         caller.require_player()
         player = await self.accounts.find(request.username)
         return pb.FindPlayerResponse(player=public_player(await self.players.read(player)))
+
+    @limit(CHANGES)
+    async def subscribe_push(
+        self, request: pb.SubscribePushRequest, caller: Caller
+    ) -> pb.SubscribePushResponse:
+        caller.require_player()
+        subscription = self.web_push.checked(request.endpoint, request.p256dh, request.auth)
+        language = find_language(request.language)
+        device = await self.notices.subscribe(caller, subscription, language, request.label)
+        return pb.SubscribePushResponse(device_id=device)
 
     @token(Token.EVEN_BANNED)
     @limit(CALLS)

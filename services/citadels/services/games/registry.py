@@ -10,7 +10,7 @@ from weakref import WeakValueDictionary
 from cachetools import LRUCache
 
 from citadels.eventstore import Batches, Conflict, EventStore, NewEvent
-from citadels.services.games import lists, milestones
+from citadels.services.games import lists, milestones, reminders
 from citadels.services.games.errors import game_not_found
 from citadels.services.games.folding import fold, last_table
 from citadels.services.games.live import GameRevision, LiveGame
@@ -178,7 +178,7 @@ class Games:
     ) -> None:
         before, last = after.outline if after else None, added[-1]
         new = [_stored(x) async for x in paced(added)] if len(added) > 1 else [_stored(last)]
-        due = clock.due(last, self.timing)
+        due = reminders.first_due(last, self.timing)
         listing, reached = None, []
         if last.outline is not before:
             listing, reached = lists.listing(last), milestones.reached(before, added)

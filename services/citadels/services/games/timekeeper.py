@@ -9,6 +9,7 @@ from citadels.eventstore import EventStore, Unavailable
 from citadels.services.games.bot_moves import Thinking, quick_move, thinker_to_move
 from citadels.services.games.charges import Charges
 from citadels.services.games.registry import Games
+from citadels.services.games.reminders import Reminders, first_due
 from citadels.services.runtime.background import Background
 from citadels.services.runtime.fairness import FairQueue, Party, working_for
 from citadels.services.runtime.heartbeat import DatabaseHeartbeat
@@ -39,6 +40,7 @@ class Timekeeper:
         store: EventStore,
         thinking: Thinking,
         charges: Charges,
+        reminders: Reminders,
         heartbeat: DatabaseHeartbeat,
         background: Background,
     ) -> None:
@@ -46,6 +48,7 @@ class Timekeeper:
         self._store = store
         self._thinking = thinking
         self._charges = charges
+        self._reminders = reminders
         self._heartbeat = heartbeat
         self._background = background
         self._turns = FairQueue(BOT_MOVES)
@@ -100,13 +103,23 @@ class Timekeeper:
             return
         due, now = clock.due(table, timing), self._games.now()
         if due is None or _start(table, due) > now:
-            if polled:  # it changes a row only if the due time was stored under other settings
-                await self._store.reschedule(game_id, table.revision, now - _HEAD_START, due)
+            if (first := first_due(table, timing)) is not None and first <= now:
+                await self._remind(game_id, table, due)
+            elif polled:  # it changes a row only if the due time was stored under other settings
+                await self._store.reschedule(game_id, table.revision, now - _HEAD_START, first)
         elif thinker_to_move(table):
             await self._start_thinking(game_id, table, due)
         else:
             await self._heartbeat.beat()
             await self._act(game_id, polled=polled)
+
+    async def _remind(self, game_id: str, table: Table, due: int | None) -> None:
+        """The stored due time moves on only afterwards, so that a crash loses no reminder."""
+        for listener in self._reminders.listeners:
+            await listener(game_id, table)
+        await self._store.reschedule(game_id, table.revision, self._games.now(), due)
+        if game_id not in self._timers:  # a move meanwhile has set its own
+            self._plan(game_id, table, due)
 
     async def _start_thinking(self, game_id: str, table: Table, due: int) -> None:
         """Claims the move by putting off the stored due time, so that other nodes leave it alone.

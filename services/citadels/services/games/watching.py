@@ -1,18 +1,29 @@
 """A game's revisions for one stream, in order and with no gap or repeat."""
 
 from collections.abc import AsyncGenerator
+from typing import NamedTuple
 
 from citadels.services.games.history import HistoryReader
 from citadels.services.games.live import GameRevision, LiveGame, Notice, Watcher
 from citadels.services.games.rewinds import went_back
 from citadels.services.games.streams import Streams
 from citadels.services.players.caller import Caller
+from citadels.services.runtime.topics import Topic
+
+
+class Look(NamedTuple):
+    """One of a player's streams of a game begins or ends."""
+
+    player: str
+    game_id: str
+    begins: bool
 
 
 class Watching:
     def __init__(self, streams: Streams, history: HistoryReader) -> None:
         self._streams = streams
         self._history = history
+        self.looked: Topic[Look] = Topic()
 
     async def follow(
         self, game: LiveGame, after: int, watcher: Watcher, caller: Caller
@@ -20,6 +31,8 @@ class Watching:
         """Each revision after the given one, until the game's last, with notices between them."""
         watcher.position = after
         game.add_watcher(watcher)
+        if player := caller.player:
+            self.looked.publish(Look(player, game.id, begins=True))
         if after == game.table.revision:
             watcher.notify(Notice.QUIET)  # tells a client that has resumed that it is connected
         try:
@@ -44,6 +57,8 @@ class Watching:
                     await watcher.wait()
         finally:
             game.remove_watcher(watcher)
+            if player:
+                self.looked.publish(Look(player, game.id, begins=False))
 
     async def replay(
         self, game: LiveGame, after: int, until: int, caller: Caller

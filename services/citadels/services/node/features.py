@@ -7,6 +7,7 @@ from citadels.services.api.chat import ChatService
 from citadels.services.api.feed import FeedService
 from citadels.services.api.game import GameService
 from citadels.services.api.lobby import LobbyService
+from citadels.services.api.notice import NoticeService
 from citadels.services.api.rating import RatingService
 from citadels.services.api.replay import ReplayService
 from citadels.services.api.review import ReviewService
@@ -17,6 +18,7 @@ from citadels.services.chat.feature import CHAT
 from citadels.services.feed.feature import FEED
 from citadels.services.games.feature import GAMES
 from citadels.services.lobby.feature import LOBBY
+from citadels.services.notices.feature import NOTICES
 from citadels.services.players.feature import PLAYERS
 from citadels.services.ratings.feature import RATINGS
 from citadels.services.reports.feature import REPORTING
@@ -32,6 +34,7 @@ FEATURES: dict[Feature, list[type[Service]]] = {
     RATINGS: [RatingService],
     TOURNAMENTS: [TournamentService],
     LOBBY: [LobbyService, ReplayService],
+    NOTICES: [NoticeService],
     CHAT: [ChatService],
     REVIEW: [ReviewService],
     FEED: [FeedService],

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 from citadels.services.games.settings import GameSettings
 from citadels.services.lobby.settings import LobbySettings
+from citadels.services.notices.settings import NoticeOptions
 from citadels.services.ports.settings import PortSettings
 from citadels.services.review.settings import ReviewSettings
 from citadels.services.site.settings import SiteSettings
@@ -12,7 +13,13 @@ from citadels.services.upkeep.settings import UpkeepSettings
 
 @dataclass(frozen=True)
 class Settings(
-    PortSettings, GameSettings, LobbySettings, ReviewSettings, SiteSettings, UpkeepSettings
+    PortSettings,
+    GameSettings,
+    LobbySettings,
+    NoticeOptions,
+    ReviewSettings,
+    SiteSettings,
+    UpkeepSettings,
 ):
     """Each base class is a part, which a feature asks for by that class."""
 

@@ -28,6 +28,7 @@ from citadels.services.ports.http_headers import Cors, DefaultHeaders
 from citadels.services.ports.settings import PortSettings
 from citadels.services.ports.share_pages import SharePages
 from citadels.services.ports.site_files import site_routes, wrong_address
+from citadels.services.ports.unsubscribing import unsubscribe_route
 from citadels.services.runtime.logs import log
 from citadels.services.site.face import Site
 
@@ -79,8 +80,9 @@ class HttpPort:
         routes: list[BaseRoute] = [Route(api.path, GrpcWebText(api)), health]
         if settings.metrics_port is None:
             routes.append(Route("/metrics", self._local_metrics))
-        [preview] = (call for call in calls if call.name == "GetPreview")
-        routes += SharePages(preview, site, settings.web_files).routes
+        named = {call.name: call for call in calls}
+        routes.append(unsubscribe_route(named["UnsubscribeEmail"]))
+        routes += SharePages(named["GetPreview"], site, settings.web_files).routes
         routes += site_routes(settings.web_files)
         cors = Middleware(
             Cors,

@@ -30,7 +30,7 @@ from citadels.services.runtime.schema import Never, declare
 
 HOLD_SECONDS = 10
 
-_PASSING = Never("A job is deleted when it is done, and its payload holds only ids and counts.")
+_PASSING = Never("A job is deleted when it is done, and holds nothing that a user wrote.")
 jobs = declare(
     "jobs",
     Column("kind", Text),

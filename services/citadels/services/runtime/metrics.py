@@ -19,6 +19,7 @@ GAMES = Counter("citadels_games", "Games that this node moved to a state", ["sta
 PROJECTION_LAG = Gauge(
     "citadels_projection_lag", "Entries of the feed that are not applied yet", ["projection"]
 )
+NOTICES = Counter("citadels_notices", "Attempts to send a push or an e-mail", ["by", "outcome"])
 JOB_LAG = Gauge("citadels_job_lag_seconds", "How long the oldest due job has waited", ["kind"])
 JOB_FAILURES = Counter("citadels_job_failures", "Attempts at a job that failed", ["kind"])
 WORKERS = Gauge("citadels_workers", "Processes that these metrics add up")

@@ -54,6 +54,13 @@ class AccountCalls(Calls):
         request = pb.FindPlayerRequest(username=username)
         return (await self._server.call(lambda c: Stub(c).FindPlayer, request)).player
 
+    async def subscribe_push(self, endpoint: str, p256dh: str, auth: str, label: str = "") -> str:
+        """Sends the player's notices to a Web Push subscription, and returns its device's id."""
+        request = pb.SubscribePushRequest(
+            endpoint=endpoint, p256dh=p256dh, auth=auth, language=self._server.language, label=label
+        )
+        return (await self._server.call(lambda c: Stub(c).SubscribePush, request)).device_id
+
     async def export_player(self, file: IO[bytes]) -> None:
         """Fills a seekable file with a zip of all that is stored about the player."""
         request = pb.ExportPlayerRequest(language=self._server.language)
