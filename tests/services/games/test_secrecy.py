@@ -12,6 +12,7 @@ from citadels.services.presenting import updates
 from citadels.services.presenting.structs import to_struct
 from citadels.services.runtime.topics import Topic
 from citadels.tables.events import Moved
+from citadels.tables.result import result_of
 from citadels.tables.table import Seat
 from citadels.v1.game_pb2 import WatchGameResponse
 from tests.engine.secrecy import walk
@@ -94,6 +95,9 @@ def test_an_update_holds_exactly_what_the_engine_shows_its_viewer():
     revision, built = None, updates.Updates(Nameless(), None)
     for table in sample()[3:]:
         table = replace(table, outline=replace(table.outline, seats=(Seat("ann"), Seat("ben"))))
+        if table.ended:  # as if nobody had forfeited
+            result = result_of(table.state, table.scores, [None, None], "played_out")
+            table = replace(table, outline=replace(table.outline, result=result))
         revision = GameRevision("game", table, revision)
         for viewer in engine.SPECTATOR, engine.OPEN, 1, 2:
             data = sent_to(viewer, revision, LANGUAGES[0], built)

@@ -37,7 +37,7 @@ class ReplayService(Service):
             viewer = eyes(read_perspective(request.perspective), game.table, caller.player)
             after, language = request.after_revision, find_language(request.language)
             require_revision(game.table, after)
-            async for revision in self.watching.replay(game, after, game.table.revision, caller):
+            async for revision in self.watching.replay(game, after, caller):
                 yield await self.updates.update(revision, viewer(revision.table), language)
 
     @limit(CALLS)

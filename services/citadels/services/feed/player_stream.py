@@ -257,5 +257,5 @@ class _OwnGames:
                 one.position += 1
                 yield revision
             else:
-                async for revision in self._history.missed(one.game.id, one, table.revision):
+                async for revision in self._history.missed(one.game, one, table.revision):
                     yield revision

@@ -3,7 +3,6 @@
 from citadels.eventstore import EventStore, StreamKind
 from citadels.services.games import bot_moves, follower, pool_jobs, schema, streams, timekeeper
 from citadels.services.games.checking import check_game
-from citadels.services.games.history import HistoryReader
 from citadels.services.games.registry import Games
 from citadels.services.games.renames import announce_renames
 from citadels.services.games.sealed_events import SealedEvents
@@ -29,7 +28,6 @@ def _start(parts: Parts) -> None:
 
     parts.build(SealedEvents)
     announce_renames(parts[Directory], games, parts[EventStore], background)
-    games.dropped.subscribe(parts[HistoryReader].forget)
     games.dropped.subscribe(stored_games.forget)
     went_back = parts[DatabaseHeartbeat].went_back
     went_back.subscribe(lambda _: stored_games.forget_all())

@@ -1,9 +1,6 @@
 """A game's earlier revisions, for replays, exports, retries and streams that resume."""
 
-from collections import deque
 from collections.abc import AsyncIterator
-
-from cachetools import TTLCache
 
 from citadels.eventstore import EventStore
 from citadels.services.games.access import require_revision
@@ -15,13 +12,10 @@ from citadels.services.runtime.broadcast import KEPT
 from citadels.services.runtime.locks import Locks
 from citadels.tables.table import Table
 
-_GAMES, _SECONDS = 100, 30
-
 
 class HistoryReader:
     def __init__(self, store: EventStore) -> None:
         self._store = store
-        self._tails: TTLCache[str, deque[GameRevision]] = TTLCache(_GAMES, _SECONDS)
         self._reading = Locks()
 
     def tables(self, game_id: str) -> AsyncIterator[Table]:
@@ -47,38 +41,32 @@ class HistoryReader:
         if times != [known.at]:
             raise history_lost(known)
 
-    def forget(self, game_id: str) -> None:
-        self._tails.pop(game_id, None)
-
     async def missed(
-        self, game_id: str, watcher: Watcher, until: int
+        self, game: LiveGame, watcher: Watcher, until: int
     ) -> AsyncIterator[GameRevision]:
-        """The revisions that a watcher lacks, up to a stored one. It moves the watcher on."""
-        async for revision in self.between(game_id, watcher.position, until):
+        """The revisions that a watcher lacks, up to a stored one. It moves the watcher on.
+
+        If they are few, it yields none and gives them to the game's `revisions`, so that all the
+        streams that resume after a restart share one fold.
+        """
+        kept = game.revisions
+        if kept.end - watcher.position <= KEPT:
+            async with self._reading[game.id]:
+                if not kept.after(watcher.position):
+                    latest = self.after(game.id, kept.end - KEPT)
+                    kept.add_earlier({one.table.revision: one async for one in latest})
+            if kept.after(watcher.position):
+                return
+        async for revision in self.after(game.id, watcher.position):
             watcher.position = revision.table.revision
             yield revision
             if watcher.position == until:
                 return
         raise went_back()
 
-    async def between(self, game_id: str, after: int, until: int) -> AsyncIterator[GameRevision]:
-        """Those after a revision, up to a later one that is known to be stored, or further."""
-        tail = await self._tail(game_id, until) if until - after < KEPT else []
-        if tail and tail[0].table.revision <= after + 1:
-            for revision in tail[after + 1 - tail[0].table.revision :]:
-                yield revision
-            return
+    async def after(self, game_id: str, revision: int) -> AsyncIterator[GameRevision]:
+        """The stored revisions that follow that one."""
         last = None
         async for table in self.tables(game_id):
-            if table.revision > after:
+            if table.revision > revision:
                 yield (last := GameRevision(game_id, table, last))
-
-    async def _tail(self, game_id: str, until: int) -> list[GameRevision]:
-        """The latest revisions, which all the streams that resume after a restart then share."""
-        async with self._reading[game_id]:
-            tail = self._tails.setdefault(game_id, deque(maxlen=KEPT))
-            last = tail[-1] if tail else None
-            if last is None or last.table.revision < until:
-                async for table in read_tables(self._store, game_id, last.table if last else None):
-                    tail.append(last := GameRevision(game_id, table, last))
-            return list(tail)

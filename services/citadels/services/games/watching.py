@@ -46,7 +46,7 @@ class Watching:
                     watcher.quiet_ticks = 0
                     yield revision
                 elif watcher.position < (table := game.latest.table).revision:
-                    async for revision in self._history.missed(game.id, watcher, table.revision):
+                    async for revision in self._history.missed(game, watcher, table.revision):
                         await self._confirm(game, caller)
                         yield revision
                 elif table.ended:
@@ -61,10 +61,10 @@ class Watching:
                 self.looked.publish(Look(player, game.id, begins=False))
 
     async def replay(
-        self, game: LiveGame, after: int, until: int, caller: Caller
+        self, game: LiveGame, after: int, caller: Caller
     ) -> AsyncGenerator[GameRevision, None]:
-        """The stored revisions after the given one, at least up to `until`."""
-        async for revision in self._history.between(game.id, after, until):
+        """The stored revisions after the given one."""
+        async for revision in self._history.after(game.id, after):
             await self._confirm(game, caller)
             yield revision
 

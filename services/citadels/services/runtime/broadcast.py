@@ -1,7 +1,7 @@
 """Sending to many. All readers share each entry, and a reader keeps only its position."""
 
 import asyncio
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Generic, Protocol, TypeVar
 
 T = TypeVar("T")
@@ -36,12 +36,15 @@ class Broadcast(Generic[T, R]):
         if position != self.end + 1:
             self._kept.clear()
         self._kept.append(entry)
-        self.end, slowest = position, position - 1
+        self.end = position
         wake_in_turns(list(self.readers))
-        for reader in self.readers:
-            if reader.position < slowest:
-                slowest = reader.position
-        del self._kept[: -min(position - slowest, KEPT)]
+        self._trim()
+
+    def add_earlier(self, entries: Mapping[int, T]) -> None:
+        """Takes, by their positions, entries from before those that are kept."""
+        while (entry := entries.get(self.end - len(self._kept))) is not None:
+            self._kept.insert(0, entry)
+        self._trim()
 
     def after(self, position: int) -> T | None:
         """The entry that follows a position. None if it has not come, or is no longer kept."""
@@ -58,6 +61,13 @@ class Broadcast(Generic[T, R]):
         self._kept.clear()
         self.end = end
         wake_in_turns(list(self.readers))
+
+    def _trim(self) -> None:
+        slowest = self.end - 1
+        for reader in self.readers:
+            if reader.position < slowest:
+                slowest = reader.position
+        del self._kept[: -min(self.end - slowest, KEPT)]
 
 
 def wake_in_turns(readers: Sequence[Reader], first: int = 0) -> None:
