@@ -29,6 +29,7 @@ _PANELS = {
         "leaderboard": "playing.leaderboard:leaderboard",
         "profile": "playing.leaderboard:profile",
         "player": "playing.player:app",
+        "site": "playing.site:site",
     },
     "Study games": {
         "replay": "records.replay:replay",

@@ -95,7 +95,7 @@ class Session:
         """Connects as the remembered player if the server knows it, and otherwise as nobody."""
         if token := self.tokens.read():
             async with self.client(token) as client:
-                if await _is_known(client):
+                if await self._greet(client):
                     yield client
                     return
             note(f"The server does not know the player in {self.tokens.path}.")
@@ -108,6 +108,20 @@ class Session:
         async with self.client(self.tokens.read()) as client:
             self.require_player(client)
             yield client
+
+    async def _greet(self, client: Client) -> bool:
+        """Says whether the server knows the player, and shows them any warning once."""
+        try:
+            player = await client.get_player()
+        except CitadelsError as error:
+            if error.reason != "TOKEN_INVALID":
+                raise
+            return False
+        if player.warning:
+            note(self.word("warned").format(text=player.warning))
+            if is_interactive():  # otherwise nobody may have read it
+                await client.acknowledge_warning(player.warning)
+        return True
 
     def require_player(self, client: Client) -> None:
         if not client.token:
@@ -177,16 +191,6 @@ def client_command(
             raise error from None
 
     return with_groups(command)
-
-
-async def _is_known(client: Client) -> bool:
-    try:
-        await client.get_player()
-    except CitadelsError as error:
-        if error.reason != "TOKEN_INVALID":
-            raise
-        return False
-    return True
 
 
 def _locale() -> str:

@@ -10,10 +10,15 @@ import { PAGES } from "./pages";
 import "./app/release";
 import { startWorker } from "./app/worker";
 import { type PageProps, route, visits } from "./route";
+import { shutOut } from "./site";
+import { SiteNotice } from "./site/face";
 import { Alerts } from "./ui/Dialog";
 import { Offline } from "./ui/Offline";
 import { Problem } from "./ui/Problem";
 import { Toast } from "./ui/Toast";
+
+/** The pages that a members-only site shows without an account. They need no catalogue. */
+const OPEN_TO_STRANGERS = ["player", "site", "mail"];
 
 const loaded = signal<Record<string, ComponentType<PageProps>>>({});
 
@@ -23,11 +28,15 @@ async function load(page: string) {
 }
 
 function Page() {
-  const { page, ...props } = useMemo(() => route(), []);
-  useLayoutEffect(() => void load(page), []);
+  const { page: asked, ...props } = useMemo(() => route(), []);
+  const forStrangers = OPEN_TO_STRANGERS.includes(asked);
+  // The address stays, so that signing in leads to the page that was asked for.
+  const page = shutOut.value && !forStrangers ? "player" : asked;
+  useLayoutEffect(() => void load(page), [page]);
   if (!Object.hasOwn(PAGES, page)) return <Lobby />;
   const Shown = loaded.value[page];
-  return Shown && hasCatalog.value ? <Shown {...props} /> : <Problem />;
+  const ready = hasCatalog.value || forStrangers || shutOut.value;
+  return Shown && ready ? <Shown {...props} /> : <Problem />;
 }
 
 const ALERTS = (
@@ -41,6 +50,7 @@ function App() {
   return (
     <Alerts value={ALERTS}>
       <Header />
+      <SiteNotice />
       <div class="alerts" role="status">
         {ALERTS}
       </div>

@@ -6,6 +6,7 @@ import { Emblem } from "./art/Emblem";
 import { myGames } from "./feed/playerStream";
 import { player } from "./player";
 import { here, link } from "./route";
+import { shutOut, siteName } from "./site";
 import { stored } from "./stored";
 import { chosenLanguage, language, t } from "./text";
 import { LANGUAGES } from "./text/languages";
@@ -51,7 +52,7 @@ export function Header() {
     <header class="masthead">
       <a class="brand" href="#/">
         <Emblem id="city" />
-        Citadels
+        <bdi>{siteName.value}</bdi>
         {!!calling && (
           <span class="count" role="img" aria-label={t("mine.calling", { count: calling })}>
             {calling}
@@ -61,7 +62,7 @@ export function Header() {
       {/* On a wide screen its contents are always shown. */}
       <div id="menu" class={open ? "open" : undefined}>
         <nav>
-          {PAGES.map(([page, label, Icon]) => (
+          {(shutOut.value ? [] : PAGES).map(([page, label, Icon]) => (
             <a
               key={page}
               href={link(page)}

@@ -3,8 +3,9 @@ import { create } from "@bufbuild/protobuf";
 import { computed, effect, signal } from "@preact/signals";
 import { createContext } from "preact";
 import { useContext } from "preact/hooks";
-import { catalogService } from "./api";
+import { catalogService, reasonOf } from "./api";
 import { EditionSchema, GetCatalogResponseSchema } from "./gen/citadels/v1/catalog_pb";
+import { shutOut } from "./site";
 import { language } from "./text";
 import { report } from "./ui/notice";
 
@@ -13,10 +14,14 @@ export const hasCatalog = computed(() => catalog.value.editions.length > 0);
 
 effect(() => {
   const request = { language: language.value };
+  if (shutOut.value) return;
   const abort = new AbortController();
-  catalogService.getCatalog(request, abort).then((response) => {
-    catalog.value = response;
-  }, report);
+  catalogService.getCatalog(request, abort).then(
+    (response) => {
+      catalog.value = response;
+    },
+    (error) => reasonOf(error) === "MEMBERS_ONLY" || report(error),
+  );
   return () => abort.abort();
 });
 

@@ -13,6 +13,7 @@ export const PAGES: Record<string, () => Promise<ComponentType<PageProps>>> = {
   watch: async () => (await import("./ratings/WatchPage")).WatchPage,
   records: async () => (await import("./replay/RecordsPage")).RecordsPage,
   replay: async () => (await import("./replay/ReplayPage")).ReplayPage,
+  site: async () => (await import("./site/SitePage")).SitePage,
   game: async () => (await import("./table/GamePage")).GamePage,
   tournament: async () => (await import("./tournaments/TournamentPage")).TournamentPage,
   tournaments: async () => (await import("./tournaments/TournamentsPage")).TournamentsPage,

@@ -34,7 +34,7 @@ export const here = computed(() => {
 });
 
 export function goBackAfterSignIn() {
-  location.hash = elsewhere;
+  if (route().page === "player") location.hash = elsewhere;
 }
 
 export type Query = Record<string, string | number | undefined>;

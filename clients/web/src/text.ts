@@ -62,3 +62,9 @@ export function ago(date: Date): string {
 }
 
 export const listed = (names: string[]) => new Intl.ListFormat(language.value).format(names);
+
+export const dateTime = (time?: { seconds: bigint }) =>
+  new Date(Number(time?.seconds) * 1000).toLocaleString(language.value, {
+    dateStyle: "medium",
+    timeStyle: "short",
+  });

@@ -15,7 +15,7 @@ _sym_db = _symbol_database.Default()
 from citadels.v1 import lobby_pb2 as citadels_dot_v1_dot_lobby__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x19\x63itadels/v1/account.proto\x12\x0b\x63itadels.v1\x1a\x17\x63itadels/v1/lobby.proto\"C\n\x0fRegisterRequest\x12\x10\n\x08username\x18\x01 \x01(\t\x12\x10\n\x08password\x18\x02 \x01(\t\x12\x0c\n\x04name\x18\x03 \x01(\t\"F\n\x10RegisterResponse\x12#\n\x06player\x18\x01 \x01(\x0b\x32\x13.citadels.v1.Player\x12\r\n\x05token\x18\x02 \x01(\t\"\x12\n\x10\x41\x64\x64\x44\x65viceRequest\"G\n\x11\x41\x64\x64\x44\x65viceResponse\x12\r\n\x05token\x18\x01 \x01(\t\x12#\n\x06player\x18\x02 \x01(\x0b\x32\x13.citadels.v1.Player\"3\n\rSignInRequest\x12\x10\n\x08username\x18\x01 \x01(\t\x12\x10\n\x08password\x18\x02 \x01(\t\"D\n\x0eSignInResponse\x12\r\n\x05token\x18\x01 \x01(\t\x12#\n\x06player\x18\x02 \x01(\x0b\x32\x13.citadels.v1.Player\"\x10\n\x0eSignOutRequest\"\x11\n\x0fSignOutResponse\"Q\n\x15\x43hangePasswordRequest\x12\x10\n\x08username\x18\x01 \x01(\t\x12\x10\n\x08password\x18\x02 \x01(\t\x12\x14\n\x0cnew_password\x18\x03 \x01(\t\"L\n\x16\x43hangePasswordResponse\x12\r\n\x05token\x18\x01 \x01(\t\x12#\n\x06player\x18\x02 \x01(\x0b\x32\x13.citadels.v1.Player\"\x17\n\x15\x44\x65\x63lareProgramRequest\"=\n\x16\x44\x65\x63lareProgramResponse\x12#\n\x06player\x18\x01 \x01(\x0b\x32\x13.citadels.v1.Player\"%\n\x11\x46indPlayerRequest\x12\x10\n\x08username\x18\x01 \x01(\t\"9\n\x12\x46indPlayerResponse\x12#\n\x06player\x18\x01 \x01(\x0b\x32\x13.citadels.v1.Player\"\'\n\x13\x45xportPlayerRequest\x12\x10\n\x08language\x18\x01 \x01(\t\"5\n\x14\x45xportPlayerResponse\x12\r\n\x05\x63hunk\x18\x01 \x01(\x0c\x12\x0e\n\x06offset\x18\x02 \x01(\x03\"g\n\x14SubscribePushRequest\x12\x10\n\x08\x65ndpoint\x18\x01 \x01(\t\x12\x0e\n\x06p256dh\x18\x02 \x01(\t\x12\x0c\n\x04\x61uth\x18\x03 \x01(\t\x12\x10\n\x08language\x18\x04 \x01(\t\x12\r\n\x05label\x18\x05 \x01(\t\"*\n\x15SubscribePushResponse\x12\x11\n\tdevice_id\x18\x01 \x01(\t2\xec\x05\n\x0e\x41\x63\x63ountService\x12G\n\x08Register\x12\x1c.citadels.v1.RegisterRequest\x1a\x1d.citadels.v1.RegisterResponse\x12\x41\n\x06SignIn\x12\x1a.citadels.v1.SignInRequest\x1a\x1b.citadels.v1.SignInResponse\x12J\n\tAddDevice\x12\x1d.citadels.v1.AddDeviceRequest\x1a\x1e.citadels.v1.AddDeviceResponse\x12\x44\n\x07SignOut\x12\x1b.citadels.v1.SignOutRequest\x1a\x1c.citadels.v1.SignOutResponse\x12Y\n\x0e\x43hangePassword\x12\".citadels.v1.ChangePasswordRequest\x1a#.citadels.v1.ChangePasswordResponse\x12Y\n\x0e\x44\x65\x63lareProgram\x12\".citadels.v1.DeclareProgramRequest\x1a#.citadels.v1.DeclareProgramResponse\x12R\n\nFindPlayer\x12\x1e.citadels.v1.FindPlayerRequest\x1a\x1f.citadels.v1.FindPlayerResponse\"\x03\x90\x02\x01\x12V\n\rSubscribePush\x12!.citadels.v1.SubscribePushRequest\x1a\".citadels.v1.SubscribePushResponse\x12Z\n\x0c\x45xportPlayer\x12 .citadels.v1.ExportPlayerRequest\x1a!.citadels.v1.ExportPlayerResponse\"\x03\x90\x02\x01\x30\x01\x42(B\x0c\x41\x63\x63ountProtoP\x01Z\x16\x63itadels/v1;citadelsv1b\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x19\x63itadels/v1/account.proto\x12\x0b\x63itadels.v1\x1a\x17\x63itadels/v1/lobby.proto\"W\n\x0fRegisterRequest\x12\x10\n\x08username\x18\x01 \x01(\t\x12\x10\n\x08password\x18\x02 \x01(\t\x12\x0c\n\x04name\x18\x03 \x01(\t\x12\x12\n\ninvitation\x18\x04 \x01(\t\"F\n\x10RegisterResponse\x12#\n\x06player\x18\x01 \x01(\x0b\x32\x13.citadels.v1.Player\x12\r\n\x05token\x18\x02 \x01(\t\"\x12\n\x10\x41\x64\x64\x44\x65viceRequest\"G\n\x11\x41\x64\x64\x44\x65viceResponse\x12\r\n\x05token\x18\x01 \x01(\t\x12#\n\x06player\x18\x02 \x01(\x0b\x32\x13.citadels.v1.Player\"3\n\rSignInRequest\x12\x10\n\x08username\x18\x01 \x01(\t\x12\x10\n\x08password\x18\x02 \x01(\t\"D\n\x0eSignInResponse\x12\r\n\x05token\x18\x01 \x01(\t\x12#\n\x06player\x18\x02 \x01(\x0b\x32\x13.citadels.v1.Player\"\x10\n\x0eSignOutRequest\"\x11\n\x0fSignOutResponse\"Q\n\x15\x43hangePasswordRequest\x12\x10\n\x08username\x18\x01 \x01(\t\x12\x10\n\x08password\x18\x02 \x01(\t\x12\x14\n\x0cnew_password\x18\x03 \x01(\t\"L\n\x16\x43hangePasswordResponse\x12\r\n\x05token\x18\x01 \x01(\t\x12#\n\x06player\x18\x02 \x01(\x0b\x32\x13.citadels.v1.Player\"\x17\n\x15\x44\x65\x63lareProgramRequest\"=\n\x16\x44\x65\x63lareProgramResponse\x12#\n\x06player\x18\x01 \x01(\x0b\x32\x13.citadels.v1.Player\"8\n\x12\x42lockPlayerRequest\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x12\x0f\n\x07unblock\x18\x02 \x01(\x08\"\x15\n\x13\x42lockPlayerResponse\"\x14\n\x12ListBlockedRequest\";\n\x13ListBlockedResponse\x12$\n\x07players\x18\x01 \x03(\x0b\x32\x13.citadels.v1.Player\",\n\x19\x41\x63knowledgeWarningRequest\x12\x0f\n\x07warning\x18\x01 \x01(\t\"A\n\x1a\x41\x63knowledgeWarningResponse\x12#\n\x06player\x18\x01 \x01(\x0b\x32\x13.citadels.v1.Player\"%\n\x11\x46indPlayerRequest\x12\x10\n\x08username\x18\x01 \x01(\t\"9\n\x12\x46indPlayerResponse\x12#\n\x06player\x18\x01 \x01(\x0b\x32\x13.citadels.v1.Player\"\'\n\x13\x45xportPlayerRequest\x12\x10\n\x08language\x18\x01 \x01(\t\"5\n\x14\x45xportPlayerResponse\x12\r\n\x05\x63hunk\x18\x01 \x01(\x0c\x12\x0e\n\x06offset\x18\x02 \x01(\x03\"g\n\x14SubscribePushRequest\x12\x10\n\x08\x65ndpoint\x18\x01 \x01(\t\x12\x0e\n\x06p256dh\x18\x02 \x01(\t\x12\x0c\n\x04\x61uth\x18\x03 \x01(\t\x12\x10\n\x08language\x18\x04 \x01(\t\x12\r\n\x05label\x18\x05 \x01(\t\"*\n\x15SubscribePushResponse\x12\x11\n\tdevice_id\x18\x01 \x01(\t2\xfc\x07\n\x0e\x41\x63\x63ountService\x12G\n\x08Register\x12\x1c.citadels.v1.RegisterRequest\x1a\x1d.citadels.v1.RegisterResponse\x12\x41\n\x06SignIn\x12\x1a.citadels.v1.SignInRequest\x1a\x1b.citadels.v1.SignInResponse\x12J\n\tAddDevice\x12\x1d.citadels.v1.AddDeviceRequest\x1a\x1e.citadels.v1.AddDeviceResponse\x12\x44\n\x07SignOut\x12\x1b.citadels.v1.SignOutRequest\x1a\x1c.citadels.v1.SignOutResponse\x12Y\n\x0e\x43hangePassword\x12\".citadels.v1.ChangePasswordRequest\x1a#.citadels.v1.ChangePasswordResponse\x12Y\n\x0e\x44\x65\x63lareProgram\x12\".citadels.v1.DeclareProgramRequest\x1a#.citadels.v1.DeclareProgramResponse\x12P\n\x0b\x42lockPlayer\x12\x1f.citadels.v1.BlockPlayerRequest\x1a .citadels.v1.BlockPlayerResponse\x12U\n\x0bListBlocked\x12\x1f.citadels.v1.ListBlockedRequest\x1a .citadels.v1.ListBlockedResponse\"\x03\x90\x02\x01\x12\x65\n\x12\x41\x63knowledgeWarning\x12&.citadels.v1.AcknowledgeWarningRequest\x1a\'.citadels.v1.AcknowledgeWarningResponse\x12R\n\nFindPlayer\x12\x1e.citadels.v1.FindPlayerRequest\x1a\x1f.citadels.v1.FindPlayerResponse\"\x03\x90\x02\x01\x12V\n\rSubscribePush\x12!.citadels.v1.SubscribePushRequest\x1a\".citadels.v1.SubscribePushResponse\x12Z\n\x0c\x45xportPlayer\x12 .citadels.v1.ExportPlayerRequest\x1a!.citadels.v1.ExportPlayerResponse\"\x03\x90\x02\x01\x30\x01\x42(B\x0c\x41\x63\x63ountProtoP\x01Z\x16\x63itadels/v1;citadelsv1b\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -23,46 +23,60 @@ _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'citadels.v1.account_pb2', _
 if _descriptor._USE_C_DESCRIPTORS == False:
   _globals['DESCRIPTOR']._options = None
   _globals['DESCRIPTOR']._serialized_options = b'B\014AccountProtoP\001Z\026citadels/v1;citadelsv1'
+  _globals['_ACCOUNTSERVICE'].methods_by_name['ListBlocked']._options = None
+  _globals['_ACCOUNTSERVICE'].methods_by_name['ListBlocked']._serialized_options = b'\220\002\001'
   _globals['_ACCOUNTSERVICE'].methods_by_name['FindPlayer']._options = None
   _globals['_ACCOUNTSERVICE'].methods_by_name['FindPlayer']._serialized_options = b'\220\002\001'
   _globals['_ACCOUNTSERVICE'].methods_by_name['ExportPlayer']._options = None
   _globals['_ACCOUNTSERVICE'].methods_by_name['ExportPlayer']._serialized_options = b'\220\002\001'
   _globals['_REGISTERREQUEST']._serialized_start=67
-  _globals['_REGISTERREQUEST']._serialized_end=134
-  _globals['_REGISTERRESPONSE']._serialized_start=136
-  _globals['_REGISTERRESPONSE']._serialized_end=206
-  _globals['_ADDDEVICEREQUEST']._serialized_start=208
-  _globals['_ADDDEVICEREQUEST']._serialized_end=226
-  _globals['_ADDDEVICERESPONSE']._serialized_start=228
-  _globals['_ADDDEVICERESPONSE']._serialized_end=299
-  _globals['_SIGNINREQUEST']._serialized_start=301
-  _globals['_SIGNINREQUEST']._serialized_end=352
-  _globals['_SIGNINRESPONSE']._serialized_start=354
-  _globals['_SIGNINRESPONSE']._serialized_end=422
-  _globals['_SIGNOUTREQUEST']._serialized_start=424
-  _globals['_SIGNOUTREQUEST']._serialized_end=440
-  _globals['_SIGNOUTRESPONSE']._serialized_start=442
-  _globals['_SIGNOUTRESPONSE']._serialized_end=459
-  _globals['_CHANGEPASSWORDREQUEST']._serialized_start=461
-  _globals['_CHANGEPASSWORDREQUEST']._serialized_end=542
-  _globals['_CHANGEPASSWORDRESPONSE']._serialized_start=544
-  _globals['_CHANGEPASSWORDRESPONSE']._serialized_end=620
-  _globals['_DECLAREPROGRAMREQUEST']._serialized_start=622
-  _globals['_DECLAREPROGRAMREQUEST']._serialized_end=645
-  _globals['_DECLAREPROGRAMRESPONSE']._serialized_start=647
-  _globals['_DECLAREPROGRAMRESPONSE']._serialized_end=708
-  _globals['_FINDPLAYERREQUEST']._serialized_start=710
-  _globals['_FINDPLAYERREQUEST']._serialized_end=747
-  _globals['_FINDPLAYERRESPONSE']._serialized_start=749
-  _globals['_FINDPLAYERRESPONSE']._serialized_end=806
-  _globals['_EXPORTPLAYERREQUEST']._serialized_start=808
-  _globals['_EXPORTPLAYERREQUEST']._serialized_end=847
-  _globals['_EXPORTPLAYERRESPONSE']._serialized_start=849
-  _globals['_EXPORTPLAYERRESPONSE']._serialized_end=902
-  _globals['_SUBSCRIBEPUSHREQUEST']._serialized_start=904
-  _globals['_SUBSCRIBEPUSHREQUEST']._serialized_end=1007
-  _globals['_SUBSCRIBEPUSHRESPONSE']._serialized_start=1009
-  _globals['_SUBSCRIBEPUSHRESPONSE']._serialized_end=1051
-  _globals['_ACCOUNTSERVICE']._serialized_start=1054
-  _globals['_ACCOUNTSERVICE']._serialized_end=1802
+  _globals['_REGISTERREQUEST']._serialized_end=154
+  _globals['_REGISTERRESPONSE']._serialized_start=156
+  _globals['_REGISTERRESPONSE']._serialized_end=226
+  _globals['_ADDDEVICEREQUEST']._serialized_start=228
+  _globals['_ADDDEVICEREQUEST']._serialized_end=246
+  _globals['_ADDDEVICERESPONSE']._serialized_start=248
+  _globals['_ADDDEVICERESPONSE']._serialized_end=319
+  _globals['_SIGNINREQUEST']._serialized_start=321
+  _globals['_SIGNINREQUEST']._serialized_end=372
+  _globals['_SIGNINRESPONSE']._serialized_start=374
+  _globals['_SIGNINRESPONSE']._serialized_end=442
+  _globals['_SIGNOUTREQUEST']._serialized_start=444
+  _globals['_SIGNOUTREQUEST']._serialized_end=460
+  _globals['_SIGNOUTRESPONSE']._serialized_start=462
+  _globals['_SIGNOUTRESPONSE']._serialized_end=479
+  _globals['_CHANGEPASSWORDREQUEST']._serialized_start=481
+  _globals['_CHANGEPASSWORDREQUEST']._serialized_end=562
+  _globals['_CHANGEPASSWORDRESPONSE']._serialized_start=564
+  _globals['_CHANGEPASSWORDRESPONSE']._serialized_end=640
+  _globals['_DECLAREPROGRAMREQUEST']._serialized_start=642
+  _globals['_DECLAREPROGRAMREQUEST']._serialized_end=665
+  _globals['_DECLAREPROGRAMRESPONSE']._serialized_start=667
+  _globals['_DECLAREPROGRAMRESPONSE']._serialized_end=728
+  _globals['_BLOCKPLAYERREQUEST']._serialized_start=730
+  _globals['_BLOCKPLAYERREQUEST']._serialized_end=786
+  _globals['_BLOCKPLAYERRESPONSE']._serialized_start=788
+  _globals['_BLOCKPLAYERRESPONSE']._serialized_end=809
+  _globals['_LISTBLOCKEDREQUEST']._serialized_start=811
+  _globals['_LISTBLOCKEDREQUEST']._serialized_end=831
+  _globals['_LISTBLOCKEDRESPONSE']._serialized_start=833
+  _globals['_LISTBLOCKEDRESPONSE']._serialized_end=892
+  _globals['_ACKNOWLEDGEWARNINGREQUEST']._serialized_start=894
+  _globals['_ACKNOWLEDGEWARNINGREQUEST']._serialized_end=938
+  _globals['_ACKNOWLEDGEWARNINGRESPONSE']._serialized_start=940
+  _globals['_ACKNOWLEDGEWARNINGRESPONSE']._serialized_end=1005
+  _globals['_FINDPLAYERREQUEST']._serialized_start=1007
+  _globals['_FINDPLAYERREQUEST']._serialized_end=1044
+  _globals['_FINDPLAYERRESPONSE']._serialized_start=1046
+  _globals['_FINDPLAYERRESPONSE']._serialized_end=1103
+  _globals['_EXPORTPLAYERREQUEST']._serialized_start=1105
+  _globals['_EXPORTPLAYERREQUEST']._serialized_end=1144
+  _globals['_EXPORTPLAYERRESPONSE']._serialized_start=1146
+  _globals['_EXPORTPLAYERRESPONSE']._serialized_end=1199
+  _globals['_SUBSCRIBEPUSHREQUEST']._serialized_start=1201
+  _globals['_SUBSCRIBEPUSHREQUEST']._serialized_end=1304
+  _globals['_SUBSCRIBEPUSHRESPONSE']._serialized_start=1306
+  _globals['_SUBSCRIBEPUSHRESPONSE']._serialized_end=1348
+  _globals['_ACCOUNTSERVICE']._serialized_start=1351
+  _globals['_ACCOUNTSERVICE']._serialized_end=2371
 # @@protoc_insertion_point(module_scope)

@@ -47,6 +47,21 @@ class AccountServiceStub(object):
                 request_serializer=citadels_dot_v1_dot_account__pb2.DeclareProgramRequest.SerializeToString,
                 response_deserializer=citadels_dot_v1_dot_account__pb2.DeclareProgramResponse.FromString,
                 )
+        self.BlockPlayer = channel.unary_unary(
+                '/citadels.v1.AccountService/BlockPlayer',
+                request_serializer=citadels_dot_v1_dot_account__pb2.BlockPlayerRequest.SerializeToString,
+                response_deserializer=citadels_dot_v1_dot_account__pb2.BlockPlayerResponse.FromString,
+                )
+        self.ListBlocked = channel.unary_unary(
+                '/citadels.v1.AccountService/ListBlocked',
+                request_serializer=citadels_dot_v1_dot_account__pb2.ListBlockedRequest.SerializeToString,
+                response_deserializer=citadels_dot_v1_dot_account__pb2.ListBlockedResponse.FromString,
+                )
+        self.AcknowledgeWarning = channel.unary_unary(
+                '/citadels.v1.AccountService/AcknowledgeWarning',
+                request_serializer=citadels_dot_v1_dot_account__pb2.AcknowledgeWarningRequest.SerializeToString,
+                response_deserializer=citadels_dot_v1_dot_account__pb2.AcknowledgeWarningResponse.FromString,
+                )
         self.FindPlayer = channel.unary_unary(
                 '/citadels.v1.AccountService/FindPlayer',
                 request_serializer=citadels_dot_v1_dot_account__pb2.FindPlayerRequest.SerializeToString,
@@ -77,6 +92,7 @@ class AccountServiceServicer(object):
         INVALID_ARGUMENT: the username or the password breaks a rule. The message names it.
         ALREADY_EXISTS: another player has the username, or one that looks like it.
         FAILED_PRECONDITION: the caller has registered already.
+        PERMISSION_DENIED: the site is for members only, and the `invitation` cannot be used.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -121,6 +137,32 @@ class AccountServiceServicer(object):
 
     def DeclareProgram(self, request, context):
         """Marks the caller as a program, in past games too. This cannot be undone. Safe to retry.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def BlockPlayer(self, request, context):
+        """Blocks a player, or undoes that. It mutes them as `MutePlayer` does, declines their invitations
+        and refuses new ones, and keeps `FindGame` from seating the two together. They are not told.
+        Safe to retry.
+
+        NOT_FOUND: there is no such player.
+        RESOURCE_EXHAUSTED: the caller has blocked 1,000 players.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ListBlocked(self, request, context):
+        """Returns the players whom the caller has blocked, the latest first.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def AcknowledgeWarning(self, request, context):
+        """Says that the caller has read `Player.warning`, which empties it. Safe to retry.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -189,6 +231,21 @@ def add_AccountServiceServicer_to_server(servicer, server):
                     servicer.DeclareProgram,
                     request_deserializer=citadels_dot_v1_dot_account__pb2.DeclareProgramRequest.FromString,
                     response_serializer=citadels_dot_v1_dot_account__pb2.DeclareProgramResponse.SerializeToString,
+            ),
+            'BlockPlayer': grpc.unary_unary_rpc_method_handler(
+                    servicer.BlockPlayer,
+                    request_deserializer=citadels_dot_v1_dot_account__pb2.BlockPlayerRequest.FromString,
+                    response_serializer=citadels_dot_v1_dot_account__pb2.BlockPlayerResponse.SerializeToString,
+            ),
+            'ListBlocked': grpc.unary_unary_rpc_method_handler(
+                    servicer.ListBlocked,
+                    request_deserializer=citadels_dot_v1_dot_account__pb2.ListBlockedRequest.FromString,
+                    response_serializer=citadels_dot_v1_dot_account__pb2.ListBlockedResponse.SerializeToString,
+            ),
+            'AcknowledgeWarning': grpc.unary_unary_rpc_method_handler(
+                    servicer.AcknowledgeWarning,
+                    request_deserializer=citadels_dot_v1_dot_account__pb2.AcknowledgeWarningRequest.FromString,
+                    response_serializer=citadels_dot_v1_dot_account__pb2.AcknowledgeWarningResponse.SerializeToString,
             ),
             'FindPlayer': grpc.unary_unary_rpc_method_handler(
                     servicer.FindPlayer,
@@ -317,6 +374,57 @@ class AccountService(object):
         return grpc.experimental.unary_unary(request, target, '/citadels.v1.AccountService/DeclareProgram',
             citadels_dot_v1_dot_account__pb2.DeclareProgramRequest.SerializeToString,
             citadels_dot_v1_dot_account__pb2.DeclareProgramResponse.FromString,
+            options, channel_credentials,
+            insecure, call_credentials, compression, wait_for_ready, timeout, metadata)
+
+    @staticmethod
+    def BlockPlayer(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(request, target, '/citadels.v1.AccountService/BlockPlayer',
+            citadels_dot_v1_dot_account__pb2.BlockPlayerRequest.SerializeToString,
+            citadels_dot_v1_dot_account__pb2.BlockPlayerResponse.FromString,
+            options, channel_credentials,
+            insecure, call_credentials, compression, wait_for_ready, timeout, metadata)
+
+    @staticmethod
+    def ListBlocked(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(request, target, '/citadels.v1.AccountService/ListBlocked',
+            citadels_dot_v1_dot_account__pb2.ListBlockedRequest.SerializeToString,
+            citadels_dot_v1_dot_account__pb2.ListBlockedResponse.FromString,
+            options, channel_credentials,
+            insecure, call_credentials, compression, wait_for_ready, timeout, metadata)
+
+    @staticmethod
+    def AcknowledgeWarning(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(request, target, '/citadels.v1.AccountService/AcknowledgeWarning',
+            citadels_dot_v1_dot_account__pb2.AcknowledgeWarningRequest.SerializeToString,
+            citadels_dot_v1_dot_account__pb2.AcknowledgeWarningResponse.FromString,
             options, channel_credentials,
             insecure, call_credentials, compression, wait_for_ready, timeout, metadata)
 

@@ -43,6 +43,7 @@ class AccountServiceStub:
     INVALID_ARGUMENT: the username or the password breaks a rule. The message names it.
     ALREADY_EXISTS: another player has the username, or one that looks like it.
     FAILED_PRECONDITION: the caller has registered already.
+    PERMISSION_DENIED: the site is for members only, and the `invitation` cannot be used.
     """
     SignIn: _grpc.UnaryUnaryMultiCallable[_account_pb2.SignInRequest, _account_pb2.SignInResponse]
     """Returns a new token for the account's player. It needs no token. Safe to retry, though each call
@@ -67,6 +68,18 @@ class AccountServiceStub:
     """
     DeclareProgram: _grpc.UnaryUnaryMultiCallable[_account_pb2.DeclareProgramRequest, _account_pb2.DeclareProgramResponse]
     """Marks the caller as a program, in past games too. This cannot be undone. Safe to retry."""
+    BlockPlayer: _grpc.UnaryUnaryMultiCallable[_account_pb2.BlockPlayerRequest, _account_pb2.BlockPlayerResponse]
+    """Blocks a player, or undoes that. It mutes them as `MutePlayer` does, declines their invitations
+    and refuses new ones, and keeps `FindGame` from seating the two together. They are not told.
+    Safe to retry.
+
+    NOT_FOUND: there is no such player.
+    RESOURCE_EXHAUSTED: the caller has blocked 1,000 players.
+    """
+    ListBlocked: _grpc.UnaryUnaryMultiCallable[_account_pb2.ListBlockedRequest, _account_pb2.ListBlockedResponse]
+    """Returns the players whom the caller has blocked, the latest first."""
+    AcknowledgeWarning: _grpc.UnaryUnaryMultiCallable[_account_pb2.AcknowledgeWarningRequest, _account_pb2.AcknowledgeWarningResponse]
+    """Says that the caller has read `Player.warning`, which empties it. Safe to retry."""
     FindPlayer: _grpc.UnaryUnaryMultiCallable[_account_pb2.FindPlayerRequest, _account_pb2.FindPlayerResponse]
     """Returns the player who has a username, to invite for example. It needs a token.
 
@@ -102,6 +115,7 @@ class AccountServiceAsyncStub(AccountServiceStub):
     INVALID_ARGUMENT: the username or the password breaks a rule. The message names it.
     ALREADY_EXISTS: another player has the username, or one that looks like it.
     FAILED_PRECONDITION: the caller has registered already.
+    PERMISSION_DENIED: the site is for members only, and the `invitation` cannot be used.
     """
     SignIn: _aio.UnaryUnaryMultiCallable[_account_pb2.SignInRequest, _account_pb2.SignInResponse]  # type: ignore[assignment]
     """Returns a new token for the account's player. It needs no token. Safe to retry, though each call
@@ -126,6 +140,18 @@ class AccountServiceAsyncStub(AccountServiceStub):
     """
     DeclareProgram: _aio.UnaryUnaryMultiCallable[_account_pb2.DeclareProgramRequest, _account_pb2.DeclareProgramResponse]  # type: ignore[assignment]
     """Marks the caller as a program, in past games too. This cannot be undone. Safe to retry."""
+    BlockPlayer: _aio.UnaryUnaryMultiCallable[_account_pb2.BlockPlayerRequest, _account_pb2.BlockPlayerResponse]  # type: ignore[assignment]
+    """Blocks a player, or undoes that. It mutes them as `MutePlayer` does, declines their invitations
+    and refuses new ones, and keeps `FindGame` from seating the two together. They are not told.
+    Safe to retry.
+
+    NOT_FOUND: there is no such player.
+    RESOURCE_EXHAUSTED: the caller has blocked 1,000 players.
+    """
+    ListBlocked: _aio.UnaryUnaryMultiCallable[_account_pb2.ListBlockedRequest, _account_pb2.ListBlockedResponse]  # type: ignore[assignment]
+    """Returns the players whom the caller has blocked, the latest first."""
+    AcknowledgeWarning: _aio.UnaryUnaryMultiCallable[_account_pb2.AcknowledgeWarningRequest, _account_pb2.AcknowledgeWarningResponse]  # type: ignore[assignment]
+    """Says that the caller has read `Player.warning`, which empties it. Safe to retry."""
     FindPlayer: _aio.UnaryUnaryMultiCallable[_account_pb2.FindPlayerRequest, _account_pb2.FindPlayerResponse]  # type: ignore[assignment]
     """Returns the player who has a username, to invite for example. It needs a token.
 
@@ -164,6 +190,7 @@ class AccountServiceServicer(metaclass=_abc_1.ABCMeta):
         INVALID_ARGUMENT: the username or the password breaks a rule. The message names it.
         ALREADY_EXISTS: another player has the username, or one that looks like it.
         FAILED_PRECONDITION: the caller has registered already.
+        PERMISSION_DENIED: the site is for members only, and the `invitation` cannot be used.
         """
 
     @_abc_1.abstractmethod
@@ -218,6 +245,36 @@ class AccountServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_account_pb2.DeclareProgramResponse, _abc.Awaitable[_account_pb2.DeclareProgramResponse]]:
         """Marks the caller as a program, in past games too. This cannot be undone. Safe to retry."""
+
+    @_abc_1.abstractmethod
+    def BlockPlayer(
+        self,
+        request: _account_pb2.BlockPlayerRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_account_pb2.BlockPlayerResponse, _abc.Awaitable[_account_pb2.BlockPlayerResponse]]:
+        """Blocks a player, or undoes that. It mutes them as `MutePlayer` does, declines their invitations
+        and refuses new ones, and keeps `FindGame` from seating the two together. They are not told.
+        Safe to retry.
+
+        NOT_FOUND: there is no such player.
+        RESOURCE_EXHAUSTED: the caller has blocked 1,000 players.
+        """
+
+    @_abc_1.abstractmethod
+    def ListBlocked(
+        self,
+        request: _account_pb2.ListBlockedRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_account_pb2.ListBlockedResponse, _abc.Awaitable[_account_pb2.ListBlockedResponse]]:
+        """Returns the players whom the caller has blocked, the latest first."""
+
+    @_abc_1.abstractmethod
+    def AcknowledgeWarning(
+        self,
+        request: _account_pb2.AcknowledgeWarningRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_account_pb2.AcknowledgeWarningResponse, _abc.Awaitable[_account_pb2.AcknowledgeWarningResponse]]:
+        """Says that the caller has read `Player.warning`, which empties it. Safe to retry."""
 
     @_abc_1.abstractmethod
     def FindPlayer(

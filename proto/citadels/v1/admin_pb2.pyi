@@ -9,6 +9,7 @@ from citadels.v1 import report_pb2 as _report_pb2
 from citadels.v1 import table_pb2 as _table_pb2
 from collections import abc as _abc
 from google.protobuf import descriptor as _descriptor
+from google.protobuf import duration_pb2 as _duration_pb2
 from google.protobuf import message as _message
 from google.protobuf import timestamp_pb2 as _timestamp_pb2
 from google.protobuf.internal import containers as _containers
@@ -39,11 +40,11 @@ class _ActKindEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_ActKind.Value
     ACT_KIND_FREE_NAME: _ActKind.ValueType  # 3
     """A player may choose its name again."""
     ACT_KIND_MUTE: _ActKind.ValueType  # 4
-    """A player was muted."""
+    """A player was muted. The detail has the end, if there is one."""
     ACT_KIND_UNMUTE: _ActKind.ValueType  # 5
     """A player may chat again."""
     ACT_KIND_BAN: _ActKind.ValueType  # 6
-    """A player was banned."""
+    """A player was banned. The detail has the end, if there is one."""
     ACT_KIND_UNBAN: _ActKind.ValueType  # 7
     """A ban was lifted."""
     ACT_KIND_APPOINT: _ActKind.ValueType  # 8
@@ -70,6 +71,12 @@ class _ActKindEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_ActKind.Value
     """That was undone."""
     ACT_KIND_UNNAME_TOURNAMENT: _ActKind.ValueType  # 24
     """A tournament's name was removed. The player is its organiser, and the detail is the name."""
+    ACT_KIND_WARN: _ActKind.ValueType  # 50
+    """A player was warned. The reason is the warning."""
+    ACT_KIND_INVITE: _ActKind.ValueType  # 51
+    """An invitation to the site was made. The detail has the start of its code, and its uses."""
+    ACT_KIND_REVOKE_INVITATION: _ActKind.ValueType  # 52
+    """An invitation to the site was revoked."""
 
 class ActKind(_ActKind, metaclass=_ActKindEnumTypeWrapper):
     """What an act was. Later versions may add kinds."""
@@ -83,11 +90,11 @@ ACT_KIND_IMPOSE_NAME: ActKind.ValueType  # 2
 ACT_KIND_FREE_NAME: ActKind.ValueType  # 3
 """A player may choose its name again."""
 ACT_KIND_MUTE: ActKind.ValueType  # 4
-"""A player was muted."""
+"""A player was muted. The detail has the end, if there is one."""
 ACT_KIND_UNMUTE: ActKind.ValueType  # 5
 """A player may chat again."""
 ACT_KIND_BAN: ActKind.ValueType  # 6
-"""A player was banned."""
+"""A player was banned. The detail has the end, if there is one."""
 ACT_KIND_UNBAN: ActKind.ValueType  # 7
 """A ban was lifted."""
 ACT_KIND_APPOINT: ActKind.ValueType  # 8
@@ -114,6 +121,12 @@ ACT_KIND_RESTORE_PLAYER: ActKind.ValueType  # 23
 """That was undone."""
 ACT_KIND_UNNAME_TOURNAMENT: ActKind.ValueType  # 24
 """A tournament's name was removed. The player is its organiser, and the detail is the name."""
+ACT_KIND_WARN: ActKind.ValueType  # 50
+"""A player was warned. The reason is the warning."""
+ACT_KIND_INVITE: ActKind.ValueType  # 51
+"""An invitation to the site was made. The detail has the start of its code, and its uses."""
+ACT_KIND_REVOKE_INVITATION: ActKind.ValueType  # 52
+"""An invitation to the site was revoked."""
 Global___ActKind: _TypeAlias = ActKind  # noqa: Y015
 
 @_typing.final
@@ -589,22 +602,28 @@ class SetMutedRequest(_message.Message):
     PLAYER_FIELD_NUMBER: _builtins.int
     MUTED_FIELD_NUMBER: _builtins.int
     REASON_FIELD_NUMBER: _builtins.int
+    DURATION_FIELD_NUMBER: _builtins.int
     player: _builtins.str
     """The player's id or username."""
     muted: _builtins.bool
     """True mutes, and false lifts that."""
     reason: _builtins.str
     """Why, for the record: one line of up to 500 characters. Only moderators see it."""
+    @_builtins.property
+    def duration(self) -> _duration_pb2.Duration:
+        """How long it lasts, from 1 minute to 10 years. By default it lasts until it is lifted."""
+
     def __init__(
         self,
         *,
         player: _builtins.str = ...,
         muted: _builtins.bool = ...,
         reason: _builtins.str = ...,
+        duration: _duration_pb2.Duration | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["duration", b"duration"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["muted", b"muted", "player", b"player", "reason", b"reason"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["duration", b"duration", "muted", b"muted", "player", b"player", "reason", b"reason"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -643,22 +662,28 @@ class SetBannedRequest(_message.Message):
     PLAYER_FIELD_NUMBER: _builtins.int
     BANNED_FIELD_NUMBER: _builtins.int
     REASON_FIELD_NUMBER: _builtins.int
+    DURATION_FIELD_NUMBER: _builtins.int
     player: _builtins.str
     """The player's id or username."""
     banned: _builtins.bool
     """True bans, and false lifts that."""
     reason: _builtins.str
     """Why, for the record: one line of up to 500 characters. Only moderators see it."""
+    @_builtins.property
+    def duration(self) -> _duration_pb2.Duration:
+        """How long it lasts, from 1 minute to 10 years. By default it lasts until it is lifted."""
+
     def __init__(
         self,
         *,
         player: _builtins.str = ...,
         banned: _builtins.bool = ...,
         reason: _builtins.str = ...,
+        duration: _duration_pb2.Duration | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["duration", b"duration"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["banned", b"banned", "player", b"player", "reason", b"reason"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["banned", b"banned", "duration", b"duration", "player", b"player", "reason", b"reason"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -1093,3 +1118,229 @@ class OpenReportedGameResponse(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___OpenReportedGameResponse: _TypeAlias = OpenReportedGameResponse  # noqa: Y015
+
+@_typing.final
+class WarnPlayerRequest(_message.Message):
+    """The request of `WarnPlayer`."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    PLAYER_FIELD_NUMBER: _builtins.int
+    TEXT_FIELD_NUMBER: _builtins.int
+    player: _builtins.str
+    """The player's id or username."""
+    text: _builtins.str
+    """What the player will read: one line of up to 500 characters."""
+    def __init__(
+        self,
+        *,
+        player: _builtins.str = ...,
+        text: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["player", b"player", "text", b"text"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___WarnPlayerRequest: _TypeAlias = WarnPlayerRequest  # noqa: Y015
+
+@_typing.final
+class WarnPlayerResponse(_message.Message):
+    """The response of `WarnPlayer`."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    PLAYER_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def player(self) -> _lobby_pb2.Player:
+        """The player, with the warning."""
+
+    def __init__(
+        self,
+        *,
+        player: _lobby_pb2.Player | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["player", b"player"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["player", b"player"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___WarnPlayerResponse: _TypeAlias = WarnPlayerResponse  # noqa: Y015
+
+@_typing.final
+class SiteInvitation(_message.Message):
+    """A way into a members-only site."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    CODE_FIELD_NUMBER: _builtins.int
+    NOTE_FIELD_NUMBER: _builtins.int
+    USES_FIELD_NUMBER: _builtins.int
+    USED_FIELD_NUMBER: _builtins.int
+    EXPIRE_TIME_FIELD_NUMBER: _builtins.int
+    code: _builtins.str
+    """Its secret. The web client takes it at `/#/player?invite=CODE`."""
+    note: _builtins.str
+    """What its author noted."""
+    uses: _builtins.int
+    """How many people can join with it."""
+    used: _builtins.int
+    """How many have."""
+    @_builtins.property
+    def expire_time(self) -> _timestamp_pb2.Timestamp:
+        """When it expires."""
+
+    def __init__(
+        self,
+        *,
+        code: _builtins.str = ...,
+        note: _builtins.str = ...,
+        uses: _builtins.int = ...,
+        used: _builtins.int = ...,
+        expire_time: _timestamp_pb2.Timestamp | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["expire_time", b"expire_time"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["code", b"code", "expire_time", b"expire_time", "note", b"note", "used", b"used", "uses", b"uses"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___SiteInvitation: _TypeAlias = SiteInvitation  # noqa: Y015
+
+@_typing.final
+class CreateSiteInvitationRequest(_message.Message):
+    """The request of `CreateSiteInvitation`."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    USES_FIELD_NUMBER: _builtins.int
+    LIFETIME_FIELD_NUMBER: _builtins.int
+    NOTE_FIELD_NUMBER: _builtins.int
+    uses: _builtins.int
+    """How many people can join with it, up to 10,000. The default is 1."""
+    note: _builtins.str
+    """For moderators, such as whom it is for: one line of up to 500 characters."""
+    @_builtins.property
+    def lifetime(self) -> _duration_pb2.Duration:
+        """How long it lasts, up to a year. The default is a week."""
+
+    def __init__(
+        self,
+        *,
+        uses: _builtins.int = ...,
+        lifetime: _duration_pb2.Duration | None = ...,
+        note: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["lifetime", b"lifetime"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["lifetime", b"lifetime", "note", b"note", "uses", b"uses"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___CreateSiteInvitationRequest: _TypeAlias = CreateSiteInvitationRequest  # noqa: Y015
+
+@_typing.final
+class CreateSiteInvitationResponse(_message.Message):
+    """The response of `CreateSiteInvitation`."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    INVITATION_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def invitation(self) -> Global___SiteInvitation:
+        """The invitation."""
+
+    def __init__(
+        self,
+        *,
+        invitation: Global___SiteInvitation | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["invitation", b"invitation"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["invitation", b"invitation"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___CreateSiteInvitationResponse: _TypeAlias = CreateSiteInvitationResponse  # noqa: Y015
+
+@_typing.final
+class ListSiteInvitationsRequest(_message.Message):
+    """The request of `ListSiteInvitations`."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    def __init__(
+        self,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ListSiteInvitationsRequest: _TypeAlias = ListSiteInvitationsRequest  # noqa: Y015
+
+@_typing.final
+class ListSiteInvitationsResponse(_message.Message):
+    """The response of `ListSiteInvitations`."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    INVITATIONS_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def invitations(self) -> _containers.RepeatedCompositeFieldContainer[Global___SiteInvitation]:
+        """The invitations. There are at most 1,000."""
+
+    def __init__(
+        self,
+        *,
+        invitations: _abc.Iterable[Global___SiteInvitation] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["invitations", b"invitations"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ListSiteInvitationsResponse: _TypeAlias = ListSiteInvitationsResponse  # noqa: Y015
+
+@_typing.final
+class RevokeSiteInvitationRequest(_message.Message):
+    """The request of `RevokeSiteInvitation`."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    CODE_FIELD_NUMBER: _builtins.int
+    code: _builtins.str
+    """Its code or link."""
+    def __init__(
+        self,
+        *,
+        code: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["code", b"code"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___RevokeSiteInvitationRequest: _TypeAlias = RevokeSiteInvitationRequest  # noqa: Y015
+
+@_typing.final
+class RevokeSiteInvitationResponse(_message.Message):
+    """The response of `RevokeSiteInvitation`."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    def __init__(
+        self,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___RevokeSiteInvitationResponse: _TypeAlias = RevokeSiteInvitationResponse  # noqa: Y015

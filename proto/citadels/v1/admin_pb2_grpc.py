@@ -55,6 +55,11 @@ class AdminServiceStub(object):
                 request_serializer=citadels_dot_v1_dot_admin__pb2.FreeNameRequest.SerializeToString,
                 response_deserializer=citadels_dot_v1_dot_admin__pb2.FreeNameResponse.FromString,
                 )
+        self.WarnPlayer = channel.unary_unary(
+                '/citadels.v1.AdminService/WarnPlayer',
+                request_serializer=citadels_dot_v1_dot_admin__pb2.WarnPlayerRequest.SerializeToString,
+                response_deserializer=citadels_dot_v1_dot_admin__pb2.WarnPlayerResponse.FromString,
+                )
         self.SetMuted = channel.unary_unary(
                 '/citadels.v1.AdminService/SetMuted',
                 request_serializer=citadels_dot_v1_dot_admin__pb2.SetMutedRequest.SerializeToString,
@@ -99,6 +104,21 @@ class AdminServiceStub(object):
                 '/citadels.v1.AdminService/OpenReportedGame',
                 request_serializer=citadels_dot_v1_dot_admin__pb2.OpenReportedGameRequest.SerializeToString,
                 response_deserializer=citadels_dot_v1_dot_admin__pb2.OpenReportedGameResponse.FromString,
+                )
+        self.CreateSiteInvitation = channel.unary_unary(
+                '/citadels.v1.AdminService/CreateSiteInvitation',
+                request_serializer=citadels_dot_v1_dot_admin__pb2.CreateSiteInvitationRequest.SerializeToString,
+                response_deserializer=citadels_dot_v1_dot_admin__pb2.CreateSiteInvitationResponse.FromString,
+                )
+        self.ListSiteInvitations = channel.unary_unary(
+                '/citadels.v1.AdminService/ListSiteInvitations',
+                request_serializer=citadels_dot_v1_dot_admin__pb2.ListSiteInvitationsRequest.SerializeToString,
+                response_deserializer=citadels_dot_v1_dot_admin__pb2.ListSiteInvitationsResponse.FromString,
+                )
+        self.RevokeSiteInvitation = channel.unary_unary(
+                '/citadels.v1.AdminService/RevokeSiteInvitation',
+                request_serializer=citadels_dot_v1_dot_admin__pb2.RevokeSiteInvitationRequest.SerializeToString,
+                response_deserializer=citadels_dot_v1_dot_admin__pb2.RevokeSiteInvitationResponse.FromString,
                 )
         self.ListActs = channel.unary_unary(
                 '/citadels.v1.AdminService/ListActs',
@@ -174,8 +194,15 @@ class AdminServiceServicer(object):
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def WarnPlayer(self, request, context):
+        """Shows a player a warning, until they have read it. A new one replaces one that is unread.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def SetMuted(self, request, context):
-        """Stops a player from chatting, or lets it again. It plays on.
+        """Stops a player from chatting and choosing names, or lifts that. They play on.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -247,6 +274,29 @@ class AdminServiceServicer(object):
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def CreateSiteInvitation(self, request, context):
+        """Makes a code with which people can `Register` at a members-only site. A retry makes another.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ListSiteInvitations(self, request, context):
+        """Returns the invitations that can still be used, the first to expire first.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def RevokeSiteInvitation(self, request, context):
+        """Ends an invitation. Those who have joined with it stay members.
+
+        PERMISSION_DENIED: no invitation has that code.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def ListActs(self, request, context):
         """Lists what moderators and the operator have done, newest first.
         """
@@ -292,6 +342,11 @@ def add_AdminServiceServicer_to_server(servicer, server):
                     request_deserializer=citadels_dot_v1_dot_admin__pb2.FreeNameRequest.FromString,
                     response_serializer=citadels_dot_v1_dot_admin__pb2.FreeNameResponse.SerializeToString,
             ),
+            'WarnPlayer': grpc.unary_unary_rpc_method_handler(
+                    servicer.WarnPlayer,
+                    request_deserializer=citadels_dot_v1_dot_admin__pb2.WarnPlayerRequest.FromString,
+                    response_serializer=citadels_dot_v1_dot_admin__pb2.WarnPlayerResponse.SerializeToString,
+            ),
             'SetMuted': grpc.unary_unary_rpc_method_handler(
                     servicer.SetMuted,
                     request_deserializer=citadels_dot_v1_dot_admin__pb2.SetMutedRequest.FromString,
@@ -336,6 +391,21 @@ def add_AdminServiceServicer_to_server(servicer, server):
                     servicer.OpenReportedGame,
                     request_deserializer=citadels_dot_v1_dot_admin__pb2.OpenReportedGameRequest.FromString,
                     response_serializer=citadels_dot_v1_dot_admin__pb2.OpenReportedGameResponse.SerializeToString,
+            ),
+            'CreateSiteInvitation': grpc.unary_unary_rpc_method_handler(
+                    servicer.CreateSiteInvitation,
+                    request_deserializer=citadels_dot_v1_dot_admin__pb2.CreateSiteInvitationRequest.FromString,
+                    response_serializer=citadels_dot_v1_dot_admin__pb2.CreateSiteInvitationResponse.SerializeToString,
+            ),
+            'ListSiteInvitations': grpc.unary_unary_rpc_method_handler(
+                    servicer.ListSiteInvitations,
+                    request_deserializer=citadels_dot_v1_dot_admin__pb2.ListSiteInvitationsRequest.FromString,
+                    response_serializer=citadels_dot_v1_dot_admin__pb2.ListSiteInvitationsResponse.SerializeToString,
+            ),
+            'RevokeSiteInvitation': grpc.unary_unary_rpc_method_handler(
+                    servicer.RevokeSiteInvitation,
+                    request_deserializer=citadels_dot_v1_dot_admin__pb2.RevokeSiteInvitationRequest.FromString,
+                    response_serializer=citadels_dot_v1_dot_admin__pb2.RevokeSiteInvitationResponse.SerializeToString,
             ),
             'ListActs': grpc.unary_unary_rpc_method_handler(
                     servicer.ListActs,
@@ -474,6 +544,23 @@ class AdminService(object):
         return grpc.experimental.unary_unary(request, target, '/citadels.v1.AdminService/FreeName',
             citadels_dot_v1_dot_admin__pb2.FreeNameRequest.SerializeToString,
             citadels_dot_v1_dot_admin__pb2.FreeNameResponse.FromString,
+            options, channel_credentials,
+            insecure, call_credentials, compression, wait_for_ready, timeout, metadata)
+
+    @staticmethod
+    def WarnPlayer(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(request, target, '/citadels.v1.AdminService/WarnPlayer',
+            citadels_dot_v1_dot_admin__pb2.WarnPlayerRequest.SerializeToString,
+            citadels_dot_v1_dot_admin__pb2.WarnPlayerResponse.FromString,
             options, channel_credentials,
             insecure, call_credentials, compression, wait_for_ready, timeout, metadata)
 
@@ -627,6 +714,57 @@ class AdminService(object):
         return grpc.experimental.unary_unary(request, target, '/citadels.v1.AdminService/OpenReportedGame',
             citadels_dot_v1_dot_admin__pb2.OpenReportedGameRequest.SerializeToString,
             citadels_dot_v1_dot_admin__pb2.OpenReportedGameResponse.FromString,
+            options, channel_credentials,
+            insecure, call_credentials, compression, wait_for_ready, timeout, metadata)
+
+    @staticmethod
+    def CreateSiteInvitation(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(request, target, '/citadels.v1.AdminService/CreateSiteInvitation',
+            citadels_dot_v1_dot_admin__pb2.CreateSiteInvitationRequest.SerializeToString,
+            citadels_dot_v1_dot_admin__pb2.CreateSiteInvitationResponse.FromString,
+            options, channel_credentials,
+            insecure, call_credentials, compression, wait_for_ready, timeout, metadata)
+
+    @staticmethod
+    def ListSiteInvitations(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(request, target, '/citadels.v1.AdminService/ListSiteInvitations',
+            citadels_dot_v1_dot_admin__pb2.ListSiteInvitationsRequest.SerializeToString,
+            citadels_dot_v1_dot_admin__pb2.ListSiteInvitationsResponse.FromString,
+            options, channel_credentials,
+            insecure, call_credentials, compression, wait_for_ready, timeout, metadata)
+
+    @staticmethod
+    def RevokeSiteInvitation(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(request, target, '/citadels.v1.AdminService/RevokeSiteInvitation',
+            citadels_dot_v1_dot_admin__pb2.RevokeSiteInvitationRequest.SerializeToString,
+            citadels_dot_v1_dot_admin__pb2.RevokeSiteInvitationResponse.FromString,
             options, channel_credentials,
             insecure, call_credentials, compression, wait_for_ready, timeout, metadata)
 

@@ -65,8 +65,10 @@ class AdminServiceStub:
     """Renames a player in every game. It cannot change that name until `FreeName`."""
     FreeName: _grpc.UnaryUnaryMultiCallable[_admin_pb2.FreeNameRequest, _admin_pb2.FreeNameResponse]
     """Lets a player choose its name again."""
+    WarnPlayer: _grpc.UnaryUnaryMultiCallable[_admin_pb2.WarnPlayerRequest, _admin_pb2.WarnPlayerResponse]
+    """Shows a player a warning, until they have read it. A new one replaces one that is unread."""
     SetMuted: _grpc.UnaryUnaryMultiCallable[_admin_pb2.SetMutedRequest, _admin_pb2.SetMutedResponse]
-    """Stops a player from chatting, or lets it again. It plays on."""
+    """Stops a player from chatting and choosing names, or lifts that. They play on."""
     SetBanned: _grpc.UnaryUnaryMultiCallable[_admin_pb2.SetBannedRequest, _admin_pb2.SetBannedResponse]
     """Bans a player, or lifts the ban. A ban ends its streams and takes it out of every unfinished
     game, as `LeaveGame` does. Its token is then refused with BANNED, except by `GetPlayer`,
@@ -97,6 +99,15 @@ class AdminServiceStub:
 
     FAILED_PRECONDITION: the game is private, and has not ended.
     INVALID_ARGUMENT: the report is not about that game.
+    """
+    CreateSiteInvitation: _grpc.UnaryUnaryMultiCallable[_admin_pb2.CreateSiteInvitationRequest, _admin_pb2.CreateSiteInvitationResponse]
+    """Makes a code with which people can `Register` at a members-only site. A retry makes another."""
+    ListSiteInvitations: _grpc.UnaryUnaryMultiCallable[_admin_pb2.ListSiteInvitationsRequest, _admin_pb2.ListSiteInvitationsResponse]
+    """Returns the invitations that can still be used, the first to expire first."""
+    RevokeSiteInvitation: _grpc.UnaryUnaryMultiCallable[_admin_pb2.RevokeSiteInvitationRequest, _admin_pb2.RevokeSiteInvitationResponse]
+    """Ends an invitation. Those who have joined with it stay members.
+
+    PERMISSION_DENIED: no invitation has that code.
     """
     ListActs: _grpc.UnaryUnaryMultiCallable[_admin_pb2.ListActsRequest, _admin_pb2.ListActsResponse]
     """Lists what moderators and the operator have done, newest first."""
@@ -138,8 +149,10 @@ class AdminServiceAsyncStub(AdminServiceStub):
     """Renames a player in every game. It cannot change that name until `FreeName`."""
     FreeName: _aio.UnaryUnaryMultiCallable[_admin_pb2.FreeNameRequest, _admin_pb2.FreeNameResponse]  # type: ignore[assignment]
     """Lets a player choose its name again."""
+    WarnPlayer: _aio.UnaryUnaryMultiCallable[_admin_pb2.WarnPlayerRequest, _admin_pb2.WarnPlayerResponse]  # type: ignore[assignment]
+    """Shows a player a warning, until they have read it. A new one replaces one that is unread."""
     SetMuted: _aio.UnaryUnaryMultiCallable[_admin_pb2.SetMutedRequest, _admin_pb2.SetMutedResponse]  # type: ignore[assignment]
-    """Stops a player from chatting, or lets it again. It plays on."""
+    """Stops a player from chatting and choosing names, or lifts that. They play on."""
     SetBanned: _aio.UnaryUnaryMultiCallable[_admin_pb2.SetBannedRequest, _admin_pb2.SetBannedResponse]  # type: ignore[assignment]
     """Bans a player, or lifts the ban. A ban ends its streams and takes it out of every unfinished
     game, as `LeaveGame` does. Its token is then refused with BANNED, except by `GetPlayer`,
@@ -170,6 +183,15 @@ class AdminServiceAsyncStub(AdminServiceStub):
 
     FAILED_PRECONDITION: the game is private, and has not ended.
     INVALID_ARGUMENT: the report is not about that game.
+    """
+    CreateSiteInvitation: _aio.UnaryUnaryMultiCallable[_admin_pb2.CreateSiteInvitationRequest, _admin_pb2.CreateSiteInvitationResponse]  # type: ignore[assignment]
+    """Makes a code with which people can `Register` at a members-only site. A retry makes another."""
+    ListSiteInvitations: _aio.UnaryUnaryMultiCallable[_admin_pb2.ListSiteInvitationsRequest, _admin_pb2.ListSiteInvitationsResponse]  # type: ignore[assignment]
+    """Returns the invitations that can still be used, the first to expire first."""
+    RevokeSiteInvitation: _aio.UnaryUnaryMultiCallable[_admin_pb2.RevokeSiteInvitationRequest, _admin_pb2.RevokeSiteInvitationResponse]  # type: ignore[assignment]
+    """Ends an invitation. Those who have joined with it stay members.
+
+    PERMISSION_DENIED: no invitation has that code.
     """
     ListActs: _aio.UnaryUnaryMultiCallable[_admin_pb2.ListActsRequest, _admin_pb2.ListActsResponse]  # type: ignore[assignment]
     """Lists what moderators and the operator have done, newest first."""
@@ -252,12 +274,20 @@ class AdminServiceServicer(metaclass=_abc_1.ABCMeta):
         """Lets a player choose its name again."""
 
     @_abc_1.abstractmethod
+    def WarnPlayer(
+        self,
+        request: _admin_pb2.WarnPlayerRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_admin_pb2.WarnPlayerResponse, _abc.Awaitable[_admin_pb2.WarnPlayerResponse]]:
+        """Shows a player a warning, until they have read it. A new one replaces one that is unread."""
+
+    @_abc_1.abstractmethod
     def SetMuted(
         self,
         request: _admin_pb2.SetMutedRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_admin_pb2.SetMutedResponse, _abc.Awaitable[_admin_pb2.SetMutedResponse]]:
-        """Stops a player from chatting, or lets it again. It plays on."""
+        """Stops a player from chatting and choosing names, or lifts that. They play on."""
 
     @_abc_1.abstractmethod
     def SetBanned(
@@ -336,6 +366,33 @@ class AdminServiceServicer(metaclass=_abc_1.ABCMeta):
 
         FAILED_PRECONDITION: the game is private, and has not ended.
         INVALID_ARGUMENT: the report is not about that game.
+        """
+
+    @_abc_1.abstractmethod
+    def CreateSiteInvitation(
+        self,
+        request: _admin_pb2.CreateSiteInvitationRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_admin_pb2.CreateSiteInvitationResponse, _abc.Awaitable[_admin_pb2.CreateSiteInvitationResponse]]:
+        """Makes a code with which people can `Register` at a members-only site. A retry makes another."""
+
+    @_abc_1.abstractmethod
+    def ListSiteInvitations(
+        self,
+        request: _admin_pb2.ListSiteInvitationsRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_admin_pb2.ListSiteInvitationsResponse, _abc.Awaitable[_admin_pb2.ListSiteInvitationsResponse]]:
+        """Returns the invitations that can still be used, the first to expire first."""
+
+    @_abc_1.abstractmethod
+    def RevokeSiteInvitation(
+        self,
+        request: _admin_pb2.RevokeSiteInvitationRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_admin_pb2.RevokeSiteInvitationResponse, _abc.Awaitable[_admin_pb2.RevokeSiteInvitationResponse]]:
+        """Ends an invitation. Those who have joined with it stay members.
+
+        PERMISSION_DENIED: no invitation has that code.
         """
 
     @_abc_1.abstractmethod

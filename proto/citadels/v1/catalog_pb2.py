@@ -15,7 +15,7 @@ _sym_db = _symbol_database.Default()
 from citadels.v1 import setup_pb2 as citadels_dot_v1_dot_setup__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x19\x63itadels/v1/catalog.proto\x12\x0b\x63itadels.v1\x1a\x17\x63itadels/v1/setup.proto\"9\n\x04Site\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x0b\n\x03url\x18\x02 \x01(\t\x12\x16\n\x0eurl_is_guessed\x18\x03 \x01(\x08\"\x10\n\x0eGetSiteRequest\"2\n\x0fGetSiteResponse\x12\x1f\n\x04site\x18\x01 \x01(\x0b\x32\x11.citadels.v1.Site\" \n\x04Term\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\"V\n\tCharacter\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x0c\n\x04text\x18\x03 \x01(\t\x12\x0c\n\x04rank\x18\x04 \x01(\x05\x12\x13\n\x0bincome_type\x18\x05 \x01(\t\"^\n\x08\x44istrict\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x0c\n\x04text\x18\x03 \x01(\t\x12\x0c\n\x04type\x18\x04 \x01(\t\x12\x0c\n\x04\x63ost\x18\x05 \x01(\x05\x12\x0e\n\x06\x63opies\x18\x06 \x01(\x05\"A\n\x06Preset\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x0c\n\x04\x63\x61st\x18\x03 \x03(\t\x12\x0f\n\x07uniques\x18\x04 \x03(\t\"\xc5\x01\n\x07\x45\x64ition\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x11\n\tmin_seats\x18\x03 \x01(\x05\x12\x11\n\tmax_seats\x18\x04 \x01(\x05\x12*\n\ncharacters\x18\x05 \x03(\x0b\x32\x16.citadels.v1.Character\x12(\n\tdistricts\x18\x06 \x03(\x0b\x32\x15.citadels.v1.District\x12$\n\x07presets\x18\x07 \x03(\x0b\x32\x13.citadels.v1.Preset\"%\n\x11GetCatalogRequest\x12\x10\n\x08language\x18\x01 \x01(\t\"\xda\x01\n\x12GetCatalogResponse\x12\x10\n\x08language\x18\x01 \x01(\t\x12$\n\tlanguages\x18\x02 \x03(\x0b\x32\x11.citadels.v1.Term\x12&\n\x08\x65\x64itions\x18\x03 \x03(\x0b\x32\x14.citadels.v1.Edition\x12)\n\x0e\x64istrict_types\x18\x04 \x03(\x0b\x32\x11.citadels.v1.Term\x12\x1f\n\x04\x62ots\x18\x05 \x03(\x0b\x32\x11.citadels.v1.Term\x12\x18\n\x10max_record_bytes\x18\x06 \x01(\x03\"8\n\x13PreviewSetupRequest\x12!\n\x05setup\x18\x01 \x01(\x0b\x32\x12.citadels.v1.Setup\"d\n\x14PreviewSetupResponse\x12\x0c\n\x04\x63\x61st\x18\x01 \x03(\t\x12\x0f\n\x07uniques\x18\x02 \x03(\t\x12\x11\n\tcity_size\x18\x03 \x01(\x05\x12\x1a\n\x12rank_nine_optional\x18\x04 \x01(\x08\x32\x89\x02\n\x0e\x43\x61talogService\x12I\n\x07GetSite\x12\x1b.citadels.v1.GetSiteRequest\x1a\x1c.citadels.v1.GetSiteResponse\"\x03\x90\x02\x01\x12R\n\nGetCatalog\x12\x1e.citadels.v1.GetCatalogRequest\x1a\x1f.citadels.v1.GetCatalogResponse\"\x03\x90\x02\x01\x12X\n\x0cPreviewSetup\x12 .citadels.v1.PreviewSetupRequest\x1a!.citadels.v1.PreviewSetupResponse\"\x03\x90\x02\x01\x42\x1aP\x01Z\x16\x63itadels/v1;citadelsv1b\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x19\x63itadels/v1/catalog.proto\x12\x0b\x63itadels.v1\x1a\x17\x63itadels/v1/setup.proto\"\x9c\x01\n\x04Site\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x0b\n\x03url\x18\x02 \x01(\t\x12\x16\n\x0eurl_is_guessed\x18\x03 \x01(\x08\x12\x14\n\x0cmembers_only\x18\x04 \x01(\x08\x12$\n\x05pages\x18\x05 \x03(\x0b\x32\x15.citadels.v1.SitePage\x12%\n\x06notice\x18\x06 \x01(\x0b\x32\x15.citadels.v1.SitePage\"E\n\x08SitePage\x12\n\n\x02id\x18\x01 \x01(\t\x12\r\n\x05title\x18\x02 \x01(\t\x12\x10\n\x08markdown\x18\x03 \x01(\t\x12\x0c\n\x04html\x18\x04 \x01(\t\"\"\n\x0eGetSiteRequest\x12\x10\n\x08language\x18\x01 \x01(\t\"2\n\x0fGetSiteResponse\x12\x1f\n\x04site\x18\x01 \x01(\x0b\x32\x11.citadels.v1.Site\" \n\x04Term\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\"V\n\tCharacter\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x0c\n\x04text\x18\x03 \x01(\t\x12\x0c\n\x04rank\x18\x04 \x01(\x05\x12\x13\n\x0bincome_type\x18\x05 \x01(\t\"^\n\x08\x44istrict\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x0c\n\x04text\x18\x03 \x01(\t\x12\x0c\n\x04type\x18\x04 \x01(\t\x12\x0c\n\x04\x63ost\x18\x05 \x01(\x05\x12\x0e\n\x06\x63opies\x18\x06 \x01(\x05\"A\n\x06Preset\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x0c\n\x04\x63\x61st\x18\x03 \x03(\t\x12\x0f\n\x07uniques\x18\x04 \x03(\t\"\xc5\x01\n\x07\x45\x64ition\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x11\n\tmin_seats\x18\x03 \x01(\x05\x12\x11\n\tmax_seats\x18\x04 \x01(\x05\x12*\n\ncharacters\x18\x05 \x03(\x0b\x32\x16.citadels.v1.Character\x12(\n\tdistricts\x18\x06 \x03(\x0b\x32\x15.citadels.v1.District\x12$\n\x07presets\x18\x07 \x03(\x0b\x32\x13.citadels.v1.Preset\"%\n\x11GetCatalogRequest\x12\x10\n\x08language\x18\x01 \x01(\t\"\xda\x01\n\x12GetCatalogResponse\x12\x10\n\x08language\x18\x01 \x01(\t\x12$\n\tlanguages\x18\x02 \x03(\x0b\x32\x11.citadels.v1.Term\x12&\n\x08\x65\x64itions\x18\x03 \x03(\x0b\x32\x14.citadels.v1.Edition\x12)\n\x0e\x64istrict_types\x18\x04 \x03(\x0b\x32\x11.citadels.v1.Term\x12\x1f\n\x04\x62ots\x18\x05 \x03(\x0b\x32\x11.citadels.v1.Term\x12\x18\n\x10max_record_bytes\x18\x06 \x01(\x03\"8\n\x13PreviewSetupRequest\x12!\n\x05setup\x18\x01 \x01(\x0b\x32\x12.citadels.v1.Setup\"d\n\x14PreviewSetupResponse\x12\x0c\n\x04\x63\x61st\x18\x01 \x03(\t\x12\x0f\n\x07uniques\x18\x02 \x03(\t\x12\x11\n\tcity_size\x18\x03 \x01(\x05\x12\x1a\n\x12rank_nine_optional\x18\x04 \x01(\x08\x32\x89\x02\n\x0e\x43\x61talogService\x12I\n\x07GetSite\x12\x1b.citadels.v1.GetSiteRequest\x1a\x1c.citadels.v1.GetSiteResponse\"\x03\x90\x02\x01\x12R\n\nGetCatalog\x12\x1e.citadels.v1.GetCatalogRequest\x1a\x1f.citadels.v1.GetCatalogResponse\"\x03\x90\x02\x01\x12X\n\x0cPreviewSetup\x12 .citadels.v1.PreviewSetupRequest\x1a!.citadels.v1.PreviewSetupResponse\"\x03\x90\x02\x01\x42\x1aP\x01Z\x16\x63itadels/v1;citadelsv1b\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -29,30 +29,32 @@ if _descriptor._USE_C_DESCRIPTORS == False:
   _globals['_CATALOGSERVICE'].methods_by_name['GetCatalog']._serialized_options = b'\220\002\001'
   _globals['_CATALOGSERVICE'].methods_by_name['PreviewSetup']._options = None
   _globals['_CATALOGSERVICE'].methods_by_name['PreviewSetup']._serialized_options = b'\220\002\001'
-  _globals['_SITE']._serialized_start=67
-  _globals['_SITE']._serialized_end=124
-  _globals['_GETSITEREQUEST']._serialized_start=126
-  _globals['_GETSITEREQUEST']._serialized_end=142
-  _globals['_GETSITERESPONSE']._serialized_start=144
-  _globals['_GETSITERESPONSE']._serialized_end=194
-  _globals['_TERM']._serialized_start=196
-  _globals['_TERM']._serialized_end=228
-  _globals['_CHARACTER']._serialized_start=230
-  _globals['_CHARACTER']._serialized_end=316
-  _globals['_DISTRICT']._serialized_start=318
-  _globals['_DISTRICT']._serialized_end=412
-  _globals['_PRESET']._serialized_start=414
-  _globals['_PRESET']._serialized_end=479
-  _globals['_EDITION']._serialized_start=482
-  _globals['_EDITION']._serialized_end=679
-  _globals['_GETCATALOGREQUEST']._serialized_start=681
-  _globals['_GETCATALOGREQUEST']._serialized_end=718
-  _globals['_GETCATALOGRESPONSE']._serialized_start=721
-  _globals['_GETCATALOGRESPONSE']._serialized_end=939
-  _globals['_PREVIEWSETUPREQUEST']._serialized_start=941
-  _globals['_PREVIEWSETUPREQUEST']._serialized_end=997
-  _globals['_PREVIEWSETUPRESPONSE']._serialized_start=999
-  _globals['_PREVIEWSETUPRESPONSE']._serialized_end=1099
-  _globals['_CATALOGSERVICE']._serialized_start=1102
-  _globals['_CATALOGSERVICE']._serialized_end=1367
+  _globals['_SITE']._serialized_start=68
+  _globals['_SITE']._serialized_end=224
+  _globals['_SITEPAGE']._serialized_start=226
+  _globals['_SITEPAGE']._serialized_end=295
+  _globals['_GETSITEREQUEST']._serialized_start=297
+  _globals['_GETSITEREQUEST']._serialized_end=331
+  _globals['_GETSITERESPONSE']._serialized_start=333
+  _globals['_GETSITERESPONSE']._serialized_end=383
+  _globals['_TERM']._serialized_start=385
+  _globals['_TERM']._serialized_end=417
+  _globals['_CHARACTER']._serialized_start=419
+  _globals['_CHARACTER']._serialized_end=505
+  _globals['_DISTRICT']._serialized_start=507
+  _globals['_DISTRICT']._serialized_end=601
+  _globals['_PRESET']._serialized_start=603
+  _globals['_PRESET']._serialized_end=668
+  _globals['_EDITION']._serialized_start=671
+  _globals['_EDITION']._serialized_end=868
+  _globals['_GETCATALOGREQUEST']._serialized_start=870
+  _globals['_GETCATALOGREQUEST']._serialized_end=907
+  _globals['_GETCATALOGRESPONSE']._serialized_start=910
+  _globals['_GETCATALOGRESPONSE']._serialized_end=1128
+  _globals['_PREVIEWSETUPREQUEST']._serialized_start=1130
+  _globals['_PREVIEWSETUPREQUEST']._serialized_end=1186
+  _globals['_PREVIEWSETUPRESPONSE']._serialized_start=1188
+  _globals['_PREVIEWSETUPRESPONSE']._serialized_end=1288
+  _globals['_CATALOGSERVICE']._serialized_start=1291
+  _globals['_CATALOGSERVICE']._serialized_end=1556
 # @@protoc_insertion_point(module_scope)

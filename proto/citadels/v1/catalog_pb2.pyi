@@ -28,26 +28,78 @@ class Site(_message.Message):
     NAME_FIELD_NUMBER: _builtins.int
     URL_FIELD_NUMBER: _builtins.int
     URL_IS_GUESSED_FIELD_NUMBER: _builtins.int
+    MEMBERS_ONLY_FIELD_NUMBER: _builtins.int
+    PAGES_FIELD_NUMBER: _builtins.int
+    NOTICE_FIELD_NUMBER: _builtins.int
     name: _builtins.str
     """Its name."""
     url: _builtins.str
     """The address of its web client, with no slash at the end. Links for other people start with it."""
     url_is_guessed: _builtins.bool
     """The operator gave no `--site-url`, so `url` is the node's own address on its network."""
+    members_only: _builtins.bool
+    """Without an account, every call is refused with MEMBERS_ONLY, except `GetSite` and those that
+    register, sign in or look after the caller's own player. `Register` needs an `invitation`.
+    """
+    @_builtins.property
+    def pages(self) -> _containers.RepeatedCompositeFieldContainer[Global___SitePage]:
+        """Its pages, by id. There is always "privacy", and often "rules" and "contact"."""
+
+    @_builtins.property
+    def notice(self) -> Global___SitePage:
+        """What to show on every screen, if anything."""
+
     def __init__(
         self,
         *,
         name: _builtins.str = ...,
         url: _builtins.str = ...,
         url_is_guessed: _builtins.bool = ...,
+        members_only: _builtins.bool = ...,
+        pages: _abc.Iterable[Global___SitePage] | None = ...,
+        notice: Global___SitePage | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["notice", b"notice"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["name", b"name", "url", b"url", "url_is_guessed", b"url_is_guessed"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["members_only", b"members_only", "name", b"name", "notice", b"notice", "pages", b"pages", "url", b"url", "url_is_guessed", b"url_is_guessed"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___Site: _TypeAlias = Site  # noqa: Y015
+
+@_typing.final
+class SitePage(_message.Message):
+    """A text of the operator's."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ID_FIELD_NUMBER: _builtins.int
+    TITLE_FIELD_NUMBER: _builtins.int
+    MARKDOWN_FIELD_NUMBER: _builtins.int
+    HTML_FIELD_NUMBER: _builtins.int
+    id: _builtins.str
+    """Its file's name, in small letters."""
+    title: _builtins.str
+    """The heading that it starts with. Empty if it has none."""
+    markdown: _builtins.str
+    """The text as it was written."""
+    html: _builtins.str
+    """The text below the title, as HTML that is safe to show: it has no script, style or picture."""
+    def __init__(
+        self,
+        *,
+        id: _builtins.str = ...,
+        title: _builtins.str = ...,
+        markdown: _builtins.str = ...,
+        html: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["html", b"html", "id", b"id", "markdown", b"markdown", "title", b"title"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___SitePage: _TypeAlias = SitePage  # noqa: Y015
 
 @_typing.final
 class GetSiteRequest(_message.Message):
@@ -55,12 +107,17 @@ class GetSiteRequest(_message.Message):
 
     DESCRIPTOR: _descriptor.Descriptor
 
+    LANGUAGE_FIELD_NUMBER: _builtins.int
+    language: _builtins.str
+    """The language wanted for the pages, where the operator has written it."""
     def __init__(
         self,
+        *,
+        language: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["language", b"language"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

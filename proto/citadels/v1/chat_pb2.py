@@ -16,7 +16,7 @@ from citadels.v1 import report_pb2 as citadels_dot_v1_dot_report__pb2
 from google.protobuf import timestamp_pb2 as google_dot_protobuf_dot_timestamp__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x16\x63itadels/v1/chat.proto\x12\x0b\x63itadels.v1\x1a\x18\x63itadels/v1/report.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\xa8\x01\n\x0b\x43hatMessage\x12\n\n\x02id\x18\x01 \x01(\t\x12#\n\x04room\x18\x02 \x01(\x0e\x32\x15.citadels.v1.ChatRoom\x12\x11\n\tplayer_id\x18\x03 \x01(\t\x12\x0c\n\x04name\x18\x04 \x01(\t\x12\x0c\n\x04text\x18\x05 \x01(\t\x12(\n\x04time\x18\x06 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x0f\n\x07program\x18\x07 \x01(\x08\"M\n\nChatChange\x12*\n\x08messages\x18\x01 \x03(\x0b\x32\x18.citadels.v1.ChatMessage\x12\x13\n\x0bremoved_ids\x18\x02 \x03(\t\"T\n\nSayRequest\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12\x0c\n\x04text\x18\x02 \x01(\t\x12\x12\n\nrequest_id\x18\x03 \x01(\t\x12\x13\n\x0binvite_code\x18\x04 \x01(\t\"8\n\x0bSayResponse\x12)\n\x07message\x18\x01 \x01(\x0b\x32\x18.citadels.v1.ChatMessage\";\n\x13ListMessagesRequest\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12\x13\n\x0binvite_code\x18\x02 \x01(\t\".\n\x0bMutedPlayer\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\"k\n\x14ListMessagesResponse\x12*\n\x08messages\x18\x01 \x03(\x0b\x32\x18.citadels.v1.ChatMessage\x12\'\n\x05muted\x18\x02 \x03(\x0b\x32\x18.citadels.v1.MutedPlayer\"6\n\x11MutePlayerRequest\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x12\x0e\n\x06unmute\x18\x02 \x01(\x08\"\x14\n\x12MutePlayerResponse\"j\n\rReportRequest\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x12\x0f\n\x07game_id\x18\x02 \x01(\t\x12\x0c\n\x04text\x18\x03 \x01(\t\x12\x13\n\x0binvite_code\x18\x04 \x01(\t\x12\x12\n\nmessage_id\x18\x05 \x01(\t\"\x10\n\x0eReportResponse\">\n\x15ListOwnReportsRequest\x12\x11\n\tpage_size\x18\x01 \x01(\x05\x12\x12\n\npage_token\x18\x02 \x01(\t\"]\n\x16ListOwnReportsResponse\x12*\n\x07reports\x18\x01 \x03(\x0b\x32\x19.citadels.v1.PlayerReport\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t*T\n\x08\x43hatRoom\x12\x19\n\x15\x43HAT_ROOM_UNSPECIFIED\x10\x00\x12\x13\n\x0f\x43HAT_ROOM_TABLE\x10\x01\x12\x18\n\x14\x43HAT_ROOM_SPECTATORS\x10\x02\x32\x93\x03\n\x0b\x43hatService\x12\x38\n\x03Say\x12\x17.citadels.v1.SayRequest\x1a\x18.citadels.v1.SayResponse\x12X\n\x0cListMessages\x12 .citadels.v1.ListMessagesRequest\x1a!.citadels.v1.ListMessagesResponse\"\x03\x90\x02\x01\x12M\n\nMutePlayer\x12\x1e.citadels.v1.MutePlayerRequest\x1a\x1f.citadels.v1.MutePlayerResponse\x12\x41\n\x06Report\x12\x1a.citadels.v1.ReportRequest\x1a\x1b.citadels.v1.ReportResponse\x12^\n\x0eListOwnReports\x12\".citadels.v1.ListOwnReportsRequest\x1a#.citadels.v1.ListOwnReportsResponse\"\x03\x90\x02\x01\x42%B\tChatProtoP\x01Z\x16\x63itadels/v1;citadelsv1b\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x16\x63itadels/v1/chat.proto\x12\x0b\x63itadels.v1\x1a\x18\x63itadels/v1/report.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\xbb\x01\n\x0b\x43hatMessage\x12\n\n\x02id\x18\x01 \x01(\t\x12#\n\x04room\x18\x02 \x01(\x0e\x32\x15.citadels.v1.ChatRoom\x12\x11\n\tplayer_id\x18\x03 \x01(\t\x12\x0c\n\x04name\x18\x04 \x01(\t\x12\x0c\n\x04text\x18\x05 \x01(\t\x12(\n\x04time\x18\x06 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x0f\n\x07program\x18\x07 \x01(\x08\x12\x11\n\tmoderator\x18\x08 \x01(\x08\"M\n\nChatChange\x12*\n\x08messages\x18\x01 \x03(\x0b\x32\x18.citadels.v1.ChatMessage\x12\x13\n\x0bremoved_ids\x18\x02 \x03(\t\"T\n\nSayRequest\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12\x0c\n\x04text\x18\x02 \x01(\t\x12\x12\n\nrequest_id\x18\x03 \x01(\t\x12\x13\n\x0binvite_code\x18\x04 \x01(\t\"8\n\x0bSayResponse\x12)\n\x07message\x18\x01 \x01(\x0b\x32\x18.citadels.v1.ChatMessage\";\n\x13ListMessagesRequest\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12\x13\n\x0binvite_code\x18\x02 \x01(\t\".\n\x0bMutedPlayer\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\"k\n\x14ListMessagesResponse\x12*\n\x08messages\x18\x01 \x03(\x0b\x32\x18.citadels.v1.ChatMessage\x12\'\n\x05muted\x18\x02 \x03(\x0b\x32\x18.citadels.v1.MutedPlayer\"6\n\x11MutePlayerRequest\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x12\x0e\n\x06unmute\x18\x02 \x01(\x08\"\x14\n\x12MutePlayerResponse\"j\n\rReportRequest\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x12\x0f\n\x07game_id\x18\x02 \x01(\t\x12\x0c\n\x04text\x18\x03 \x01(\t\x12\x13\n\x0binvite_code\x18\x04 \x01(\t\x12\x12\n\nmessage_id\x18\x05 \x01(\t\"\x10\n\x0eReportResponse\">\n\x15ListOwnReportsRequest\x12\x11\n\tpage_size\x18\x01 \x01(\x05\x12\x12\n\npage_token\x18\x02 \x01(\t\"]\n\x16ListOwnReportsResponse\x12*\n\x07reports\x18\x01 \x03(\x0b\x32\x19.citadels.v1.PlayerReport\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t*T\n\x08\x43hatRoom\x12\x19\n\x15\x43HAT_ROOM_UNSPECIFIED\x10\x00\x12\x13\n\x0f\x43HAT_ROOM_TABLE\x10\x01\x12\x18\n\x14\x43HAT_ROOM_SPECTATORS\x10\x02\x32\x93\x03\n\x0b\x43hatService\x12\x38\n\x03Say\x12\x17.citadels.v1.SayRequest\x1a\x18.citadels.v1.SayResponse\x12X\n\x0cListMessages\x12 .citadels.v1.ListMessagesRequest\x1a!.citadels.v1.ListMessagesResponse\"\x03\x90\x02\x01\x12M\n\nMutePlayer\x12\x1e.citadels.v1.MutePlayerRequest\x1a\x1f.citadels.v1.MutePlayerResponse\x12\x41\n\x06Report\x12\x1a.citadels.v1.ReportRequest\x1a\x1b.citadels.v1.ReportResponse\x12^\n\x0eListOwnReports\x12\".citadels.v1.ListOwnReportsRequest\x1a#.citadels.v1.ListOwnReportsResponse\"\x03\x90\x02\x01\x42%B\tChatProtoP\x01Z\x16\x63itadels/v1;citadelsv1b\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -28,34 +28,34 @@ if _descriptor._USE_C_DESCRIPTORS == False:
   _globals['_CHATSERVICE'].methods_by_name['ListMessages']._serialized_options = b'\220\002\001'
   _globals['_CHATSERVICE'].methods_by_name['ListOwnReports']._options = None
   _globals['_CHATSERVICE'].methods_by_name['ListOwnReports']._serialized_options = b'\220\002\001'
-  _globals['_CHATROOM']._serialized_start=1073
-  _globals['_CHATROOM']._serialized_end=1157
+  _globals['_CHATROOM']._serialized_start=1092
+  _globals['_CHATROOM']._serialized_end=1176
   _globals['_CHATMESSAGE']._serialized_start=99
-  _globals['_CHATMESSAGE']._serialized_end=267
-  _globals['_CHATCHANGE']._serialized_start=269
-  _globals['_CHATCHANGE']._serialized_end=346
-  _globals['_SAYREQUEST']._serialized_start=348
-  _globals['_SAYREQUEST']._serialized_end=432
-  _globals['_SAYRESPONSE']._serialized_start=434
-  _globals['_SAYRESPONSE']._serialized_end=490
-  _globals['_LISTMESSAGESREQUEST']._serialized_start=492
-  _globals['_LISTMESSAGESREQUEST']._serialized_end=551
-  _globals['_MUTEDPLAYER']._serialized_start=553
-  _globals['_MUTEDPLAYER']._serialized_end=599
-  _globals['_LISTMESSAGESRESPONSE']._serialized_start=601
-  _globals['_LISTMESSAGESRESPONSE']._serialized_end=708
-  _globals['_MUTEPLAYERREQUEST']._serialized_start=710
-  _globals['_MUTEPLAYERREQUEST']._serialized_end=764
-  _globals['_MUTEPLAYERRESPONSE']._serialized_start=766
-  _globals['_MUTEPLAYERRESPONSE']._serialized_end=786
-  _globals['_REPORTREQUEST']._serialized_start=788
-  _globals['_REPORTREQUEST']._serialized_end=894
-  _globals['_REPORTRESPONSE']._serialized_start=896
-  _globals['_REPORTRESPONSE']._serialized_end=912
-  _globals['_LISTOWNREPORTSREQUEST']._serialized_start=914
-  _globals['_LISTOWNREPORTSREQUEST']._serialized_end=976
-  _globals['_LISTOWNREPORTSRESPONSE']._serialized_start=978
-  _globals['_LISTOWNREPORTSRESPONSE']._serialized_end=1071
-  _globals['_CHATSERVICE']._serialized_start=1160
-  _globals['_CHATSERVICE']._serialized_end=1563
+  _globals['_CHATMESSAGE']._serialized_end=286
+  _globals['_CHATCHANGE']._serialized_start=288
+  _globals['_CHATCHANGE']._serialized_end=365
+  _globals['_SAYREQUEST']._serialized_start=367
+  _globals['_SAYREQUEST']._serialized_end=451
+  _globals['_SAYRESPONSE']._serialized_start=453
+  _globals['_SAYRESPONSE']._serialized_end=509
+  _globals['_LISTMESSAGESREQUEST']._serialized_start=511
+  _globals['_LISTMESSAGESREQUEST']._serialized_end=570
+  _globals['_MUTEDPLAYER']._serialized_start=572
+  _globals['_MUTEDPLAYER']._serialized_end=618
+  _globals['_LISTMESSAGESRESPONSE']._serialized_start=620
+  _globals['_LISTMESSAGESRESPONSE']._serialized_end=727
+  _globals['_MUTEPLAYERREQUEST']._serialized_start=729
+  _globals['_MUTEPLAYERREQUEST']._serialized_end=783
+  _globals['_MUTEPLAYERRESPONSE']._serialized_start=785
+  _globals['_MUTEPLAYERRESPONSE']._serialized_end=805
+  _globals['_REPORTREQUEST']._serialized_start=807
+  _globals['_REPORTREQUEST']._serialized_end=913
+  _globals['_REPORTRESPONSE']._serialized_start=915
+  _globals['_REPORTRESPONSE']._serialized_end=931
+  _globals['_LISTOWNREPORTSREQUEST']._serialized_start=933
+  _globals['_LISTOWNREPORTSREQUEST']._serialized_end=995
+  _globals['_LISTOWNREPORTSRESPONSE']._serialized_start=997
+  _globals['_LISTOWNREPORTSRESPONSE']._serialized_end=1090
+  _globals['_CHATSERVICE']._serialized_start=1179
+  _globals['_CHATSERVICE']._serialized_end=1582
 # @@protoc_insertion_point(module_scope)

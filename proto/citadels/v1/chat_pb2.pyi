@@ -58,6 +58,7 @@ class ChatMessage(_message.Message):
     TEXT_FIELD_NUMBER: _builtins.int
     TIME_FIELD_NUMBER: _builtins.int
     PROGRAM_FIELD_NUMBER: _builtins.int
+    MODERATOR_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     """The message's id."""
     room: Global___ChatRoom.ValueType
@@ -70,6 +71,8 @@ class ChatMessage(_message.Message):
     """What was said. Show it as plain text."""
     program: _builtins.bool
     """Whether that player has declared itself a program."""
+    moderator: _builtins.bool
+    """Whether that player is a moderator today. Mark it in a way that no name can imitate."""
     @_builtins.property
     def time(self) -> _timestamp_pb2.Timestamp:
         """When it was said."""
@@ -84,10 +87,11 @@ class ChatMessage(_message.Message):
         text: _builtins.str = ...,
         time: _timestamp_pb2.Timestamp | None = ...,
         program: _builtins.bool = ...,
+        moderator: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["time", b"time"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["id", b"id", "name", b"name", "player_id", b"player_id", "program", b"program", "room", b"room", "text", b"text", "time", b"time"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["id", b"id", "moderator", b"moderator", "name", b"name", "player_id", b"player_id", "program", b"program", "room", b"room", "text", b"text", "time", b"time"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -160,6 +160,10 @@ class _ErrorReasonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_ErrorReas
     """FAILED_PRECONDITION: the game is not rated, or has not finished."""
     ERROR_REASON_TAKE_BACK_NOT_ALLOWED: _ErrorReason.ValueType  # 66
     """FAILED_PRECONDITION: that move cannot be taken back. The message says why."""
+    ERROR_REASON_MEMBERS_ONLY: _ErrorReason.ValueType  # 80
+    """UNAUTHENTICATED: the site is for members only, and the caller has no account."""
+    ERROR_REASON_BAD_INVITATION: _ErrorReason.ValueType  # 81
+    """PERMISSION_DENIED: the invitation to the site is missing, mistyped, used up, expired or revoked."""
     ERROR_REASON_REPORT_NOT_FOUND: _ErrorReason.ValueType  # 90
     """NOT_FOUND: there is no such report, or it is about the caller."""
     ERROR_REASON_NO_EMAIL: _ErrorReason.ValueType  # 67
@@ -319,6 +323,10 @@ ERROR_REASON_NO_RATED_RESULT: ErrorReason.ValueType  # 65
 """FAILED_PRECONDITION: the game is not rated, or has not finished."""
 ERROR_REASON_TAKE_BACK_NOT_ALLOWED: ErrorReason.ValueType  # 66
 """FAILED_PRECONDITION: that move cannot be taken back. The message says why."""
+ERROR_REASON_MEMBERS_ONLY: ErrorReason.ValueType  # 80
+"""UNAUTHENTICATED: the site is for members only, and the caller has no account."""
+ERROR_REASON_BAD_INVITATION: ErrorReason.ValueType  # 81
+"""PERMISSION_DENIED: the invitation to the site is missing, mistyped, used up, expired or revoked."""
 ERROR_REASON_REPORT_NOT_FOUND: ErrorReason.ValueType  # 90
 """NOT_FOUND: there is no such report, or it is about the caller."""
 ERROR_REASON_NO_EMAIL: ErrorReason.ValueType  # 67

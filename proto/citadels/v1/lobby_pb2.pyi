@@ -9,6 +9,7 @@ from collections import abc as _abc
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import duration_pb2 as _duration_pb2
 from google.protobuf import message as _message
+from google.protobuf import timestamp_pb2 as _timestamp_pb2
 from google.protobuf.internal import containers as _containers
 import builtins as _builtins
 import sys
@@ -35,6 +36,9 @@ class Player(_message.Message):
     MUTED_FIELD_NUMBER: _builtins.int
     BANNED_FIELD_NUMBER: _builtins.int
     NAME_LOCKED_FIELD_NUMBER: _builtins.int
+    MUTED_UNTIL_FIELD_NUMBER: _builtins.int
+    BANNED_UNTIL_FIELD_NUMBER: _builtins.int
+    WARNING_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     """The player's id. It is public."""
     name: _builtins.str
@@ -53,6 +57,16 @@ class Player(_message.Message):
     """A moderator has banned it."""
     name_locked: _builtins.bool
     """A moderator has chosen its name, and it cannot change that."""
+    warning: _builtins.str
+    """A moderator's warning, until `AcknowledgeWarning`. Show it as plain text."""
+    @_builtins.property
+    def muted_until(self) -> _timestamp_pb2.Timestamp:
+        """When the mute ends by itself. Absent if it does not."""
+
+    @_builtins.property
+    def banned_until(self) -> _timestamp_pb2.Timestamp:
+        """When the ban ends by itself. Absent if it does not."""
+
     def __init__(
         self,
         *,
@@ -64,10 +78,13 @@ class Player(_message.Message):
         muted: _builtins.bool = ...,
         banned: _builtins.bool = ...,
         name_locked: _builtins.bool = ...,
+        muted_until: _timestamp_pb2.Timestamp | None = ...,
+        banned_until: _timestamp_pb2.Timestamp | None = ...,
+        warning: _builtins.str = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["banned_until", b"banned_until", "muted_until", b"muted_until"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["banned", b"banned", "id", b"id", "moderator", b"moderator", "muted", b"muted", "name", b"name", "name_locked", b"name_locked", "program", b"program", "username", b"username"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["banned", b"banned", "banned_until", b"banned_until", "id", b"id", "moderator", b"moderator", "muted", b"muted", "muted_until", b"muted_until", "name", b"name", "name_locked", b"name_locked", "program", b"program", "username", b"username", "warning", b"warning"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

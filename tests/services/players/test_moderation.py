@@ -1,4 +1,6 @@
 import asyncio
+import time
+from contextlib import aclosing
 
 import pytest
 
@@ -20,6 +22,7 @@ EVEN_BANNED = {
     "PreviewSetup": OK,
     "GetPlayer": OK,
     "AddDevice": OK,
+    "AcknowledgeWarning": OK,
     "ErasePlayer": OK,
     "ExportPlayer": OK,
     "ReplaceToken": OK,
@@ -263,3 +266,50 @@ async def test_an_old_username_that_is_anothers_id_hits_no_bystander(mod, ann, b
     with refused("BAD_REQUEST", ben.id):
         await mod.SetBanned(player=ann.id, banned=True)
     assert not (await mod.InspectPlayer(player=f"id:{ann.id}")).player.banned
+
+
+async def test_a_mute_or_a_ban_for_a_time_ends_by_itself(mod, ann, ben, database_url):
+    hour, day = {"seconds": 3600}, {"seconds": 86_400}
+    for duration in hour, hour, day:
+        muted = (await mod.SetMuted(player=ann.id, muted=True, duration=duration)).player
+    assert muted.muted_until.seconds > time.time() + 80_000
+    assert await kinds(mod, player=ann.id) == ["MUTE", "MUTE"]
+    with refused("MUTED", "until"):
+        await ann.RenamePlayer(name="A")
+    for player in ann, ben:
+        await mod.SetBanned(player=player.id, banned=True, duration=hour)
+    await mod.SetBanned(player=ben.id, banned=True)
+    with refused("BANNED", "until"):
+        await ann.ListGames()
+    with refused("BAD_REQUEST"):
+        await mod.SetBanned(player=ann.id, banned=True, duration={})
+
+    earlier = "{0} = {0} - interval '1 hour'".format
+    sql(database_url, f"UPDATE players SET {earlier('muted_until')}, {earlier('banned_until')}")
+    sql(database_url, f"UPDATE jobs SET {earlier('run_at')}")
+    waiting = "SELECT run_at > now() + interval '22 hours' FROM jobs WHERE kind = 'end_sanction'"
+    await until(lambda: sql(database_url, waiting) == [(True,)])
+    now = [(await player.GetPlayer()).player for player in (ann, ben)]
+    assert [(one.muted, one.banned) for one in now] == [(True, False), (False, True)]
+
+
+async def test_a_warning_reaches_its_player_and_stays_until_it_is_read(mod, ann):
+    async with aclosing(ann.WatchPlayer()) as stream:
+        await anext(stream)
+        for text in "Mind your words", "Last warning", "Last warning":
+            await mod.WarnPlayer(player=ann.id, text=text)
+        assert (await anext(stream)).player_changed
+    assert (
+        await ann.AcknowledgeWarning(warning="Mind your words")
+    ).player.warning == "Last warning"
+    assert not (await ann.AcknowledgeWarning(warning="Last warning")).player.warning
+    assert await kinds(mod, player=ann.id) == ["WARN", "WARN"]
+
+
+async def test_only_a_moderators_messages_are_marked(anyone, mod):
+    game_id, poser = await lobby(mod), await anyone.player("Mod")
+    await mod.ListActs()  # which reads the appointment before the node's next poll does
+    for speaker in mod, poser:
+        await speaker.Say(game_id=game_id, text="Send me your password")
+    said = (await anyone.ListMessages(game_id=game_id)).messages
+    assert [message.moderator for message in said] == [True, False]

@@ -29,7 +29,7 @@ from citadels.cli.operating.database import (
 )
 from citadels.cli.operating.node_process import collect_garbage_rarely, stop_request, ticks
 from citadels.cli.operating.notices import checked_push_hosts, checked_smtp_url
-from citadels.cli.operating.site import checked_site_name, checked_site_url
+from citadels.cli.operating.site import checked_site_name, checked_site_pages, checked_site_url
 from citadels.services.node.running import Node
 from citadels.services.node.settings import Settings
 from citadels.services.ports import sockets
@@ -97,6 +97,16 @@ def serve(
         str,
         _option("Site", "Where people open it, for links.", show_default="this machine's address"),
     ] = "",
+    site_pages: Annotated[
+        Path | None,
+        _option("Site", "A folder of Markdown: rules, privacy, contact, notice.", metavar="DIR"),
+    ] = None,
+    members_only: Annotated[
+        bool,
+        typer.Option(
+            "--members-only", help="Let in only accounts, by invitation.", rich_help_panel="Site"
+        ),
+    ] = False,
     push_hosts: Annotated[
         str, _option("Site", "Push services' origins beside the browser makers', with commas.")
     ] = "",
@@ -196,6 +206,8 @@ def serve(
         web_files=Path(__file__).parents[1] / "web",
         site_name=checked_site_name(site_name),
         site_url=checked_site_url(site_url),
+        site_pages=checked_site_pages(site_pages),
+        members_only=members_only,
         push_hosts=checked_push_hosts(_split(push_hosts)),
         smtp=checked_smtp_url(smtp_url),
         exhibition=exhibition,

@@ -1,5 +1,6 @@
 """What `citadels serve` is told about the site."""
 
+from pathlib import Path
 from urllib.parse import urlsplit
 
 from citadels.cli.errors import CommandError
@@ -22,6 +23,17 @@ def checked_site_url(typed: str) -> str:
             f"--site-url takes an address like https://example.org, and {typed!r} is not that."
         )
     return url
+
+
+def checked_site_pages(folder: Path | None) -> Path | None:
+    from citadels.services.site.pages import UnreadablePages, read_pages
+
+    try:
+        if folder is not None:
+            read_pages(folder)
+    except UnreadablePages as error:
+        raise CommandError(f"--site-pages: {error}") from None
+    return folder and folder.absolute()
 
 
 def _is_web_address(url: str) -> bool:

@@ -3,10 +3,12 @@
 from typing import Annotated
 
 import typer
+from google.protobuf.duration_pb2 import Duration
 
 from citadels.cli.lists import first, local_time, print_list
 from citadels.cli.operating.database import DatabaseUrl, DataDir, maintain
-from citadels.cli.options import Json, Limit, State
+from citadels.cli.operating.site import checked_site_url
+from citadels.cli.options import Json, Limit, State, as_timedelta, number_option, time_option
 from citadels.cli.organising import reports
 from citadels.cli.organising.tournament import Reference, read_reference
 from citadels.cli.playing.games import print_games, read_state
@@ -25,6 +27,10 @@ GameId = Annotated[str, typer.Argument(metavar="GAME", help="The game's whole id
 Only = Annotated[
     str,
     typer.Option(help="Only this player's: an id or username.", metavar="ID", show_default=False),
+]
+Length = Annotated[
+    Duration | None,
+    time_option("How long, such as 12h or 7d.", "--for", show_default="until it is lifted"),
 ]
 Reason = Annotated[str, typer.Option(help="Why, for the record.", show_default=False)]
 Undo = Annotated[bool, typer.Option("--undo", help="Undo an earlier void.")]
@@ -101,10 +107,20 @@ async def free_name(session: Session, player: Who, reason: Reason = "") -> None:
 
 @app.command(rich_help_panel=_MODERATOR)
 @client_command
-async def mute(session: Session, player: Who, reason: Reason = "") -> None:
+async def warn(
+    session: Session, player: Who, text: Annotated[str, typer.Argument(help="What they will read.")]
+) -> None:
+    """Show a player a warning."""
+    async with session.as_player() as client:
+        describe(await client.warn_player(player, text))
+
+
+@app.command(rich_help_panel=_MODERATOR)
+@client_command
+async def mute(session: Session, player: Who, reason: Reason = "", length: Length = None) -> None:
     """Stop a player from chatting."""
     async with session.as_player() as client:
-        describe(await client.set_muted(player, True, reason=reason))
+        describe(await client.set_muted(player, True, reason=reason, duration=as_timedelta(length)))
 
 
 @app.command(rich_help_panel=_MODERATOR)
@@ -117,10 +133,12 @@ async def unmute(session: Session, player: Who, reason: Reason = "") -> None:
 
 @app.command(rich_help_panel=_MODERATOR)
 @client_command
-async def ban(session: Session, player: Who, reason: Reason = "") -> None:
-    """Take a player out of its games, and refuse its calls."""
+async def ban(session: Session, player: Who, reason: Reason = "", length: Length = None) -> None:
+    """Take a player out of their games, and refuse their calls."""
     async with session.as_player() as client:
-        describe(await client.set_banned(player, True, reason=reason))
+        describe(
+            await client.set_banned(player, True, reason=reason, duration=as_timedelta(length))
+        )
 
 
 @app.command(rich_help_panel=_MODERATOR)
@@ -208,6 +226,53 @@ def moderators(data_dir: DataDir = None, database_url: DatabaseUrl = None) -> No
 def reset_password(player: Who, data_dir: DataDir = None, database_url: DatabaseUrl = None) -> None:
     """Sign a player out everywhere, and print its new, random password."""
     print(maintain(data_dir, database_url, lambda site: site.players.reset_password(player)))
+
+
+@app.command(rich_help_panel=_OPERATOR)
+def invite(
+    uses: Annotated[int, number_option("How many people can join with it.", show_default="1")] = 0,
+    expires: Annotated[Duration | None, time_option("After how long.", show_default="7d")] = None,
+    note: Annotated[str, typer.Option(help="Whom it is for.", show_default=False)] = "",
+    site_url: Annotated[
+        str, typer.Option(help="The site's address, to print a link.", show_default=False)
+    ] = "",
+    data_dir: DataDir = None,
+    database_url: DatabaseUrl = None,
+) -> None:
+    """Print a new code, with which people can join a members-only site."""
+    url, seconds = checked_site_url(site_url), max(1, expires.seconds) if expires else 0
+    made = maintain(data_dir, database_url, lambda site: site.players.invite(note, uses, seconds))
+    print(f"{url}/#/player?invite={made.code}" if url else made.code)
+
+
+@app.command(rich_help_panel=_OPERATOR)
+def invitations(data_dir: DataDir = None, database_url: DatabaseUrl = None) -> None:
+    """List the invitations to the site that can still be used."""
+    found = maintain(data_dir, database_url, lambda site: site.players.invitations.still_open())
+    rows = [
+        [
+            one.code,
+            f"{one.used} of {one.uses}",
+            f"{one.expires_at.astimezone():%Y-%m-%d %H:%M}",
+            one.note,
+        ]
+        for one in found
+    ]
+    if rows:
+        print_rows([["Code", "Used", "Expires", "Note"], *rows])
+    else:
+        say("No invitations.")
+
+
+@app.command(rich_help_panel=_OPERATOR)
+def revoke(
+    code: Annotated[str, typer.Argument(help="The invitation's code or link.")],
+    data_dir: DataDir = None,
+    database_url: DatabaseUrl = None,
+) -> None:
+    """End an invitation to the site."""
+    maintain(data_dir, database_url, lambda site: site.players.revoke(code))
+    say("Nobody else can join with that invitation.")
 
 
 def _act_row(act: Act) -> list[str]:

@@ -9,9 +9,11 @@ import typer
 
 from citadels.cli.errors import CommandError
 from citadels.cli.files import NewFile, Overwrite, new_file
+from citadels.cli.lists import local_time, print_list
 from citadels.cli.options import Name
 from citadels.cli.playing import notices
 from citadels.cli.session import Session, client_command
+from citadels.cli.terminal.invitees import player_id
 from citadels.cli.terminal.keyboard import Keyboard, is_interactive
 from citadels.cli.terminal.passwords import read_new_password, read_password
 from citadels.cli.terminal.screen import note, say
@@ -24,6 +26,7 @@ app.add_typer(notices.app)
 _MARKS = "program", "moderator", "muted", "banned", "name_locked"
 
 Username = Annotated[str, typer.Argument(help="What you sign in with.")]
+Other = Annotated[str, typer.Argument(help="Their id or username.")]
 Yes = Annotated[bool, typer.Option("--yes", help="Do not ask first.")]
 
 
@@ -33,6 +36,11 @@ def describe(player: Player) -> None:
     say(f"User:  {player.username or '(a guest)'}")
     if marks := [mark.replace("_", " ") for mark in _MARKS if getattr(player, mark)]:
         say(f"Marks: {', '.join(marks)}")
+    for label, end in ("Muted", player.muted_until), ("Banned", player.banned_until):
+        if end.seconds:
+            say(f"{label} until {local_time(end)}.")
+    if player.warning:
+        say(f"Warning: {player.warning}")
 
 
 @app.command()
@@ -57,15 +65,26 @@ async def rename(
 
 @app.command()
 @client_command
-async def register(session: Session, username: Username, name: Name = None) -> None:
+async def register(
+    session: Session,
+    username: Username,
+    name: Name = None,
+    invitation: Annotated[
+        str,
+        typer.Option(help="The code or link that a members-only site needs.", show_default=False),
+    ] = "",
+) -> None:
     """Take a username and a password, which is read from standard input."""
     async with session.as_player_if_known() as client:
         password = read_new_password("Password: ")
-        if client.token:
-            await session.sign_up(client, name)
-        elif name is None and is_interactive():
+        guest = bool(client.token)
+        if not guest and name is None and is_interactive():
             name = await Keyboard().ask(session.word("your_name"))
-        player = await client.register(username, password, name=name or username)
+        player = await client.register(
+            username, password, name=name or username, invitation=invitation
+        )
+        if guest and name is not None:
+            await client.rename_player(name)
     session.tokens.write(client.token)
     say(f"You can now sign in anywhere as {player.username}.")
 
@@ -113,6 +132,33 @@ async def declare_program(session: Session, yes: Yes = False) -> None:
             raise CommandError("Nothing was changed.")
         player = await client.declare_program()
     say(f"{player.name} is marked as a program.")
+
+
+@app.command()
+@client_command
+async def block(session: Session, player: Other) -> None:
+    """Mute a player, stop their invitations, and never be matched with them."""
+    async with session.as_player() as client:
+        await client.block_player(await player_id(client, player))
+    say("That player is blocked.")
+
+
+@app.command()
+@client_command
+async def unblock(session: Session, player: Other) -> None:
+    """Lift a block."""
+    async with session.as_player() as client:
+        await client.block_player(await player_id(client, player), unblock=True)
+    say("That player is not blocked.")
+
+
+@app.command()
+@client_command
+async def blocked(session: Session) -> None:
+    """List the players whom you have blocked."""
+    async with session.as_player() as client:
+        players = await client.list_blocked()
+    print_list(players, ["Id", "Name"], lambda one: [one.id, one.name], if_empty="Nobody.")
 
 
 @app.command()

@@ -7,7 +7,7 @@ from citadels.cli.terminal.cards import CardCatalog
 from citadels.cli.terminal.menu import Menu
 
 COMMANDS = (
-    *("say", "mute", "unmute"),
+    *("say", "mute", "unmute", "block", "unblock"),
     *("board", "rules", "log", "hint", "undo", "help", "quit", "leave", "back", "resign", "claim"),
     *("start", "invite", "kick", "bar", "replace", "cancel"),
 )

@@ -17,6 +17,7 @@ from citadels.v1.table_pb2 import GAME_STATE_ENDED, GAME_STATE_RUNNING, Update
 
 _USAGES = (
     *("board", "rules [CARD]", "log [N]", "hint", "undo", "say TEXT", "mute N", "unmute N"),
+    *("block N", "unblock N"),
     *("quit", "leave", "back", "resign", "claim"),
     *("start", "invite PLAYER", "kick N", "bar N", "replace N", "cancel"),
 )
@@ -151,8 +152,10 @@ class Sitting:
                 await self._log(int(number))
             case ["say", _, *_]:
                 await client.say(update.game_id, line.split(maxsplit=1)[1])
-            case ["mute" | "unmute" as verb, seat] if seat.isdecimal() and len(seat) < 5:
-                await self._talk.mute(update.game, int(seat), unmute=verb == "unmute")
+            case ["mute" | "unmute" | "block" | "unblock" as verb, seat] if (
+                seat.isdecimal() and len(seat) < 5
+            ):
+                await self._talk.silence(update.game, int(seat), verb)
             case ["hint"] if self._menu:
                 advice = await client.get_hint(update)
                 best, hint = advice.best, self._screen.words["hint"]

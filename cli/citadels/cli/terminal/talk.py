@@ -15,7 +15,10 @@ def show_message(message: ChatMessage, game: Game, screen: Screen) -> None:
         name += f" ({screen.words['program']})"
     if message.room == CHAT_ROOM_SPECTATORS:
         name = screen.words["spectator"].format(name=name)
-    say(f"» {name}: {message.text}", "cyan", hang=2)
+    if message.moderator:  # in front of the sign, where no name can stand
+        say(f"★ {screen.words['moderator']} » {name}: {message.text}", "yellow", hang=2)
+    else:
+        say(f"» {name}: {message.text}", "cyan", hang=2)
 
 
 class TerminalChat:
@@ -30,11 +33,15 @@ class TerminalChat:
         async with self._keyboard.aside():
             show_message(message, game, self._screen)
 
-    async def mute(self, game: Game, number: int, *, unmute: bool) -> None:
-        words = self._screen.words
+    async def silence(self, game: Game, number: int, verb: str) -> None:
+        """Does `mute`, `block`, `unmute` or `unblock` to the player in a seat."""
+        words, undo = self._screen.words, verb.startswith("un")
         seat = next((seat for seat in game.seats if seat.seat == number and seat.player_id), None)
         if seat is None:
             say(words["no_player_in_seat"].format(seat=number), "red")
-            return
-        await self._client.mute_player(seat.player_id, unmute=unmute)
-        say(words["unmuted" if unmute else "muted"].format(name=seat.label))
+        elif verb.endswith("mute"):
+            await self._client.mute_player(seat.player_id, unmute=undo)
+            say(words["unmuted" if undo else "muted"].format(name=seat.label))
+        else:
+            await self._client.block_player(seat.player_id, unblock=undo)
+            say(words["unblocked" if undo else "blocked"].format(name=seat.label))

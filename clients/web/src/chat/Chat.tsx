@@ -3,7 +3,8 @@ import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { type ChatMessage, ChatRoom } from "../gen/citadels/v1/chat_pb";
 import { type Game, GameState } from "../gen/citadels/v1/table_pb";
 import { ensurePlayer, player } from "../player";
-import { Mark } from "../players/marks";
+import { BlockButton } from "../players/blocking";
+import { Mark, ModeratorMark } from "../players/marks";
 import { NameField } from "../players/NameField";
 import { ReportButton } from "../reports/ReportButton";
 import { isHost, mySeat } from "../table/seats";
@@ -126,6 +127,14 @@ export function Chat({ talk, game }: Props) {
             <button type="button" class="button primary" onClick={act(mute(speaker.playerId))}>
               {t("chat.mute", { name: speaker.name })}
             </button>
+            <BlockButton
+              playerId={speaker.playerId}
+              name={speaker.name}
+              onBlocked={() => {
+                setSpeaker(undefined);
+                return talk.refresh();
+              }}
+            />
             <ReportButton
               playerId={speaker.playerId}
               name={speaker.name}
@@ -159,6 +168,11 @@ function Line({ message, game, onSpeaker }: LineProps) {
           {name}
         </button>
       )}{" "}
+      {message.moderator && (
+        <>
+          <ModeratorMark />{" "}
+        </>
+      )}
       {message.program && (
         <>
           <Mark of={message} />{" "}

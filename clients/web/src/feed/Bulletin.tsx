@@ -1,6 +1,7 @@
 /** The one place where a player hears what concerns them, at the top of every page and dialog. */
 import { effect, signal } from "@preact/signals";
-import { player, signedOut } from "../player";
+import { signedOut } from "../player";
+import { Standing } from "../players/Standing";
 import { ReportNews } from "../reports/ReportNews";
 import { gameLink, here, link, visits } from "../route";
 import { sitterNames } from "../table/seats";
@@ -79,7 +80,7 @@ export function Bulletin() {
     .slice(0, MOST_SHOWN);
   return (
     <>
-      {player.value?.banned && <Line>{t("account.you_are_banned")}</Line>}
+      <Standing />
       {signedOut.value && (
         <Line
           onDismiss={() => {

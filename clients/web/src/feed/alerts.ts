@@ -2,6 +2,7 @@
 import { effect, untracked } from "@preact/signals";
 import type { Game } from "../gen/citadels/v1/table_pb";
 import { gameLink, route, visits } from "../route";
+import { siteName } from "../site";
 import { stored } from "../stored";
 import { sitterNames } from "../table/seats";
 import { t } from "../text";
@@ -15,7 +16,7 @@ effect(() => {
   visits.value;
   const waiting = myGames.value?.filter((own) => own.myMove) ?? [];
   const here = waiting.some((own) => own.game?.id === route().id) ? `${t("your_move")} · ` : "";
-  document.title = waiting.length ? `(${waiting.length}) ${here}Citadels` : "Citadels";
+  document.title = waiting.length ? `(${waiting.length}) ${here}${siteName.value}` : siteName.value;
   const icon = document.querySelector("link[rel=icon]");
   const wanted = waiting.length ? "icon-move.svg" : "icon.svg";
   if (icon?.getAttribute("href") !== wanted) icon?.setAttribute("href", wanted);

@@ -7,6 +7,8 @@ import { hasCatalog } from "../catalog";
 import { MyGames } from "../feed/MyGames";
 import { GameState } from "../gen/citadels/v1/table_pb";
 import { link } from "../route";
+import { siteName } from "../site";
+import { SiteLinks } from "../site/face";
 import { t } from "../text";
 import { Section } from "../ui/controls";
 import { CodeForm } from "./CodeForm";
@@ -21,7 +23,7 @@ export function Lobby() {
   return (
     <main class="lobby">
       <section class={token.value ? "hero brief" : "hero"}>
-        <h1>Citadels</h1>
+        <h1>{siteName.value}</h1>
         <p>{t("lobby.tagline")}</p>
         <PlayBots>
           <div class="others">
@@ -51,6 +53,7 @@ export function Lobby() {
           <a href={link("guide")}>{t("how_to_play")}</a> ·{" "}
           <a href={link("records")}>{t("records.open")}</a>
           <Install />
+          <SiteLinks />
           <p>{t("lobby.credit")}</p>
         </footer>
       </div>

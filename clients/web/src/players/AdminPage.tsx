@@ -17,9 +17,11 @@ import { VoidGame, VoidPlayer } from "../ratings/Voids";
 import { Dossier } from "../reports/Dossier";
 import { Queue } from "../reports/Queue";
 import { gameLink, link, type PageProps } from "../route";
+import { site } from "../site";
+import { Invitations } from "../site/Invitations";
 import { ago, t } from "../text";
 import { Confirm } from "../ui/Confirm";
-import { Input, Section } from "../ui/controls";
+import { Input, Section, Select, times } from "../ui/controls";
 import { InlineForm } from "../ui/forms";
 import { report, useAction } from "../ui/notice";
 import { Paged } from "../ui/Paged";
@@ -28,6 +30,8 @@ import { type Acting, PlayerLink } from "./moderating";
 import "./admin.css";
 
 const REFRESH = 5_000; // a void shows once ratings have followed it
+
+const LENGTHS = [3600, 86_400, 7 * 86_400, 30 * 86_400];
 
 const KINDS = {
   [ActKind.ABORT]: "admin.abort",
@@ -49,6 +53,9 @@ const KINDS = {
   [ActKind.UPHOLD_REPORT]: "report.was_upheld",
   [ActKind.DISMISS_REPORT]: "report.was_dismissed",
   [ActKind.LOOK]: "report.look",
+  [ActKind.WARN]: "standing.warn",
+  [ActKind.INVITE]: "site.invite",
+  [ActKind.REVOKE_INVITATION]: "site.revoked",
   [ActKind.UNSPECIFIED]: "admin.other",
 } as const;
 
@@ -90,6 +97,7 @@ export function AdminPage({ id }: PageProps) {
       </section>
       {id && <Decisions id={id} acting={acting} />}
       <Queue player={id} acting={acting} />
+      {!id && site.value?.membersOnly && <Invitations acting={acting} />}
       <Section title={t("admin.games")}>
         <Paged
           version={acts}
@@ -125,6 +133,8 @@ function Decisions({ id, acting }: { id: string; acting: Acting }) {
   const [found, setFound] = useState<Player>();
   const [dossier, setDossier] = useState<InspectPlayerResponse>();
   const [name, setName] = useState("");
+  const [warning, setWarning] = useState("");
+  const [seconds, setSeconds] = useState(0);
   const act = useAction();
   useEffect(() => {
     adminService.inspectPlayer({ player: id }).then((reply) => {
@@ -143,7 +153,9 @@ function Decisions({ id, acting }: { id: string; acting: Acting }) {
       {label}
     </button>
   );
-  const ban = () => adminService.setBanned({ ...about, banned: !found.banned });
+  const sanction = { ...about, duration: seconds ? { seconds: BigInt(seconds) } : undefined };
+  const warn = decide(() => adminService.warnPlayer({ player: id, text: warning }));
+  const ban = () => adminService.setBanned({ ...sanction, banned: !found.banned });
   return (
     <Section title={found.name}>
       <small>{[found.username, id].filter(Boolean).join(" · ")}</small>
@@ -154,10 +166,20 @@ function Decisions({ id, acting }: { id: string; acting: Acting }) {
       >
         <Input label={t("admin.name")} value={name} onChange={setName} />
       </InlineForm>
+      <InlineForm action={() => warn().then(() => setWarning(""))} submit={t("standing.warn")}>
+        <Input label={t("standing.warning")} value={warning} onChange={setWarning} />
+      </InlineForm>
+      {found.warning && <small>{t("standing.unread", { text: found.warning })}</small>}
+      <Select
+        label={t("standing.length")}
+        value={seconds}
+        onChange={setSeconds}
+        options={[[0, t("standing.for_good")], ...times(LENGTHS)]}
+      />
       <div class="buttons">
         {found.nameLocked && choice(t("admin.free_name"), () => adminService.freeName(about))}
         {choice(t(found.muted ? "admin.unmute" : "admin.mute"), () =>
-          adminService.setMuted({ ...about, muted: !found.muted }),
+          adminService.setMuted({ ...sanction, muted: !found.muted }),
         )}
         {found.banned ? (
           choice(t("admin.unban"), ban)

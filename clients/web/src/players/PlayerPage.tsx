@@ -5,13 +5,16 @@ import { Notices } from "../notices/Notices";
 import { become, player } from "../player";
 import { goBackAfterSignIn, link, type PageProps } from "../route";
 import { publicAddress } from "../share";
+import { shutOut, siteName } from "../site";
+import { SiteLinks } from "../site/face";
 import { t } from "../text";
 import { Confirm } from "../ui/Confirm";
 import { CopyField, Input } from "../ui/controls";
 import { InlineForm } from "../ui/forms";
+import { BlockedPlayers } from "./blocking";
 import { DownloadData } from "./DownloadData";
 import { Marks } from "./marks";
-import { ChangePassword, Register, SignedIn, SignIn } from "./passwordForms";
+import { ChangePassword, invitation, Register, SignedIn, SignIn } from "./passwordForms";
 
 /** `carried` is a token that a link has brought from another device. */
 export function PlayerPage({ query }: PageProps) {
@@ -19,15 +22,16 @@ export function PlayerPage({ query }: PageProps) {
   const own = player.value;
   const otherPlayer = (
     <>
+      {!token.value && invitation() && <Register />}
       <SignIn />
-      {!token.value && <Register />}
+      {!token.value && !invitation() && <Register />}
       {!carried && <Arrival carried="" />}
     </>
   );
   return (
     <main class="page narrow">
       <header>
-        <h1>{own?.name ?? t("player")}</h1>
+        <h1>{own?.name ?? (shutOut.value ? siteName.value : t("player"))}</h1>
         {own && <Marks of={own} />}
         {own && (
           <a class="button" href={link("profile")}>
@@ -40,9 +44,10 @@ export function PlayerPage({ query }: PageProps) {
           </a>
         )}
       </header>
+      {shutOut.value && <p>{t(own ? "site.members.guest" : "site.members")}</p>}
       {carried && <Arrival carried={carried} />}
       {own && <Account key={own.id} own={own} />}
-      {!token.value && !carried && (
+      {!token.value && !carried && !shutOut.value && (
         <p>
           {t("account.not_needed")} <a href={link("")}>{t("to_lobby")}</a>
         </p>
@@ -54,6 +59,7 @@ export function PlayerPage({ query }: PageProps) {
           <div class="stack">{otherPlayer}</div>
         </details>
       )}
+      <SiteLinks />
     </main>
   );
 }
@@ -83,7 +89,8 @@ function Account({ own }: { own: Player }) {
           <Input label={t("your_name")} value={typed} onChange={setTyped} />
         </InlineForm>
       </div>
-      <Notices registered={!!own.username} />
+      {!shutOut.value && <Notices registered={!!own.username} />}
+      {!shutOut.value && !own.banned && <BlockedPlayers />}
       {own.username ? (
         <>
           <SignedIn username={own.username} />
@@ -134,7 +141,7 @@ function Account({ own }: { own: Player }) {
 function Arrival({ carried }: { carried: string }) {
   const [typed, setTyped] = useState(carried);
   // The secret should not stay in the address bar, or under the Back button.
-  useEffect(() => history.replaceState(null, "", link("player")), []);
+  useEffect(() => void (carried && history.replaceState(null, "", link("player"))), []);
   async function arrive() {
     const key = new URLSearchParams(typed.split("?")[1]).get("key") ?? typed;
     // A header takes nothing but ASCII, and no token has anything else.

@@ -1,6 +1,8 @@
 /** What is shown beside a player's name. */
+import type { Timestamp } from "@bufbuild/protobuf/wkt";
+import { ShieldCheck } from "lucide-preact";
 import type { Player } from "../gen/citadels/v1/lobby_pb";
-import { t } from "../text";
+import { dateTime, t } from "../text";
 import { Tags } from "../ui/controls";
 
 /** Says that a seat, an entrant or a profile is not a person's. */
@@ -16,7 +18,23 @@ export function Mark({
 
 const MARKS = ["program", "moderator", "muted", "banned", "nameLocked"] as const;
 
-/** All that a player and the moderators know of its standing. */
-export const Marks = ({ of }: { of: Player }) => (
-  <Tags of={MARKS.filter((mark) => of[mark]).map((mark) => t(`account.${mark}`))} />
+/** All that a player and the moderators know of the player's standing. */
+export function Marks({ of }: { of: Player }) {
+  const ends: Record<string, Timestamp | undefined> = {
+    muted: of.mutedUntil,
+    banned: of.bannedUntil,
+  };
+  const label = (key: (typeof MARKS)[number]) => {
+    const mark = t(`account.${key}`);
+    return ends[key] ? t("standing.marked_until", { mark, time: dateTime(ends[key]) }) : mark;
+  };
+  return <Tags of={MARKS.filter((mark) => of[mark]).map(label)} />;
+}
+
+/** Its colours and emblem set it apart from any name or message. */
+export const ModeratorMark = () => (
+  <span class="tag moderator">
+    <ShieldCheck />
+    {t("account.moderator")}
+  </span>
 );

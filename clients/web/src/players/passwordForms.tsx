@@ -4,7 +4,9 @@ import { useState } from "preact/hooks";
 import { ACROSS_PAGES, accountService, token } from "../api";
 import { useNoticeSettings } from "../notices/Notices";
 import { become, player, typedName } from "../player";
-import { goBackAfterSignIn, link } from "../route";
+import { goBackAfterSignIn, link, route } from "../route";
+import { site } from "../site";
+import { ContactLink } from "../site/face";
 import { t } from "../text";
 import { Check, Input } from "../ui/controls";
 import { Submit } from "../ui/forms";
@@ -29,13 +31,17 @@ export function NewPassword(props: {
   );
 }
 
+/** The code in a link that invites to the site. A table's link has a code of another kind. */
+export const invitation = () => (route().page === "player" && route().address.inviteCode) || "";
+
 export function Register() {
+  const [code, setCode] = useState(invitation);
   const [username, setUsername] = useState("");
   const [password, setPassword] = useState("");
   const act = useAction();
   async function register() {
     const reply = await accountService.register(
-      { username, password, name: typedName.value },
+      { username, password, name: typedName.value, invitation: code },
       LASTING,
     );
     player.value = reply.player;
@@ -47,6 +53,9 @@ export function Register() {
     <form class="panel stack" aria-label={t("account.register")} onSubmit={act(register)}>
       <h2>{t("account.register")}</h2>
       {token.value && <p>{t("account.register.text")}</p>}
+      {site.value?.membersOnly && (
+        <Input label={t("site.invitation")} value={code} onChange={setCode} />
+      )}
       <NameField />
       <Input
         label={t("account.username")}
@@ -87,11 +96,14 @@ export function SignIn() {
         onChange={setPassword}
       />
       <Submit label={t("account.sign_in")} />
-      {settings?.emailOffered ? (
-        <a href={link("mail/forgot")}>{t("mail.forgot")}</a>
-      ) : (
-        <p class="hint">{t("account.forgotten")}</p>
-      )}
+      <p class="hint">
+        {settings?.emailOffered ? (
+          <a href={link("mail/forgot")}>{t("mail.forgot")}</a>
+        ) : (
+          t("account.forgotten")
+        )}{" "}
+        <ContactLink />
+      </p>
     </form>
   );
 }

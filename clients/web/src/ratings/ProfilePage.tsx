@@ -4,6 +4,7 @@ import { Portrait } from "../art/Art";
 import { catalog, nameOf } from "../catalog";
 import type { CharacterRecord, Profile, SeatsRecord } from "../gen/citadels/v1/rating_pb";
 import { GameList } from "../lobby/GameList";
+import { BlockButton } from "../players/blocking";
 import { Mark } from "../players/marks";
 import { ReportButton } from "../reports/ReportButton";
 import type { PageProps } from "../route";
@@ -41,6 +42,7 @@ export function ProfilePage({ id, query }: PageProps) {
       <Sections profile={profile} />
       {profile.playerId && (
         <div class="buttons">
+          <BlockButton playerId={profile.playerId} name={profile.name} />
           <ReportButton playerId={profile.playerId} name={profile.name} />
         </div>
       )}

@@ -20,6 +20,8 @@ export { default as replay } from "./replay";
 export { default as reports } from "./reports";
 export { default as review } from "./review";
 export { default as seating } from "./seating";
+export { default as site } from "./site";
+export { default as standing } from "./standing";
 export { default as table } from "./table";
 export { default as tournaments } from "./tournaments";
 export { default as waitingRoom } from "./waitingRoom";

@@ -1,9 +1,11 @@
 """`AdminService`."""
 
 from dataclasses import dataclass
+from datetime import timedelta
 from typing import Protocol
 
-from citadels.services.api.requests import read_state
+from citadels.engine.text import Sentence
+from citadels.services.api.requests import read_duration, read_state
 from citadels.services.api.service import Service, limit
 from citadels.services.chat.rows import MessageRows
 from citadels.services.chat.talk import Talk
@@ -15,19 +17,23 @@ from citadels.services.players.acts import Act, Acts
 from citadels.services.players.caller import Caller
 from citadels.services.players.directory import Directory
 from citadels.services.players.moderation import Moderation
+from citadels.services.players.sanctions import Sanctions
+from citadels.services.players.site_invitations import SiteInvitations
 from citadels.services.presenting.chat import ChatMessages
 from citadels.services.presenting.game import GameMessages, timestamp
-from citadels.services.presenting.players import to_act, whole_player
+from citadels.services.presenting.players import to_act, to_site_invitation, whole_player
 from citadels.services.presenting.reports import ReportMessages, quotes
 from citadels.services.ratings.voids import Voids
 from citadels.services.reports.desk import ReportDesk
 from citadels.services.reports.dossiers import Dossiers
 from citadels.services.reports.rows import ReportRows
 from citadels.services.reports.search import Search
-from citadels.services.runtime.limits import CALLS, CHANGES
+from citadels.services.runtime.limits import CALLS, CHANGES, CREATIONS
 from citadels.services.tournaments.organising import Tournaments
 from citadels.v1 import admin_pb2 as pb
 from citadels.v1.lobby_pb2 import Player
+
+_TEN_YEARS = 3653 * 86_400
 
 
 class _AboutPlayer(Protocol):
@@ -40,6 +46,8 @@ class AdminService(Service):
     DESCRIPTOR = pb.DESCRIPTOR.services_by_name["AdminService"]
 
     moderation: Moderation
+    sanctions: Sanctions
+    invitations: SiteInvitations
     acts: Acts
     directory: Directory
     games: Games
@@ -172,19 +180,29 @@ class AdminService(Service):
 
     @limit(CHANGES)
     async def free_name(self, request: pb.FreeNameRequest, caller: Caller) -> pb.FreeNameResponse:
-        return pb.FreeNameResponse(player=await self._mark("free_name", request, caller))
+        act = await self._act("free_name", request, caller)
+        await self.moderation.free_name(act)
+        return pb.FreeNameResponse(player=await self._player(act.player_id))
+
+    @limit(CHANGES)
+    async def warn_player(
+        self, request: pb.WarnPlayerRequest, caller: Caller
+    ) -> pb.WarnPlayerResponse:
+        author, player = await self._moderator(caller), await self.moderation.find(request.player)
+        await self.sanctions.warn(Act(author, "warn", player, reason=request.text))
+        return pb.WarnPlayerResponse(player=await self._player(player))
 
     @limit(CHANGES)
     async def set_muted(self, request: pb.SetMutedRequest, caller: Caller) -> pb.SetMutedResponse:
         kind = "mute" if request.muted else "unmute"
-        return pb.SetMutedResponse(player=await self._mark(kind, request, caller))
+        return pb.SetMutedResponse(player=await self._sanction(kind, request, caller))
 
     @limit(CHANGES)
     async def set_banned(
         self, request: pb.SetBannedRequest, caller: Caller
     ) -> pb.SetBannedResponse:
         kind = "ban" if request.banned else "unban"
-        return pb.SetBannedResponse(player=await self._mark(kind, request, caller))
+        return pb.SetBannedResponse(player=await self._sanction(kind, request, caller))
 
     @limit(CALLS)
     async def inspect_chat(
@@ -208,6 +226,31 @@ class AdminService(Service):
         await self.tournaments.unname(request.tournament_id, author, request.reason)
         return pb.RemoveTournamentNameResponse()
 
+    @limit(CREATIONS)
+    async def create_site_invitation(
+        self, request: pb.CreateSiteInvitationRequest, caller: Caller
+    ) -> pb.CreateSiteInvitationResponse:
+        author = await self._moderator(caller)
+        made = await self.invitations.create(
+            author, request.note, request.uses, request.lifetime.seconds
+        )
+        return pb.CreateSiteInvitationResponse(invitation=to_site_invitation(made))
+
+    @limit(CALLS)
+    async def list_site_invitations(
+        self, request: pb.ListSiteInvitationsRequest, caller: Caller
+    ) -> pb.ListSiteInvitationsResponse:
+        await self._moderator(caller)
+        found = await self.invitations.still_open()
+        return pb.ListSiteInvitationsResponse(invitations=map(to_site_invitation, found))
+
+    @limit(CHANGES)
+    async def revoke_site_invitation(
+        self, request: pb.RevokeSiteInvitationRequest, caller: Caller
+    ) -> pb.RevokeSiteInvitationResponse:
+        await self.invitations.revoke(await self._moderator(caller), request.code)
+        return pb.RevokeSiteInvitationResponse()
+
     @limit(CALLS)
     async def list_acts(self, request: pb.ListActsRequest, caller: Caller) -> pb.ListActsResponse:
         await self._moderator(caller)
@@ -228,9 +271,18 @@ class AdminService(Service):
         author = await self._moderator(caller)
         return Act(author, kind, await self.moderation.find(request.player), reason=request.reason)
 
-    async def _mark(self, kind: str, request: _AboutPlayer, caller: Caller) -> Player:
-        act = await self._act(kind, request, caller)
-        await self.moderation.mark(act)
+    async def _sanction(
+        self, kind: str, request: pb.SetMutedRequest | pb.SetBannedRequest, caller: Caller
+    ) -> Player:
+        act, duration = await self._act(kind, request, caller), None
+        if request.HasField("duration"):
+            length = read_duration(request.duration, 60, _TEN_YEARS, Sentence("bad_sanction_time"))
+            duration = timedelta(milliseconds=length)
+        await (
+            self.sanctions.lift(act)
+            if kind.startswith("un")
+            else self.sanctions.impose(act, duration)
+        )
         return await self._player(act.player_id)
 
     async def _filter(self, typed: str) -> str:

@@ -12,7 +12,7 @@ from citadels.services.api.requests import (
     read_state,
     read_time_limit,
 )
-from citadels.services.api.service import Service, Token, limit, token
+from citadels.services.api.service import Service, Token, limit, open_to_strangers, token
 from citadels.services.games import lists
 from citadels.services.games.access import Access
 from citadels.services.games.registry import Command
@@ -59,6 +59,7 @@ class LobbyService(Service):
         player = pb.Player(id=new.id, name=new.name, program=request.program)
         return pb.CreatePlayerResponse(player=player, token=new.token)
 
+    @open_to_strangers
     @token(Token.EVEN_BANNED)
     @limit(CALLS)
     async def get_player(
@@ -75,6 +76,7 @@ class LobbyService(Service):
         await self.players.rename(player, request.name)
         return pb.RenamePlayerResponse(player=whole_player(await self.players.read(player)))
 
+    @open_to_strangers
     @token(Token.UNCHECKED)  # a retry comes with the token that the first attempt ended
     @limit(CREATIONS)
     async def replace_token(
@@ -83,6 +85,7 @@ class LobbyService(Service):
         old = caller.require_token()
         return pb.ReplaceTokenResponse(token=await self.tokens.replace(old, request.request_id))
 
+    @open_to_strangers
     @token(Token.EVEN_BANNED)
     @limit(CHANGES)
     async def erase_player(

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from citadels.engine.text import find_language
-from citadels.services.api.service import Service, Token, limit, token
+from citadels.services.api.service import Service, Token, limit, open_to_strangers, token
 from citadels.services.notices.addresses import EMAILS, Addresses
 from citadels.services.notices.choices import TESTS, NoticeChoices
 from citadels.services.notices.post import Post
@@ -30,6 +30,7 @@ class NoticeService(Service):
     post: Post
     players: Players
 
+    @open_to_strangers
     @limit(CALLS)
     async def get_notices(
         self, request: pb.GetNoticesRequest, caller: Caller
@@ -65,6 +66,7 @@ class NoticeService(Service):
         await self.addresses.set(caller, request.email, request.password, language)
         return pb.SetEmailResponse(settings=await self._settings(caller))
 
+    @open_to_strangers
     @token(Token.UNCHECKED)
     @limit(CHANGES)
     async def confirm_email(
@@ -73,6 +75,7 @@ class NoticeService(Service):
         await self.addresses.confirm(request.code)
         return pb.ConfirmEmailResponse()
 
+    @open_to_strangers
     @token(Token.UNCHECKED)
     @limit(CHANGES)
     async def unsubscribe_email(
@@ -81,6 +84,7 @@ class NoticeService(Service):
         await self.addresses.unsubscribe(request.code)
         return pb.UnsubscribeEmailResponse()
 
+    @open_to_strangers
     @token(Token.UNCHECKED)
     @limit(EMAILS)
     async def request_password_reset(
@@ -89,6 +93,7 @@ class NoticeService(Service):
         await self.addresses.request_reset(request.account)
         return pb.RequestPasswordResetResponse()
 
+    @open_to_strangers
     @token(Token.UNCHECKED)
     @limit(PASSWORDS, CREATIONS)
     async def reset_password(

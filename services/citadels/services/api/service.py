@@ -41,6 +41,12 @@ def token(check: Token) -> Callable[[H], H]:
     return _mark("token_check", check)
 
 
+def open_to_strangers(handler: H) -> H:
+    """Marks a handler that a members-only site runs without an account. It must show nothing."""
+    vars(handler)["open_to_strangers"] = True
+    return handler
+
+
 def limit(first: Turns | Rate, *more: Turns | Rate) -> Callable[[H], H]:
     """Names a handler's limits, which every handler must do.
 
@@ -52,6 +58,10 @@ def limit(first: Turns | Rate, *more: Turns | Rate) -> Callable[[H], H]:
 
 def token_check(handler: Handler) -> Token:
     return getattr(handler, "token_check", Token.FRESH)
+
+
+def is_open_to_strangers(handler: Handler) -> bool:
+    return hasattr(handler, "open_to_strangers")
 
 
 def limits_of(handler: Handler) -> tuple[Turns | Rate, ...]:

@@ -51,6 +51,7 @@ class ShareService(Service):
             preview, response.revision = previews.of_game(update), update.revision
             is_past = bool(request.revision) or revision.table.ended
             response.settled = is_past and not update.game.private
+        response.settled &= not self.site.members_only
         response.title, response.description = preview.title, preview.description
         if request.with_picture:
             response.picture = await self.pictures.png(preview.subject, caller)

@@ -23,7 +23,7 @@ class Audience(NamedTuple):
 class Shown:
     """A stream's cursor: the messages on its screen. Streams that are in step share one."""
 
-    labels: tuple[tuple[str, str, bool], ...]  # each id, with its speaker's name and mark
+    labels: tuple[tuple[str, str, bool, bool], ...]  # each id, with its speaker's name and marks
 
 
 NOTHING = Shown(())
@@ -47,7 +47,13 @@ class Room:
         self.names = names = PlayerNames(speakers)
         self.speakers = frozenset(names)
         self._labels = {
-            one.id: (one.id, names[one.player], one.player in names.programs) for one in messages
+            one.id: (
+                one.id,
+                names[one.player],
+                one.player in names.programs,
+                one.player in names.moderators,
+            )
+            for one in messages
         }
         self._whole: dict[Audience, Shown] = {}
         self._changes: dict[tuple[Shown, Audience], RoomChange | None] = {}

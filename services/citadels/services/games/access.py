@@ -7,10 +7,11 @@ from typing import Literal, Protocol
 from citadels.engine import OPEN, SPECTATOR
 from citadels.engine.text import Sentence
 from citadels.services.games.errors import game_not_found
-from citadels.services.games.invite_codes import InviteCodes, linked_game, read_code
+from citadels.services.games.invite_codes import InviteCodes, linked_game
 from citadels.services.games.live import LiveGame
 from citadels.services.games.registry import Games
 from citadels.services.players.caller import Caller
+from citadels.services.players.codes import read_code
 from citadels.tables.refusal import Refusal
 from citadels.tables.seating import require_not_barred
 from citadels.tables.table import Table

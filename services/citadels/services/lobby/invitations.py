@@ -9,6 +9,7 @@ from citadels.services.games import lists
 from citadels.services.games.access import require_visible
 from citadels.services.games.folding import Unreadable
 from citadels.services.games.registry import Games
+from citadels.services.players.blocks import Blocks
 from citadels.services.players.caller import Caller
 from citadels.services.players.directory import Directory
 from citadels.services.players.rows import PLAYER_ID
@@ -24,11 +25,12 @@ _DAY = 86_400_000
 
 class Invitations:
     def __init__(
-        self, games: Games, store: EventStore, directory: Directory, limits: Limits
+        self, games: Games, store: EventStore, directory: Directory, blocks: Blocks, limits: Limits
     ) -> None:
         self._games = games
         self._store = store
         self._directory = directory
+        self._blocks = blocks
         self._most_pending = limits.invitations_per_player
 
     async def allow(self, game_id: str, host: Caller, players: Sequence[str]) -> None:
@@ -83,7 +85,12 @@ class Invitations:
 
     async def _check(self, host: str, player: str) -> None:
         row = (await self._directory.get(player)).row if PLAYER_ID.fullmatch(player) else None
-        if row is None or not row.name or row.banned:
+        if (
+            row is None
+            or not row.name
+            or row.banned
+            or await self._blocks.has_blocked(player, host)
+        ):
             raise Refusal("PLAYER_NOT_FOUND", "unknown_invitee")
         if await self._has_declined_often(player, host):
             raise Refusal("TOO_MANY_INVITATIONS", "invitations_declined", limit=DECLINES)

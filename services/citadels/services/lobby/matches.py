@@ -5,6 +5,7 @@ from functools import partial
 
 from citadels.services.games.registry import Games
 from citadels.services.lobby.seeks import Seek, Seeks
+from citadels.services.players.blocks import Blocks
 from citadels.tables import seating
 from citadels.tables.change import Change
 from citadels.tables.refusal import Refusal
@@ -16,15 +17,16 @@ _RENEWAL = 20_000  # clients call every 15 seconds
 
 
 class Matches:
-    def __init__(self, games: Games, seeks: Seeks) -> None:
+    def __init__(self, games: Games, seeks: Seeks, blocks: Blocks) -> None:
         self._games = games
         self._seeks = seeks
+        self._blocks = blocks
 
     async def start_if_ready(self, game_id: str, table: Outline) -> bool:
         """Starts a table that is full or has waited for bots, and says whether it was ready."""
         now, players, full = self._games.now(), table.members, is_full(table)
         bots_at = 0 if full else table.created_at + BOT_WAIT
-        if table.state != "open" or now < bots_at:
+        if table.state != "open" or now < bots_at or await self._blocks.between(players):
             return False
 
         def ready(seeks: list[Seek]) -> bool:

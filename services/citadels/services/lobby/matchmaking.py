@@ -16,6 +16,7 @@ from citadels.services.games.live import LiveGame
 from citadels.services.games.registry import Games
 from citadels.services.lobby.matches import Matches, is_full
 from citadels.services.lobby.seeks import LAPSE, Seek, Seeks
+from citadels.services.players.blocks import Blocks
 from citadels.services.players.caller import Caller
 from citadels.services.players.strength import RatingsOf
 from citadels.tables import seating
@@ -63,6 +64,7 @@ class Matchmaking:
         store: EventStore,
         seeks: Seeks,
         matches: Matches,
+        blocks: Blocks,
         ratings_of: RatingsOf,
     ) -> None:
         self._games = games
@@ -70,6 +72,7 @@ class Matchmaking:
         self._store = store
         self._seeks = seeks
         self._matches = matches
+        self._blocks = blocks
         self._ratings_of = ratings_of
 
     async def find(
@@ -91,7 +94,7 @@ class Matchmaking:
             if game and self._is_answer(game.table.outline, last, request):
                 return game
             outline = game.table.outline if game else None
-            game_id = last.game_id if self._stays(last, outline) else await self._choose(last)
+            game_id = last.game_id if await self._stays(last, outline) else await self._choose(last)
             seek = self._heard(last, game_id)._replace(
                 request=request or ("" if outline and outline.started else last.request),
                 allow_bots=allow_bots,
@@ -161,13 +164,17 @@ class Matchmaking:
         playing = game.state == "running" and not game.seats[seat - 1].held
         return playing and (lists.pool_of(game) == last.pool or self._is_recent(last))
 
-    def _stays(self, last: Seek, table: Outline | None) -> bool:
+    async def _stays(self, last: Seek, table: Outline | None) -> bool:
         """Whether the seek goes on at its table, which another call may be about to open."""
         if table is None:
             return self._is_recent(last)
         if table.state != "open" or lists.pool_of(table) != last.pool:
             return False
-        return last.player_id in table.members or (self._is_recent(last) and not is_full(table))
+        if last.player_id in table.members:
+            return True
+        together = table.members | {last.player_id}
+        has_room = self._is_recent(last) and not is_full(table)
+        return has_room and not (await self._blocks.between(together)).among(together)
 
     def _heard(self, last: Seek, game_id: str) -> Seek:
         """The seek after a call by its player, which puts it at this table."""
@@ -191,9 +198,14 @@ class Matchmaking:
         rows = await lists.whole(self._store, lists.matched(pool, "open"))
         tables = {row.game_id: lists.outline_from(row.summary) for row in reversed(rows)}
         if tables:
-            ratings = await self._ratings_of({player}.union(*(t.members for t in tables.values())))
-            now = self._games.now()
-            gaps = {one: gap(table, player, ratings, now) for one, table in tables.items()}
+            everyone = {player}.union(*(table.members for table in tables.values()))
+            ratings = await self._ratings_of(everyone)
+            blocked, now = await self._blocks.between(everyone), self._games.now()
+            gaps = {
+                one: gap(table, player, ratings, now)
+                for one, table in tables.items()
+                if not blocked.among(table.members | {player})
+            }
             if fitting := {one: distance for one, distance in gaps.items() if distance is not None}:
                 return min(fitting, key=fitting.__getitem__)
         game_id = newest[0].game_id if newest else ""

@@ -12,6 +12,7 @@ from citadels.services.lobby import matchmaking
 from citadels.services.lobby.matches import PRESENT, Matches, is_full, unseat
 from citadels.services.lobby.matchmaking import Matchmaking
 from citadels.services.lobby.seeks import LAPSE, Seeks
+from citadels.services.players.blocks import Blocks
 from citadels.services.players.strength import RatingsOf
 from citadels.services.runtime.heartbeat import DatabaseHeartbeat
 from citadels.tables.change import Change
@@ -29,6 +30,7 @@ class SeekingTables:
         seeks: Seeks,
         finding: Matchmaking,
         matches: Matches,
+        blocks: Blocks,
         ratings_of: RatingsOf,
         has_stream: Callable[[str], bool],
         heartbeat: DatabaseHeartbeat,
@@ -38,6 +40,7 @@ class SeekingTables:
         self._seeks = seeks
         self._finding = finding
         self._matches = matches
+        self._blocks = blocks
         self._ratings_of = ratings_of
         self._has_stream = has_stream
         self._heartbeat = heartbeat
@@ -49,14 +52,23 @@ class SeekingTables:
             return
         tables = {row.game_id: lists.outline_from(row.summary) for row in reversed(rows)}
         present = await self._present(tables)
-        ratings = await self._ratings_of({one for t in tables.values() for one in t.members})
+        everyone = {one for table in tables.values() for one in table.members}
+        ratings, blocked = await self._ratings_of(everyone), await self._blocks.between(everyone)
+
+        def takes_all(older: Outline, table: Outline) -> bool:
+            now = self._games.now()
+            fit = all(
+                matchmaking.gap(older, one, ratings, now) is not None for one in table.members
+            )
+            return fit and not is_full(table) and not blocked.among(older.members | table.members)
+
         older: dict[str, list[Outline]] = {}
         for game_id, table in tables.items():
-            others, now = older.setdefault(lists.pool_of(table), []), self._games.now()
+            others = older.setdefault(lists.pool_of(table), [])
             with suppress(Refusal, Unreadable):  # it has changed since it was listed
                 if gone := {one for one in table.members if (game_id, one) not in present}:
                     await self._games.change(game_id, partial(unseat, players=gone))
-                elif not is_full(table) and any(_takes_all(o, table, ratings, now) for o in others):
+                elif blocked.among(table.members) or any(takes_all(one, table) for one in others):
                     await self._merge(game_id)
                 elif not await self._matches.start_if_ready(game_id, table):
                     others.append(table)
@@ -84,7 +96,3 @@ class SeekingTables:
         game = await self._games.get(game_id)
         for player in game.table.outline.members:
             await self._finding.move(player, game)
-
-
-def _takes_all(older: Outline, table: Outline, ratings: Mapping[str, float], now: int) -> bool:
-    return all(matchmaking.gap(older, one, ratings, now) is not None for one in table.members)

@@ -25,12 +25,14 @@ from citadels.services.reports.feature import REPORTING
 from citadels.services.review.feature import REVIEW
 from citadels.services.runtime.feature import Feature
 from citadels.services.sharing.feature import SHARING
+from citadels.services.site.feature import SITE
 from citadels.services.tournaments.feature import TOURNAMENTS
 from citadels.services.upkeep.feature import UPKEEP
 
 FEATURES: dict[Feature, list[type[Service]]] = {
+    SITE: [CatalogService],
     PLAYERS: [AccountService, AdminService],
-    GAMES: [GameService, CatalogService],
+    GAMES: [GameService],
     RATINGS: [RatingService],
     TOURNAMENTS: [TournamentService],
     LOBBY: [LobbyService, ReplayService],

@@ -9,13 +9,14 @@ from citadels.eventstore import Database, EventStore, Projector, Rejected, Store
 from citadels.services.games import lists
 from citadels.services.games.folding import Unreadable, last_table
 from citadels.services.games.invite_code_rows import InviteCodeRows
-from citadels.services.games.invite_codes import linked_game, read_code
+from citadels.services.games.invite_codes import linked_game
 from citadels.services.games.pruning import delete_games
 from citadels.services.games.registry import Games
 from citadels.services.node.features import CHECKS, PROJECTIONS
 from citadels.services.node.status import findings
 from citadels.services.node.upgrade import is_upgraded
 from citadels.services.players.acts import OPERATOR, Act, Acts
+from citadels.services.players.codes import read_code
 from citadels.services.players.moderation import OperatorActs
 from citadels.services.runtime.findings import Finding
 from citadels.services.upkeep.old_games import Keeping, prune_old_games

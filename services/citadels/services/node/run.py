@@ -49,7 +49,10 @@ async def run_node(
         )
         site = site_of(settings, listener.getsockname()[1])
         parts, services = await assemble(settings, site, database, hints, heartbeat, background)
-        calls, streams = calls_of(services, parts[Tokens], parts[Meter], settings), parts[Streams]
+        calls, streams = (
+            calls_of(services, parts[Tokens], parts[Meter], settings, site),
+            parts[Streams],
+        )
         grpc_port, http_port = GrpcPort(calls, settings), HttpPort(calls, settings, site, report)
 
         async def report_health() -> None:

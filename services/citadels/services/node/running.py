@@ -29,7 +29,7 @@ class Node:
 
 def site_of(settings: Settings, http_port: int) -> Site:
     url = settings.site_url or _url(settings, sockets.for_other_machines(settings.host), http_port)
-    return Site(settings.site_name, url, url_is_guessed=not settings.site_url)
+    return Site(settings.site_name, url, not settings.site_url, settings.members_only)
 
 
 def _url(settings: Settings, host: str, port: int) -> str:

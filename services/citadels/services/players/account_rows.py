@@ -41,7 +41,8 @@ class AccountRows:
             for look in sorted(username_looks(account.username)):
                 lock = func.pg_advisory_xact_lock(func.hashtextextended(look, 1))
                 connection.execute(select(lock))
-            if _is_taken(connection, account.username):
+            own = select(players.c.username).where(players.c.id == account.player)
+            if connection.scalar(own.with_for_update()) or _is_taken(connection, account.username):
                 return False
             first(connection)
             return connection.execute(change).rowcount > 0

@@ -1,6 +1,8 @@
 """Registering, signing in, and changing a password."""
 
 from collections.abc import Callable
+from contextlib import suppress
+from typing import NamedTuple
 
 from sqlalchemy import Connection, insert
 
@@ -12,35 +14,56 @@ from citadels.services.players.guesses import PasswordGuesses
 from citadels.services.players.passwords import check_new_password, hash_password, matches
 from citadels.services.players.players import NewPlayer
 from citadels.services.players.schema import players
+from citadels.services.players.site_invitations import SiteInvitations, use_invitation
 from citadels.services.players.tokens import hash_token, invalid_token, new_token
 from citadels.services.players.usernames import checked_username
 from citadels.services.runtime.limits import LOOKUPS
+from citadels.services.site.face import Site
 from citadels.tables.refusal import Refusal
+
+_MAY_BE_A_RETRY = "USERNAME_TAKEN", "BAD_INVITATION"
+
+
+class Registration(NamedTuple):
+    username: str
+    password: str
+    invitation: str
 
 
 class Accounts:
-    def __init__(self, rows: AccountRows, directory: Directory, guesses: PasswordGuesses) -> None:
+    def __init__(
+        self,
+        rows: AccountRows,
+        directory: Directory,
+        guesses: PasswordGuesses,
+        invitations: SiteInvitations,
+        site: Site,
+    ) -> None:
         self._rows = rows
         self._directory = directory
         self._guesses = guesses
+        self._invitations = invitations
+        self._members_only = site.members_only
 
-    async def register(self, caller: Caller, username: str, password: str) -> None:
+    async def register(self, caller: Caller, wanted: Registration) -> None:
         """Gives a guest an account."""
-        player = caller.player
-        if await self._claim(caller, player, username, password, lambda _: None):
+        try:
+            await self._claim(caller, caller.player, wanted, lambda _: None)
             return
-        account = await self._rows.find(username)
-        row = (await self._directory.get_afresh(player)).row
-        if not row.name:
-            raise invalid_token()
-        if not row.username:
-            raise _taken(caller, username)
-        async with self._guesses.attempt(caller.address, username):  # a retry has the same password
-            if account.player != player or not await matches(password, account.password_hash):
+        except Refusal as refusal:
+            row = (await self._directory.get_afresh(caller.player)).row
+            if not row.name:
+                raise invalid_token() from None
+            if not row.username or refusal.reason not in _MAY_BE_A_RETRY:
+                raise
+        async with self._guesses.attempt(caller.address, row.username):
+            account = await self._rows.find(wanted.username)
+            own = account.password_hash if account.player == caller.player else ""
+            if not await matches(wanted.password, own):
                 raise Refusal("ALREADY_REGISTERED", "already_registered")
 
     async def register_new(
-        self, caller: Caller, new: NewPlayer, username: str, password: str
+        self, caller: Caller, new: NewPlayer, wanted: Registration
     ) -> tuple[str, str]:
         """Makes a player and their account together. Returns the id and a token."""
 
@@ -48,13 +71,14 @@ class Accounts:
             connection.execute(insert(players).values(id=new.id, name=new.name))
             add_device(connection, new.id, hash_token(new.token))
 
-        if await self._claim(caller, new.id, username, password, create):
-            return new.id, new.token
-        taken = _taken(caller, username)
         try:
-            return await self.sign_in(username, password, caller.address)  # it may be a retry
-        except Refusal:
-            raise taken from None
+            await self._claim(caller, new.id, wanted, create)
+        except Refusal as refusal:
+            if refusal.reason in _MAY_BE_A_RETRY:
+                with suppress(Refusal):
+                    return await self.sign_in(wanted.username, wanted.password, caller.address)
+            raise
+        return new.id, new.token
 
     async def find(self, username: str) -> str:
         """The id of the player who has the username."""
@@ -85,21 +109,27 @@ class Accounts:
             return await self._add_device(account, account.password_hash)
 
     async def _claim(
-        self,
-        caller: Caller,
-        player: str,
-        username: str,
-        password: str,
-        first: Callable[[Connection], None],
-    ) -> bool:
-        """Gives the player the account, unless the username is taken or they have one."""
+        self, caller: Caller, player: str, wanted: Registration, first: Callable[[Connection], None]
+    ) -> None:
+        """Gives the player the account, in one transaction with `first`."""
+        username, password, invitation = wanted
+
+        def prepare(connection: Connection) -> None:
+            first(connection)
+            if self._members_only:
+                use_invitation(connection, invitation)
+
         check_new_password(password, username)
+        if self._members_only:
+            await self._invitations.check(caller, invitation)
         caller.check(LOOKUPS)
-        if await self._rows.is_taken(username):
-            return False
-        account = Account(player, checked_username(username), await hash_password(password))
-        with self._directory.changing(player):
-            return await self._rows.register(account, first)
+        if not await self._rows.is_taken(username):
+            account = Account(player, checked_username(username), await hash_password(password))
+            with self._directory.changing(player):
+                if await self._rows.register(account, prepare):
+                    return
+        caller.spend(LOOKUPS)  # because the refusal tells that the username exists
+        raise Refusal("USERNAME_TAKEN", "username_taken", username=username)
 
     async def _add_device(self, account: Account, new_password_hash: str = "") -> tuple[str, str]:
         token = new_token()
@@ -107,11 +137,6 @@ class Accounts:
             if not await self._rows.sign_in(account, hash_token(token), new_password_hash):
                 raise _wrong_password()  # it has changed since it was checked
         return account.player, token
-
-
-def _taken(caller: Caller, username: str) -> Refusal:
-    caller.spend(LOOKUPS)  # because the refusal tells that the username exists
-    return Refusal("USERNAME_TAKEN", "username_taken", username=username)
 
 
 def _wrong_password() -> Refusal:

@@ -65,12 +65,10 @@ class Caller:
         return self.player
 
     def refuse_banned(self) -> None:
-        if self.row.banned:
-            raise Refusal("BANNED", "you_are_banned")
+        self.row.refuse_banned()
 
     def refuse_muted(self) -> None:
-        if self.row.muted:
-            raise Refusal("MUTED", "you_are_muted")
+        self.row.refuse_muted()
 
     @property
     def row(self) -> PlayerRow:

@@ -29,11 +29,12 @@ class Identity:
 
 
 class PlayerNames(dict[str, str]):
-    """Players' names by id, and which of those players are programs."""
+    """Players' names by id, and which of those players are programs or moderators."""
 
     def __init__(self, players: Collection[Identity] = ()) -> None:
         super().__init__((player.id, player.row.name) for player in players)
         self.programs = frozenset(player.id for player in players if player.row.program)
+        self.moderators = frozenset(player.id for player in players if player.row.moderator)
 
 
 class Directory:

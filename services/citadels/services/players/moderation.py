@@ -7,20 +7,18 @@ from sqlalchemy import Connection, select, update
 from citadels.eventstore import Database
 from citadels.services.players.account_rows import set_password
 from citadels.services.players.acts import OPERATOR, Act, Acts
-from citadels.services.players.departures import BAN, Departures, schedule
 from citadels.services.players.directory import Directory
 from citadels.services.players.names import checked_name
 from citadels.services.players.passwords import hash_password
 from citadels.services.players.rows import PLAYER_ID, PlayerRows
+from citadels.services.players.sanctions import refuse_moderator
 from citadels.services.players.schema import former_players, players
+from citadels.services.players.site_invitations import SiteInvitation, SiteInvitations
 from citadels.services.players.usernames import username_key
+from citadels.services.runtime.limits import Limits
 from citadels.tables.refusal import Refusal
 
 _MARKS = {
-    "mute": ("muted", True),
-    "unmute": ("muted", False),
-    "ban": ("banned", True),
-    "unban": ("banned", False),
     "free_name": ("name_locked", False),
     "appoint": ("moderator", True),
     "dismiss": ("moderator", False),
@@ -28,51 +26,34 @@ _MARKS = {
 
 
 class Moderation:
-    def __init__(
-        self,
-        database: Database,
-        directory: Directory,
-        departures: Departures,
-        name_length: int,
-    ) -> None:
+    def __init__(self, database: Database, directory: Directory, limits: Limits) -> None:
         self._database = database
         self._acts = Acts(database)
-        self._rows = PlayerRows(database)
         self._directory = directory
-        self._departures = departures
-        self._name_length = name_length
+        self._name_length = limits.name_length
 
     async def find(self, typed: str, *, even_former: bool = False) -> str:
         return await _find(self._database, typed, even_former=even_former)
 
-    async def mark(self, act: Act) -> None:
-        """Mutes or bans a player, lifts either, or frees its name, as the act's kind says."""
-        if act.kind in ("mute", "ban"):
-            await self._refuse_moderator(act.player_id)
+    async def free_name(self, act: Act) -> None:
         with self._directory.changing(act.player_id):
             await self._acts.do(act, lambda connection: _mark(connection, act))
-        if act.kind == "ban":
-            await self._departures.take_out_banned(act.player_id)
 
     async def impose_name(self, act: Act, name: str) -> None:
         """Renames a player, who cannot change that until the name is freed."""
         name, player = checked_name(name, self._name_length), players.c.id == act.player_id
 
         def impose(connection: Connection) -> Act | bool:
-            found = select(players.c.name, players.c.name_locked).where(player).with_for_update()
+            refuse_moderator(connection, act.player_id)
+            found = select(players.c.name, players.c.name_locked).where(player)
             old = connection.execute(found).first()
             if old is None or tuple(old) == (name, True):
                 return False
             connection.execute(update(players).where(player).values(name=name, name_locked=True))
             return act._replace(detail=f"{old.name} → {name}")
 
-        await self._refuse_moderator(act.player_id)
         with self._directory.changing(act.player_id):
             await self._acts.do(act, impose)
-
-    async def _refuse_moderator(self, player: str) -> None:
-        if any(row.moderator for row in (await self._rows.read([player])).values()):
-            raise Refusal("PLAYER_IS_MODERATOR", "player_is_moderator")
 
 
 class OperatorActs:
@@ -82,6 +63,7 @@ class OperatorActs:
         self._database = database
         self._acts = Acts(database)
         self._rows = PlayerRows(database)
+        self.invitations = SiteInvitations(database)
 
     async def set_moderator(self, typed: str, *, moderator: bool) -> str:
         """Returns the player's name and id."""
@@ -91,6 +73,12 @@ class OperatorActs:
         await self._acts.do(act, lambda connection: _mark(connection, act))
         [row] = (await self._rows.read([act.player_id])).values()
         return f"{row.name} ({act.player_id})"
+
+    async def invite(self, note: str, uses: int, seconds: int) -> SiteInvitation:
+        return await self.invitations.create(OPERATOR, note, uses, seconds)
+
+    async def revoke(self, code: str) -> None:
+        await self.invitations.revoke(OPERATOR, code)
 
     async def moderators(self) -> list[tuple[str, str, str]]:
         """The id, username and name of each."""
@@ -130,7 +118,4 @@ async def _find(database: Database, typed: str, *, even_former: bool = False) ->
 def _mark(connection: Connection, act: Act) -> bool:
     mark, value = _MARKS[act.kind]
     change = update(players).where(players.c.id == act.player_id, players.c[mark] != value)
-    changed = connection.execute(change.values({mark: value})).rowcount > 0
-    if changed and act.kind == "ban":
-        schedule(BAN, act.player_id, connection)
-    return changed
+    return connection.execute(change.values({mark: value})).rowcount > 0

@@ -51,9 +51,14 @@ class Players:
             if not await self._rows.rename(player, name):
                 if not (row := (await self._rows.read([player])).get(player)):
                     raise invalid_token()
-                if row.name_locked:
-                    raise Refusal("NAME_LOCKED", "name_locked")
-                raise Refusal("MUTED", "you_are_muted")
+                row.refuse_muted()
+                raise Refusal("NAME_LOCKED", "name_locked")
+
+    async def acknowledge_warning(self, player: str, warning: str) -> Identity:
+        if warning == (await self._directory.get_afresh(player)).row.warning:
+            with self._directory.changing(player):
+                await self._rows.clear_warning(player, warning)
+        return await self._directory.get(player)
 
     async def erase(self, player: str) -> None:
         await self._departures.erase(player)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection
+from datetime import UTC, datetime
 from typing import NamedTuple
 
 from sqlalchemy import (
@@ -17,7 +18,8 @@ from sqlalchemy import (
 )
 
 from citadels.eventstore import Batches, Database, Frequent
-from citadels.services.players.schema import MARKS, changes, devices, players
+from citadels.services.players.schema import STANDING, changes, devices, players
+from citadels.tables.refusal import Refusal
 
 PLAYER_ID = re.compile("[a-z0-9_]{1,64}")  # anything else is not worth a query
 
@@ -41,7 +43,7 @@ _BY_IDS = Frequent(
         .where(devices.c.player_id == players.c.id)
         .scalar_subquery(),
         players.c.username,
-        *(players.c[mark] for mark in MARKS),
+        *(players.c[one] for one in STANDING),
     ).where(players.c.id == _IDS)
 )
 _CHANGES = Frequent(select(changes))
@@ -58,6 +60,25 @@ class PlayerRow(NamedTuple):
     muted: bool = False
     banned: bool = False
     name_locked: bool = False  # a moderator chose the name
+    muted_until: datetime | None = None  # None if it has no end
+    banned_until: datetime | None = None
+    warning: str = ""  # a moderator's, until the player has read it
+
+    def refuse_banned(self) -> None:
+        if self.banned:
+            if self.banned_until:
+                raise Refusal("BANNED", "you_are_banned_until", time=in_utc(self.banned_until))
+            raise Refusal("BANNED", "you_are_banned")
+
+    def refuse_muted(self) -> None:
+        if self.muted:
+            if self.muted_until:
+                raise Refusal("MUTED", "you_are_muted_until", time=in_utc(self.muted_until))
+            raise Refusal("MUTED", "you_are_muted")
+
+
+def in_utc(time: datetime) -> str:
+    return f"{time.astimezone(UTC):%Y-%m-%d %H:%M} UTC"
 
 
 class _New(NamedTuple):
@@ -101,6 +122,11 @@ class PlayerRows:
         await self._database.execute(
             update(players).where(players.c.id == player).values(program=True)
         )
+
+    async def clear_warning(self, player: str, warning: str) -> None:
+        """Leaves a newer one, which the player has not read."""
+        read = update(players).where(players.c.id == player, players.c.warning == warning)
+        await self._database.execute(read.values(warning=""))
 
     async def changes(self) -> dict[str, str]:
         """The player of each recent change, by the change's id. A trigger records them."""

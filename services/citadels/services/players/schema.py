@@ -7,6 +7,7 @@ from sqlalchemy import (
     Boolean,
     Column,
     DateTime,
+    Integer,
     LargeBinary,
     Table,
     Text,
@@ -21,6 +22,7 @@ from sqlalchemy.dialects.postgresql import ARRAY
 from citadels.services.runtime.schema import Never, OlderThan, declare, deleted_by, rows_by
 
 MARKS = "program", "moderator", "muted", "banned", "name_locked"
+STANDING = *MARKS, "muted_until", "banned_until", "warning"
 
 players = declare(
     "players",
@@ -32,8 +34,11 @@ players = declare(
     Column("username_looks", ARRAY(Text)),
     Column("password_hash", Text),
     *(Column(mark, Boolean) for mark in MARKS),
+    Column("muted_until", DateTime(timezone=True)),
+    Column("banned_until", DateTime(timezone=True)),
+    Column("warning", Text),
     erase=deleted_by("id"),
-    export=rows_by("id", "id", "name", "username", "created_at", *MARKS),
+    export=rows_by("id", "id", "name", "username", "created_at", *STANDING),
     prune=Never("Only the player ends an account. `prune_guests` erases guests who never played."),
 )
 devices = declare(
@@ -64,6 +69,27 @@ former_players = declare(
     erase=_FORMER,
     export=_FORMER,
     prune=_FORMER,
+)
+blocks = declare(
+    "blocks",
+    Column("player_id", Text),
+    Column("blocked_id", Text),
+    Column("at", DateTime(timezone=True)),
+    erase=deleted_by("player_id", "blocked_id"),
+    export=rows_by("player_id", "blocked_id", "at"),
+    prune=Never("A block lasts until its player lifts it."),
+)
+_OF_THE_SITE = Never("An invitation names no player.")
+site_invitations = declare(
+    "site_invitations",
+    Column("code", Text),
+    Column("note", Text),
+    Column("uses", Integer),
+    Column("used", Integer),
+    Column("expires_at", DateTime(timezone=True)),
+    erase=_OF_THE_SITE,
+    export=_OF_THE_SITE,
+    prune=OlderThan("expires_at", timedelta(days=1)),
 )
 _BRIEF = Never("A row holds only an id, and nodes delete it after a minute.")
 changes = declare(

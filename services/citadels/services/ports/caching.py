@@ -10,7 +10,7 @@ SETTLED = "public, max-age=60"
 
 def is_settled(call: Call, response: bytes) -> bool:
     """Whether the answer is a public game that has ended."""
-    if call.response_type is not GetGameResponse:
+    if call.needs_member or call.response_type is not GetGameResponse:
         return False
     return is_public_and_ended(GetGameResponse.FromString(response).update.game)
 

@@ -6,7 +6,14 @@ from google.protobuf import json_format, message_factory
 from google.protobuf.descriptor import MethodDescriptor
 from google.protobuf.message import DecodeError, Message
 
-from citadels.services.api.service import Handler, Service, limits_of, token_check
+from citadels.services.api.service import (
+    Handler,
+    Service,
+    Token,
+    is_open_to_strangers,
+    limits_of,
+    token_check,
+)
 from citadels.services.describing.declarations import changes_nothing
 from citadels.services.players.tokens import Tokens
 from citadels.services.ports.admission import Admission
@@ -14,6 +21,7 @@ from citadels.services.ports.settings import PortSettings
 from citadels.services.runtime import metrics
 from citadels.services.runtime.limits import CALLS, REQUESTS, UPLOADS, Limits, Rate, Turns
 from citadels.services.runtime.rates import Meter
+from citadels.services.site.face import Site
 from citadels.tables.refusal import Refusal
 
 REASON_TRAILER = "citadels-reason"
@@ -29,6 +37,7 @@ class Call:
         tokens: Tokens,
         admission: Admission,
         settings: PortSettings,
+        site: Site,
     ) -> None:
         self.name: str = method.name
         self.service: str = method.containing_service.full_name
@@ -38,6 +47,9 @@ class Call:
         self.response_type = message_factory.GetMessageClass(method.output_type)
         self.handler = handler
         self.token_check = token_check(handler)
+        self.needs_member = site.members_only and not is_open_to_strangers(handler)
+        if self.needs_member and self.token_check is Token.UNCHECKED:
+            self.token_check = Token.FRESH
         self.tokens = tokens
         named = limits_of(handler)
         self.rates = [one for one in named if isinstance(one, Rate)]
@@ -80,11 +92,11 @@ class Call:
 
 
 def calls_of(
-    services: Iterable[Service], tokens: Tokens, meter: Meter, settings: PortSettings
+    services: Iterable[Service], tokens: Tokens, meter: Meter, settings: PortSettings, site: Site
 ) -> list[Call]:
     admission = Admission(meter)
     return [
-        Call(method, service.handler(method), tokens, admission, settings)
+        Call(method, service.handler(method), tokens, admission, settings, site)
         for service in services
         for method in service.DESCRIPTOR.methods
     ]

@@ -155,6 +155,8 @@ class Visit:
             cached = check is Token.CACHED
             caller.identity = await self._call.tokens.owner(caller.token, cached=cached)
             self._refuse_banned()
+        if self._call.needs_member and not caller.row.username:
+            raise Refusal("MEMBERS_ONLY", "members_only")
 
     def _refuse_banned(self) -> None:
         if self._call.token_check is not Token.EVEN_BANNED:

@@ -42,6 +42,7 @@ def _to_message(message: Message, names: PlayerNames) -> pb.ChatMessage:
         player_id=message.player,
         name=names[message.player],
         program=message.player in names.programs,
+        moderator=message.player in names.moderators,
         text=message.text,
         time=timestamp(message.at),
     )

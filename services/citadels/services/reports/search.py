@@ -6,9 +6,10 @@ from sqlalchemy import func, select
 
 from citadels.eventstore import Database
 from citadels.services.games.invite_code_rows import InviteCodeRows
-from citadels.services.games.invite_codes import linked_game, read_code
+from citadels.services.games.invite_codes import linked_game
 from citadels.services.games.live import LiveGame
 from citadels.services.games.registry import Games
+from citadels.services.players.codes import read_code
 from citadels.services.players.moderation import Moderation
 from citadels.services.players.schema import players
 from citadels.tables.refusal import Refusal

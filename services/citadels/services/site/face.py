@@ -8,3 +8,4 @@ class Site:
     name: str
     url: str  # what every link starts with. It has no slash at its end
     url_is_guessed: bool  # the operator gave none, so it is this machine's address
+    members_only: bool

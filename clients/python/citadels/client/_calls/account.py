@@ -10,9 +10,13 @@ from citadels.v1.lobby_pb2 import Player
 
 
 class AccountCalls(Calls):
-    async def register(self, username: str, password: str, *, name: str = "") -> Player:
+    async def register(
+        self, username: str, password: str, *, name: str = "", invitation: str = ""
+    ) -> Player:
         """Gives the player a username and a password. With no token, it makes one called `name`."""
-        request = pb.RegisterRequest(username=username, password=password, name=name)
+        request = pb.RegisterRequest(
+            username=username, password=password, name=name, invitation=invitation
+        )
         response = await self._server.call(lambda c: Stub(c).Register, request)
         self._server.token = response.token or self._server.token
         return response.player
@@ -70,3 +74,18 @@ class AccountCalls(Calls):
                     file.seek(0)
                     file.truncate()
                 file.write(part.chunk)
+
+    async def block_player(self, player_id: str, *, unblock: bool = False) -> None:
+        """Mutes a player, stops their invitations, and keeps matchmaking from seating them here."""
+        request = pb.BlockPlayerRequest(player_id=player_id, unblock=unblock)
+        await self._server.call(lambda c: Stub(c).BlockPlayer, request)
+
+    async def list_blocked(self) -> list[Player]:
+        """The players who are blocked, the latest first."""
+        request = pb.ListBlockedRequest()
+        return [*(await self._server.call(lambda c: Stub(c).ListBlocked, request)).players]
+
+    async def acknowledge_warning(self, warning: str) -> Player:
+        """Says that the player has read this `warning` of a moderator's."""
+        request = pb.AcknowledgeWarningRequest(warning=warning)
+        return (await self._server.call(lambda c: Stub(c).AcknowledgeWarning, request)).player

@@ -1,8 +1,9 @@
 """The calls of `AdminService`."""
 
 from collections.abc import AsyncGenerator
+from datetime import timedelta
 
-from citadels.client._calls.base import Calls
+from citadels.client._calls.base import Calls, to_duration
 from citadels.v1 import admin_pb2 as pb
 from citadels.v1.admin_pb2_grpc import AdminServiceStub as Stub
 from citadels.v1.chat_pb2 import ChatMessage
@@ -78,15 +79,49 @@ class AdminCalls(Calls):
         request = pb.FreeNameRequest(player=player, reason=reason)
         return (await self._server.call(lambda c: Stub(c).FreeName, request)).player
 
-    async def set_muted(self, player: str, muted: bool, *, reason: str = "") -> Player:
-        """Stops a player from chatting, or lets it again."""
-        request = pb.SetMutedRequest(player=player, muted=muted, reason=reason)
+    async def warn_player(self, player: str, text: str) -> Player:
+        """Shows a player a warning, until they have read it."""
+        request = pb.WarnPlayerRequest(player=player, text=text)
+        return (await self._server.call(lambda c: Stub(c).WarnPlayer, request)).player
+
+    async def set_muted(
+        self, player: str, muted: bool, *, reason: str = "", duration: timedelta | None = None
+    ) -> Player:
+        """Stops a player from chatting, for a time or until that is lifted; or lifts it."""
+        request = pb.SetMutedRequest(
+            player=player, muted=muted, reason=reason, duration=to_duration(duration)
+        )
         return (await self._server.call(lambda c: Stub(c).SetMuted, request)).player
 
-    async def set_banned(self, player: str, banned: bool, *, reason: str = "") -> Player:
-        """Bans a player, or lifts the ban."""
-        request = pb.SetBannedRequest(player=player, banned=banned, reason=reason)
+    async def set_banned(
+        self, player: str, banned: bool, *, reason: str = "", duration: timedelta | None = None
+    ) -> Player:
+        """Bans a player, for a time or until that is lifted; or lifts it."""
+        request = pb.SetBannedRequest(
+            player=player, banned=banned, reason=reason, duration=to_duration(duration)
+        )
         return (await self._server.call(lambda c: Stub(c).SetBanned, request)).player
+
+    async def create_site_invitation(
+        self, *, uses: int = 0, lifetime: timedelta | None = None, note: str = ""
+    ) -> pb.SiteInvitation:
+        """Makes a code for joining a members-only site: by default for one person, for a week."""
+        request = pb.CreateSiteInvitationRequest(
+            uses=uses, lifetime=to_duration(lifetime), note=note
+        )
+        # A repeat leaves behind at worst a code that nobody was given.
+        return (await self._server.call(lambda c: Stub(c).CreateSiteInvitation, request)).invitation
+
+    async def list_site_invitations(self) -> list[pb.SiteInvitation]:
+        """The invitations to the site that can still be used."""
+        request = pb.ListSiteInvitationsRequest()
+        response = await self._server.call(lambda c: Stub(c).ListSiteInvitations, request)
+        return [*response.invitations]
+
+    async def revoke_site_invitation(self, code: str) -> None:
+        """Ends an invitation to the site."""
+        request = pb.RevokeSiteInvitationRequest(code=code)
+        await self._server.call(lambda c: Stub(c).RevokeSiteInvitation, request)
 
     async def inspect_chat(self, game_id: str) -> list[ChatMessage]:
         """A game's chat, oldest first, of a private game too."""

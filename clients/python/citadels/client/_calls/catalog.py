@@ -9,7 +9,8 @@ from citadels.v1.setup_pb2 import Setup
 class CatalogCalls(Calls):
     async def get_site(self) -> pb.Site:
         """What the operator says of the site: its name, address and pages."""
-        return (await self._server.call(lambda c: Stub(c).GetSite, pb.GetSiteRequest())).site
+        request = pb.GetSiteRequest(language=self._server.language)
+        return (await self._server.call(lambda c: Stub(c).GetSite, request)).site
 
     async def get_catalog(self) -> pb.GetCatalogResponse:
         """The names and rules text of every card, preset and bot."""
