@@ -1,4 +1,4 @@
-"""The CPU for a stored move, beside boardgame.io's on the same PostgreSQL."""
+"""The CPU for a stored move on `Play`, beside boardgame.io's on the same PostgreSQL."""
 
 import asyncio
 import os
@@ -9,14 +9,14 @@ from contextlib import asynccontextmanager
 import psutil
 from psycopg.conninfo import conninfo_to_dict
 
+from benchmarks.daemons import lay_for_daemons
 from benchmarks.figures import Figure
 from benchmarks.loads import AT_ONCE, Playing
-from benchmarks.matches import lay_watched
 from benchmarks.meter import Meter, Usage
 from benchmarks.rig import ROOT, Miscount, Rig, program
 from benchmarks.rounds import alternate, usual
 from benchmarks.scripts import script
-from benchmarks.wires import Wires, in_batches
+from benchmarks.wires import Wires
 
 _FOLDER = ROOT / "benchmarks" / "boardgame_io"
 # Its cost grows with a match's log, so its matches must stay shorter than our games.
@@ -29,7 +29,7 @@ async def measure(rig: Rig) -> list[Figure]:
     _install()
     with rig.node() as node:
         async with Wires(node.address) as wires, _their_side(rig) as theirs:
-            matches = await in_batches(lay_watched(wires, script(n)) for n in range(2 * AT_ONCE))
+            matches = await lay_for_daemons(wires, [script(n) for n in range(2 * AT_ONCE)])
             ours = Playing(node, matches, _OUR_MOVES)
             _, _, *rounds = await alternate(2 + _ROUNDS, ours, theirs)
     return beside_boardgame_io([(1000 * one.cpu, 1000 * other.cpu) for one, other in rounds])

@@ -25,7 +25,8 @@ SERVICES = [
     if module.name.endswith("_pb2")
     for service in importlib.import_module(module.name).DESCRIPTOR.services_by_name.values()
 ]
-METHODS = {method.name: method for service in SERVICES for method in service.methods}
+# Those that both ports have.
+METHODS = {x.name: x for service in SERVICES for x in service.methods if not x.client_streaming}
 ENDED = table_pb2.GAME_STATE_ENDED
 
 

@@ -59,9 +59,7 @@ class _PlayerUpdatesEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_PlayerU
     PLAYER_UPDATES_UNSPECIFIED: _PlayerUpdates.ValueType  # 0
     """None."""
     PLAYER_UPDATES_MY_MOVES: _PlayerUpdates.ValueType  # 1
-    """A game's present update whenever it is the caller's move, and its last. This is the cheapest
-    way to play.
-    """
+    """A game's present update whenever it is the caller's move, and its last. This costs least."""
     PLAYER_UPDATES_FROM_NOW: _PlayerUpdates.ValueType  # 2
     """A game's present update, and then each new one, with no gap or repeat."""
     PLAYER_UPDATES_FROM_START: _PlayerUpdates.ValueType  # 3
@@ -73,9 +71,7 @@ class PlayerUpdates(_PlayerUpdates, metaclass=_PlayerUpdatesEnumTypeWrapper):
 PLAYER_UPDATES_UNSPECIFIED: PlayerUpdates.ValueType  # 0
 """None."""
 PLAYER_UPDATES_MY_MOVES: PlayerUpdates.ValueType  # 1
-"""A game's present update whenever it is the caller's move, and its last. This is the cheapest
-way to play.
-"""
+"""A game's present update whenever it is the caller's move, and its last. This costs least."""
 PLAYER_UPDATES_FROM_NOW: PlayerUpdates.ValueType  # 2
 """A game's present update, and then each new one, with no gap or repeat."""
 PLAYER_UPDATES_FROM_START: PlayerUpdates.ValueType  # 3
@@ -359,3 +355,103 @@ class WatchPlayerResponse(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___WatchPlayerResponse: _TypeAlias = WatchPlayerResponse  # noqa: Y015
+
+@_typing.final
+class PlayRequest(_message.Message):
+    """One request of `Play`."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    WATCH_FIELD_NUMBER: _builtins.int
+    MOVE_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def watch(self) -> Global___WatchPlayerRequest:
+        """What to be sent. It comes first, and only then."""
+
+    @_builtins.property
+    def move(self) -> _game_pb2.MakeMoveRequest:
+        """A move, in any of the caller's games."""
+
+    def __init__(
+        self,
+        *,
+        watch: Global___WatchPlayerRequest | None = ...,
+        move: _game_pb2.MakeMoveRequest | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["kind", b"kind", "move", b"move", "watch", b"watch"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["kind", b"kind", "move", b"move", "watch", b"watch"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["watch", "move"]  # noqa: Y015
+    _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType_kind) -> _WhichOneofReturnType_kind | None: ...
+
+Global___PlayRequest: _TypeAlias = PlayRequest  # noqa: Y015
+
+@_typing.final
+class MoveAnswer(_message.Message):
+    """What became of a move that was sent on `Play`."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    GAME_ID_FIELD_NUMBER: _builtins.int
+    PROMPT_REVISION_FIELD_NUMBER: _builtins.int
+    REVISION_FIELD_NUMBER: _builtins.int
+    REASON_FIELD_NUMBER: _builtins.int
+    MESSAGE_FIELD_NUMBER: _builtins.int
+    game_id: _builtins.str
+    """The move's game."""
+    prompt_revision: _builtins.int
+    """The prompt that it answered."""
+    revision: _builtins.int
+    """The revision at which it is stored, or 0 if it was refused."""
+    reason: _builtins.str
+    """The reason with which `MakeMove` would refuse it, such as "PROMPT_CLOSED"."""
+    message: _builtins.str
+    """The refusal as a sentence, in the move's language."""
+    def __init__(
+        self,
+        *,
+        game_id: _builtins.str = ...,
+        prompt_revision: _builtins.int = ...,
+        revision: _builtins.int = ...,
+        reason: _builtins.str = ...,
+        message: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["game_id", b"game_id", "message", b"message", "prompt_revision", b"prompt_revision", "reason", b"reason", "revision", b"revision"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___MoveAnswer: _TypeAlias = MoveAnswer  # noqa: Y015
+
+@_typing.final
+class PlayResponse(_message.Message):
+    """One message of `Play`."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    NEWS_FIELD_NUMBER: _builtins.int
+    ANSWERS_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def news(self) -> Global___WatchPlayerResponse:
+        """What `WatchPlayer` would send."""
+
+    @_builtins.property
+    def answers(self) -> _containers.RepeatedCompositeFieldContainer[Global___MoveAnswer]:
+        """Answers to moves, in any order. One may come before or after its move's update."""
+
+    def __init__(
+        self,
+        *,
+        news: Global___WatchPlayerResponse | None = ...,
+        answers: _abc.Iterable[Global___MoveAnswer] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["news", b"news"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["answers", b"answers", "news", b"news"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___PlayResponse: _TypeAlias = PlayResponse  # noqa: Y015

@@ -25,6 +25,11 @@ class FeedServiceStub(object):
                 request_serializer=citadels_dot_v1_dot_feed__pb2.WatchPlayerRequest.SerializeToString,
                 response_deserializer=citadels_dot_v1_dot_feed__pb2.WatchPlayerResponse.FromString,
                 )
+        self.Play = channel.stream_stream(
+                '/citadels.v1.FeedService/Play',
+                request_serializer=citadels_dot_v1_dot_feed__pb2.PlayRequest.SerializeToString,
+                response_deserializer=citadels_dot_v1_dot_feed__pb2.PlayResponse.FromString,
+                )
 
 
 class FeedServiceServicer(object):
@@ -53,6 +58,19 @@ class FeedServiceServicer(object):
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def Play(self, request_iterator, context):
+        """`WatchPlayer` with moves going in, which is the cheapest way to play many games. It is for gRPC
+        alone. Send a `watch` first, and then any moves. Each is made as by `MakeMove`, and gets an
+        answer. If the stream ends before that, send the move again, by either call.
+
+        UNAUTHENTICATED: it needs a token.
+        INVALID_ARGUMENT: the first request is not a `watch`.
+        RESOURCE_EXHAUSTED: the player or the address has too many of these open. Use `WatchPlayer`.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
 
 def add_FeedServiceServicer_to_server(servicer, server):
     rpc_method_handlers = {
@@ -65,6 +83,11 @@ def add_FeedServiceServicer_to_server(servicer, server):
                     servicer.WatchPlayer,
                     request_deserializer=citadels_dot_v1_dot_feed__pb2.WatchPlayerRequest.FromString,
                     response_serializer=citadels_dot_v1_dot_feed__pb2.WatchPlayerResponse.SerializeToString,
+            ),
+            'Play': grpc.stream_stream_rpc_method_handler(
+                    servicer.Play,
+                    request_deserializer=citadels_dot_v1_dot_feed__pb2.PlayRequest.FromString,
+                    response_serializer=citadels_dot_v1_dot_feed__pb2.PlayResponse.SerializeToString,
             ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
@@ -108,5 +131,22 @@ class FeedService(object):
         return grpc.experimental.unary_stream(request, target, '/citadels.v1.FeedService/WatchPlayer',
             citadels_dot_v1_dot_feed__pb2.WatchPlayerRequest.SerializeToString,
             citadels_dot_v1_dot_feed__pb2.WatchPlayerResponse.FromString,
+            options, channel_credentials,
+            insecure, call_credentials, compression, wait_for_ready, timeout, metadata)
+
+    @staticmethod
+    def Play(request_iterator,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.stream_stream(request_iterator, target, '/citadels.v1.FeedService/Play',
+            citadels_dot_v1_dot_feed__pb2.PlayRequest.SerializeToString,
+            citadels_dot_v1_dot_feed__pb2.PlayResponse.FromString,
             options, channel_credentials,
             insecure, call_credentials, compression, wait_for_ready, timeout, metadata)

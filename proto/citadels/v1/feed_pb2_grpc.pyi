@@ -47,6 +47,15 @@ class FeedServiceStub:
     UNAUTHENTICATED: it needs a token.
     RESOURCE_EXHAUSTED: there are over 1,000 `known_games`.
     """
+    Play: _grpc.StreamStreamMultiCallable[_feed_pb2.PlayRequest, _feed_pb2.PlayResponse]
+    """`WatchPlayer` with moves going in, which is the cheapest way to play many games. It is for gRPC
+    alone. Send a `watch` first, and then any moves. Each is made as by `MakeMove`, and gets an
+    answer. If the stream ends before that, send the move again, by either call.
+
+    UNAUTHENTICATED: it needs a token.
+    INVALID_ARGUMENT: the first request is not a `watch`.
+    RESOURCE_EXHAUSTED: the player or the address has too many of these open. Use `WatchPlayer`.
+    """
 
 @_typing.type_check_only
 class FeedServiceAsyncStub(FeedServiceStub):
@@ -66,6 +75,15 @@ class FeedServiceAsyncStub(FeedServiceStub):
 
     UNAUTHENTICATED: it needs a token.
     RESOURCE_EXHAUSTED: there are over 1,000 `known_games`.
+    """
+    Play: _aio.StreamStreamMultiCallable[_feed_pb2.PlayRequest, _feed_pb2.PlayResponse]  # type: ignore[assignment]
+    """`WatchPlayer` with moves going in, which is the cheapest way to play many games. It is for gRPC
+    alone. Send a `watch` first, and then any moves. Each is made as by `MakeMove`, and gets an
+    answer. If the stream ends before that, send the move again, by either call.
+
+    UNAUTHENTICATED: it needs a token.
+    INVALID_ARGUMENT: the first request is not a `watch`.
+    RESOURCE_EXHAUSTED: the player or the address has too many of these open. Use `WatchPlayer`.
     """
 
 class FeedServiceServicer(metaclass=_abc_1.ABCMeta):
@@ -95,6 +113,21 @@ class FeedServiceServicer(metaclass=_abc_1.ABCMeta):
 
         UNAUTHENTICATED: it needs a token.
         RESOURCE_EXHAUSTED: there are over 1,000 `known_games`.
+        """
+
+    @_abc_1.abstractmethod
+    def Play(
+        self,
+        request_iterator: _MaybeAsyncIterator[_feed_pb2.PlayRequest],
+        context: _ServicerContext,
+    ) -> _typing.Union[_abc.Iterator[_feed_pb2.PlayResponse], _abc.AsyncIterator[_feed_pb2.PlayResponse]]:
+        """`WatchPlayer` with moves going in, which is the cheapest way to play many games. It is for gRPC
+        alone. Send a `watch` first, and then any moves. Each is made as by `MakeMove`, and gets an
+        answer. If the stream ends before that, send the move again, by either call.
+
+        UNAUTHENTICATED: it needs a token.
+        INVALID_ARGUMENT: the first request is not a `watch`.
+        RESOURCE_EXHAUSTED: the player or the address has too many of these open. Use `WatchPlayer`.
         """
 
 def add_FeedServiceServicer_to_server(servicer: FeedServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...

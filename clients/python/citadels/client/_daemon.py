@@ -91,6 +91,7 @@ class Daemon:
         self._offers: dict[str, Game] = {}
         self._changed = asyncio.Event()
         self._only_game = ""
+        self._stream = client.play()
 
     async def run(self) -> None:
         """Plays until it is cancelled. Raises `CitadelsError` if the token is refused."""
@@ -117,13 +118,14 @@ class Daemon:
         """Reads the stream, and never waits for a strategy."""
         self._seats, self._offers = {}, {}
         updates = PLAYER_UPDATES_FROM_START if self._observes else PLAYER_UPDATES_MY_MOVES
+        self._stream = self.client.play(updates)
         try:
             async with asyncio.TaskGroup() as tasks:
                 if not self._only_game:
                     tasks.create_task(self._accept_offers())
                     if self._seek:
                         tasks.create_task(self._seek_games(self._seek))
-                async with aclosing(self.client.watch_player(updates)) as stream:
+                async with aclosing(self._stream.news()) as stream:
                     async for news in stream:
                         self._hand_out(news, tasks)
                         if self._only_game and self._only_game not in self._seats:
@@ -256,7 +258,7 @@ class Daemon:
                     await _retrying(partial(self.client.join_game, game_id))
                 elif prompt.offers and latest.revision >= max(own.revision, seat.answered + 1):
                     move = await strategy.choose(latest)
-                    await _retrying(partial(self.client.make_move, latest, move))
+                    await _retrying(partial(self._stream.make_move, latest, move))
                     seat.answered = latest.revision
             except CitadelsError as error:
                 if error.reason not in _TOO_LATE:

@@ -6,9 +6,8 @@ from contextlib import aclosing
 from dataclasses import dataclass
 from functools import lru_cache
 
-from citadels import engine
 from citadels.engine.text import find_language
-from citadels.services.api.requests import read_known, read_perspective
+from citadels.services.api.requests import read_known, read_move, read_perspective
 from citadels.services.api.service import Service, Token, limit, token
 from citadels.services.chat.room import NOTHING
 from citadels.services.chat.talk import Talk
@@ -23,11 +22,9 @@ from citadels.services.lobby.rematches import Rematches
 from citadels.services.players.caller import Caller
 from citadels.services.presenting.chat import ChatMessages
 from citadels.services.presenting.game import GameMessages, timestamp
-from citadels.services.presenting.structs import to_move
 from citadels.services.presenting.updates import Updates
 from citadels.services.runtime.limits import CALLS, CHANGES, MOVES
 from citadels.services.runtime.pacing import next_slice
-from citadels.tables.refusal import Refusal
 from citadels.v1 import game_pb2 as pb
 
 
@@ -64,7 +61,7 @@ class GameService(Service):
     @token(Token.CACHED)
     @limit(MOVES)
     async def make_move(self, request: pb.MakeMoveRequest, caller: Caller) -> bytes:
-        player, move = caller.require_player(), _read_move(request)
+        player, move = caller.require_player(), read_move(request)
         revision = await self.moves.make(
             request.game_id, player, request.prompt_revision, move, read_known(request.known)
         )
@@ -94,7 +91,7 @@ class GameService(Service):
     async def check_move(
         self, request: pb.CheckMoveRequest, caller: Caller
     ) -> pb.CheckMoveResponse:
-        player, move = caller.require_player(), _read_move(request)
+        player, move = caller.require_player(), read_move(request)
         await self.moves.check(request.game_id, player, request.prompt_revision, move)
         return pb.CheckMoveResponse()
 
@@ -143,14 +140,3 @@ class GameService(Service):
 @lru_cache(1)  # many streams get one in the same millisecond
 def _heartbeat(now: int) -> bytes:
     return pb.WatchGameResponse(heartbeat=pb.Heartbeat(time=timestamp(now))).SerializeToString()
-
-
-def _read_move(request: pb.MakeMoveRequest | pb.CheckMoveRequest) -> engine.Move:
-    if request.prompt_revision <= 0:
-        raise Refusal("BAD_REQUEST", "needs_prompt_revision")
-    match request.WhichOneof("answer"):
-        case "move":
-            return to_move(request.move)
-        case "notation":
-            return engine.parse_move(request.notation)
-    raise Refusal("BAD_REQUEST", "needs_move")

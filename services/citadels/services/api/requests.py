@@ -4,18 +4,20 @@ from google.protobuf.duration_pb2 import Duration
 from google.protobuf.timestamp_pb2 import Timestamp
 from msgspec.structs import replace
 
+from citadels import engine
 from citadels.engine.text import Sentence
 from citadels.services.games import bot_moves
 from citadels.services.games.access import Perspective
 from citadels.services.games.creation import seeded
 from citadels.services.games.registry import Command
 from citadels.services.games.rewinds import Known
+from citadels.services.presenting.structs import to_move
 from citadels.tables import seating
 from citadels.tables.change import Change
 from citadels.tables.events import Created, Options
 from citadels.tables.refusal import Refusal
 from citadels.v1 import table_pb2 as pb
-from citadels.v1.game_pb2 import KnownUpdate
+from citadels.v1.game_pb2 import CheckMoveRequest, KnownUpdate, MakeMoveRequest
 from citadels.v1.lobby_pb2 import FindGameRequest
 from citadels.v1.tournament_pb2 import CreateTournamentRequest
 
@@ -106,3 +108,14 @@ def read_time(time: Timestamp) -> int:
 
 def read_known(known: KnownUpdate) -> Known | None:
     return Known(known.revision, read_time(known.time)) if known.revision > 0 else None
+
+
+def read_move(request: MakeMoveRequest | CheckMoveRequest) -> engine.Move:
+    if request.prompt_revision <= 0:
+        raise Refusal("BAD_REQUEST", "needs_prompt_revision")
+    match request.WhichOneof("answer"):
+        case "move":
+            return to_move(request.move)
+        case "notation":
+            return engine.parse_move(request.notation)
+    raise Refusal("BAD_REQUEST", "needs_move")

@@ -1,15 +1,18 @@
 """What a port needs to know of a service's class."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from enum import Enum, auto
 from typing import Any, ClassVar, TypeVar
 
 from google.protobuf.descriptor import MethodDescriptor, ServiceDescriptor
 
+from citadels.services.runtime.fairness import QueuePlace
 from citadels.services.runtime.limits import Rate, Turns
 
 Handler = Callable[..., Any]
+# Gives a stream's next request once that has its turn, or None after the last.
+Inbox = Callable[[], Awaitable[tuple[Any, QueuePlace] | None]]
 H = TypeVar("H", bound=Handler)
 
 
@@ -17,7 +20,7 @@ class Service:
     """Has a handler for each call of `DESCRIPTOR`, named in snake case.
 
     A handler takes the request and the `Caller`, and returns the response or its bytes. A stream's
-    handler yields the bytes of each response.
+    handler yields the bytes of each response. If requests stream too, it also takes an `Inbox`.
     """
 
     DESCRIPTOR: ClassVar[ServiceDescriptor]

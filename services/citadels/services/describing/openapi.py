@@ -67,6 +67,7 @@ def openapi() -> Json:
             )
             for one in services
             for method, comment in one.members
+            if not method.client_streaming
         },
         "components": {
             "securitySchemes": {"token": {"type": "http", "scheme": "bearer"}},

@@ -48,8 +48,10 @@ def _describe(file: ProtoFile) -> Iterator[str]:
             stream = "stream of " * method.server_streaming
             verb = "GET" if changes_nothing(method.options) else "POST"
             yield f"#### {method.name}\n"
-            yield f"`{verb} /citadels.v1.{service.whole.name}/{method.name}`\n"
-            yield f"{_type(method.input_type)} → {stream}{_type(method.output_type)}\n"
+            if not method.client_streaming:
+                yield f"`{verb} /citadels.v1.{service.whole.name}/{method.name}`\n"
+            sent = "stream of " * method.client_streaming + _type(method.input_type)
+            yield f"{sent} → {stream}{_type(method.output_type)}\n"
             yield comment + "\n"
     for message in file.messages:
         yield f"### {message.whole.name}\n\n{message.comment}\n"

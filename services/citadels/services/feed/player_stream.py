@@ -70,42 +70,45 @@ class PlayerStreams:
         self._streams = streams
 
     async def follow(
-        self, caller: Caller, carrying: Carrying, known: Mapping[str, Known | None]
+        self,
+        caller: Caller,
+        watcher: Watcher,
+        carrying: Carrying,
+        known: Mapping[str, Known | None],
     ) -> AsyncGenerator[News, None]:
         """The player's present games, and then what changes, for ever."""
         player = caller.require_player()
         if len(known) > _MOST_KNOWN:
             raise Refusal("TOO_LARGE", "too_many_known_games", limit=_MOST_KNOWN)
         told = caller.row
-        with self._streams.open(caller) as watcher:
-            own = _OwnGames(self._games, self._history, player, carrying, known, watcher)
-            try:
-                with self._memberships.listening(player, own.expect):
-                    own.expect(await self._memberships.games_of(player))
-                    own.expect(await self._memberships.among(player, known))
-                    await own.load()
-                    yield own.present()
-                    while True:
-                        await self._streams.confirm(caller)
-                        if caller.row != told:
-                            told = caller.row
-                            yield News(player_changed=True)
-                        elif own.expected:
-                            await own.load()
-                        elif own.changed:
-                            async for news in own.changes():
-                                await self._streams.confirm(caller)
-                                watcher.quiet_ticks = 0
-                                yield news
-                            if len(own.followed) >= _MANY_GAMES:
-                                await asyncio.sleep(_PAUSE)
-                        elif watcher.notices:
-                            watcher.notices.clear()
-                            yield News()
-                        else:
-                            await watcher.wait()
-            finally:
-                own.close()
+        own = _OwnGames(self._games, self._history, player, carrying, known, watcher)
+        try:
+            with self._memberships.listening(player, own.expect):
+                own.expect(await self._memberships.games_of(player))
+                own.expect(await self._memberships.among(player, known))
+                await own.load()
+                yield own.present()
+                while True:
+                    await self._streams.confirm(caller)
+                    if caller.row != told:
+                        told = caller.row
+                        yield News(player_changed=True)
+                    elif own.expected:
+                        await own.load()
+                    elif own.changed:
+                        async for news in own.changes():
+                            await self._streams.confirm(caller)
+                            watcher.quiet_ticks = 0
+                            yield news
+                        if len(own.followed) >= _MANY_GAMES:
+                            await asyncio.sleep(_PAUSE)
+                    elif watcher.notices:
+                        watcher.notices.clear()
+                        yield News()
+                    else:
+                        await watcher.wait()
+        finally:
+            own.close()
 
 
 class _OwnGames:

@@ -96,10 +96,10 @@ def _games_of(address: str, roomy: int, connection: Connection) -> set[str]:
     if connection.execute(select(func.count()).where(own)).scalar_one() <= roomy:
         return set()
     is_old = charges.c.at < func.now() - _BEING_STORED
-    is_gone = dict(connection.execute(select(charges.c.id, is_old).where(own)).tuples().all())
+    is_gone = dict(connection.execute(select(charges.c.id, is_old).where(own)).all())
     among = games.c.game_id == any_(literal(list(is_gone), ARRAY(Text)))
     have_ended = select(games.c.game_id, games.c.due_ms.is_(None)).where(among)
-    is_gone.update(connection.execute(have_ended).tuples().all())
+    is_gone.update(connection.execute(have_ended).all())
     gone = [one for one in is_gone if is_gone[one]]
     connection.execute(delete(charges).where(charges.c.id.in_(gone)))
     return is_gone.keys() - gone

@@ -9,7 +9,8 @@ from citadels.services.games.rewinds import went_back
 from citadels.services.players.caller import Caller
 from citadels.services.players.directory import Directory
 from citadels.services.players.tokens import Tokens
-from citadels.services.runtime.limits import STREAMS, Limits
+from citadels.services.runtime.fairness import FairQueue, QueuePlace
+from citadels.services.runtime.limits import PLAYS, STREAMS, Limits, Turns
 from citadels.services.runtime.pacing import paced
 from citadels.tables.refusal import Refusal
 
@@ -24,6 +25,7 @@ class Streams:
         self._by_player: dict[str, set[Watcher]] = {}
         self._by_address: Counter[str] = Counter()
         self._frequent: set[Watcher] = set()
+        self._listening = FairQueue(Turns(*limits.of(PLAYS)))
         self._rewinds = 0
         self.closing = False
         directory.changed.subscribe(lambda identity: self._wake(identity.id))
@@ -61,6 +63,12 @@ class Streams:
                 del self._by_player[player]
             if not self._by_address[address]:
                 del self._by_address[address]
+
+    def listening(self, caller: Caller) -> QueuePlace:
+        """Counts a stream on which requests come in as well."""
+        if place := self._listening.take(caller.party):
+            return place
+        raise Refusal("TOO_MANY_STREAMS", "too_many_plays")
 
     async def confirm(self, caller: Caller) -> None:
         """Ends a stream at a ban or its token's or node's end. Call it before each send or wait."""

@@ -49,11 +49,9 @@ async def run_node(
         )
         site = site_of(settings, listener.getsockname()[1])
         parts, services = await assemble(settings, site, database, hints, heartbeat, background)
-        calls, streams = (
-            calls_of(services, parts[Tokens], parts[Meter], settings, site),
-            parts[Streams],
-        )
-        grpc_port, http_port = GrpcPort(calls, settings), HttpPort(calls, settings, site, report)
+        calls = calls_of(services, parts[Tokens], parts[Meter], settings, site)
+        grpc_port, streams = GrpcPort(calls, settings), parts[Streams]
+        http_port = HttpPort([one for one in calls if not one.listens], settings, site, report)
 
         async def report_health() -> None:
             serving = heartbeat.up and not streams.closing

@@ -42,6 +42,7 @@ class Call:
         self.name: str = method.name
         self.service: str = method.containing_service.full_name
         self.streams: bool = method.server_streaming
+        self.listens: bool = method.client_streaming  # which only gRPC can do
         self.changes_nothing = changes_nothing(method.GetOptions())
         self.request_type = message_factory.GetMessageClass(method.input_type)
         self.response_type = message_factory.GetMessageClass(method.output_type)

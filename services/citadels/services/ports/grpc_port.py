@@ -140,7 +140,8 @@ def _handler(call: Call, seconds: float) -> "grpc.RpcMethodHandler[bytes, bytes]
             await visit.take(await visit.read(partial(_request, context, seconds)))
             if not call.streams:
                 return await visit.answer()
-            async with aclosing(visit.stream()) as responses:
+            inbox = [partial(visit.receive, context.read)] if call.listens else []
+            async with aclosing(visit.stream(*inbox)) as responses:
                 if (first := await anext(responses, None)) is not None:
                     visit.end()
                     await context.write(first)

@@ -9,7 +9,7 @@ from typing import Any
 from google.protobuf.message import Message
 
 from citadels.engine.text import find_language
-from citadels.services.api.service import Token
+from citadels.services.api.service import Inbox, Token
 from citadels.services.players.caller import Caller
 from citadels.services.ports import admission
 from citadels.services.ports.calls import Call
@@ -101,11 +101,21 @@ class Visit:
             self._call.seconds.observe(time.perf_counter() - began)
         return response if isinstance(response, bytes) else response.SerializeToString()
 
-    def stream(self) -> AsyncGenerator[bytes, None]:
+    def stream(self, *inbox: Inbox) -> AsyncGenerator[bytes, None]:
         """The responses. Call `end` at the first: a stream needs a place only to open."""
         self._opening = asyncio.get_running_loop().call_later(_OPENING, self.end)
-        responses: AsyncGenerator[bytes, None] = self._call.handler(self._request, self._caller)
+        asked = self._request, self._caller, *inbox
+        responses: AsyncGenerator[bytes, None] = self._call.handler(*asked)
         return responses
+
+    async def receive(
+        self, read: Callable[[], Awaitable[object]]
+    ) -> tuple[Message, QueuePlace] | None:
+        """The `Inbox` of a stream whose later requests come from `read`."""
+        if not isinstance(body := await read(), bytes):
+            return None
+        self._call.require_size(body, is_json=False)
+        return self._call.parse(body, is_json=False), await self._call.queue.enter(self._party)
 
     def end(self) -> None:
         if self._place is not None:

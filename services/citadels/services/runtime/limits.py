@@ -48,6 +48,7 @@ class Turns:
 
 GAMES = Limit("games", 200, 2000)
 STREAMS = Limit("streams", 400, 10_000)
+PLAYS = Limit("plays", 2, 16)  # each may be receiving a request of any size
 
 CHANGES = Rate("changes", 6000, 30_000, Sentence("rate_of_changes"))
 CREATIONS = Rate("creations", 1200, 2400, Sentence("rate_of_creations"))

@@ -1,13 +1,15 @@
 """What the calls of every service share."""
 
 import uuid
+from collections.abc import Iterable
 from datetime import timedelta
 from typing import Literal, TypeAlias
 
 from google.protobuf.duration_pb2 import Duration
 
 from citadels.client._connection import Connection
-from citadels.v1.game_pb2 import KnownUpdate
+from citadels.v1.board_pb2 import Move
+from citadels.v1.game_pb2 import KnownUpdate, MakeMoveRequest
 from citadels.v1.table_pb2 import Perspective, Update
 
 Eyes: TypeAlias = int | Literal["spectator", "open"] | None
@@ -33,6 +35,23 @@ def to_perspective(eyes: Eyes) -> Perspective | None:
 
 def to_known(update: Update) -> KnownUpdate:
     return KnownUpdate(revision=update.revision, time=update.time)
+
+
+def to_move_request(
+    update: Update, answer: Move | str, items: Iterable[str], language: str
+) -> MakeMoveRequest:
+    request = MakeMoveRequest(
+        game_id=update.game_id,
+        prompt_revision=update.view.prompt.revision,
+        known=to_known(update) if update.HasField("time") else None,
+        language=language,
+    )
+    if isinstance(answer, str):
+        request.notation = " ".join([answer.removesuffix("*"), *items])
+    else:
+        request.move.CopyFrom(answer)
+        request.move.items.extend(items)
+    return request
 
 
 def to_duration(time: timedelta | None) -> Duration | None:

@@ -3,7 +3,8 @@
 from collections.abc import AsyncGenerator
 from contextlib import aclosing
 
-from citadels.client._calls.base import Calls, to_known
+from citadels.client._calls.base import Calls
+from citadels.client._calls.play_stream import PlayStream, noted
 from citadels.v1 import feed_pb2 as pb
 from citadels.v1.feed_pb2_grpc import FeedServiceStub as Stub
 
@@ -43,14 +44,11 @@ class FeedCalls(Calls):
         Updates go on with no gap or repeat, and a game that ended meanwhile is still reported.
         """
         request = pb.WatchPlayerRequest(updates=updates, language=self._server.language)
-        known = request.known_games
         async with aclosing(self._server.stream(lambda c: Stub(c).WatchPlayer, request)) as stream:
             async for news in stream:
-                for update in news.updates:
-                    known[update.game_id].CopyFrom(to_known(update))
-                for own in news.games:
-                    known.get_or_create(own.game.id)
-                ended = [own.game.id for own in news.games if own.game.end_reason]
-                for game_id in *ended, *news.gone_game_ids:
-                    known.pop(game_id, None)
-                yield news
+                yield noted(news, request)
+
+    def play(self, updates: pb.PlayerUpdates.ValueType = pb.PLAYER_UPDATES_MY_MOVES) -> PlayStream:
+        """`watch_player` with moves going in, which costs the server least. `Daemon` uses it."""
+        request = pb.WatchPlayerRequest(updates=updates, language=self._server.language)
+        return PlayStream(self._server, request)

@@ -7,6 +7,7 @@ from citadels.client._calls.base import (
     Calls,
     Eyes,
     to_known,
+    to_move_request,
     to_perspective,
 )
 from citadels.client._connection import Connection, log
@@ -48,17 +49,7 @@ class GameCalls(Calls):
 
         The answer is an offer's move, with `items` for its blank, or a whole line of notation.
         """
-        request = pb.MakeMoveRequest(
-            game_id=update.game_id,
-            prompt_revision=update.view.prompt.revision,
-            known=to_known(update) if update.HasField("time") else None,
-            language=self._server.language,
-        )
-        if isinstance(answer, str):
-            request.notation = " ".join([answer.removesuffix("*"), *items])
-        else:
-            request.move.CopyFrom(answer)
-            request.move.items.extend(items)
+        request = to_move_request(update, answer, items, self._server.language)
         made = (await self._server.call(lambda c: Stub(c).MakeMove, request)).update
         for watch in self._watching.get(made.game_id, ()):
             _remember(watch, made)
