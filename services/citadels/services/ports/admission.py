@@ -13,7 +13,7 @@ _MOST_WAITING = 5000  # for one party
 _RETRY_SECONDS = 1
 
 
-class Admission:
+class Queues:
     """Each `Turns` has a queue of its own, so that no other kind of call keeps a move waiting."""
 
     def __init__(self, meter: Meter) -> None:

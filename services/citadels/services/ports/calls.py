@@ -16,7 +16,7 @@ from citadels.services.api.service import (
 )
 from citadels.services.describing.declarations import changes_nothing
 from citadels.services.players.tokens import Tokens
-from citadels.services.ports.admission import Admission
+from citadels.services.ports.admission import Queues
 from citadels.services.ports.settings import PortSettings
 from citadels.services.runtime import metrics
 from citadels.services.runtime.limits import CALLS, REQUESTS, UPLOADS, Limits, Rate, Turns
@@ -35,7 +35,7 @@ class Call:
         method: MethodDescriptor,
         handler: Handler,
         tokens: Tokens,
-        admission: Admission,
+        admission: Queues,
         settings: PortSettings,
         site: Site,
     ) -> None:
@@ -95,7 +95,7 @@ class Call:
 def calls_of(
     services: Iterable[Service], tokens: Tokens, meter: Meter, settings: PortSettings, site: Site
 ) -> list[Call]:
-    admission = Admission(meter)
+    admission = Queues(meter)
     return [
         Call(method, service.handler(method), tokens, admission, settings, site)
         for service in services

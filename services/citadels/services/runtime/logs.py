@@ -36,6 +36,8 @@ def configure(level: str, **in_every_entry: object) -> None:
     )
     # Below WARNING, libraries log queries and their values.
     logging.basicConfig(handlers=[handler], level=logging.WARNING, force=True)
+    # It warns whenever `SafeConnection` hangs up on a statement, as a node that stops does.
+    logging.getLogger("psycopg").setLevel(logging.ERROR)
     logging.getLogger("citadels").setLevel(level.upper())
 
 

@@ -23,9 +23,9 @@ class TournamentCalls(Calls):
         round_break: timedelta | None = None,
         private: bool = False,
         rated: bool = False,
+        request_id: str = "",
         start_time: datetime | None = None,
         final_table: bool = False,
-        request_id: str = "",
     ) -> pb.Tournament:
         """Makes a tournament, which the player organises but has not joined.
 
