@@ -53,7 +53,7 @@ def test_the_watch_page_waits_for_a_game_and_moves_on_when_it_ends(site, visit):
     expect(page.get_by_text("No game is live")).to_be_visible()
     first = tables.create(["Ada", "Bo"], setup={"seats": 2})
     expect(seat(page, "Ada")).to_be_visible()
-    tables.create(["Cy"], {"bots": ["greedy"]}, setup={"seats": 2})
+    second = tables.create(["Cy"], {"bots": ["greedy"]}, setup={"seats": 2})
 
     first.ask("LeaveGame", 1)
     first.ask("LeaveGame", 2)
@@ -68,3 +68,8 @@ def test_the_watch_page_waits_for_a_game_and_moves_on_when_it_ends(site, visit):
     page.go_back()
     follow(seat(page, "Bot Berta"), "Bot Berta")
     expect(page.locator(".profile > header .tag")).to_have_text("Bot")
+    games = page.get_by_role("region", name="Public games").get_by_role("link")
+    expect(games).to_have_count(0)
+    second.ask("CancelGame", 1)
+    page.reload()
+    expect(games).to_contain_text(["Cy"])

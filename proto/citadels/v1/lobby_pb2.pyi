@@ -1168,6 +1168,7 @@ class ListGamesRequest(_message.Message):
     MY_MOVE_FIELD_NUMBER: _builtins.int
     PLAYER_ID_FIELD_NUMBER: _builtins.int
     IMPORTED_FIELD_NUMBER: _builtins.int
+    BOT_FIELD_NUMBER: _builtins.int
     state: _table_pb2.GameState.ValueType
     """Only games in this state. `GAME_STATE_ENDED` leaves out tables that never started."""
     mine: _builtins.bool
@@ -1186,6 +1187,10 @@ class ListGamesRequest(_message.Message):
     """The games that the caller has imported, the last one first, in place of any other filter. It
     needs a token.
     """
+    bot: _builtins.str
+    """The public games that have ended and in which this bot had a seat of its own, in place of any
+    filter but `imported`.
+    """
     def __init__(
         self,
         *,
@@ -1196,10 +1201,11 @@ class ListGamesRequest(_message.Message):
         my_move: _builtins.bool = ...,
         player_id: _builtins.str = ...,
         imported: _builtins.bool = ...,
+        bot: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["imported", b"imported", "mine", b"mine", "my_move", b"my_move", "page_size", b"page_size", "page_token", b"page_token", "player_id", b"player_id", "state", b"state"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["bot", b"bot", "imported", b"imported", "mine", b"mine", "my_move", b"my_move", "page_size", b"page_size", "page_token", b"page_token", "player_id", b"player_id", "state", b"state"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -89,7 +89,9 @@ async def test_erasing_dodges_no_loss_and_a_private_game_counts_without_a_trace(
 
 
 async def test_unrated_and_aborted_games_change_no_rating(ann, ben, counted, database_url):
-    await finished(ann, {"seats": 2})
+    against_bot = await finished(ann, {"seats": 2})
+    await finished(ann, {"seats": 2}, private=True)
+    assert [game.id for game in (await ann.ListGames(bot="greedy")).games] == [against_bot]
     async with operator(database_url) as maintenance:
         await maintenance.abort(await duel(ann, ben, seed="", **RATED))
     await counted()

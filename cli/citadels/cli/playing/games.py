@@ -37,6 +37,10 @@ async def games(
     player: Annotated[
         str, typer.Option(help="Only this player's public games.", metavar="ID", show_default=False)
     ] = "",
+    bot: Annotated[
+        str,
+        typer.Option(help="Only this bot's ended public games.", metavar="ID", show_default=False),
+    ] = "",
     limit: Limit = 20,
     json: Json = False,
 ) -> None:
@@ -44,11 +48,11 @@ async def games(
     async with session.as_player_if_known() as client:
         if mine or my_move:
             session.require_player(client)
-        if (mine or my_move) and not (json or player):
+        if (mine or my_move) and not (json or player or bot):
             await _print_own(client, state, limit, my_move=my_move)
         else:
             listed = client.list_games(
-                read_state(state), mine=mine, my_move=my_move, player_id=player
+                read_state(state), mine=mine, my_move=my_move, player_id=player, bot=bot
             )
             print_games(await first(limit, listed), json=json)
 

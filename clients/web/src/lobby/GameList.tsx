@@ -21,6 +21,7 @@ interface Filter {
   mine?: boolean;
   imported?: boolean;
   playerId?: string;
+  bot?: string;
 }
 
 export function GameList({ title, ...filter }: Filter & { title: string }) {

@@ -88,7 +88,7 @@ function Sections({ profile }: { profile: Profile }) {
       {finishedGames > 0 && <BySeats profile={profile} />}
       {profile.opponents.length > 0 && <Opponents profile={profile} />}
       {games > 0 && <Characters records={profile.characters} />}
-      {playerId && <GameList title={t("ratings.public_games")} playerId={playerId} />}
+      <GameList title={t("ratings.public_games")} playerId={playerId} bot={bot} />
     </>
   );
 }

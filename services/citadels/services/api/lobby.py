@@ -250,6 +250,8 @@ class LobbyService(Service):
             raise Refusal("BAD_REQUEST", "mine_or_player")
         if request.imported:
             page = await self.pages.read(lists.imported_by(caller.require_player()), *paging)
+        elif request.bot:
+            page = await self.pages.read(lists.public_past_of_bot(read_bot(request.bot)), *paging)
         elif request.player_id:
             page = await self.pages.public_of(request.player_id, state, *paging)
         elif request.my_move:

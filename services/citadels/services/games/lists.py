@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from citadels.engine import Setup
 from citadels.engine.serving import preview
 from citadels.eventstore import EventStore, Listed, Listing
+from citadels.services.games.bot_moves import ALIASES
 from citadels.tables.table import Outline, Table
 
 ENDED = "ended"
@@ -84,6 +85,11 @@ def rematches_of(game_id: str) -> str:
     return f"rematch:{game_id}"
 
 
+def public_past_of_bot(bot: str) -> str:
+    """The public games that have ended, in which the bot had a seat of its own."""
+    return f"public:bot:{ALIASES.get(bot, bot)}"
+
+
 def imported_by(player: str) -> str:
     return f"imported:{player}"
 
@@ -118,6 +124,7 @@ def listing(table: Table) -> Listing:
         labels += map(public, states)
         if table.ended and outline.started:
             labels += map(public_past_of, sorted(outline.members))
+            labels += sorted({public_past_of_bot(s.bot) for s in outline.seats if not s.player})
     elif not table.ended:
         labels.append(unlisted(outline.state))
     if table.ended:

@@ -171,9 +171,10 @@ class LobbyCalls(Calls):
         my_move: bool = False,
         player_id: str = "",
         imported: bool = False,
+        bot: str = "",
     ) -> AsyncGenerator[Game, None]:
         """Yields games, newest first, fetching each page when it is reached."""
         request = pb.ListGamesRequest(
-            state=state, mine=mine, imported=imported, my_move=my_move, player_id=player_id
+            state=state, mine=mine, imported=imported, my_move=my_move, player_id=player_id, bot=bot
         )
         return self._server.pages(lambda c: Stub(c).ListGames, request, lambda page: page.games)
