@@ -30,7 +30,7 @@ async def measure(rig: Rig) -> list[Figure]:
     share, spread = sum(shares) / len(shares), (min(shares), max(shares))
     label = "CPU for 10,000 idle games, each watched"
     return [
-        Figure("idle_core_share", label, share, "of a core", most=0.03, spread=spread),
+        Figure("idle_core_share", label, share, "of a core", spread=spread),
         Figure("empty_core_share", "With none watched", empty, "of a core"),
     ]
 

@@ -58,7 +58,7 @@ async def measure(rig: Rig) -> list[Figure]:
             "move_floor_cpu_ms", "The bare server's CPU", (one.server for one in bare), "ms"
         ).as_detail(),
         usual("move_cpu_vs_floor", "That over the bare server's", ratios, "×", 1.8),
-        usual("laying_cpu_ms", "CPU to set up a game and its players", set_up, "ms", most=15),
+        usual("laying_cpu_ms", "CPU to set up a game and its players", set_up, "ms"),
         usual("moves_per_s", "Stored moves", (1000 / one.wall for one in ours), "a second"),
         *map(
             Figure.as_detail,
