@@ -15,7 +15,8 @@ from tests.services.callers import METHODS
 
 def test_every_call_of_the_api_is_a_method():
     calls = {re.sub("(?<=.)([A-Z])", r"_\1", name).lower() for name in METHODS}
-    assert {name for name in dir(Client) if name[0] != "_"} == calls | {"play", "token", "close"}
+    others = {"play", "token", "close", "dossier"}
+    assert {name for name in dir(Client) if name[0] != "_"} == calls | others
 
 
 def test_importing_it_loads_no_rules_or_server():

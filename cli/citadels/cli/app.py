@@ -26,6 +26,7 @@ _PANELS = {
         "games": "playing.games:games",
         "watch": "playing.watch:watch",
         "chat": "playing.chat:chat",
+        "report": "playing.report:report",
         "leaderboard": "playing.leaderboard:leaderboard",
         "profile": "playing.leaderboard:profile",
         "player": "playing.player:app",

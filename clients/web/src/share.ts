@@ -13,13 +13,13 @@ export function publicAddress(): string {
 
 /**
  * Every link that is shared. The server gives it a preview, and sends a visitor on to its page.
- * `invite` is the code of what is private, and otherwise empty. A replay's needs `at`.
+ * `invite` is the code of what is private, and otherwise empty. With `at`, it leads to a replay.
  */
 export const shareLink = (
-  page: "game" | "replay" | "tournament",
+  page: "game" | "tournament",
   id: string,
   query: Query & { invite: string },
-) => publicAddress() + link(`${page === "replay" ? "game" : page}/${id}`, query).slice("#/".length);
+) => publicAddress() + link(`${page}/${id}`, query).slice("#/".length);
 
 /** The page that a link leads to, shared or from an address bar, wherever it stands in a text. */
 export function linkedPage(text: string): (PageProps & { page: string }) | undefined {

@@ -84,7 +84,7 @@ export function ReplayPage({ address, query }: PageProps) {
   const position = { frames, index, seek };
   const playOn = (seat: number, at = index) => setForking({ frame: frames[at] ?? frame, seat });
   const linkField = (
-    <CopyField label={t("replay.link")} value={shareLink("replay", game.id, point)} />
+    <CopyField label={t("replay.link")} value={shareLink("game", game.id, point)} />
   );
   const save = act(() => download(address));
   const panel = reviewing && (

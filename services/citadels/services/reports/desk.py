@@ -1,8 +1,11 @@
 """Filing reports, and what moderators do with them."""
 
+import time
 import unicodedata
 from collections.abc import Sequence
 from functools import partial
+
+from sqlalchemy import Connection, select
 
 from citadels.engine.text import Sentence
 from citadels.eventstore import Database
@@ -12,7 +15,9 @@ from citadels.services.games.live import LiveGame
 from citadels.services.games.registry import Games
 from citadels.services.players.acts import Act, Acts
 from citadels.services.players.caller import Caller
+from citadels.services.players.notifying import notify
 from citadels.services.players.rows import PLAYER_ID, PlayerRows
+from citadels.services.players.schema import players
 from citadels.services.reports import rows
 from citadels.services.reports.rows import Closing, Filed, Quote, Report, ReportRows
 from citadels.services.runtime.limits import DAY, Rate
@@ -28,14 +33,14 @@ class ReportDesk:
         self,
         database: Database,
         reports: ReportRows,
-        players: PlayerRows,
+        player_rows: PlayerRows,
         acts: Acts,
         games: Games,
         codes: InviteCodes,
     ) -> None:
         self._database = database
         self._reports = reports
-        self._players = players
+        self._players = player_rows
         self._acts = acts
         self._games = games
         self._codes = codes
@@ -63,7 +68,7 @@ class ReportDesk:
         await self.add(Report(player, name, games, reporter, text, message_id, messages=said))
 
     async def add(self, report: Report) -> None:
-        await self._database.transact(partial(rows.add, report))
+        await self._database.transact(partial(_add, report))
 
     async def name_of(self, player: str) -> str | None:
         found = await self._players.read([player]) if PLAYER_ID.fullmatch(player) else {}
@@ -74,7 +79,7 @@ class ReportDesk:
         closing: Closing = "acted_on" if acted_on else "dismissed"
         kind, detail = "uphold_report" if acted_on else "dismiss_report", f"#{filed.id}"
         act = Act(moderator, kind, filed.report.player_id, detail=detail, reason=reason)
-        await self._acts.do(act, partial(rows.close, filed.id, closing))
+        await self._acts.do(act, partial(_close, filed, closing))
         return await self._get(report_id, moderator)
 
     async def look(self, report_id: str, game_id: str, moderator: str) -> str:
@@ -95,6 +100,22 @@ class ReportDesk:
         if filed is None or moderator in (filed.report.player_id, filed.report.other_id):
             raise Refusal("REPORT_NOT_FOUND", "no_such_report")
         return filed
+
+
+def _add(report: Report, connection: Connection) -> None:
+    """Tells the moderators, at most once an hour however many reports come."""
+    if rows.add(report, connection):
+        key, about = f"reports {time.time() // 3600}", (report.player_id, report.other_id)
+        moderators = select(players.c.id).where(players.c.moderator, players.c.id.not_in(about))
+        for moderator in connection.scalars(moderators).all():
+            notify(connection, moderator, key, Sentence("report_waiting"), "#/admin")
+
+
+def _close(filed: Filed, closing: Closing, connection: Connection) -> bool:
+    closed = rows.close(filed.id, closing, connection)
+    if closed and (reporter := filed.report.reporter_id):
+        notify(connection, reporter, f"report {filed.id}", Sentence("report_closed"))
+    return closed
 
 
 def _checked(text: str) -> str:
