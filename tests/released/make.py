@@ -136,6 +136,8 @@ async def run_out_of_time(url, ann, ben):
         game_id = await lobby(ann, time_limit={"seconds": 1}, bot_pace={"seconds": 0})
         await ben.JoinGame(game_id=game_id)
         await ann.ClearSeat(game_id=game_id, seat=2)
+        await ann.AddBot(game_id=game_id)
+        await ann.ClearSeat(game_id=game_id, seat=2)
         await ann.StartGame(game_id=game_id, fill_with_bots=True, crown=1)
     await asyncio.sleep(4)
     async with node(url, game_idle=100) as anyone:

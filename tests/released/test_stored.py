@@ -183,9 +183,12 @@ def test_the_newest_version_has_every_kind_of_event_fact_and_step(version):
     plays = {kind for event in stored for kind in kinds(event.get("play", {}))}
     assert {event["type"] for event in stored} == tags(events.Event)
     fields = {(event["type"], field) for event in stored for field in event}
-    for kind in get_args(events.Event):
-        written = {field for tag, field in fields if tag == kind.__struct_config__.tag}
-        assert set(kind.__struct_fields__) - written <= UNWRITTEN, kind
+    declared = {
+        (kind.__struct_config__.tag, field)
+        for kind in get_args(events.Event)
+        for field in set(kind.__struct_fields__) - UNWRITTEN
+    }
+    assert declared - fields == set()
     assert {tag for field, tag in plays if field == "fact"} == tags(AnyFact)
     assert {tag for field, tag in plays if field == "step"} == tags(AnyStep)
 
