@@ -73,3 +73,17 @@ def test_a_name_is_never_a_formula(citadels):
     assert citadels(f"tournament start {cup}").out.count("playing") == 1
     assert citadels(f"tournament cancel {cup}").out.startswith("[red]Cup: called off.\nRank")
     assert "called off, private" in citadels("tournament list --mine").out
+
+
+def test_withdrawing_from_a_rated_game_asks_first_and_a_result_shows_the_cost(citadels):
+    cup = citadels("tournament create Cup --players 2 --rated --time-limit 1h").out.strip()
+    citadels(f"tournament join {cup} --name Ann")
+    citadels(f"tournament join {cup} --name Ben --token-file other")
+    citadels(f"tournament start {cup}")
+    with terminal(f"tournament leave {cup}") as entrant:
+        entrant.expect("your rating falls")
+    rows = json.loads(citadels(f"tournament standings {cup} --json").out)["standings"]
+    assert not any(row.get("withdrawn") for row in rows)
+    [ben] = [row["playerId"] for row in rows if row["name"] == "Ben"]
+    citadels(f"tournament remove {cup} {ben}")
+    assert "Ben (forfeit) 1500→1386" in citadels("games --mine --state ended").out
