@@ -41,10 +41,11 @@ async def measure(rig: Rig) -> list[Figure]:
                 player = await lay_watched(wires, long_script())
                 meter, began, delays = node.meter(), time.perf_counter(), []
                 rig.sql("UPDATE games SET due_ms = 0 WHERE game_id = ANY(%s)", game_ids)
-                while len(received) < _NOTICES and time.perf_counter() < began + _PATIENCE:
-                    sent = await player.move()
-                    delays.append(time.perf_counter() - sent)
-                    await asyncio.sleep(_PAUSE)
+                with rig.profiled(node):
+                    while len(received) < _NOTICES and time.perf_counter() < began + _PATIENCE:
+                        sent = await player.move()
+                        delays.append(time.perf_counter() - sent)
+                        await asyncio.sleep(_PAUSE)
                 used = meter.read()
     if not len(received) == len(set(received)) == _NOTICES:
         raise Miscount(f"{len(received)} notices went to {len(set(received))} of {_NOTICES}.")

@@ -18,7 +18,9 @@ def _derive_again(connection: Connection, game_ids: Sequence[str]) -> None:
         try:
             last, tables = None, list[Table]()
             for _, at, version, payload in stored:
-                tables.append(last := evolve(last, events.decode(version, bytes(payload)), at))
+                last = evolve(last, events.decode(version, bytes(payload)), at)
+                if not tables or last.outline is not tables[-1].outline:  # as at any milestone
+                    tables.append(last)
             if last is None or last.revision != stored[-1][0]:
                 raise ValueError("an event is missing")
             reached = milestones.reached(None, tables)

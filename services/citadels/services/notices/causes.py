@@ -21,8 +21,8 @@ from citadels.tables.table import Table
 
 LOOK_AGAIN_SECONDS = 20  # at a game that waits for a player who is looking at it
 END_SECONDS = 3  # by when every node has stored who saw the end
-SHORTEST_WARNED, _EARLIEST_WARNING = 120_000, 6 * 3_600_000  # ms
-_LONGEST_TURN = 100  # events
+_SHORTEST_WARNED, _EARLIEST_WARNING = 120_000, 6 * 3_600_000  # ms
+_LONGEST_TURN = 40  # events
 _DAY = 86_400_000
 
 _WAIT = JobKind("wait", type(None))  # its key is the game's id
@@ -121,7 +121,7 @@ class Causes:
 
 def _warning_at(table: Table) -> int | None:
     limit = table.outline.options.time_limit or 0
-    if table.state is None or table.deadline is None or limit < SHORTEST_WARNED:
+    if table.state is None or table.deadline is None or limit < _SHORTEST_WARNED:
         return None
     return table.deadline - min(limit // 4, _EARLIEST_WARNING)
 

@@ -3,7 +3,7 @@
 from functools import partial
 
 import msgspec
-from sqlalchemy import Connection, exists, literal, select
+from sqlalchemy import Boolean, Connection, Text, bindparam, exists, select
 from sqlalchemy.dialects.postgresql import JSONB, insert
 
 from citadels.eventstore import Database
@@ -13,6 +13,24 @@ from citadels.services.notices.schema import emails, notices, push_devices, unwa
 from citadels.services.notices.settings import NoticeOptions
 from citadels.services.players.notifying import PlayerNotice
 from citadels.services.runtime.jobs import Jobs
+
+_PLAYER = bindparam("player", type_=Text)
+_row = select(
+    _PLAYER,
+    bindparam("own_key", type_=Text),
+    bindparam("stored", type_=JSONB),
+    exists().where(emails.c.player_id == _PLAYER, MAILED, bindparam("mails", type_=Boolean)),
+).where(
+    is_reachable(_PLAYER),
+    ~exists().where(unwanted.c.player_id == _PLAYER, unwanted.c.kind == bindparam("kind")),
+)
+_ADD = (
+    insert(notices)
+    .from_select(["player_id", "key", "notice", "to_mail"], _row)
+    .on_conflict_do_nothing()
+    .returning(notices.c.to_mail)
+)
+_DEVICES = select(push_devices.c.id).where(push_devices.c.player_id == _PLAYER).order_by("id")
 
 
 class Dispatch:
@@ -27,18 +45,12 @@ class Dispatch:
         self._jobs.wake()
 
     def _send(self, notice: PlayerNotice, connection: Connection) -> None:
-        player, document = literal(notice.player), literal(msgspec.to_builtins(notice), JSONB)
-        refused = exists().where(unwanted.c.player_id == player, unwanted.c.kind == notice.kind)
-        mailed = exists().where(emails.c.player_id == player, MAILED, literal(self._mails))
-        row = select(player, literal(notice.key), document, mailed)
-        add = insert(notices).from_select(
-            ["player_id", "key", "notice", "to_mail"], row.where(~refused, is_reachable(player))
-        )
-        to_mail = connection.scalar(add.on_conflict_do_nothing().returning(notices.c.to_mail))
+        values = {"player": notice.player, "own_key": notice.key, "kind": notice.kind}
+        stored = {"stored": msgspec.to_builtins(notice), "mails": self._mails}
+        to_mail = connection.scalar(_ADD, {**values, **stored})
         if to_mail is None:
             return
-        devices = select(push_devices.c.id).where(push_devices.c.player_id == player)
-        for device in connection.scalars(devices.order_by(push_devices.c.id)).all():
+        for device in connection.scalars(_DEVICES, values).all():
             pushing.enter(connection, device, notice)
         if to_mail:
             gathering.enter(connection, notice.player)

@@ -7,7 +7,7 @@ import msgspec
 from sqlalchemy import BigInteger, Text, bindparam, cast, column, func, literal, select
 from sqlalchemy.dialects.postgresql import JSONB, insert
 
-from citadels.eventstore import Database
+from citadels.eventstore import Database, Frequent
 from citadels.services.games.watching import Look, Watching
 from citadels.services.notices.rows import is_reachable
 from citadels.services.notices.schema import looks
@@ -20,6 +20,13 @@ _new = (
     func.jsonb_to_recordset(cast(bindparam("looks", type_=Text), JSONB))
     .table_valued(column("player", Text), column("game", Text), column("until", BigInteger))
     .render_derived(with_types=True)
+)
+_LOOKED = Frequent(
+    select(looks.c.node).where(
+        looks.c.player_id == bindparam("player"),
+        looks.c.game_id == bindparam("game"),
+        looks.c.until_ms >= bindparam("since"),
+    )
 )
 
 
@@ -44,8 +51,8 @@ class Looking:
     async def has_looked(self, player: str, game_id: str, since: int) -> bool:
         if (player, game_id) in self._open:
             return True
-        theirs = select(looks.c.node).where(looks.c.player_id == player, looks.c.game_id == game_id)
-        return bool(await self._database.execute(theirs.where(looks.c.until_ms >= since)))
+        values = {"player": player, "game": game_id, "since": since}
+        return bool(await self._database.execute(_LOOKED, values))
 
     async def share(self) -> None:
         now = self._now()

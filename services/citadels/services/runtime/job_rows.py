@@ -11,13 +11,13 @@ from sqlalchemy import (
     Connection,
     DateTime,
     Integer,
+    Interval,
     Text,
     bindparam,
     case,
     cast,
     delete,
     func,
-    literal,
     select,
     true,
     tuple_,
@@ -73,6 +73,17 @@ _CLAIM = Frequent(
     )
     .returning(jobs.c.kind, jobs.c.key, jobs.c.holder, cast(jobs.c.payload, Text), jobs.c.failures)
 )
+_DUE = func.now() + bindparam("after", type_=Interval)
+_new = insert(jobs).values(payload=cast(bindparam("json", type_=Text), JSONB), run_at=_DUE)
+_ENTER = _new.on_conflict_do_update(
+    index_elements=["kind", "key"],
+    set_={
+        "payload": _new.excluded.payload,
+        "run_at": case((_WAITS, func.least(jobs.c.run_at, _DUE)), else_=jobs.c.run_at),
+        "again_at": case((~_WAITS, func.least(jobs.c.again_at, _DUE))),
+        "failures": 0,
+    },
+)
 
 
 class Held(NamedTuple):
@@ -84,15 +95,8 @@ class Held(NamedTuple):
 
 
 def enter(connection: Connection, kind: str, key: str, payload: bytes, after: float) -> None:
-    document, due = cast(literal(payload.decode()), JSONB), func.now() + timedelta(seconds=after)
-    new = insert(jobs).values(kind=kind, key=key, payload=document, run_at=due)
-    again = {
-        "payload": new.excluded.payload,
-        "run_at": case((_WAITS, func.least(jobs.c.run_at, due)), else_=jobs.c.run_at),
-        "again_at": case((~_WAITS, func.least(jobs.c.again_at, due))),
-        "failures": 0,
-    }
-    connection.execute(new.on_conflict_do_update(index_elements=["kind", "key"], set_=again))
+    values = {"kind": kind, "key": key, "json": payload.decode(), "after": timedelta(seconds=after)}
+    connection.execute(_ENTER, values)
 
 
 def cancel(connection: Connection, kind: str, key: str) -> None:

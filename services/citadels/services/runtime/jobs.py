@@ -22,6 +22,7 @@ from citadels.services.runtime.logs import log, log_fault
 P = TypeVar("P")
 
 POLL_SECONDS = 1
+_REST = 0.01  # seconds, so that jobs which end together share the next claim
 _MEASURE_SECONDS = 10
 _LONGEST_RETRY_SECONDS = 3600
 
@@ -103,7 +104,7 @@ class Jobs:
         self._woken.set()
 
     def start(self) -> None:
-        self._background.every(POLL_SECONDS, self._claim, woken_by=self._woken)
+        self._background.every(POLL_SECONDS, self._claim, woken_by=self._woken, rest=_REST)
         self._background.every(HOLD_SECONDS / 3, self._renew)
         self._background.every(_MEASURE_SECONDS, self._measure)
 
