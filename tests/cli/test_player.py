@@ -69,3 +69,11 @@ def test_an_export_is_a_private_file_that_replaces_none(citadels, home):
     assert citadels("player export mine.zip --overwrite").status == 0
     assert zipfile.is_zipfile(home / "mine.zip")
     assert "Cannot write absent/mine.zip" in citadels("player export absent/mine.zip").err
+
+
+def test_a_player_chooses_their_notices(citadels, token_file):
+    citadels("player notices --off end --off site --off email")
+    shown = citadels("player notices --on end").out
+    assert shown == "Kinds:  move, clock, invitation, round, end\n"
+    for command in "player email ada@site.test", "player forgot-password ada":
+        assert "This server sends no e-mail." in citadels(command).err

@@ -82,7 +82,7 @@ async def test_a_push_is_encrypted_and_signed_with_the_servers_key(anyone, ann, 
 def test_only_the_makers_services_and_the_listed_origins_are_taken(endpoint, allowed):
     """It only reads the addresses, and sends nothing."""
     options = NoticeOptions(push_hosts=("https://push.site.test:8443",))
-    web_push = WebPush(b"key", Site("", "https://site.test", False), options)
+    web_push = WebPush(b"key", Site("", "https://site.test", False, False), options)
     assert bool(web_push.origin_of(endpoint)) == allowed
 
 
