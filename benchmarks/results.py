@@ -10,7 +10,7 @@ from citadels import engine
 from citadels.services.games import feed_format
 from citadels.tables.events import Options
 from citadels.tables.result import Placing, TableResult
-from citadels.tables.table import Outline, Seat
+from citadels.tables.table import Occupant, Outline
 
 _BEHIND = """
 SELECT EXISTS (SELECT 1 FROM outbox) OR EXISTS (SELECT 1 FROM jobs WHERE kind = 'ratings')
@@ -21,7 +21,7 @@ SELECT EXISTS (SELECT 1 FROM outbox) OR EXISTS (SELECT 1 FROM jobs WHERE kind = 
 
 def enter(
     url: str,
-    *games: Sequence[Seat | str],
+    *games: Sequence[Occupant | str],
     days_ago: int = 0,
     rated: bool = True,
     private: bool = False,
@@ -34,7 +34,7 @@ def enter(
             "ended",
             engine.Setup(seats=len(seats)),
             Options(time_limit=60_000, private=private),
-            tuple(Seat(seat) if isinstance(seat, str) else seat for seat in seats),
+            tuple(Occupant(seat) if isinstance(seat, str) else seat for seat in seats),
             host="",
             created_at=at,
             seed_hash="",

@@ -18,7 +18,7 @@ from citadels.review._reasons import reasons
 from citadels.tables import records
 from citadels.tables.events import Stopped
 from citadels.tables.simulated import history_of
-from citadels.tables.table import Seat, evolve
+from citadels.tables.table import Occupant, evolve
 from tests.bots.test_expert import DECK, SIX, endgame
 
 
@@ -206,7 +206,7 @@ def test_chances_add_up_and_come_to_favour_the_winner():
 def test_the_command_reviews_a_record_with_no_server(tmp_path, capsys):
     setup, path = Setup(seats=4), tmp_path / "game.jsonl"
     game = play(Game.create(setup, b"seed"), [load("greedy", 1)] * 4)
-    history = history_of(setup, b"seed", [Seat(bot="greedy")] * 4, game.events[:40])
+    history = history_of(setup, b"seed", [Occupant(bot="greedy")] * 4, game.events[:40])
     history.append(evolve(history[-1], Stopped("cancelled"), 0))
     path.write_bytes(b"".join(records.write("game", history, {})))
     assert run(["review", str(path), "--seat", "2", "--json"]) == 0

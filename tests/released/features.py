@@ -7,7 +7,7 @@ from citadels import bots, engine
 from citadels.services.players.moderation import OperatorActs
 from citadels.tables import records
 from citadels.tables.simulated import history_of
-from citadels.tables.table import Seat
+from citadels.tables.table import Occupant
 from tests.postgres import open_database
 from tests.released.stored import ACCOUNT
 from tests.services.callers import Refused, refused
@@ -84,7 +84,7 @@ async def replace_idle(ann, ben):
 async def import_simulated(ann):
     setup = engine.Setup(seats=2)
     game = bots.play(engine.Game.create(setup, b"seed"), [bots.load("greedy", 1)] * 2)
-    history = history_of(setup, b"seed", [Seat(bot="greedy")] * 2, game.events)
+    history = history_of(setup, b"seed", [Occupant(bot="greedy")] * 2, game.events)
     await ann.ImportGame(record=b"".join(records.write("simulated", history, {})))
 
 

@@ -8,14 +8,14 @@ from citadels.tables import events, records
 from citadels.tables.events import FORMAT
 from citadels.tables.records import BadRecord
 from citadels.tables.simulated import history_of
-from citadels.tables.table import Seat
+from citadels.tables.table import Occupant
 from citadels.tables.verify import Verifier
 
 
 def simulated():
     setup = engine.Setup(seats=2)
     game = bots.play(engine.Game.create(setup, b"7"), [bots.load("greedy", 1)] * 2)
-    history = history_of(setup, b"7", [Seat(bot="greedy")] * 2, game.events)
+    history = history_of(setup, b"7", [Occupant(bot="greedy")] * 2, game.events)
     return b"".join(records.write("game", history, {}))
 
 

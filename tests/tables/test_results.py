@@ -12,7 +12,7 @@ from citadels.tables.events import Author, Decided, Left
 from citadels.tables.play import make_move
 from citadels.tables.records import BadRecord
 from citadels.tables.refusal import Refusal
-from citadels.tables.table import Seat, evolve
+from citadels.tables.table import Occupant, evolve
 from citadels.tables.verify import verified
 from tests.tables.tables import choose, record_of, run, seeded
 
@@ -23,7 +23,7 @@ def table(*sitters, position=None, **options):
     """A capital letter is a player, and a dot is a bot."""
     setup = None if position else engine.check(engine.Setup(seats=len(sitters)))
     history = [evolve(None, replace(seeded(**options), setup=setup, position=position), 0)]
-    seats = [Seat(bot="greedy") if one == "." else Seat(one.lower()) for one in sitters]
+    seats = [Occupant(bot="greedy") if one == "." else Occupant(one.lower()) for one in sitters]
     run(history, 0, partial(seating.start_with, seats=seats))
     return history
 

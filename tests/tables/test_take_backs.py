@@ -18,7 +18,7 @@ from citadels.tables.play import make_move
 from citadels.tables.plays import plays_of
 from citadels.tables.records import BadRecord
 from citadels.tables.refusal import Refusal
-from citadels.tables.table import Seat, evolve
+from citadels.tables.table import Occupant, evolve
 from citadels.tables.take_backs import revision_to_take_back, take_back
 from citadels.tables.verify import verified
 from tests.engine.playouts import TABLES, filled, playout
@@ -77,7 +77,7 @@ def started(origin=KING, **options):
     else:
         created = replace(seeded(**options), setup=engine.check(origin))
     history = [evolve(None, created, 0)]
-    seats = [Seat(f"p{seat}") for seat in range(1, len(history[0].outline.seats) + 1)]
+    seats = [Occupant(f"p{seat}") for seat in range(1, len(history[0].outline.seats) + 1)]
     run(history, 0, partial(seating.start_with, seats=seats))
     return history
 

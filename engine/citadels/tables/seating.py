@@ -17,7 +17,7 @@ from citadels.tables.events import (
 )
 from citadels.tables.play import begin
 from citadels.tables.refusal import Refusal
-from citadels.tables.table import FREE, Outline, Seat, Table
+from citadels.tables.table import FREE, Occupant, Outline, Table
 
 STAND_IN = "greedy"  # the bot that plays for whoever is absent
 IDLE_LIMIT = 300_000  # how long a game with no clock waits before its host may replace a player
@@ -58,7 +58,7 @@ def change_seat(change: Change, player: str, seat: int) -> None:
 
 def add_bot(change: Change, host: str, bot: str, seat: int = 0) -> None:
     change.require_host(host)
-    if seat and change.table.outline.occupant(seat) == Seat(bot=bot):
+    if seat and change.table.outline.occupant(seat) == Occupant(bot=bot):
         return
     change.require_open()
     _sit(change, Seated(_seat_for(change, seat), bot=bot))
@@ -114,7 +114,7 @@ def rejoin(change: Change, old: Outline, player: str, entropy: str) -> None:
         join(change, player, seat if seat in free_seats(change) else 0, entropy)
 
 
-def start_with(change: Change, seats: Sequence[Seat]) -> None:
+def start_with(change: Change, seats: Sequence[Occupant]) -> None:
     """Fills a new table with these players and bots, from seat 1 on, and starts its game."""
     for number, seat in enumerate(seats, 1):
         change.add(Seated(number, seat.player, seat.bot))

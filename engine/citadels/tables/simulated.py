@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 from citadels import engine
 from citadels.tables.events import Created, Event, Moved, Seated, Started
-from citadels.tables.table import Seat, Table, evolve
+from citadels.tables.table import Occupant, Table, evolve
 
 
 def history_of(
-    setup: engine.Setup, seed: bytes, seats: Sequence[Seat], plays: Sequence[engine.Event]
+    setup: engine.Setup, seed: bytes, seats: Sequence[Occupant], plays: Sequence[engine.Event]
 ) -> list[Table]:
     """The tables of `Game.create(setup, seed)` and its events. It had no clock, so times are 0."""
     created = Created(

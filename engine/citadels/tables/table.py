@@ -37,7 +37,7 @@ from citadels.tables.result import Absence, Cause, Ending, TableResult, result_o
 T = TypeVar("T")
 
 
-class Seat(Struct, frozen=True, omit_defaults=True):
+class Occupant(Struct, frozen=True, omit_defaults=True):
     """Who sits in a seat. With both, the seat is held: the bot plays it for the player."""
 
     player: str = ""
@@ -59,7 +59,7 @@ class Seat(Struct, frozen=True, omit_defaults=True):
         return self.absence is not None and self.absence.final
 
 
-FREE = Seat()
+FREE = Occupant()
 
 
 class Outline(Struct, frozen=True, omit_defaults=True):
@@ -71,7 +71,7 @@ class Outline(Struct, frozen=True, omit_defaults=True):
     state: Literal["open", "running", "ended"]
     setup: engine.Setup
     options: Options
-    seats: tuple[Seat, ...]
+    seats: tuple[Occupant, ...]
     host: str
     created_at: int
     seed_hash: str
@@ -110,7 +110,7 @@ class Outline(Struct, frozen=True, omit_defaults=True):
         """The player who makes a seat's moves. Empty for seat 0, and where a bot makes them."""
         return self.seats[seat - 1].player if seat and not self.seats[seat - 1].bot else ""
 
-    def occupant(self, seat: int) -> Seat:
+    def occupant(self, seat: int) -> Occupant:
         """Who sits in a seat that a caller has named. It refuses a number that the table lacks."""
         last = len(self.seats)
         if not 1 <= seat <= last:
@@ -356,7 +356,7 @@ def _rearranged(table: Table, event: Arranged | Forfeiting | Extended | Decided 
             table = replace(table, entropies=entropies, seatings=table.seatings + 1)
             if reserved := table.outline.invited.get(player):
                 table = _seat(table, reserved, FREE)
-            return _seat(table, seat, Seat(player, bot))
+            return _seat(table, seat, Occupant(player, bot))
         case Unseated(seat, host, player):
             outline = replace(table.outline, host=host)
             table = replace(table, outline=outline, departed=table.departed | {player})
@@ -365,7 +365,7 @@ def _rearranged(table: Table, event: Arranged | Forfeiting | Extended | Decided 
             return _seat(replace(table, entropies=_with(table.entropies, seat, "")), seat, FREE)
         case Invited(seat, player):
             table = replace(table, asked=table.asked | {player}, seatings=table.seatings + 1)
-            return _seat(table, seat, Seat(invited=player))
+            return _seat(table, seat, Occupant(invited=player))
         case Uninvited(seat, player, declined):
             if declined:
                 table = replace(table, declined=table.declined | {(player, table.outline.host)})
@@ -386,7 +386,7 @@ def _rearranged(table: Table, event: Arranged | Forfeiting | Extended | Decided 
         case Returned(seat):
             time_outs = _with(table.time_outs, seat, 0)
             table = replace(table, time_outs=time_outs, seatings=table.seatings + 1)
-            return _seat(table, seat, Seat(table.outline.seats[seat - 1].player))
+            return _seat(table, seat, Occupant(table.outline.seats[seat - 1].player))
         case Extended(deadline):
             return replace(table, deadline=deadline, extended_at=table.at)
         case Decided(_, scores, claimed_by):
@@ -427,7 +427,7 @@ def _with_round(
     return tuple(own + seat.characters for own, seat in zip(earlier, state.seats, strict=True))
 
 
-def _seat(table: Table, number: int, seat: Seat) -> Table:
+def _seat(table: Table, number: int, seat: Occupant) -> Table:
     seats = _with(table.outline.seats, number, seat)
     return replace(table, outline=replace(table.outline, seats=seats))
 

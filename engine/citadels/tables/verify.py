@@ -27,7 +27,7 @@ from citadels.tables.events import (
 from citadels.tables.forfeits import claim_time, claimant, is_conceded
 from citadels.tables.records import BadRecord, RecordedEvent, read
 from citadels.tables.seating import MAX_SEATINGS
-from citadels.tables.table import FREE, Seat, Table, chance_of, evolve, key_of, origin_of
+from citadels.tables.table import FREE, Occupant, Table, chance_of, evolve, key_of, origin_of
 from citadels.tables.take_backs import revision_to_take_back
 
 _LAST_TIME = 2**45
@@ -185,7 +185,7 @@ def _fits(table: Table, event: Event, at: int) -> bool:
             new = player not in ("", *outline.invited) and not outline.seat_of(player)
             return not started and new and seats.get(number) == FREE
         case Uninvited(number, player):
-            return not started and bool(player) and seats.get(number) == Seat(invited=player)
+            return not started and bool(player) and seats.get(number) == Occupant(invited=player)
         case Barred(player):
             return not started and bool(player) and not outline.seat_of(player)
         case Unseated(number):

@@ -13,7 +13,7 @@ from citadels.services.presenting.structs import to_struct
 from citadels.services.runtime.topics import Topic
 from citadels.tables.events import Moved
 from citadels.tables.result import result_of
-from citadels.tables.table import Seat
+from citadels.tables.table import Occupant
 from citadels.v1.game_pb2 import WatchGameResponse
 from tests.engine.secrecy import walk
 from tests.engine.test_secrecy import states
@@ -39,7 +39,7 @@ def walk_everywhere():
     rng, started = random.Random(2), laid()[-1]
 
     def sent(event, state, viewer):
-        outline = replace(started.outline, seats=(Seat("ann"),) * len(state.seats))
+        outline = replace(started.outline, seats=(Occupant("ann"),) * len(state.seats))
         table = replace(started, outline=outline, state=state, event=started.created)
         table = replace(table, event=Moved(event)) if event else table
         return sent_to(
@@ -94,7 +94,9 @@ async def test_answers_to_another_seats_old_prompt_do_not_tell_its_pick(anyone, 
 def test_an_update_holds_exactly_what_the_engine_shows_its_viewer():
     revision, built = None, updates.Updates(Nameless(), None)
     for table in sample()[3:]:
-        table = replace(table, outline=replace(table.outline, seats=(Seat("ann"), Seat("ben"))))
+        table = replace(
+            table, outline=replace(table.outline, seats=(Occupant("ann"), Occupant("ben")))
+        )
         if table.ended:  # as if nobody had forfeited
             result = result_of(table.state, table.scores, [None, None], "played_out")
             table = replace(table, outline=replace(table.outline, result=result))

@@ -24,7 +24,7 @@ from citadels.tables.forks import fork
 from citadels.tables.play import make_move
 from citadels.tables.plays import plays_of
 from citadels.tables.simulated import history_of
-from citadels.tables.table import Seat, evolve
+from citadels.tables.table import Occupant, evolve
 from citadels.v1.table_pb2 import ACTION_KIND_MOVED
 from tests.servers import serving
 from tests.services.callers import Caller
@@ -109,7 +109,7 @@ def stored_game(game_id, history):
 def test_a_worker_observes_what_a_bot_would_however_the_events_come(monkeypatch):
     setup, observers, seen = engine.Setup(seats=4), [Observer() for _ in range(4)], []
     game = bots.play(engine.Game.create(setup, b"seed"), observers)
-    history = history_of(setup, b"seed", [Seat(bot="hard")] * 4, game.events[:60])
+    history = history_of(setup, b"seed", [Occupant(bot="hard")] * 4, game.events[:60])
     monkeypatch.setattr(
         engine.Knowledge, "observe", lambda _, view, facts: seen.append((view, tuple(facts)))
     )
@@ -123,7 +123,7 @@ def test_a_worker_observes_what_a_bot_would_however_the_events_come(monkeypatch)
 
     seen.clear()
     change = Change(created := evolve(None, fork("whole", history, history[0].created), 1), 1)
-    seating.start_with(change, [Seat(bot="hard")] * 4)
+    seating.start_with(change, [Occupant(bot="hard")] * 4)
     for length in 2, len(change.added):
         pool_jobs.knowledge_of(stored_game("fork", [created, *change.added[:length]]), 2)
     assert seen[:-1] == observers[1].seen[:60]

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 from citadels import engine
 from citadels.services.games import lists
 from citadels.tables import seating
-from citadels.tables.table import Seat, evolve
+from citadels.tables.table import Occupant, evolve
 from citadels.tables.verify import Verifier
 from citadels.v1 import table_pb2 as pb
 from tests.services.callers import refused
@@ -19,7 +19,11 @@ RATED = {"rated": True, "time_limit": {"seconds": 60}}
 def hostless(**fields):
     setup = engine.check(engine.Setup(seats=2))
     history = [evolve(None, replace(seeded(time_limit=1), host="", setup=setup, **fields), 0)]
-    run(history, 0, lambda change: seating.start_with(change, [Seat("ann"), Seat(bot="greedy")]))
+    run(
+        history,
+        0,
+        lambda change: seating.start_with(change, [Occupant("ann"), Occupant(bot="greedy")]),
+    )
     return history
 
 

@@ -5,7 +5,7 @@ import pytest
 from citadels.services.players.names import checked_name
 from citadels.services.presenting.seat_names import labels_of
 from citadels.tables.refusal import Refusal
-from citadels.tables.table import Seat
+from citadels.tables.table import Occupant
 from tests.services.callers import Refused, refused
 
 SCOTLAND = "🏴\U000e0067\U000e0062\U000e0073\U000e0063\U000e0074\U000e007f"
@@ -46,7 +46,7 @@ def test_a_name_that_shows_as_nothing_is_refused(name):
 
 
 def labels(*names):
-    return list(labels_of([Seat(name) for name in names], dict(zip(names, names, strict=True))))
+    return list(labels_of([Occupant(name) for name in names], dict(zip(names, names, strict=True))))
 
 
 @pytest.mark.parametrize(
@@ -60,7 +60,7 @@ def test_names_that_look_alike_get_their_seats_numbers(twin):
 def test_no_name_passes_for_another_seats_label():
     assert labels("Sam", "Sam", "Sam (1)") == ["Sam (1)", "Sam (2)", "Sam (1) (3)"]
     assert labels("", "", "Seat 1", "座位 2") == ["", "", "Seat 1 (3)", "座位 2 (4)"]
-    rivals = [Seat("p"), Seat(bot="greedy")]
+    rivals = [Occupant("p"), Occupant(bot="greedy")]
     assert labels_of(rivals, {"p": "Berta"}) == ("Berta", "Bot Berta")
     assert labels_of(rivals, {"p": "Bot Berta"}) == ("Bot Berta (1)", "Bot Berta (2)")
 

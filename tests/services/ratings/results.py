@@ -1,13 +1,13 @@
 """What the tests of ratings share."""
 
 from benchmarks.results import all_counted, enter
-from citadels.tables.table import Seat
+from citadels.tables.table import Occupant
 from tests.postgres import sql
 
 __all__ = ["GREEDY", "RANDOM", "RATED", "all_counted", "enter", "register"]
 
 RATED = {"rated": True, "time_limit": {"seconds": 60}}
-GREEDY, RANDOM = Seat(bot="greedy"), Seat(bot="random")
+GREEDY, RANDOM = Occupant(bot="greedy"), Occupant(bot="random")
 
 
 def register(url, *players):

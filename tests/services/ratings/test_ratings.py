@@ -9,7 +9,7 @@ from citadels.competition.ratings import BOT_RATINGS
 from citadels.eventstore import Database
 from citadels.services.node.maintenance import Maintenance
 from citadels.services.ratings.rows import RatingRows
-from citadels.tables.table import Seat
+from citadels.tables.table import Occupant
 from citadels.v1.admin_pb2 import ActKind
 from tests.postgres import sql
 from tests.services.callers import refused
@@ -137,7 +137,7 @@ async def test_the_leaderboard_has_the_bots_and_proven_players_in_good_standing(
     robot = (await anyone.CreatePlayer(name="Robot", program=True)).player.id
     gone = await anyone.player("Gone")
     register(database_url, ann.id, eve.id, gone.id)
-    enter(database_url, *[[gone.id, GREEDY, RANDOM, Seat(bot="expert")]] * 8, days_ago=91)
+    enter(database_url, *[[gone.id, GREEDY, RANDOM, Occupant(bot="expert")]] * 8, days_ago=91)
     order = [ann.id, robot, ben.id, GREEDY, RANDOM]
     enter(database_url, *[order, order, order[::-1]] * 8, [eve.id, ann.id])
     await counted()
@@ -174,7 +174,7 @@ async def test_equal_ratings_are_paged_without_a_gap_and_stay_below_hard(
 ):
     twins = [await anyone.player(name) for name in "ABCDE"]
     register(database_url, *(ids := [twin.id for twin in twins]))
-    weaker = [Seat(bot=bot) for bot in ("normal", "greedy", "easy")]
+    weaker = [Occupant(bot=bot) for bot in ("normal", "greedy", "easy")]
     enter(database_url, *[[twin.id, *weaker] for twin in twins] * 20)
     await counted()
     assert (

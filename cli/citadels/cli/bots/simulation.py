@@ -22,7 +22,7 @@ from citadels.engine import Game, Result, Setup
 from citadels.tables import records
 from citadels.tables.events import Stopped
 from citadels.tables.simulated import history_of
-from citadels.tables.table import Seat, evolve
+from citadels.tables.table import Occupant, evolve
 
 _MOST_GAMES_IN_A_BATCH = 10
 
@@ -108,7 +108,7 @@ class Simulation:
         # A record knows only our own bots, so any other sits as a player of its name.
         names = {f"seat_{seat}": bot for seat, bot in enumerate(seated, 1) if bot not in BOTS}
         seats = [
-            Seat(bot=bot) if bot in BOTS else Seat(f"seat_{seat}")
+            Occupant(bot=bot) if bot in BOTS else Occupant(f"seat_{seat}")
             for seat, bot in enumerate(seated, 1)
         ]
         game_id = hashlib.sha256(repr((seated, game.events)).encode()).hexdigest()[:16]

@@ -25,7 +25,7 @@ from citadels.tables.events import (
     Uninvited,
     Unseated,
 )
-from citadels.tables.table import Seat, Table
+from citadels.tables.table import Occupant, Table
 from citadels.v1 import table_pb2 as pb
 
 _KINDS = {
@@ -108,9 +108,9 @@ def describe_action(table: Table, names: Mapping[str, str], language: Language) 
     if seat:
         seats = list(table.outline.seats)
         if isinstance(event, Unseated):
-            seats[seat - 1] = Seat(event.player, event.bot)
+            seats[seat - 1] = Occupant(event.player, event.bot)
         elif isinstance(event, Invited | Uninvited):
-            seats[seat - 1] = Seat(event.player)
+            seats[seat - 1] = Occupant(event.player)
         name = labels_of(seats, names)[seat - 1] or language.seat(seat)
     action.seat, action.text = seat, language.action(sentence, name)
     return action.SerializeToString()

@@ -6,18 +6,18 @@ from functools import cache
 
 from citadels.engine.text import LANGUAGES
 from citadels.services.players.names import appearance
-from citadels.tables.table import Seat
+from citadels.tables.table import Occupant
 
 _BOT_NAMES = ("Aldric", "Berta", "Cosimo", "Delphine", "Edmund", "Fenna", "Gaspard", "Hilde")
 
 
-def name_of(number: int, seat: Seat, names: Mapping[str, str]) -> str:
+def name_of(number: int, seat: Occupant, names: Mapping[str, str]) -> str:
     if seat.player:
         return names.get(seat.player, "")
     return _BOT_NAMES[number - 1] if seat.bot else ""
 
 
-def labels_of(seats: Sequence[Seat], names: Mapping[str, str]) -> tuple[str, ...]:
+def labels_of(seats: Sequence[Occupant], names: Mapping[str, str]) -> tuple[str, ...]:
     """Each seat's name, marked if it is a bot's or like another's: "Bot Berta", "Sam (2)"."""
     plain = [
         ("Bot " if seat.bot and not seat.player else "") + name_of(number, seat, names)

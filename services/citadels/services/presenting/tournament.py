@@ -15,7 +15,7 @@ from citadels.services.runtime.pacing import paced
 from citadels.services.tournaments.registry import NamedTournament
 from citadels.services.tournaments.rows import ListedTournament
 from citadels.tables.seating import STAND_IN
-from citadels.tables.table import Seat
+from citadels.tables.table import Occupant
 from citadels.v1 import tournament_pb2 as pb
 
 _CACHED = 100
@@ -88,7 +88,7 @@ async def _add_tables(message: pb.TournamentRound, tables: Round) -> None:
                 score=one.score,
                 finished_by_bot=one.held,
                 forfeit_cause=one.cause,
-                bot_name=name_of(seat, Seat(bot=STAND_IN), {}) if by_bot else "",
+                bot_name=name_of(seat, Occupant(bot=STAND_IN), {}) if by_bot else "",
             )
 
 

@@ -31,7 +31,7 @@ from citadels.tables.change import Change
 from citadels.tables.events import Author, Options
 from citadels.tables.refusal import Refusal
 from citadels.tables.result import Absence
-from citadels.tables.table import Outline, Seat
+from citadels.tables.table import Occupant, Outline
 
 _TABLES_AT_ONCE = 16
 
@@ -105,7 +105,7 @@ class Director:
 
         async def lay(game_id: str) -> None:
             players = tables[game_id].players
-            bots = [Seat(bot=seating.STAND_IN)] * (rules.setup.seats - len(players))
+            bots = [Occupant(bot=seating.STAND_IN)] * (rules.setup.seats - len(players))
             created = replace(
                 seeded(),
                 setup=replace(rules.setup, crown=1),
@@ -116,7 +116,7 @@ class Director:
                 origin="tournament",
                 tournament=tournament_id,
             )
-            seat = partial(seating.start_with, seats=[*map(Seat, players), *bots])
+            seat = partial(seating.start_with, seats=[*map(Occupant, players), *bots])
             async with places:
                 await self._creation.store(game_id, self._creation.lay(created, seat))
 
