@@ -19,6 +19,9 @@ export default defineConfig({
     assetsInlineLimit: 0,
     target: TARGETS,
     cssCodeSplit: false,
+    rolldownOptions: {
+      treeshake: { moduleSideEffects: [{ test: /\/src\/(services|gen)\//, sideEffects: false }] },
+    },
     license: { fileName: "licenses.txt" },
   },
   server: { proxy: { "/citadels.v1.": process.env.CITADELS_URL ?? "http://127.0.0.1:8080" } },

@@ -70,6 +70,8 @@ def screens(server, tables, finished):
     killer = table(holding("assassin"))
     draft = tables.create_as([me, *others[:3]], setup={"seats": 4, "crown": 1})
     waiting = tables.create_as([me, others[0]], {"bots": ["greedy"], "private": True})
+    invitation = {"invited": [draft.update().game.seats[0].player_id]}
+    tables.create_as(others[:2], invitation)  # which every other page then tells of
 
     with grpc.insecure_channel(server.address) as channel:
         cups = tournament_pb2_grpc.TournamentServiceStub(channel)

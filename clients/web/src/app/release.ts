@@ -1,6 +1,8 @@
 /** Loads the page afresh when the server has another client than the one that is running. */
 import { effect } from "@preact/signals";
+import { resumptions } from "../feed/playerStream";
 import { offline, pause } from "../network";
+import { visits } from "../route";
 import { visible } from "../ui/visible";
 
 /** The time between two tries to reach the server, in milliseconds. */
@@ -16,14 +18,15 @@ async function servedScript() {
   return scriptOf(new DOMParser().parseFromString(await response.text(), "text/html"));
 }
 
-// An upgrade stops the server, which a page either sees as an outage or sleeps through.
-let away = false;
+// An upgrade stops the server. A page sees an outage, sleeps through it, or makes no call meanwhile.
+let justLoaded = true;
 effect(() => {
-  const wasAway = away;
-  away = offline.value || !visible.value;
-  if (wasAway && !away)
-    servedScript().then((served) => served && served !== scriptOf(document) && location.reload());
+  visits.value;
+  resumptions.value;
+  if (offline.value || !visible.value || justLoaded) return;
+  servedScript().then((served) => served && served !== scriptOf(document) && location.reload());
 });
+justLoaded = false;
 
 // A browser never asks again for a script that failed to load, whatever the cause was.
 addEventListener("vite:preloadError", async () => {

@@ -22,6 +22,8 @@ const heardGames = signal<PlayerGame[] | undefined>(undefined);
 export const myGames = computed(() => (player.value?.banned ? undefined : heardGames.value));
 /** Why the server refuses the stream, while it does. */
 export const myGamesRefusal = signal<unknown>(undefined);
+/** How often the stream has come back after a break, such as a restart of the server. */
+export const resumptions = signal(0);
 /** Whether this tab holds the stream. What must happen once for all tabs happens in that one. */
 export const holdsStream = signal(false);
 
@@ -32,6 +34,8 @@ interface Word {
   time?: Timestamp;
   /** The player's name or standing may have changed. */
   changed?: boolean;
+  /** This is the first word after a break in the stream. */
+  resumed?: boolean;
 }
 
 /** Reads the stream until `signal` aborts, through outages. */
@@ -47,9 +51,10 @@ async function read(tell: (word: Omit<Word, "claim">) => void, signal: AbortSign
           else games.set(own.game?.id ?? "", own);
         }
         for (const id of news.goneGameIds) games.delete(id);
-        const changed = news.playerChanged || (news.whole && (tries > 0 || player.peek()?.banned));
+        const changed = news.playerChanged || (news.whole && player.peek()?.banned);
+        const resumed = news.whole && tries > 0;
         if (!signal.aborted)
-          tell({ games: [...games.values()], time: news.heartbeat?.time, changed });
+          tell({ games: [...games.values()], time: news.heartbeat?.time, changed, resumed });
       }
     } catch (error) {
       if (signal.aborted) return;
@@ -68,10 +73,11 @@ function follow(key: string) {
   let highest = 0;
   let heard = Date.now();
 
-  function take({ games, time, changed }: Word) {
+  function take({ games, time, changed, resumed }: Word) {
     heard = Date.now();
     setServerTime(time);
-    if (changed) checkToken();
+    if (changed || resumed) checkToken();
+    if (resumed) resumptions.value++;
     if (!games) return;
     heardGames.value = games;
     myGamesRefusal.value = undefined;

@@ -1,7 +1,7 @@
 /** Tells a reporter that their report was closed, and a moderator that reports are waiting. */
 import { signal } from "@preact/signals";
 import { useState } from "preact/hooks";
-import { adminService, chatService } from "../api";
+import { chatService } from "../api";
 import { Line } from "../feed/Line";
 import { ReportState } from "../gen/citadels/v1/report_pb";
 import { player } from "../player";
@@ -51,6 +51,7 @@ function Closed() {
 function Waiting() {
   const [dismissed, setDismissed] = useState(0);
   const { value: newest = 0 } = usePolled(async (signal) => {
+    const { adminService } = await import("../services/admin"); // which only moderators load
     const { reports } = await adminService.listReports({ pageSize: 1 }, { signal });
     return Number(reports[0]?.id ?? 0);
   }, EVERY);
