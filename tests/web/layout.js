@@ -57,7 +57,7 @@
 
   for (const scroller of [document.documentElement, root])
     if (scroller.scrollWidth > scroller.clientWidth) faults.add("it scrolls sideways");
-  const foot = root.querySelector(".foot")?.offsetHeight ?? 0;
-  if (foot > 0.75 * innerHeight) faults.add("the hand and the notes hide the board");
+  const heightOf = (selector) => root.querySelector(selector)?.offsetHeight ?? 0;
+  if (heightOf(".alerts") + heightOf(".foot") > 0.75 * innerHeight) faults.add("the hand and the notes hide the board");
   return [...faults];
 };

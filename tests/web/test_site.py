@@ -68,3 +68,8 @@ def test_a_club_invites_warns_and_bans_and_its_members_block(server, visit):
     jo.get_by_label("Length of a mute or ban").select_option(label="1 day")
     confirm(jo, "Ban")
     expect(bo.get_by_text("It ends on")).to_be_visible()
+
+
+def test_the_installed_app_has_the_site_s_name(server, visit):
+    manifest = visit().request.get(f"{server.http_url}/manifest.webmanifest")
+    assert (manifest.json()["name"], manifest.json()["display"]) == (NAME, "standalone")

@@ -44,15 +44,16 @@ export function Dialog({ title, onClose, children, wide }: Props) {
         target === currentTarget && timeStamp - opened.current > SETTLING && onClose()
       }
     >
-      <div class="alerts">
-        {alerts}
-        <div class="dialog-aside">{aside}</div>
-      </div>
       <div class="dialog-body">
         <h2 id={heading}>{title}</h2>
         <Toast />
         {children}
         <IconButton icon={X} label={t("close")} onClick={onClose} />
+      </div>
+      {/* It is shown first, but must not get the focus when the dialog opens. */}
+      <div class="alerts">
+        {alerts}
+        <div class="dialog-aside">{aside}</div>
       </div>
     </dialog>
   );

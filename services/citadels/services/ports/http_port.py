@@ -83,7 +83,7 @@ class HttpPort:
         named = {call.name: call for call in calls}
         routes.append(unsubscribe_route(named["UnsubscribeEmail"]))
         routes += SharePages(named["GetPreview"], site, settings.web_files).routes
-        routes += site_routes(settings.web_files)
+        routes += site_routes(settings.web_files, site.name)
         cors = Middleware(
             Cors,
             allow_origins=settings.allowed_origins,

@@ -5,7 +5,7 @@ import gzip
 import json
 import mimetypes
 from collections.abc import Callable
-from functools import cache
+from functools import cache, partial
 from http import HTTPStatus
 from pathlib import Path
 
@@ -36,7 +36,7 @@ _TYPES = {
 }
 
 
-def site_routes(web_files: Path | None) -> list[BaseRoute]:
+def site_routes(web_files: Path | None, site_name: str) -> list[BaseRoute]:
     routes: list[BaseRoute] = [
         Route("/openapi.json", _Fixed("application/json", lambda: json.dumps(openapi())).serve),
         Route("/api", _Fixed("text/html", reference_page).serve),
@@ -45,9 +45,17 @@ def site_routes(web_files: Path | None) -> list[BaseRoute]:
     if web_files is not None:
         for suffix, media_type in _TYPES.items():
             mimetypes.add_type(media_type, suffix)
+        manifest = _Fixed(_TYPES[".webmanifest"], partial(_manifest, web_files, site_name))
+        routes.append(Route("/manifest.webmanifest", manifest.serve))
         files = _WebFiles(directory=web_files, html=True)
         routes.append(Mount("/", GZipMiddleware(files, compresslevel=4)))
     return routes
+
+
+def _manifest(web_files: Path, site_name: str) -> str:
+    """The web client's, under the name that the installed app is to have."""
+    built = json.loads((web_files / "manifest.webmanifest").read_bytes())
+    return json.dumps(built | {"name": site_name})
 
 
 async def wrong_address(request: Request, error: Exception) -> Response:
