@@ -56,7 +56,12 @@ def test_the_operator_names_a_moderator_who_keeps_order(citadels, username, serv
     assert citadels(f"admin abort {game['id']} {mod}").out == "The game is aborted.\n"
     assert "name locked" in citadels(f"admin rename {username} Eve --reason Rude {mod}").out
     assert "A moderator chose" in citadels("player rename Ada").err
-    assert "muted" in citadels(f"admin mute {username} {mod}").out
+    citadels(f"admin warn {username} 'Be kind' {mod}")
+    assert "warns you: Be kind" in citadels("games").err
+    assert "Muted until" in citadels(f"admin mute {username} --for 2h {mod}").out
+    citadels(f"player block {mod_id}")
+    assert mod_id in citadels("player blocked").out
+    assert citadels("site privacy").out.startswith("# Privacy")
     assert "banned" in citadels(f"admin ban {username} {mod}").out
     assert "has banned you" in citadels("games").err
     for undo in "unban", "unmute", "free-name":

@@ -32,8 +32,7 @@ def to_act(recorded: RecordedAct, names: Mapping[str, str]) -> admin_pb2.Act:
     act = recorded.act
     return admin_pb2.Act(
         time=timestamp(round(recorded.at.timestamp() * 1000)),
-        # A later release may have recorded a kind that this one lacks.
-        kind=getattr(admin_pb2, f"ACT_KIND_{act.kind.upper()}", admin_pb2.ACT_KIND_UNSPECIFIED),
+        kind=admin_pb2.ActKind.Value(f"ACT_KIND_{act.kind.upper()}"),
         author_id=act.author_id,
         author_name=names.get(act.author_id, ""),
         player_id=act.player_id,
