@@ -71,7 +71,10 @@ def test_a_host_invites_an_opponent_who_accepts_and_a_username_that_declines(ser
 
     button(guest, "Accept").dblclick()
     expect(sitters(guest).nth(1)).to_contain_text("You")
+    expect(guest.locator("code")).to_have_text(host.locator("code").inner_text())
     other = visit(table.path, cy)
+    expect(button(other, "Decline")).to_be_visible()
+    expect(other.get_by_label("Link to this table")).to_have_count(0)
     button(other, "Decline").click()
     expect(button(other, "Play against bots")).to_be_visible()
     expect(sitters(host).nth(2)).to_contain_text("Free seat")

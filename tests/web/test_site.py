@@ -41,6 +41,7 @@ def test_a_club_invites_warns_and_bans_and_its_members_block(server, visit):
     bo = visit("leaderboard", size=PHONE)
     expect(bo.get_by_text("This site is for members")).to_be_visible()
     expect(bo).to_have_title(NAME)
+    assert bo.request.get(f"{server.http_url}/manifest.webmanifest").json()["name"] == NAME
     assert bo.evaluate("document.documentElement.scrollWidth <= innerWidth")
     bo.get_by_role("form", name="Sign in").get_by_role("link", name="Write to us").click()
     expect(bo.get_by_role("article")).to_have_text("<b>Ask</b> Jo")

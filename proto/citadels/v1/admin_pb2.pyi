@@ -32,7 +32,7 @@ class _ActKind:
 class _ActKindEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_ActKind.ValueType], _builtins.type):
     DESCRIPTOR: _descriptor.EnumDescriptor
     ACT_KIND_UNSPECIFIED: _ActKind.ValueType  # 0
-    """A kind that this node does not know."""
+    """Never sent."""
     ACT_KIND_ABORT: _ActKind.ValueType  # 1
     """A game was aborted."""
     ACT_KIND_IMPOSE_NAME: _ActKind.ValueType  # 2
@@ -82,7 +82,7 @@ class ActKind(_ActKind, metaclass=_ActKindEnumTypeWrapper):
     """What an act was. Later versions may add kinds."""
 
 ACT_KIND_UNSPECIFIED: ActKind.ValueType  # 0
-"""A kind that this node does not know."""
+"""Never sent."""
 ACT_KIND_ABORT: ActKind.ValueType  # 1
 """A game was aborted."""
 ACT_KIND_IMPOSE_NAME: ActKind.ValueType  # 2

@@ -8,6 +8,7 @@ import { checkToken } from "../player";
 import { language } from "../text";
 import { setServerTime } from "./Clock";
 import { Outbox } from "./Outbox";
+import { mySeat } from "./seats";
 
 export interface Address {
   gameId: string;
@@ -100,6 +101,10 @@ export class LiveGame {
     return !!game?.seats.some(({ playerId, name }) => (this.names.get(playerId) ?? name) !== name);
   }
 
+  private isOwedCode(game: Game | undefined) {
+    return !!game?.private && !!mySeat(game) && !this.inviteCode.peek();
+  }
+
   private async fetch(signal: AbortSignal) {
     const shown = this.revision;
     const response = await gameService.getGame(this.request, { signal });
@@ -138,6 +143,8 @@ export class LiveGame {
         this.receive(kind.value, shown);
         // A bar changes the invite code, which the next fetch brings.
         if (kind.value.action?.kind === ActionKind.BARRED && kind.value.revision > shown) return;
+        // So does taking a seat, for an invited player.
+        if (kind.value.revision > shown && this.isOwedCode(kind.value.game)) return;
       }
     } catch (error) {
       if (isOutage(error) || SHUT_OUT.includes(reasonOf(error))) throw error;

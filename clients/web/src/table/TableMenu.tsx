@@ -30,10 +30,12 @@ export function Share({ game, inviteCode }: Invitation) {
         </a>
       )}
       <ForkOrigin game={game} />
-      <CopyField
-        label={t("table.link")}
-        value={shareLink("game", game.id, { invite: inviteCode })}
-      />
+      {(inviteCode || !game.private) && (
+        <CopyField
+          label={t("table.link")}
+          value={shareLink("game", game.id, { invite: inviteCode })}
+        />
+      )}
       {inviteCode && (
         <p>
           {t("invite_code")} <code>{inviteCode}</code>
