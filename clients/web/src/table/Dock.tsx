@@ -16,7 +16,6 @@ import { OfferButtons, OfferedCard } from "./OfferButtons";
 import { cardOf, naming, withVerb } from "./offers";
 import { Purse } from "./SeatPanel";
 import { Shield } from "./seats";
-import { Undo } from "./Undo";
 import { WhyNot } from "./WhyNot";
 
 /** Where each offer is shown: under a card of the hand, under one to choose from, or as a button. */
@@ -112,7 +111,6 @@ export function Dock({ update, live, children }: Props) {
           {mine && prompt?.kind === "turn" && myTurn?.gathered && (
             <small>{t("builds_left", { count: myTurn.buildsLeft })}</small>
           )}
-          <Undo />
           <HintButton />
         </div>
         {buttons.length > 0 && (

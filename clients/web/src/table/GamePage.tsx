@@ -24,6 +24,7 @@ import { Outcome } from "./Outcome";
 import { Playing } from "./Playing";
 import { mySeat } from "./seats";
 import { TableMenu, TakeSeatBack } from "./TableMenu";
+import { Undo } from "./Undo";
 
 const botHoldsMySeat = (game: Game | undefined) => !!game && !!mySeat(game)?.bot;
 
@@ -100,6 +101,7 @@ export function LiveTable({ live }: { live: LiveGame }) {
         <div class="shortcuts">
           <UnreadChat talk={live.talk} />
           {!ended && <CatchUp updates={live.updates.value} />}
+          <Undo />
           {!myPrompt && <NextGame besides={game.id} />}
         </div>
         {!ended && (

@@ -15,7 +15,7 @@ export function Undo() {
       // The move before has a button of its own, so a second tap does not undo that too.
       key={revision}
       type="button"
-      class="button quiet ask"
+      class="button"
       disabled={!!sending}
       onClick={act(() => gameService.takeBack({ gameId: game.id, revision }))}
     >
