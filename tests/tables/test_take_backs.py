@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from citadels import engine
 from citadels.engine.serving import is_reversible
 from citadels.services.games import pool_jobs
-from citadels.services.review.jobs import moments_of
+from citadels.services.review.thinking import moments_of
 from citadels.tables import clock, events, forks, rows, seating, take_backs
 from citadels.tables.change import Change
 from citadels.tables.events import TakenBack
@@ -256,7 +256,7 @@ def test_datasets_forks_reviews_and_bots_see_the_line_without_undone_moves(monke
     assert forks.fork("game", part, seeded()).fork.chapters[0].plays == tuple(line)
     assert line == line_of(plain)[: len(line)]
     reviewed = [moment.revision for moment in moments_of(part, seat=1)]
-    assert reviewed == [revision for revision, _ in plays_of(part)]
+    assert reviewed == [*(revision for revision, _ in plays_of(part)), part[-1].revision]
 
     seen = {}
     monkeypatch.setattr(
