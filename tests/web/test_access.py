@@ -32,7 +32,7 @@ def test_no_page_has_a_serious_axe_finding_or_scrolls_sideways(device, finished,
     page = visit(token=table.tokens[0], guided=True, **device)
     home = page.url
 
-    expect(page.get_by_role("region", name="My games").get_by_role("link")).to_be_visible()
+    expect(page.get_by_role("region", name="My games").get_by_role("listitem")).to_be_visible()
     assert_usable(page)
     for path, ready, opener in [
         ("", ".hero", "Create a table"),

@@ -86,7 +86,7 @@ def test_a_friend_on_another_page_hears_of_an_invitation_a_lost_seat_and_a_start
     ada, bo = table.tokens
     bo_id = table.update().game.seats[1].player_id
     page = visit(token=bo, size=PHONE)
-    expect(page.get_by_role("region", name="My games").get_by_role("link")).to_be_visible()
+    expect(page.get_by_role("region", name="My games").get_by_role("listitem")).to_be_visible()
     from_menu(page, "Leaderboard")
     clear = lobby_pb2.ClearSeatRequest(game_id=table.id, seat=2)
     tables.lobby.ClearSeat(clear, metadata=_as(ada))
