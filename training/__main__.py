@@ -40,7 +40,8 @@ def train(
     start, rates = (softened(rival), FIRST_RATES) if anew else (trained("player"), FURTHER_RATES)
     player = reinforce(start, rival, Schedule(games, rates, seed + 1, jobs), folder / "league")
     save(player, folder / "player.npz")
-    judge = train_judge(player, rival, max(2, round(JUDGED_SHARE * games)), seed + 2)
+    start = player if anew else trained("judge")
+    judge = train_judge(start, player, rival, max(2, round(JUDGED_SHARE * games)), seed + 2)
     save(judge, folder / "judge.npz")
 
 

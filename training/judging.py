@@ -17,7 +17,7 @@ from training.tables import new_game
 SEEN = 0.12
 """The share of positions that are looked at."""
 TRACE = 0.8
-GAMES_A_STEP, STEPS, RATE = 100, 8, 1e-3
+GAMES_A_STEP, STEPS, RATE = 100, 8, 5e-4
 
 log = logging.getLogger(__name__)
 
@@ -49,8 +49,8 @@ def games_between_equals(networks: list[Network], games: int, seed: int) -> Iter
         yield played
 
 
-def train_judge(player: Network, rival: Network, games: int, seed: int) -> Network:
-    judge, random = copy(player), np.random.default_rng(seed)
+def train_judge(start: Network, player: Network, rival: Network, games: int, seed: int) -> Network:
+    judge, random = copy(start), np.random.default_rng(seed)
     optimiser, recent = Optimiser(judge), list[Played]()
     for lot, played in enumerate(games_between_equals([player, player, rival], games, seed)):
         recent = [*recent[-5 * GAMES_A_STEP :], *played]

@@ -130,8 +130,8 @@ def test_it_moves_as_soon_as_it_is_told_to_stop():
 
 def test_its_picks_and_bluffs_vary():
     draft = Game.create(Setup(seats=2), seed=1)
-    picks = Counter(load("expert", seed).choose(draft.view(draft.seat)) for seed in range(20))
-    assert max(picks.values()) < 18
+    picks = Counter(load("expert", seed).choose(draft.view(draft.seat)) for seed in range(40))
+    assert max(picks.values()) < 36
     seats = [SeatPosition(3, ("manor",), characters=(name,)) for name in ("magistrate", "king")]
     game = Game.create(Position(seats=(*seats, *[SeatPosition(3)] * 2), deck=DECK))
     game.play("take_gold")

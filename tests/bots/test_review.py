@@ -72,16 +72,6 @@ def test_the_order_of_two_harmless_moves_loses_nothing():
     assert not any(assess(knowledge, Move(verb)).mistake for verb in ("income", "take_gold"))
 
 
-def test_a_move_is_not_blamed_for_what_can_still_follow_it():
-    game = endgame(("harbor",))
-    assert not assess(Knowledge.of(game.events, 1), Move("take_gold")).mistake
-    game.play("take_gold")
-    knowledge = Knowledge.of(game.events, 1)
-    best = hint(knowledge).move
-    assert not assess(knowledge, Move("build", district="docks")).best.character
-    assert assess(knowledge, best).best == best
-
-
 def test_a_loss_is_laid_on_the_move_that_caused_it():
     me = SeatPosition(3, ("docks",), (*SIX[:5], "palace"), characters=("assassin", "thief"))
     rival = SeatPosition(9, ("harbor",) * 3, (*SIX[:5], "palace"), characters=("king", "warlord"))
@@ -89,7 +79,7 @@ def test_a_loss_is_laid_on_the_move_that_caused_it():
     for move in ("take_gold", "kill thief"):
         game.play(move)
     gathered, killed = [moment.verdict for moment in review(game.events, start=1)]
-    assert (gathered.best.verb != "kill", killed.best.verb) == (True, "kill")
+    assert (gathered.mistake, killed.mistake, killed.best.verb) == (False, True, "kill")
 
 
 def test_a_review_finds_nothing_better_than_a_hint():

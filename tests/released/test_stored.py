@@ -113,19 +113,20 @@ async def test_accounts_ratings_tournaments_chat_acts_and_the_feed_read_the_same
 
 
 @since_format_2
-async def test_a_stored_review_is_read_by_its_reviewer_and_replaced_by_another(restored, version):
+async def test_a_stored_review_is_read_by_its_reviewer_and_replaced_by_another(restored):
     async def read():
         parts = restored[1][""].ReviewGame(game_id=game_id)
         return [(one.revision, [*one.chances]) async for part in parts for one in part.moments]
 
-    [(game_id, moments)] = sql(version[1], "SELECT game_id, moments FROM reviews")
+    url = restored[0]["url"]
+    [(game_id, moments)] = sql(url, "SELECT game_id, moments FROM reviews")
     stored = [(moment["revision"], moment["chances"]) for moment in map(json.loads, moments)]
-    sql(version[1], f"UPDATE reviews SET version = '{reviewer_version()}'")
+    sql(url, f"UPDATE reviews SET version = '{reviewer_version()}'")
     assert await read() == stored
-    sql(version[1], "UPDATE reviews SET version = 'older', moments = '{}'")
+    sql(url, "UPDATE reviews SET version = 'older', moments = '{}'")
     anew = await read()
     assert ([*dict(anew)], anew[-1]) == ([*dict(stored)], stored[-1])
-    assert sql(version[1], "SELECT version FROM reviews") == [(reviewer_version(),)]
+    assert sql(url, "SELECT version FROM reviews") == [(reviewer_version(),)]
 
 
 async def test_every_running_game_plays_on(restored):

@@ -13,7 +13,7 @@ from citadels.bots._expert.search import Line, Stop, never, play_out, utilities
 from citadels.bots._expert.worlds import LikelyWorlds, World
 from citadels.engine import Move
 
-LEAST_PROMISE = 0.0003
+LEAST_PROMISE = 0.0005
 """A move is dropped once knowing its true score would gain less than this on average."""
 TRUST = 0.7
 """The most that worlds can count against the policy, since the networks that score them err too."""

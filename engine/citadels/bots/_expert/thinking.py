@@ -31,9 +31,9 @@ class Stage(NamedTuple):
     stakes: Stakes
 
 
-EARLY = Stage(5, 6, (8, 8, 12, 16), Stakes(0.25, 0.0045, 0.022, 0.05))
-MIDDLE = Stage(5, 8, (8, 10, 14, 20, 20), Stakes(0.5, 0.006, 0.036, 0.1))
-LATE = Stage(9, 20, (10, 14, 20, 24, 32), Stakes(0.75, 0.005, 0.045, 0.14))
+EARLY = Stage(4, 5, (6, 8, 12), Stakes(0.25, 0.0045, 0.022, 0.05))
+MIDDLE = Stage(5, 7, (6, 8, 12, 14), Stakes(0.5, 0.006, 0.036, 0.1))
+LATE = Stage(9, 20, (8, 12, 16, 24), Stakes(0.75, 0.005, 0.045, 0.14))
 
 
 class Level(NamedTuple):
@@ -46,7 +46,7 @@ class Level(NamedTuple):
 
 
 LEVELS = {
-    "easy": Level("rival", whim=2, sloppiness=1.6),
+    "easy": Level("rival", whim=3, sloppiness=3),
     "normal": Level("player", whim=1, sloppiness=1),
     "hard": Level("player", whim=0.9, searches=True),
 }
