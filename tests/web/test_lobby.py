@@ -18,7 +18,7 @@ def test_a_name_and_a_click_start_a_game_against_bots(visit):
     game = page.url
     page.get_by_role("link", name="Citadels").click()
     expect(page).to_have_title("(1) Citadels")
-    page.get_by_role("region", name="My games").get_by_role("link").click()
+    page.get_by_role("region", name="My games").get_by_role("listitem").click()
     expect(page).to_have_url(game)
 
 

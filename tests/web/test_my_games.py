@@ -37,7 +37,7 @@ def test_games_that_wait_for_me_come_first_and_a_rematch_reaches_the_lobby(table
     past.ask("LeaveGame", 2)
     past.ask("CancelGame", 1)
     page = visit(token=bo)
-    rows = mine(page).get_by_role("link")
+    rows = mine(page).get_by_role("listitem").get_by_role("link")
     expect(rows).to_contain_text(["Your move", "Waiting for Ada"])
     expect(page).to_have_title("(1) Citadels")
 

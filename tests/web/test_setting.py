@@ -82,7 +82,7 @@ def test_asking_again_after_a_lost_answer_and_a_reload_makes_one_table(tables, v
     button(page, "Create the table").click()
     expect(button(page, "Start, with bots")).to_be_visible()
     page.get_by_role("link", name="Citadels").click()
-    expect(page.get_by_role("region", name="My games").get_by_role("link")).to_have_count(1)
+    expect(page.get_by_role("region", name="My games").get_by_role("listitem")).to_have_count(1)
 
 
 def test_the_code_field_takes_a_link_or_full_width_and_doubts_a_wrong_code(tables, visit):
