@@ -1,8 +1,6 @@
-import doctest
 import pickle
 from collections import Counter
 from importlib.resources import files
-from pathlib import Path
 from random import Random
 
 import pytest
@@ -227,9 +225,3 @@ def test_a_habit_takes_its_favourite_whenever_it_can(name, favourites):
             assert move.character == wanted[0]
             taken.add(wanted[0])
     assert taken == set(favourites)
-
-
-def test_the_examples_in_the_docs_run():
-    outcome = doctest.testfile(str(Path(__file__).parents[2] / "docs" / "bots.md"), False)
-    assert outcome.attempted > 5
-    assert not outcome.failed

@@ -25,7 +25,9 @@ from citadels.v1.table_pb2 import TableOptions
 from tests.servers import CITADELS
 
 PAGE = (Path(__file__).parents[2] / "docs" / "bots.md").read_text(encoding="utf-8")
-BUILDER, _, FROM_PYTHON = re.findall(r"```python\n(.*?)```", PAGE, re.DOTALL)
+PROGRAMS = re.findall(r"```python\n(.*?)```", PAGE, re.DOTALL)
+(BUILDER,) = (one for one in PROGRAMS if "class Builder" in one)
+(FROM_PYTHON,) = (one for one in PROGRAMS if "Game.create" in one)
 
 
 @pytest.fixture

@@ -90,8 +90,9 @@ def test_a_daemon_is_a_player_of_its_own_and_plays_on_until_stopped(server, home
     assert [path.suffix for path in (home / ".config/citadels/tokens").iterdir()] == [".greedy"]
 
 
-def test_the_commands_of_the_feeds_page_succeed(citadels, server, ended):
-    for line in "".join(blocks("docs/feed.md", "sh", server)).splitlines():
+def test_the_commands_that_read_the_feed_succeed(citadels, server, ended):
+    (script,) = (one for one in blocks("docs/clients.md", "sh", server) if "citadels feed" in one)
+    for line in script.splitlines():
         # The shared server may hold hundreds of games, and one export is enough.
         if " export " in line:
             last = citadels("feed --no-follow").out.splitlines()[-1].split()[0]

@@ -7,7 +7,7 @@ import pytest
 from tests.examples.pages import blocks
 
 
-@pytest.mark.parametrize("page", ["docs/command-line.md", "docs/records.md"])
+@pytest.mark.parametrize("page", ["docs/playing.md", "docs/records.md"])
 def test_every_command_on_the_page_succeeds(citadels, home, server, ended, page):
     (position,) = blocks("docs/engine.md", "toml", server)
     (home / "position.toml").write_text(position)

@@ -1,4 +1,4 @@
-"""Runs a scenario: a position, a script of moves and what must follow. See docs/testing.md."""
+"""Runs a scenario: a position, a script of moves and what must follow. See CONTRIBUTING.md."""
 
 import tomllib
 

@@ -36,7 +36,7 @@ def blocks(page, language):
 
 
 def vectors():
-    table = (DOCS / "fair-shuffles.md").read_text("utf-8").split("## Test vectors")[1]
+    table = (DOCS / "records.md").read_text("utf-8").split("## Test vectors")[1]
     return re.findall(r"\| `([^`]*)` \|$", table, re.MULTILINE)
 
 
@@ -44,9 +44,9 @@ def line(values):
     return " ".join(map(str, values))
 
 
-def test_the_first_example_runs_as_shown():
+def test_the_examples_run_as_shown():
     outcome = doctest.testfile(str(DOCS / "engine.md"), module_relative=False, encoding="utf-8")
-    assert (outcome.failed, outcome.attempted) == (0, 8)
+    assert (outcome.failed, outcome.attempted) == (0, 19)
 
 
 def test_an_event_is_stored_as_shown():
@@ -57,7 +57,7 @@ def test_an_event_is_stored_as_shown():
 
 
 def test_the_position_reaches_the_magistrates_question_and_the_scenario_passes():
-    (position,), (scenarios,) = blocks("engine.md", "toml"), blocks("testing.md", "toml")
+    (position,), (scenarios,) = blocks("engine.md", "toml"), blocks("../CONTRIBUTING.md", "toml")
     game = Game.create(read_position(position))
     for move in ("warrant king thief bishop", "take_gold", "end", "take_gold", "build manor"):
         game.play(move)
@@ -67,7 +67,7 @@ def test_the_position_reaches_the_magistrates_question_and_the_scenario_passes()
 
 def test_the_new_card_works_with_nothing_but_its_class(monkeypatch):
     names = dict(vars(gains))
-    exec(blocks("engine.md", "python")[0], names)
+    exec(blocks("../CONTRIBUTING.md", "python")[0], names)
     districts = {**EDITIONS["2016"].districts, "granary": names["Granary"]()}
     for module in (dealing, legality):
         edition = dataclasses.replace(EDITIONS["2016"], districts=districts)
@@ -94,7 +94,7 @@ def test_the_engine_gives_the_test_vectors():
 
 def test_the_documented_algorithm_alone_gives_the_test_vectors():
     spec = {}
-    exec(blocks("fair-shuffles.md", "python")[0], spec)
+    exec(blocks("records.md", "python")[0], spec)
     below, shuffle, key = spec["below"], spec["shuffle"], spec["key_of"](SEED, ENTROPIES)
     zero, one, seven, deal = (spec["words_of"](key, number) for number in (0, 1, 7, 0))
     edition = EDITIONS["2016"]

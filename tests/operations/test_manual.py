@@ -1,4 +1,4 @@
-"""The pages on operations, storage and architecture keep up with the code."""
+"""The pages on operations and architecture keep up with the code."""
 
 import inspect
 import re
@@ -6,30 +6,33 @@ from pathlib import Path
 
 from prometheus_client.metrics import MetricWrapperBase
 from sqlalchemy import Table
+from typer.main import get_command
 
 import citadels.services.node.features  # noqa: F401  (features declare limits of their own)
+from citadels.cli.app import app
 from citadels.cli.operating import db
 from citadels.cli.operating.serve import serve
 from citadels.eventstore import schema
 from citadels.services.runtime import metrics
 from citadels.services.runtime.limits import TABLE
+from tests.released.names import names
 
 ROOT = Path(__file__).parents[2]
 MANUAL = (ROOT / "docs/operations.md").read_text()
 
 
-def test_it_gives_every_setting_of_serve_with_its_default():
-    rows = {
-        flag: default
-        for flags, default in re.findall(r"^\| (`--[^|]+)\|([^|]*)\|", MANUAL, re.MULTILINE)
-        for flag in re.findall("--([a-z-]+)", flags)
-    }
-    settings = inspect.signature(serve).parameters
-    assert set(rows) == {name.replace("_", "-") for name in settings}
-    for name, setting in settings.items():
-        if default := setting.default:
-            written = rows[name.replace("_", "-")].split()[0].strip("`").replace(",", "")
-            assert type(default)(written) == default, name
+def test_help_describes_every_setting_of_serve():
+    options = get_command(app).get_command(None, "serve").params
+    assert len(options) >= len(inspect.signature(serve).parameters)
+    assert [option.name for option in options if not option.help] == []
+
+
+def test_the_users_pages_name_only_flags_that_exist():
+    theirs = {"--help", "--java_out", "--cpp_out", "--go_opt", "--go-grpc_opt", "--anew"}
+    flags = {word for name in names() for word in name.split() if word.startswith("--")}
+    for page in (ROOT / "docs").glob("*.md"):
+        prose = re.sub(r"```.*?```", "", page.read_text(), flags=re.DOTALL)
+        assert set(re.findall(r"(?<=[` ])--[a-z][\w-]*", prose)) - flags - theirs == set(), page
 
 
 def test_it_gives_every_limit_with_its_figures():
@@ -42,18 +45,18 @@ def test_it_gives_every_db_command():
     assert set(re.findall(r"^\| `db (\w+)", MANUAL, re.MULTILINE)) == names
 
 
-def test_it_gives_every_metric():
+def test_it_names_only_metrics_that_exist():
     ours = {
         family.name + ("_total" if family.type == "counter" else "")
         for metric in vars(metrics).values()
         if isinstance(metric, MetricWrapperBase)
         for family in metric.describe()
     }
-    assert set(re.findall(r"^\| `(citadels_\w+)`", MANUAL, re.MULTILINE)) == ours
+    assert set() < set(re.findall(r"`(citadels_\w+)", MANUAL)) <= ours
 
 
-def test_the_storage_page_names_every_table_of_the_store():
-    section = (ROOT / "docs/storage.md").read_text().split("\n## ")[1]
+def test_the_architecture_page_names_every_table_of_the_store():
+    section = (ROOT / "docs/architecture.md").read_text().split("\n## Storage")[1]
     tables = [one.name for one in vars(schema).values() if isinstance(one, Table)]
     assert "events" in tables
     assert [name for name in tables if f"`{name}`" not in section] == []

@@ -14,7 +14,7 @@ from citadels.cli.app import COMMANDS, app
 
 LIST = Path(__file__).with_name("names.txt")
 ROOT = Path(__file__).parents[2]
-FOR_CONTRIBUTORS = {"api.md", "architecture.md", "storage.md", "testing.md"}
+FOR_CONTRIBUTORS = {"api.md", "architecture.md"}
 PUBLIC = ["citadels.engine", "citadels.bots", "citadels.client", "citadels.review", "citadels.rl"]
 
 

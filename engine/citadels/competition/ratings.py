@@ -1,4 +1,4 @@
-"""How a game's result changes ratings. See docs/ratings.md.
+"""How a game's result changes ratings. See docs/competition.md.
 
 A server's stored ratings follow from this file, so a change to it needs a migration that
 computes them again.

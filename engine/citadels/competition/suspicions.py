@@ -1,4 +1,4 @@
-"""Patterns of traded wins in one player's rated games. See docs/moderation.md."""
+"""Patterns of traded wins in one player's rated games. See docs/hosting.md."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Literal, NamedTuple

@@ -1,4 +1,4 @@
-"""Chances, mistakes and hints from the expert bot, with no I/O. See docs/review.md."""
+"""Chances, mistakes and hints from the expert bot, with no I/O. See docs/bots.md."""
 
 from citadels.review._advice import Hint, Verdict, assess, hint
 from citadels.review._chances import chances, public_chances

@@ -1,4 +1,4 @@
-"""A game's one result. Every account of a game reads it from here: see docs/tables.md."""
+"""A game's one result. Every account of a game reads it from here. See docs/playing.md."""
 
 from collections.abc import Sequence
 from typing import Literal

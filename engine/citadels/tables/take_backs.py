@@ -1,4 +1,4 @@
-"""Taking back one's own last move. See docs/tables.md."""
+"""Taking back one's own last move. See docs/playing.md."""
 
 from citadels.engine.serving import is_reversible
 from citadels.tables.change import Change

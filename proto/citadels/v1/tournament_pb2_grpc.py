@@ -7,7 +7,7 @@ from citadels.v1 import tournament_pb2 as citadels_dot_v1_dot_tournament__pb2
 
 class TournamentServiceStub(object):
     """Runs tournaments. Once one has started, each round pairs and starts its tables by itself, and an
-    entrant finds its game on `WatchPlayer`. docs/tournaments.md has the pairing and the points.
+    entrant finds its game on `WatchPlayer`. docs/competition.md has the pairing and the points.
 
     Every call is safe to retry, and all but `GetTournament` and `ListTournaments` need a token. A
     private tournament is NOT_FOUND to anyone who is not its organiser, has never entered it, and
@@ -69,7 +69,7 @@ class TournamentServiceStub(object):
 
 class TournamentServiceServicer(object):
     """Runs tournaments. Once one has started, each round pairs and starts its tables by itself, and an
-    entrant finds its game on `WatchPlayer`. docs/tournaments.md has the pairing and the points.
+    entrant finds its game on `WatchPlayer`. docs/competition.md has the pairing and the points.
 
     Every call is safe to retry, and all but `GetTournament` and `ListTournaments` need a token. A
     private tournament is NOT_FOUND to anyone who is not its organiser, has never entered it, and
@@ -216,7 +216,7 @@ def add_TournamentServiceServicer_to_server(servicer, server):
  # This class is part of an EXPERIMENTAL API.
 class TournamentService(object):
     """Runs tournaments. Once one has started, each round pairs and starts its tables by itself, and an
-    entrant finds its game on `WatchPlayer`. docs/tournaments.md has the pairing and the points.
+    entrant finds its game on `WatchPlayer`. docs/competition.md has the pairing and the points.
 
     Every call is safe to retry, and all but `GetTournament` and `ListTournaments` need a token. A
     private tournament is NOT_FOUND to anyone who is not its organiser, has never entered it, and

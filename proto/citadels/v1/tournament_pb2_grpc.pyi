@@ -28,7 +28,7 @@ GRPC_VERSION: str
 
 class TournamentServiceStub:
     """Runs tournaments. Once one has started, each round pairs and starts its tables by itself, and an
-    entrant finds its game on `WatchPlayer`. docs/tournaments.md has the pairing and the points.
+    entrant finds its game on `WatchPlayer`. docs/competition.md has the pairing and the points.
 
     Every call is safe to retry, and all but `GetTournament` and `ListTournaments` need a token. A
     private tournament is NOT_FOUND to anyone who is not its organiser, has never entered it, and
@@ -88,7 +88,7 @@ class TournamentServiceStub:
 @_typing.type_check_only
 class TournamentServiceAsyncStub(TournamentServiceStub):
     """Runs tournaments. Once one has started, each round pairs and starts its tables by itself, and an
-    entrant finds its game on `WatchPlayer`. docs/tournaments.md has the pairing and the points.
+    entrant finds its game on `WatchPlayer`. docs/competition.md has the pairing and the points.
 
     Every call is safe to retry, and all but `GetTournament` and `ListTournaments` need a token. A
     private tournament is NOT_FOUND to anyone who is not its organiser, has never entered it, and
@@ -144,7 +144,7 @@ class TournamentServiceAsyncStub(TournamentServiceStub):
 
 class TournamentServiceServicer(metaclass=_abc_1.ABCMeta):
     """Runs tournaments. Once one has started, each round pairs and starts its tables by itself, and an
-    entrant finds its game on `WatchPlayer`. docs/tournaments.md has the pairing and the points.
+    entrant finds its game on `WatchPlayer`. docs/competition.md has the pairing and the points.
 
     Every call is safe to retry, and all but `GetTournament` and `ListTournaments` need a token. A
     private tournament is NOT_FOUND to anyone who is not its organiser, has never entered it, and

@@ -1,4 +1,4 @@
-"""`citadels tournament`, and the recipe of docs/tournaments.md."""
+"""`citadels tournament`, and the recipe of docs/competition.md."""
 
 import csv
 import io
@@ -14,7 +14,7 @@ from tests.examples.pages import blocks
 
 
 def test_the_organisers_recipe_runs_a_tournament_of_daemons(citadels, home, server):
-    (recipe,) = blocks("docs/tournaments.md", "sh", server)
+    (recipe,) = blocks("docs/competition.md", "sh", server)
     path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
     script = f"trap 'kill $(jobs -p) 2>/dev/null || true' EXIT\n{recipe}"
     subprocess.run(["bash", "-ec", script], env=os.environ | {"PATH": path}, check=True)

@@ -1,4 +1,4 @@
-"""Checks of an event that hold under any version of the rules. docs/fair-shuffles.md lists them."""
+"""Checks of an event that hold under any version of the rules."""
 
 from collections import Counter
 from collections.abc import Iterator

@@ -1,6 +1,6 @@
 """Chance, which the engine is always given, and the seeded kind that anyone can recompute.
 
-docs/fair-shuffles.md specifies every byte of this. Stored records depend on it.
+docs/records.md specifies every byte of this. Stored records depend on it.
 """
 
 import hashlib

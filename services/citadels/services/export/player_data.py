@@ -1,4 +1,4 @@
-"""The files of a player's export. docs/accounts.md describes them."""
+"""The files of a player's export. docs/playing.md describes them."""
 
 from collections.abc import AsyncIterator
 from datetime import UTC, datetime

@@ -1,4 +1,4 @@
-"""What a game gives the feed: that it opened, started and ended. See docs/feed.md."""
+"""What a game gives the feed: that it opened, started and ended. See docs/clients.md."""
 
 from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple, cast

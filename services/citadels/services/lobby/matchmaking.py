@@ -1,4 +1,4 @@
-"""Seats players who want the same kind of table together. See docs/tables.md."""
+"""Seats players who want the same kind of table together. See docs/playing.md."""
 
 from collections.abc import AsyncIterator, Mapping
 from contextlib import asynccontextmanager, suppress

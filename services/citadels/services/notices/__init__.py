@@ -1,1 +1,1 @@
-"""Telling a player that a game waits, by Web Push and by e-mail. See docs/notices.md."""
+"""Telling a player that a game waits, by Web Push and by e-mail. See docs/playing.md."""

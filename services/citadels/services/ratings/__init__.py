@@ -1,1 +1,1 @@
-"""Ratings, profiles, the leaderboard, and the best game to watch. See docs/ratings.md."""
+"""Ratings, profiles, the leaderboard, and the best game to watch. See docs/competition.md."""

@@ -1,1 +1,1 @@
-"""Reviews of ended games, hints, and live chances. See docs/review.md."""
+"""Reviews of ended games, hints, and live chances. See docs/bots.md."""

@@ -1,6 +1,6 @@
 """Work that must happen through crashes. A job runs at least once, on one node at a time.
 
-So a handler must be safe to repeat. See "Jobs" in docs/storage.md.
+So a handler must be safe to repeat. See "Jobs" in docs/architecture.md.
 """
 
 import asyncio
