@@ -1,5 +1,6 @@
 """The pages and pictures of the links that people share."""
 
+import asyncio
 import struct
 from html.parser import HTMLParser
 
@@ -90,6 +91,13 @@ async def test_only_new_pictures_count_against_the_limit(node):
         statuses = [(await fetch(f"{site}/{path}.png")).status for path in paths]
         assert statuses == [200, 200, 429, 200]
         assert (await fetch(f"{site}/game/{first}.png?at=soon")).status == 400
+
+
+async def test_callers_who_ask_for_a_picture_at_once_share_one_drawing(node):
+    async with node(limits={"pictures_per_address": 1}) as anyone:
+        url = f"{anyone.node.http_url}/game/{await lobby(await anyone.player('Ann'))}.png"
+        replies = await asyncio.gather(*(fetch(url) for _ in range(3)))
+    assert [one.status for one in replies] == [200] * 3
 
 
 def test_only_the_embedded_table_can_be_framed(server):

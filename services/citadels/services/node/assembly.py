@@ -41,7 +41,8 @@ async def assemble(
     background.every(SHARE_SECONDS, partial(share_allowances, parts[Meter], database))
 
     for feature in FEATURES:
-        feature.start(parts)
+        if feature.start:
+            feature.start(parts)
     for projection in PROJECTIONS.values():
         parts[Projectors].run(projection)
     services = [parts[service] for listed in FEATURES.values() for service in listed]

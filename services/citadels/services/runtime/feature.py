@@ -19,7 +19,7 @@ class Feature:
     """Each feature's folder has one, in `feature.py`."""
 
     # Builds the parts that need more than other parts, and starts loops, jobs and subscriptions.
-    start: Callable[[Parts], None]
+    start: Callable[[Parts], None] | None = None
     schema: ModuleType | None = None  # the module that declares its tables
     projections: Sequence[Projection] = ()  # those that write tables
     upgrade_steps: Mapping[str, UpgradeStep] = field(default_factory=dict)

@@ -1,6 +1,7 @@
 """How callers share a load that is then kept: the first does it, and the rest find it done."""
 
 import asyncio
+from collections.abc import Hashable
 from weakref import WeakValueDictionary
 
 
@@ -8,7 +9,7 @@ class Locks:
     """A lock for each key, which lasts while someone holds it or waits for it."""
 
     def __init__(self) -> None:
-        self._locks: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
+        self._locks: WeakValueDictionary[Hashable, asyncio.Lock] = WeakValueDictionary()
 
-    def __getitem__(self, key: str) -> asyncio.Lock:
+    def __getitem__(self, key: Hashable) -> asyncio.Lock:
         return self._locks.setdefault(key, asyncio.Lock())

@@ -2,4 +2,4 @@
 
 from citadels.services.runtime.feature import Feature
 
-SHARING = Feature(lambda parts: None)
+SHARING = Feature()

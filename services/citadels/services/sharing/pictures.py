@@ -8,6 +8,7 @@ from citadels.engine.text import Sentence
 from citadels.services.players.caller import Caller
 from citadels.services.runtime.background import Background
 from citadels.services.runtime.limits import Rate
+from citadels.services.runtime.locks import Locks
 from citadels.services.runtime.pool import ProcessPool
 from citadels.services.sharing import drawing
 from citadels.services.sharing.subjects import Subject
@@ -22,10 +23,12 @@ class Pictures:
     def __init__(self, background: Background) -> None:
         self._pool = ProcessPool(1, _NICENESS, drawing.prepare, background)
         self._kept: LRUCache[Subject, bytes] = LRUCache(_KEPT_BYTES, len)
+        self._drawing = Locks()
 
     async def png(self, subject: Subject, caller: Caller) -> bytes:
-        if (picture := self._kept.get(subject)) is None:
-            caller.spend(PICTURES)
-            picture = await self._pool.run(caller.party, partial(drawing.draw, subject))
-            self._kept[subject] = picture
+        async with self._drawing[subject]:
+            if (picture := self._kept.get(subject)) is None:
+                caller.spend(PICTURES)
+                picture = await self._pool.run(caller.party, partial(drawing.draw, subject))
+                self._kept[subject] = picture
         return picture
