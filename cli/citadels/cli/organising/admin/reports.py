@@ -1,12 +1,13 @@
 """The commands of `citadels admin` that look into reports and players."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Annotated
 
 import typer
 
 from citadels.cli.lists import first, local_time, print_list
 from citadels.cli.options import Json, Limit
+from citadels.cli.organising.admin.options import Reason, Who
 from citadels.cli.playing.games import print_games
 from citadels.cli.playing.player import describe
 from citadels.cli.playing.report import state_of
@@ -36,10 +37,7 @@ async def find(
 
 
 @client_command
-async def show(
-    session: Session,
-    player: Annotated[str, typer.Argument(metavar="PLAYER", help="A player's id or username.")],
-) -> None:
+async def show(session: Session, player: Who) -> None:
     """Show a player, what has been decided, their latest messages and frequent opponents."""
     async with session.as_player() as client:
         found = await client.dossier(player)
@@ -76,7 +74,7 @@ async def close(
     acted_on: Annotated[
         bool, typer.Option("--acted-on/--dismiss", help="What the reporter is told.")
     ],
-    reason: Annotated[str, typer.Option(help="Why, for the record.", show_default=False)] = "",
+    reason: Reason = "",
 ) -> None:
     """Close a report."""
     async with session.as_player() as client:
@@ -113,3 +111,6 @@ def _print_report(report: PlayerReport) -> None:
 def _print_messages(messages: Iterable[PastMessage], reported: str = "") -> None:
     for one in messages:
         say(f"  {'>' if one.id == reported else ' '} {local_time(one.time)}  {one.text}")
+
+
+COMMANDS: list[Callable[..., None]] = [reports, close, look, find, show]

@@ -1,28 +1,21 @@
-"""`citadels admin`"""
+"""The commands with which a moderator acts on games, players and chat."""
 
+from collections.abc import Callable
 from typing import Annotated
 
 import typer
 from google.protobuf.duration_pb2 import Duration
 
 from citadels.cli.lists import first, local_time, print_list
-from citadels.cli.operating.database import DatabaseUrl, DataDir, maintain
-from citadels.cli.operating.site import checked_site_url
-from citadels.cli.options import Json, Limit, State, as_timedelta, number_option, time_option
-from citadels.cli.organising import reports
+from citadels.cli.options import Json, Limit, State, as_timedelta, time_option
+from citadels.cli.organising.admin.options import Reason, Who
 from citadels.cli.organising.tournament import Reference, read_reference
 from citadels.cli.playing.games import print_games, read_state
 from citadels.cli.playing.player import describe
 from citadels.cli.session import Session, client_command
-from citadels.cli.terminal.screen import print_rows, say
+from citadels.cli.terminal.screen import say
 from citadels.v1.admin_pb2 import Act, ActKind
 
-app = typer.Typer(help="Moderate players, games and chat, and appoint moderators.")
-
-_MODERATOR = "For a moderator, through the server"
-_OPERATOR = "For the operator, in the database"
-
-Who = Annotated[str, typer.Argument(metavar="PLAYER", help="A player's id or username.")]
 GameId = Annotated[str, typer.Argument(metavar="GAME", help="The game's whole id.")]
 Only = Annotated[
     str,
@@ -32,15 +25,9 @@ Length = Annotated[
     Duration | None,
     time_option("How long, such as 12h or 7d.", "--for", show_default="until it is lifted"),
 ]
-Reason = Annotated[str, typer.Option(help="Why, for the record.", show_default=False)]
 Undo = Annotated[bool, typer.Option("--undo", help="Undo an earlier void.")]
 
 
-for _command in reports.reports, reports.close, reports.look, reports.find, reports.show:
-    app.command(rich_help_panel=_MODERATOR)(_command)
-
-
-@app.command(rich_help_panel=_MODERATOR)
 @client_command
 async def games(
     session: Session,
@@ -55,7 +42,6 @@ async def games(
     print_games(found, json=json, with_ids=True)
 
 
-@app.command(rich_help_panel=_MODERATOR)
 @client_command
 async def abort(session: Session, game: GameId, reason: Reason = "") -> None:
     """End a game now, with no result."""
@@ -64,7 +50,6 @@ async def abort(session: Session, game: GameId, reason: Reason = "") -> None:
     say("The game is aborted.")
 
 
-@app.command(rich_help_panel=_MODERATOR)
 @client_command
 async def void(session: Session, game: GameId, undo: Undo = False, reason: Reason = "") -> None:
     """Take a finished game out of the ratings."""
@@ -73,7 +58,6 @@ async def void(session: Session, game: GameId, undo: Undo = False, reason: Reaso
     say(f"The void is {'undone' if undo else 'stored'}. Ratings follow within a minute.")
 
 
-@app.command(rich_help_panel=_MODERATOR)
 @client_command
 async def void_player(
     session: Session, player: Who, undo: Undo = False, reason: Reason = ""
@@ -84,7 +68,6 @@ async def void_player(
     say(f"The void is {'undone' if undo else 'stored'}. Ratings follow within a minute.")
 
 
-@app.command(rich_help_panel=_MODERATOR)
 @client_command
 async def rename(
     session: Session,
@@ -97,7 +80,6 @@ async def rename(
         describe(await client.impose_name(player, name, reason=reason))
 
 
-@app.command(rich_help_panel=_MODERATOR)
 @client_command
 async def free_name(session: Session, player: Who, reason: Reason = "") -> None:
     """Let a player choose its name again."""
@@ -105,7 +87,6 @@ async def free_name(session: Session, player: Who, reason: Reason = "") -> None:
         describe(await client.free_name(player, reason=reason))
 
 
-@app.command(rich_help_panel=_MODERATOR)
 @client_command
 async def warn(
     session: Session, player: Who, text: Annotated[str, typer.Argument(help="What they will read.")]
@@ -115,7 +96,6 @@ async def warn(
         describe(await client.warn_player(player, text))
 
 
-@app.command(rich_help_panel=_MODERATOR)
 @client_command
 async def mute(session: Session, player: Who, reason: Reason = "", length: Length = None) -> None:
     """Stop a player from chatting."""
@@ -123,7 +103,6 @@ async def mute(session: Session, player: Who, reason: Reason = "", length: Lengt
         describe(await client.set_muted(player, True, reason=reason, duration=as_timedelta(length)))
 
 
-@app.command(rich_help_panel=_MODERATOR)
 @client_command
 async def unmute(session: Session, player: Who, reason: Reason = "") -> None:
     """Let a player chat again."""
@@ -131,7 +110,6 @@ async def unmute(session: Session, player: Who, reason: Reason = "") -> None:
         describe(await client.set_muted(player, False, reason=reason))
 
 
-@app.command(rich_help_panel=_MODERATOR)
 @client_command
 async def ban(session: Session, player: Who, reason: Reason = "", length: Length = None) -> None:
     """Take a player out of their games, and refuse their calls."""
@@ -141,7 +119,6 @@ async def ban(session: Session, player: Who, reason: Reason = "", length: Length
         )
 
 
-@app.command(rich_help_panel=_MODERATOR)
 @client_command
 async def unban(session: Session, player: Who, reason: Reason = "") -> None:
     """Lift a ban."""
@@ -149,7 +126,6 @@ async def unban(session: Session, player: Who, reason: Reason = "") -> None:
         describe(await client.set_banned(player, False, reason=reason))
 
 
-@app.command(rich_help_panel=_MODERATOR)
 @client_command
 async def chat(session: Session, game: GameId) -> None:
     """Show a game's chat, with the ids of its messages and speakers."""
@@ -163,7 +139,6 @@ async def chat(session: Session, game: GameId) -> None:
     )
 
 
-@app.command(rich_help_panel=_MODERATOR)
 @client_command
 async def delete_message(
     session: Session,
@@ -176,7 +151,6 @@ async def delete_message(
     say("No message has that id now.")
 
 
-@app.command(rich_help_panel=_MODERATOR)
 @client_command
 async def unname_tournament(session: Session, tournament: Reference, reason: Reason = "") -> None:
     """Remove a tournament's name."""
@@ -185,7 +159,6 @@ async def unname_tournament(session: Session, tournament: Reference, reason: Rea
     say("The tournament has no name now.")
 
 
-@app.command(rich_help_panel=_MODERATOR)
 @client_command
 async def log(session: Session, player: Only = "", limit: Limit = 20, json: Json = False) -> None:
     """List what moderators and the operator have done, newest first."""
@@ -193,86 +166,6 @@ async def log(session: Session, player: Only = "", limit: Limit = 20, json: Json
         acts = await first(limit, client.list_acts(player))
     columns = "Time", "By", "Act", "Concerns", "Notes"
     print_list(acts, columns, _act_row, if_empty="No acts.", json=json)
-
-
-@app.command(rich_help_panel=_OPERATOR)
-def appoint(player: Who, data_dir: DataDir = None, database_url: DatabaseUrl = None) -> None:
-    """Make a player a moderator."""
-    who = maintain(
-        data_dir, database_url, lambda site: site.players.set_moderator(player, moderator=True)
-    )
-    say(f"{who} is a moderator.")
-
-
-@app.command(rich_help_panel=_OPERATOR)
-def dismiss(player: Who, data_dir: DataDir = None, database_url: DatabaseUrl = None) -> None:
-    """Make a moderator an ordinary player."""
-    who = maintain(
-        data_dir, database_url, lambda site: site.players.set_moderator(player, moderator=False)
-    )
-    say(f"{who} is not a moderator.")
-
-
-@app.command(rich_help_panel=_OPERATOR)
-def moderators(data_dir: DataDir = None, database_url: DatabaseUrl = None) -> None:
-    """List the moderators."""
-    if found := maintain(data_dir, database_url, lambda site: site.players.moderators()):
-        print_rows([["Id", "Username", "Name"], *map(list, found)])
-    else:
-        say("No moderators.")
-
-
-@app.command(rich_help_panel=_OPERATOR)
-def reset_password(player: Who, data_dir: DataDir = None, database_url: DatabaseUrl = None) -> None:
-    """Sign a player out everywhere, and print its new, random password."""
-    print(maintain(data_dir, database_url, lambda site: site.players.reset_password(player)))
-
-
-@app.command(rich_help_panel=_OPERATOR)
-def invite(
-    uses: Annotated[int, number_option("How many people can join with it.", show_default="1")] = 0,
-    expires: Annotated[Duration | None, time_option("After how long.", show_default="7d")] = None,
-    note: Annotated[str, typer.Option(help="Whom it is for.", show_default=False)] = "",
-    site_url: Annotated[
-        str, typer.Option(help="The site's address, to print a link.", show_default=False)
-    ] = "",
-    data_dir: DataDir = None,
-    database_url: DatabaseUrl = None,
-) -> None:
-    """Print a new code, with which people can join a members-only site."""
-    url, seconds = checked_site_url(site_url), max(1, expires.seconds) if expires else 0
-    made = maintain(data_dir, database_url, lambda site: site.players.invite(note, uses, seconds))
-    print(f"{url}/#/player?invite={made.code}" if url else made.code)
-
-
-@app.command(rich_help_panel=_OPERATOR)
-def invitations(data_dir: DataDir = None, database_url: DatabaseUrl = None) -> None:
-    """List the invitations to the site that can still be used."""
-    found = maintain(data_dir, database_url, lambda site: site.players.invitations.still_open())
-    rows = [
-        [
-            one.code,
-            f"{one.used} of {one.uses}",
-            f"{one.expires_at.astimezone():%Y-%m-%d %H:%M}",
-            one.note,
-        ]
-        for one in found
-    ]
-    if rows:
-        print_rows([["Code", "Used", "Expires", "Note"], *rows])
-    else:
-        say("No invitations.")
-
-
-@app.command(rich_help_panel=_OPERATOR)
-def revoke(
-    code: Annotated[str, typer.Argument(help="The invitation's code or link.")],
-    data_dir: DataDir = None,
-    database_url: DatabaseUrl = None,
-) -> None:
-    """End an invitation to the site."""
-    maintain(data_dir, database_url, lambda site: site.players.revoke(code))
-    say("Nobody else can join with that invitation.")
 
 
 def _act_row(act: Act) -> list[str]:
@@ -286,3 +179,22 @@ def _act_row(act: Act) -> list[str]:
         ", ".join(filter(None, [player, act.game_id])),
         "; ".join(filter(None, [act.detail, act.reason])),
     ]
+
+
+COMMANDS: list[Callable[..., None]] = [
+    games,
+    abort,
+    void,
+    void_player,
+    rename,
+    free_name,
+    warn,
+    mute,
+    unmute,
+    ban,
+    unban,
+    chat,
+    delete_message,
+    unname_tournament,
+    log,
+]
