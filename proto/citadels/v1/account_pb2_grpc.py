@@ -144,8 +144,8 @@ class AccountServiceServicer(object):
 
     def BlockPlayer(self, request, context):
         """Blocks a player, or undoes that. It mutes them as `MutePlayer` does, declines their invitations
-        and refuses new ones, and keeps `FindGame` from seating the two together. They are not told.
-        Safe to retry.
+        and refuses new ones, keeps them from joining the caller's tables and tournaments, and keeps
+        `FindGame` from seating the two together. They are not told. Safe to retry.
 
         NOT_FOUND: there is no such player.
         RESOURCE_EXHAUSTED: the caller has blocked 1,000 players.

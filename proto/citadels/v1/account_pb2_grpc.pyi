@@ -70,8 +70,8 @@ class AccountServiceStub:
     """Marks the caller as a program, in past games too. This cannot be undone. Safe to retry."""
     BlockPlayer: _grpc.UnaryUnaryMultiCallable[_account_pb2.BlockPlayerRequest, _account_pb2.BlockPlayerResponse]
     """Blocks a player, or undoes that. It mutes them as `MutePlayer` does, declines their invitations
-    and refuses new ones, and keeps `FindGame` from seating the two together. They are not told.
-    Safe to retry.
+    and refuses new ones, keeps them from joining the caller's tables and tournaments, and keeps
+    `FindGame` from seating the two together. They are not told. Safe to retry.
 
     NOT_FOUND: there is no such player.
     RESOURCE_EXHAUSTED: the caller has blocked 1,000 players.
@@ -142,8 +142,8 @@ class AccountServiceAsyncStub(AccountServiceStub):
     """Marks the caller as a program, in past games too. This cannot be undone. Safe to retry."""
     BlockPlayer: _aio.UnaryUnaryMultiCallable[_account_pb2.BlockPlayerRequest, _account_pb2.BlockPlayerResponse]  # type: ignore[assignment]
     """Blocks a player, or undoes that. It mutes them as `MutePlayer` does, declines their invitations
-    and refuses new ones, and keeps `FindGame` from seating the two together. They are not told.
-    Safe to retry.
+    and refuses new ones, keeps them from joining the caller's tables and tournaments, and keeps
+    `FindGame` from seating the two together. They are not told. Safe to retry.
 
     NOT_FOUND: there is no such player.
     RESOURCE_EXHAUSTED: the caller has blocked 1,000 players.
@@ -253,8 +253,8 @@ class AccountServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_account_pb2.BlockPlayerResponse, _abc.Awaitable[_account_pb2.BlockPlayerResponse]]:
         """Blocks a player, or undoes that. It mutes them as `MutePlayer` does, declines their invitations
-        and refuses new ones, and keeps `FindGame` from seating the two together. They are not told.
-        Safe to retry.
+        and refuses new ones, keeps them from joining the caller's tables and tournaments, and keeps
+        `FindGame` from seating the two together. They are not told. Safe to retry.
 
         NOT_FOUND: there is no such player.
         RESOURCE_EXHAUSTED: the caller has blocked 1,000 players.

@@ -146,8 +146,8 @@ class AdminServiceServicer(object):
     def AbortGame(self, request, context):
         """Ends an open or running game, with no result.
 
-        FAILED_PRECONDITION: the game has ended in another way, or is a rated or tournament game that
-        the caller plays.
+        FAILED_PRECONDITION: the game has ended in another way, is a rated game that the caller plays,
+        or belongs to a tournament that the caller has entered.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -164,8 +164,8 @@ class AdminServiceServicer(object):
         raise NotImplementedError('Method not implemented!')
 
     def VoidPlayer(self, request, context):
-        """The same for all the games that a player has begun so far. A game is void while it is voided by
-        itself or with any of its players.
+        """The same for all the games that a player has begun so far, but for those that the caller played
+        in. A game is void while it is voided by itself or with any of its players.
 
         FAILED_PRECONDITION: the player is the caller.
         """
@@ -212,6 +212,8 @@ class AdminServiceServicer(object):
         """Bans a player, or lifts the ban. A ban ends its streams and takes it out of every unfinished
         game, as `LeaveGame` does. Its token is then refused with BANNED, except by `GetPlayer`,
         `ErasePlayer`, `ReplaceToken`, `SignOut` and the calls that take no token.
+
+        FAILED_PRECONDITION: the caller is playing a rated or tournament game against the player.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

@@ -44,8 +44,8 @@ class AdminServiceStub:
     AbortGame: _grpc.UnaryUnaryMultiCallable[_admin_pb2.AbortGameRequest, _admin_pb2.AbortGameResponse]
     """Ends an open or running game, with no result.
 
-    FAILED_PRECONDITION: the game has ended in another way, or is a rated or tournament game that
-    the caller plays.
+    FAILED_PRECONDITION: the game has ended in another way, is a rated game that the caller plays,
+    or belongs to a tournament that the caller has entered.
     """
     VoidGame: _grpc.UnaryUnaryMultiCallable[_admin_pb2.VoidGameRequest, _admin_pb2.VoidGameResponse]
     """Takes a finished game out of the ratings, or undoes that. Within a minute, every rating is as if
@@ -54,8 +54,8 @@ class AdminServiceStub:
     FAILED_PRECONDITION: it is not a rated game that has finished, or the caller played in it.
     """
     VoidPlayer: _grpc.UnaryUnaryMultiCallable[_admin_pb2.VoidPlayerRequest, _admin_pb2.VoidPlayerResponse]
-    """The same for all the games that a player has begun so far. A game is void while it is voided by
-    itself or with any of its players.
+    """The same for all the games that a player has begun so far, but for those that the caller played
+    in. A game is void while it is voided by itself or with any of its players.
 
     FAILED_PRECONDITION: the player is the caller.
     """
@@ -73,6 +73,8 @@ class AdminServiceStub:
     """Bans a player, or lifts the ban. A ban ends its streams and takes it out of every unfinished
     game, as `LeaveGame` does. Its token is then refused with BANNED, except by `GetPlayer`,
     `ErasePlayer`, `ReplaceToken`, `SignOut` and the calls that take no token.
+
+    FAILED_PRECONDITION: the caller is playing a rated or tournament game against the player.
     """
     InspectChat: _grpc.UnaryUnaryMultiCallable[_admin_pb2.InspectChatRequest, _admin_pb2.InspectChatResponse]
     """Returns a game's chat, of a private game too, with the messages of players whom the caller has
@@ -128,8 +130,8 @@ class AdminServiceAsyncStub(AdminServiceStub):
     AbortGame: _aio.UnaryUnaryMultiCallable[_admin_pb2.AbortGameRequest, _admin_pb2.AbortGameResponse]  # type: ignore[assignment]
     """Ends an open or running game, with no result.
 
-    FAILED_PRECONDITION: the game has ended in another way, or is a rated or tournament game that
-    the caller plays.
+    FAILED_PRECONDITION: the game has ended in another way, is a rated game that the caller plays,
+    or belongs to a tournament that the caller has entered.
     """
     VoidGame: _aio.UnaryUnaryMultiCallable[_admin_pb2.VoidGameRequest, _admin_pb2.VoidGameResponse]  # type: ignore[assignment]
     """Takes a finished game out of the ratings, or undoes that. Within a minute, every rating is as if
@@ -138,8 +140,8 @@ class AdminServiceAsyncStub(AdminServiceStub):
     FAILED_PRECONDITION: it is not a rated game that has finished, or the caller played in it.
     """
     VoidPlayer: _aio.UnaryUnaryMultiCallable[_admin_pb2.VoidPlayerRequest, _admin_pb2.VoidPlayerResponse]  # type: ignore[assignment]
-    """The same for all the games that a player has begun so far. A game is void while it is voided by
-    itself or with any of its players.
+    """The same for all the games that a player has begun so far, but for those that the caller played
+    in. A game is void while it is voided by itself or with any of its players.
 
     FAILED_PRECONDITION: the player is the caller.
     """
@@ -157,6 +159,8 @@ class AdminServiceAsyncStub(AdminServiceStub):
     """Bans a player, or lifts the ban. A ban ends its streams and takes it out of every unfinished
     game, as `LeaveGame` does. Its token is then refused with BANNED, except by `GetPlayer`,
     `ErasePlayer`, `ReplaceToken`, `SignOut` and the calls that take no token.
+
+    FAILED_PRECONDITION: the caller is playing a rated or tournament game against the player.
     """
     InspectChat: _aio.UnaryUnaryMultiCallable[_admin_pb2.InspectChatRequest, _admin_pb2.InspectChatResponse]  # type: ignore[assignment]
     """Returns a game's chat, of a private game too, with the messages of players whom the caller has
@@ -221,8 +225,8 @@ class AdminServiceServicer(metaclass=_abc_1.ABCMeta):
     ) -> _typing.Union[_admin_pb2.AbortGameResponse, _abc.Awaitable[_admin_pb2.AbortGameResponse]]:
         """Ends an open or running game, with no result.
 
-        FAILED_PRECONDITION: the game has ended in another way, or is a rated or tournament game that
-        the caller plays.
+        FAILED_PRECONDITION: the game has ended in another way, is a rated game that the caller plays,
+        or belongs to a tournament that the caller has entered.
         """
 
     @_abc_1.abstractmethod
@@ -243,8 +247,8 @@ class AdminServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _admin_pb2.VoidPlayerRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_admin_pb2.VoidPlayerResponse, _abc.Awaitable[_admin_pb2.VoidPlayerResponse]]:
-        """The same for all the games that a player has begun so far. A game is void while it is voided by
-        itself or with any of its players.
+        """The same for all the games that a player has begun so far, but for those that the caller played
+        in. A game is void while it is voided by itself or with any of its players.
 
         FAILED_PRECONDITION: the player is the caller.
         """
@@ -298,6 +302,8 @@ class AdminServiceServicer(metaclass=_abc_1.ABCMeta):
         """Bans a player, or lifts the ban. A ban ends its streams and takes it out of every unfinished
         game, as `LeaveGame` does. Its token is then refused with BANNED, except by `GetPlayer`,
         `ErasePlayer`, `ReplaceToken`, `SignOut` and the calls that take no token.
+
+        FAILED_PRECONDITION: the caller is playing a rated or tournament game against the player.
         """
 
     @_abc_1.abstractmethod

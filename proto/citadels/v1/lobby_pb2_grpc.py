@@ -222,7 +222,7 @@ class LobbyServiceServicer(object):
         seat back from a bot. Safe to retry: a player who has a seat keeps it.
 
         FAILED_PRECONDITION: the game is full, started or ended, or that seat is taken or reserved.
-        PERMISSION_DENIED: the host has barred the caller, or a tournament's organiser has removed it.
+        PERMISSION_DENIED: the host has barred or blocked the caller.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

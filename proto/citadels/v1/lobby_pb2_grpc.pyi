@@ -92,7 +92,7 @@ class LobbyServiceStub:
     seat back from a bot. Safe to retry: a player who has a seat keeps it.
 
     FAILED_PRECONDITION: the game is full, started or ended, or that seat is taken or reserved.
-    PERMISSION_DENIED: the host has barred the caller, or a tournament's organiser has removed it.
+    PERMISSION_DENIED: the host has barred or blocked the caller.
     """
     ChangeSeat: _grpc.UnaryUnaryMultiCallable[_lobby_pb2.ChangeSeatRequest, _lobby_pb2.ChangeSeatResponse]
     """Moves the caller from its seat to a free one, before the start. Watchers see the one seat given
@@ -227,7 +227,7 @@ class LobbyServiceAsyncStub(LobbyServiceStub):
     seat back from a bot. Safe to retry: a player who has a seat keeps it.
 
     FAILED_PRECONDITION: the game is full, started or ended, or that seat is taken or reserved.
-    PERMISSION_DENIED: the host has barred the caller, or a tournament's organiser has removed it.
+    PERMISSION_DENIED: the host has barred or blocked the caller.
     """
     ChangeSeat: _aio.UnaryUnaryMultiCallable[_lobby_pb2.ChangeSeatRequest, _lobby_pb2.ChangeSeatResponse]  # type: ignore[assignment]
     """Moves the caller from its seat to a free one, before the start. Watchers see the one seat given
@@ -419,7 +419,7 @@ class LobbyServiceServicer(metaclass=_abc_1.ABCMeta):
         seat back from a bot. Safe to retry: a player who has a seat keeps it.
 
         FAILED_PRECONDITION: the game is full, started or ended, or that seat is taken or reserved.
-        PERMISSION_DENIED: the host has barred the caller, or a tournament's organiser has removed it.
+        PERMISSION_DENIED: the host has barred or blocked the caller.
         """
 
     @_abc_1.abstractmethod

@@ -141,7 +141,7 @@ class PlayerReport(_message.Message):
     player_name: _builtins.str
     """That player's name when the report was filed."""
     text: _builtins.str
-    """What the reporter wrote. Show it as plain text."""
+    """What the reporter wrote, until they are erased. Show it as plain text."""
     reporter_id: _builtins.str
     """Who filed it. Empty for the server, and once the reporter is erased."""
     reporter_name: _builtins.str

@@ -5,7 +5,7 @@ from tests.services.callers import refused
 from tests.services.stages import abandoned_duel, has_ended, lobby
 from tests.waiting import until
 
-DUEL = {"setup": {"seats": 2}}
+TABLE = {"setup": {"seats": 3}}
 
 
 async def test_a_block_mutes_and_stops_invitations_until_it_is_lifted(ann, ben):
@@ -33,13 +33,18 @@ async def test_a_block_mutes_and_stops_invitations_until_it_is_lifted(ann, ben):
 
 async def test_matchmaking_never_starts_the_two_together(ann, ben, eve):
     await ann.BlockPlayer(player_id=ben.id)
-    hers = (await ann.FindGame(**DUEL)).game.id
-    assert (await ben.FindGame(**DUEL)).game.id != hers
+    hers = (await ann.FindGame(**TABLE)).game.id
+    assert (await ben.FindGame(**TABLE)).game.id != hers
+    with refused("BARRED"):
+        await ben.JoinGame(game_id=hers)
+
+    await ann.BlockPlayer(player_id=ben.id, unblock=True)
     assert (await ben.JoinGame(game_id=hers)).game.state == pb.GAME_STATE_OPEN
+    await ann.BlockPlayer(player_id=ben.id)
     assert (await eve.until(hers, has_ended)).game.end_reason == pb.END_REASON_CANCELLED
 
     async def apart():
         games = (await eve.ListGames(state=pb.GAME_STATE_OPEN)).games
-        return sorted(game.seats[0].name + game.seats[1].name for game in games) == ["Ann", "Ben"]
+        return sorted("".join(one.name for one in game.seats) for game in games) == ["Ann", "Ben"]
 
     await until(apart)

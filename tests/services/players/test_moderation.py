@@ -30,6 +30,10 @@ EVEN_BANNED = {
     "CreatePlayer": "BAD_NAME",
     "SignIn": "WRONG_PASSWORD",
     "ChangePassword": "BAD_PASSWORD",
+    "ConfirmEmail": "BAD_CODE",
+    "UnsubscribeEmail": "BAD_CODE",
+    "RequestPasswordReset": "NO_EMAIL",
+    "ResetPassword": "BAD_CODE",
 }
 
 

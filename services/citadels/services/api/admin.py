@@ -12,6 +12,7 @@ from citadels.services.chat.talk import Talk
 from citadels.services.games import lists
 from citadels.services.games.aborts import abort_game
 from citadels.services.games.registry import Games
+from citadels.services.games.stakes import Stakes
 from citadels.services.lobby.pages import GamePages
 from citadels.services.players.acts import Act, Acts
 from citadels.services.players.caller import Caller
@@ -51,6 +52,7 @@ class AdminService(Service):
     acts: Acts
     directory: Directory
     games: Games
+    stakes: Stakes
     pages: GamePages
     messages: GameMessages
     talk: Talk
@@ -82,7 +84,7 @@ class AdminService(Service):
     ) -> pb.AbortGameResponse:
         author = await self._moderator(caller)
         act = Act(author, "abort", game_id=request.game_id, reason=request.reason)
-        outline = await abort_game(self.games, self.acts, act)
+        outline = await abort_game(self.games, self.acts, self.stakes, act)
         return pb.AbortGameResponse(game=await self.messages.game(request.game_id, outline))
 
     @limit(CHANGES)
@@ -275,6 +277,8 @@ class AdminService(Service):
         self, kind: str, request: pb.SetMutedRequest | pb.SetBannedRequest, caller: Caller
     ) -> Player:
         act, duration = await self._act(kind, request, caller), None
+        if kind == "ban":
+            await self.stakes.allow_ban(act.author_id, act.player_id)
         if request.HasField("duration"):
             length = read_duration(request.duration, 60, _TEN_YEARS, Sentence("bad_sanction_time"))
             duration = timedelta(milliseconds=length)

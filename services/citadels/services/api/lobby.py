@@ -147,6 +147,7 @@ class LobbyService(Service):
     async def join_game(self, request: pb.JoinGameRequest, caller: Caller) -> pb.JoinGameResponse:
         player, entropy = caller.require_player(), read_entropy(request.entropy)
         game = await self.access.game(request, caller)
+        await self.tables.require_welcome(game.table.outline, player)
         async with self.matchmaking.joining(game, player):
             await self.tables.join(game, player, request.seat, entropy)
         outline = game.table.outline

@@ -5,11 +5,14 @@ from contextlib import contextmanager
 
 from citadels.eventstore import Batches, EventStore
 from citadels.services.games import lists
+from citadels.services.games.milestones import GameMilestone
 from citadels.services.games.registry import Commit, Games
 from citadels.services.runtime.background import Background
+from citadels.services.runtime.pacing import paced
 from citadels.services.runtime.topics import HintTopics, NodeHint
 
 SWEEP_SECONDS = 10
+_MOST_ENTRIES = 3000  # of the feed, in one sweep
 
 Listener = Callable[[set[str]], None]  # is given the ids of games that may be new to it
 
@@ -26,10 +29,13 @@ class Memberships:
         self._lookups = Batches(self._read)
         self._listeners: dict[str, set[Listener]] = {}
         games.committed.subscribe(self._committed)
+        self._feed_position = 0  # up to which the sweeps have read
         self._send = hints.hear("member", self._hinted, self._sweep, SWEEP_SECONDS)
 
     @contextmanager
     def listening(self, player: str, listener: Listener) -> Iterator[None]:
+        if not self._listeners:
+            self._feed_position = self._store.feed.known_end
         self._listeners.setdefault(player, set()).add(listener)
         try:
             with self._wanting(player):
@@ -50,6 +56,21 @@ class Memberships:
 
     async def _sweep(self, missed: bool) -> None:
         await self._refresh(list(self._listeners))
+        await self._tell_of_ends()
+
+    async def _tell_of_ends(self) -> None:
+        """A game that began and ended between two reads of the lists was on neither."""
+        feed = self._store.feed
+        # The end falls in a restore, and leaps when a new node first hears it.
+        self._feed_position = min(
+            max(self._feed_position, feed.known_end - _MOST_ENTRIES), feed.known_end
+        )
+        while self._listeners and self._feed_position < feed.known_end:
+            entries = await feed.read(self._feed_position)
+            async for entry in paced([one for one in entries if one.kind == "ended"]):
+                for player in GameMilestone.of(entry).outline.members:
+                    self._tell(player, {entry.game_id})
+            self._feed_position = entries[-1].position if entries else feed.known_end
 
     def _committed(self, commit: Commit) -> None:
         now, before = commit.table.outline, commit.before

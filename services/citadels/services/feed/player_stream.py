@@ -5,6 +5,8 @@ from collections.abc import AsyncGenerator, AsyncIterator, Callable, Mapping
 from dataclasses import dataclass, field
 from enum import Enum, auto
 
+from cachetools import TTLCache
+
 from citadels.services.feed.memberships import Memberships
 from citadels.services.games.folding import Unreadable
 from citadels.services.games.history import HistoryReader
@@ -16,6 +18,7 @@ from citadels.services.players.caller import Caller
 from citadels.tables.refusal import Refusal
 
 _MOST_KNOWN = 1000
+_MOST_ENDS, _ENDS_SECONDS = 10_000, 120  # remembered, since a sweep tells of each once more
 _MOST_REVISIONS = 16  # in one message, which a stream that is not read holds
 _LOADS_AT_ONCE = 3  # which leaves connections to the database for others
 _MANY_GAMES, _PAUSE = 10, 0.005  # with so many, a pause after each message fills the next one
@@ -129,13 +132,15 @@ class _OwnGames:
         self._carrying = carrying
         self._known = dict(known)
         self._watcher = watcher
+        self._opened_at = games.now()
         self._unreadable: set[str] = set()
+        self._ends_told: TTLCache[str, None] = TTLCache(_MOST_ENDS, _ENDS_SECONDS)
         self.expected: set[str] = set()
         self.followed: dict[str, _Followed] = {}
         self.changed: dict[str, _Followed] = {}
 
     def expect(self, game_ids: set[str]) -> None:
-        self.expected |= game_ids - self._unreadable
+        self.expected |= {one for one in game_ids - self._unreadable if one not in self._ends_told}
         self.expected -= self.followed.keys()
         if self.expected:
             self._watcher.wake()
@@ -186,6 +191,7 @@ class _OwnGames:
                 one.told = self._to_tell(latest)
                 news.games.append(latest)
             if latest.table.ended:
+                self._ends_told[one.game.id] = None
                 self._drop(one)
         if news:
             yield news
@@ -208,11 +214,12 @@ class _OwnGames:
         return game
 
     def _follow(self, game_id: str, game: LiveGame | None) -> None:
-        if game is None or game_id in self.followed:
+        if game is None or game_id in self.followed or game_id in self._ends_told:
             return
         if self._player not in game.table.outline.concerned:
             return
-        if game.table.ended and game_id not in self._known:  # its list was read just before that
+        ended_at = game.table.outline.ended_at
+        if ended_at and ended_at < self._opened_at and game_id not in self._known:
             return
         if known := self._known.get(game_id):
             sent = known.revision

@@ -3,6 +3,7 @@
 from functools import partial
 
 from citadels.services.games.registry import Games
+from citadels.services.games.stakes import Stakes
 from citadels.services.players.acts import OPERATOR, Act, Acts
 from citadels.tables import seating
 from citadels.tables.change import Change
@@ -11,17 +12,14 @@ from citadels.tables.refusal import Refusal
 from citadels.tables.table import Outline
 
 
-async def abort_game(games: Games, acts: Acts, act: Act) -> Outline:
-    """Aborts the act's game, unless it is aborted already, or its author could dodge a loss so.
+async def abort_game(games: Games, acts: Acts, stakes: Stakes, act: Act) -> Outline:
+    """Aborts the act's game, unless it is aborted already, or its author has a stake in it.
 
     The event and the record cannot share a transaction. The record goes first, so that no crash
     leaves an abort without its author.
     """
     table = (await games.get(act.game_id)).table
-    outline = table.outline
-    at_stake = outline.state == "running" and (outline.rated or outline.tournament)
-    if at_stake and outline.seat_of(act.author_id):
-        raise Refusal("RATED_GAME", "rated_not_aborted")
+    await stakes.allow_abort(act.author_id, table.outline)
     if not table.ended:
         await acts.do(act, lambda _: True)
     try:

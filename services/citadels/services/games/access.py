@@ -27,6 +27,9 @@ class TournamentGate(Protocol):
     async def admits(self, tournament_id: str, player: str, code: str) -> bool:
         """Whether a player, or the holder of an invite code, may see them."""
 
+    async def has_entrant(self, tournament_id: str, player: str) -> bool:
+        """Whether the player is in its standings, and has not been removed."""
+
 
 class NamesGame(Protocol):
     """A request that names a game by its id, its invite code, or both."""

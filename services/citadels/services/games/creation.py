@@ -11,6 +11,7 @@ from time import thread_time
 from msgspec.structs import replace
 
 from citadels import engine
+from citadels.eventstore import EventStore
 from citadels.services.games.charges import Charges
 from citadels.services.games.invite_codes import InviteCodes
 from citadels.services.games.live import LiveGame
@@ -33,6 +34,7 @@ class Creation:
     def __init__(
         self,
         games: Games,
+        store: EventStore,
         codes: InviteCodes,
         quotas: Quotas,
         charges: Charges,
@@ -40,6 +42,7 @@ class Creation:
         key: ServerKey,
     ) -> None:
         self._games = games
+        self._feed = store.feed
         self._codes = codes
         self._quotas = quotas
         self._charges = charges
@@ -56,11 +59,15 @@ class Creation:
 
     async def host(self, game_id: str, caller: Caller, created: Created, seat: Command) -> LiveGame:
         """Makes the caller's table and seats it, unless a game has that id already."""
-        if await self._games.is_stored(game_id):
-            return await self._games.get(game_id)
-        return await self.open(
-            game_id, caller.player, caller, replace(created, host=caller.player), seat
-        )
+        while True:
+            has_ended = await self._feed.entries_of([game_id], "ended")
+            if await self._games.is_stored(game_id):
+                return await self._games.get(game_id)
+            if not has_ended:
+                hosted = replace(created, host=caller.player)
+                return await self.open(game_id, caller.player, caller, hosted, seat)
+            # A pruned game keeps its id, by which ratings, voids and reports still know it.
+            game_id = self.derive_id("pruned", game_id)
 
     async def open(
         self, game_id: str, player: str, caller: Caller | None, created: Created, seat: Command

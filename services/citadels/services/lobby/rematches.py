@@ -12,6 +12,8 @@ from citadels.services.games.creation import Creation, seeded
 from citadels.services.games.live import LiveGame
 from citadels.services.games.registry import Games
 from citadels.services.lobby.invitations import Invitations
+from citadels.services.lobby.tables import Tables
+from citadels.services.players.blocks import Blocks
 from citadels.services.players.caller import Caller
 from citadels.tables import seating
 from citadels.tables.refusal import Refusal
@@ -21,12 +23,20 @@ _ATTEMPTS = 10  # a rematch that ends unstarted makes way for another, so many t
 
 class Rematches:
     def __init__(
-        self, games: Games, store: EventStore, creation: Creation, invitations: Invitations
+        self,
+        games: Games,
+        store: EventStore,
+        creation: Creation,
+        invitations: Invitations,
+        tables: Tables,
+        blocks: Blocks,
     ) -> None:
         self._games = games
         self._store = store
         self._creation = creation
         self._invitations = invitations
+        self._tables = tables
+        self._blocks = blocks
 
     async def ask(self, game_id: str, caller: Caller, entropy: str) -> LiveGame:
         """Seats the caller in a game's rematch, which it makes if nobody has."""
@@ -55,6 +65,7 @@ class Rematches:
             rematch = await self._creation.host(rematch_id, caller, created, lay)
         if was_turned_away(rematch.table, player):
             raise Refusal("NOT_INVITED", "invitation_withdrawn")
+        await self._tables.require_welcome(rematch.table.outline, player)
         seat = partial(seating.rejoin, old=old.outline, player=player, entropy=entropy)
         await self._creation.seat(rematch, player, seat)
         return rematch
@@ -67,6 +78,10 @@ class Rematches:
         rematch_id, rematch = await self._find(game.id)
         # Until it starts, its id would let a stranger take one of the players' seats.
         if rematch is None or not (member or rematch.table.state):
+            return ""
+        offer = rematch.table.outline
+        uninvited = offer.state == "open" and player not in offer.named
+        if uninvited and await self._blocks.between({player, offer.host}):
             return ""
         return "" if was_turned_away(rematch.table, player) else rematch_id
 

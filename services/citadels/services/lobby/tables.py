@@ -16,6 +16,7 @@ from citadels.services.games.folding import Unreadable
 from citadels.services.games.live import LiveGame
 from citadels.services.games.registry import Command, Games
 from citadels.services.lobby.invitations import Invitations
+from citadels.services.players.blocks import Blocks
 from citadels.services.players.caller import Caller
 from citadels.services.players.departures import Departures
 from citadels.tables import seating
@@ -33,12 +34,14 @@ class Tables:
         store: EventStore,
         invitations: Invitations,
         departures: Departures,
+        blocks: Blocks,
     ) -> None:
         self._games = games
         self._creation = creation
         self._store = store
         self._invitations = invitations
         self._departures = departures
+        self._blocks = blocks
 
     async def create(
         self,
@@ -60,6 +63,19 @@ class Tables:
 
     async def get(self, game_id: str) -> LiveGame:
         return await self._games.get(game_id)
+
+    async def require_welcome(self, table: Outline, player: str) -> None:
+        """Refuses a newcomer whom the host has blocked. A matched table keeps any block apart."""
+        if table.state != "open" or player in table.named:
+            return
+        if table.origin == "matched":
+            blocked = any(
+                player in pair for pair in await self._blocks.between({player, *table.members})
+            )
+        else:
+            blocked = await self._blocks.has_blocked(table.host, player)
+        if blocked:
+            raise Refusal("BARRED", "table_closed_to_you")
 
     async def join(self, game: LiveGame, player: str, seat: int, entropy: str) -> Outline:
         admitted = game.table

@@ -8,7 +8,7 @@ from citadels.services.players.directory import Directory
 from citadels.services.players.notifying import PlayerNotice
 from citadels.services.site.face import Site
 from citadels.tables.refusal import Refusal
-from citadels.tables.table import Table
+from citadels.tables.table import Outline, Table
 
 _LONGEST = 400  # characters of a title or a body, which keeps a push within 4,096 bytes
 
@@ -57,7 +57,7 @@ def _title(notice: PlayerNotice, table: Table, now: int) -> Sentence | None:
             return Sentence("notice_hours_left", hours=round(minutes / 60))
         case "invitation" if outline.state == "open" and player in outline.invited:
             return Sentence("notice_rematch" if outline.rematch_of else "notice_invitation")
-        case "round" if not table.ended:
+        case "round" if not table.ended and not _has_left(outline, player):
             return Sentence("notice_round")
         case "end" if outline.result and (seat := outline.seat_of(player)):
             if seat in outline.winners:
@@ -67,3 +67,8 @@ def _title(notice: PlayerNotice, table: Table, now: int) -> Sentence | None:
         case "end":
             return Sentence("notice_stopped")
     return None
+
+
+def _has_left(outline: Outline, player: str) -> bool:
+    absence = outline.occupant(outline.seat_of(player)).absence
+    return absence is not None and absence.cause != "timed_out"

@@ -1,6 +1,7 @@
 """The tables of players."""
 
 from datetime import timedelta
+from typing import Any
 
 from sqlalchemy import (
     BigInteger,
@@ -9,12 +10,14 @@ from sqlalchemy import (
     DateTime,
     Integer,
     LargeBinary,
+    Select,
     Table,
     Text,
     Update,
     Uuid,
     case,
     exists,
+    select,
     update,
 )
 from sqlalchemy.dialects.postgresql import ARRAY
@@ -118,6 +121,13 @@ def erase_acts(table: Table, player: str) -> Update:
     return update(table).where(table.c.player_id == player).values(detail="", reason=reason)
 
 
+def _export_acts(table: Table, player: str) -> Select[Any]:
+    """Without what could tell who reported the player: reports' fates, and moderators' notes."""
+    warning = case((table.c.kind == "warn", table.c.reason), else_="").label("warning")
+    own = select(*table.c["at", "kind", "game_id", "detail"], warning).filter_by(player_id=player)
+    return own.where(table.c.kind.not_in(["uphold_report", "dismiss_report", "look"]))
+
+
 acts = declare(
     "moderation_acts",
     Column("id", BigInteger),
@@ -125,6 +135,6 @@ acts = declare(
     *(Column(one, Text) for one in ("author_id", "kind", "player_id", "game_id")),
     *(Column(one, Text) for one in ("detail", "reason")),
     erase=erase_acts,
-    export=rows_by("player_id", "at", "kind", "game_id", "detail", "reason"),
+    export=_export_acts,
     prune=Never("It is the record of what moderators have done."),
 )

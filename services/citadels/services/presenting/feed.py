@@ -1,6 +1,9 @@
 """The messages of `WatchFeed` and `WatchPlayer`."""
 
 from collections.abc import Callable
+from math import inf
+from time import monotonic
+from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 from citadels.engine.text import Language
@@ -12,10 +15,20 @@ from citadels.services.games.milestones import GameMilestone
 from citadels.services.players.directory import Directory, Identity, PlayerNames
 from citadels.services.presenting.game import timestamp, to_game
 from citadels.services.presenting.updates import Updates
-from citadels.services.ratings.changes import Changes, RatingChanges
+from citadels.services.ratings.changes import KEPT_SECONDS, Changes, RatingChanges, moves_ratings
 from citadels.services.runtime.pacing import paced
 from citadels.v1 import feed_pb2 as pb
 from citadels.v1.game_pb2 import Heartbeat
+
+
+class _EncodedEntry(NamedTuple):
+    response: bytes
+    players: list[Identity]
+    expiry: float
+
+    @property
+    def stale(self) -> bool:
+        return self.expiry < monotonic() or any(player.stale for player in self.players)
 
 
 class FeedMessages:
@@ -26,21 +39,20 @@ class FeedMessages:
         self._updates = updates
         self._changes = changes
         self._now = now
-        self._entries: WeakKeyDictionary[FeedItem, tuple[list[Identity], bytes]]
-        self._entries = WeakKeyDictionary()
+        self._entries: WeakKeyDictionary[FeedItem, _EncodedEntry] = WeakKeyDictionary()
 
     async def entry(self, item: FeedItem) -> bytes:
-        """A `WatchFeedResponse`. All who have this item share the bytes, until a name changes."""
-        players, encoded = self._entries.get(item, ([], b""))
-        if not encoded or any(player.stale for player in players):
+        """A `WatchFeedResponse`. All who have this item share the bytes, until they are stale."""
+        kept = self._entries.get(item)
+        if kept is None or kept.stale:
             game_id, outline = item.milestone.game_id, item.milestone.outline
             changes = (await self._changes.of({game_id: outline})).get(game_id)
             players = await self._directory.get_all(outline.named)
-            if self._entries.get(item, ([], b""))[1] is encoded:  # no other stream was quicker
+            if self._entries.get(item) is kept:  # no other stream was quicker
                 entry = _entry(item.milestone, PlayerNames(players), changes)
-                self._entries[item] = players, entry.SerializeToString()
-            _, encoded = self._entries[item]
-        return encoded
+                expiry = monotonic() + KEPT_SECONDS if moves_ratings(outline) else inf
+                self._entries[item] = _EncodedEntry(entry.SerializeToString(), players, expiry)
+        return self._entries[item].response
 
     def pause(self, position: int) -> bytes:
         heartbeat = Heartbeat(time=timestamp(self._now()))

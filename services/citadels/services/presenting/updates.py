@@ -26,7 +26,7 @@ from citadels.services.presenting.update_parts import (
     question,
 )
 from citadels.services.presenting.wire_format import field, number, time
-from citadels.services.ratings.changes import Changes, RatingChanges, moves_ratings
+from citadels.services.ratings.changes import KEPT_SECONDS, Changes, RatingChanges, moves_ratings
 from citadels.services.runtime.fairness import note_step
 from citadels.tables.clock import bot_to_move
 from citadels.tables.events import Moved, Started, Uninvited, Unseated
@@ -38,7 +38,6 @@ from citadels.v1.table_pb2 import Action, Game, Update
 _UPDATE = 1  # its field in every response that holds one, so that they share the bytes
 _PLAYS = Moved, Started
 _STALE = attrgetter("stale")
-_RATINGS_KEPT_SECONDS = 2
 
 
 class _Roster(NamedTuple):
@@ -134,7 +133,7 @@ class Updates:
             return _roster(game_id, outline, players, PlayerNames(players))
         changes = (await self._changes.of({game_id: outline})).get(game_id)
         roster = _roster(game_id, outline, players, PlayerNames(players), changes)
-        return roster._replace(expiry=monotonic() + _RATINGS_KEPT_SECONDS)
+        return roster._replace(expiry=monotonic() + KEPT_SECONDS)
 
 
 def record_updates(

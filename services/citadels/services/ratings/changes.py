@@ -14,6 +14,7 @@ from citadels.tables.table import Outline
 
 Changes = Sequence[tuple[float, float]]  # each seat's rating before, and its change. Empty if void
 
+KEPT_SECONDS = 2  # for how long a message with changes may be sent again, as a void can alter them
 _WAIT = 3000  # ms after a game's end, within which a caller waits for the game to be rated
 
 

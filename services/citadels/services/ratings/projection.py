@@ -1,20 +1,34 @@
 """Ratings as a projection of the feed.
 
-It reads only the feed and the voids, not even who was erased, so a rebuild gives the same rows.
+It reads only the feed and the voids with their authors, so a rebuild gives the same rows.
 """
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from sqlalchemy import Connection, delete, select
 
 from citadels.competition.ratings import Finish, rate
 from citadels.eventstore import Entry, Projection
 from citadels.services.games.milestones import GameMilestone, SeatResult
+from citadels.services.players.schema import acts
 from citadels.services.ratings.records import Point, Record, entrant_of
 from citadels.services.ratings.rows import read_records, save_records
 from citadels.services.ratings.schema import changes, history, insert_all, ratings, voids
 
 _GAMES_AT_ONCE = 50  # a node serves nobody while it works these out
+_AUTHOR = (
+    select(acts.c.author_id)
+    .where(acts.c.player_id == voids.c.id, acts.c.kind == "void_player")
+    .order_by(acts.c.id.desc())
+    .limit(1)
+    .scalar_subquery()
+)
+
+
+class _Void(NamedTuple):
+    at: int
+    author: str | None  # of a player's void
 
 
 def _apply(connection: Connection, entries: Sequence[Entry]) -> None:
@@ -28,7 +42,8 @@ def _rate(connection: Connection, games: Sequence[GameMilestone]) -> None:
     entrants = {entrant_of(seat.player, seat.bot) for game in games for seat in game.outline.seats}
     records = read_records(connection, entrants)
     named = voids.c.id.in_([*entrants, *(game.game_id for game in games)])
-    voided = {(kind, one): at for kind, one, at in connection.execute(select(voids).where(named))}
+    found = connection.execute(select(voids, _AUTHOR.label("author")).where(named))
+    voided = {(kind, one): _Void(at, author) for kind, one, at, author in found}
     points: list[Point] = []
     moved = [
         {
@@ -42,9 +57,14 @@ def _rate(connection: Connection, games: Sequence[GameMilestone]) -> None:
     connection.execute(insert_all(changes, moved).on_conflict_do_nothing())
 
 
-def _is_void(game: GameMilestone, voided: dict[tuple[str, str], int]) -> bool:
-    until = max(voided.get(("player", seat.player), -1) for seat in game.outline.seats)
-    return ("game", game.game_id) in voided or game.outline.created_at <= until
+def _is_void(game: GameMilestone, voided: dict[tuple[str, str], _Void]) -> bool:
+    """A player's void leaves out its author's own games, or a moderator could undo a loss."""
+    outline = game.outline
+    of_players = (voided.get(("player", seat.player)) for seat in outline.seats)
+    return ("game", game.game_id) in voided or any(
+        one and outline.created_at <= one.at and not outline.seat_of(one.author or "")
+        for one in of_players
+    )
 
 
 def _count(

@@ -20,7 +20,7 @@ reports = declare(
     Column("game_ids", ARRAY(Text)),
     Column("messages", JSONB),
     # The reported player's name and messages stay, or erasing oneself would destroy the evidence.
-    erase=lambda t, player: update(t).where(t.c.reporter_id == player).values(reporter_id=""),
+    erase=lambda t, player: update(t).filter_by(reporter_id=player).values(reporter_id="", text=""),
     # Reports about the player would tell who filed them.
     export=rows_by("reporter_id", "at", "state", "player_name", "game_ids", "text"),
     prune=OlderThan("at", KEPT),

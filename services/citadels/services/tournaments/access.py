@@ -23,6 +23,11 @@ class TournamentAccess:
         found = await self._registry.find(tournament_id)
         return found is not None and _may_see(found, player, code)
 
+    async def has_entrant(self, tournament_id: str, player: str) -> bool:
+        found = await self._registry.find(tournament_id)
+        entrant = found.tournament.entrants.get(player) if found else None
+        return entrant is not None and not entrant.removed
+
 
 def _may_see(found: NamedTournament, player: str, code: str) -> bool:
     rules = found.tournament.rules

@@ -8,6 +8,7 @@ from citadels.eventstore import Database
 from citadels.services.games.charges import Charges
 from citadels.services.games.creation import Creation
 from citadels.services.players.acts import Act, Acts
+from citadels.services.players.blocks import Blocks
 from citadels.services.players.caller import Caller
 from citadels.services.players.names import checked_name
 from citadels.services.runtime.background import uninterrupted
@@ -45,6 +46,7 @@ class Tournaments:
     creation: Creation
     charges: Charges
     acts: Acts
+    blocks: Blocks
     limits: Limits
     now: Now
 
@@ -67,7 +69,11 @@ class Tournaments:
         return await self.registry.create(tournament_id, name, rules)
 
     async def join(self, tournament_id: str, player: str, code: str) -> NamedTournament:
-        return await self._run(tournament_id, player, partial(commands.join, player=player), code)
+        tournament = (await self.access.get(tournament_id, player, code)).tournament
+        organiser = tournament.rules.organiser
+        if not tournament.is_active(player) and await self.blocks.has_blocked(organiser, player):
+            raise Refusal("BARRED", "tournament_closed_to_you")
+        return await self._change(tournament_id, partial(commands.join, player=player))
 
     async def leave(self, tournament_id: str, player: str) -> NamedTournament:
         return await self._run(tournament_id, player, partial(commands.withdraw, player=player))
@@ -112,9 +118,9 @@ class Tournaments:
         return page_of(rows, size, lambda last: time_token(last.summary.created_at, last.id))
 
     async def _run(
-        self, tournament_id: str, player: str, command: Command, code: str = "", slow: bool = False
+        self, tournament_id: str, player: str, command: Command, slow: bool = False
     ) -> NamedTournament:
-        await self.access.get(tournament_id, player, code)
+        await self.access.get(tournament_id, player)
         return await self._change(tournament_id, command, slow)
 
     async def _change(

@@ -1,38 +1,27 @@
-"""Pairs of features that meet: each is tested alone elsewhere."""
+"""Meetings of features that the two grids have no cell for."""
 
 import asyncio
 import random
-
-import pytest
+from functools import partial
 
 from citadels.eventstore import Hints
-from citadels.services.chat.talk import Talk
+from citadels.services.feed import memberships
 from citadels.services.games import access
 from citadels.services.node.maintenance import Maintenance
 from citadels.services.players import departures, directory
+from citadels.services.players.former_players import FormerPlayers
 from tests.postgres import sql
 from tests.replicas import back_up, restore
 from tests.services.callers import Caller, choose, refused
 from tests.services.chat.test_chat import changes
+from tests.services.feed.test_player_stream import following
 from tests.services.ratings.results import RATED, all_counted
-from tests.services.stages import duel, lobby
+from tests.services.stages import abandoned_duel, duel, lobby
 from tests.services.tournaments.test_running import Cup
 from tests.waiting import until
 
 SLOW_BOTS = {"bot_pace": {"seconds": 60}}
 SECRET = "correct horse"
-
-
-@pytest.fixture
-async def operator(database):
-    return await Maintenance.of(database)
-
-
-@pytest.fixture
-async def mod(anyone, operator):
-    mod = await anyone.player("Mod")
-    await operator.players.set_moderator(mod.id, moderator=True)
-    return mod
 
 
 async def held(caller, game_id):
@@ -45,17 +34,6 @@ def everything_in(url):
     tables = sql(url, "SELECT tablename FROM pg_tables WHERE schemaname = 'public'")
     rows = " UNION ALL ".join(f'SELECT CAST(t AS text) FROM "{name}" AS t' for (name,) in tables)
     return str(sql(url, rows)).lower()
-
-
-async def test_a_removed_entrant_cannot_take_its_seat_back_but_one_who_withdrew_can(ann, ben, eve):
-    cup = await Cup.of(ann, ben, eve, seats=3)
-    [game_id] = (await cup.start()).game_ids
-    await ann.RemoveEntrant(**cup.named, player_id=ben.id)
-    await eve.LeaveTournament(**cup.named)
-    with refused("RESIGNED"):
-        await ben.JoinGame(game_id=game_id)
-    await eve.JoinGame(game_id=game_id)
-    assert await held(ann, game_id) == [ben.id]
 
 
 async def test_an_organiser_neither_gains_nor_dodges_a_loss_by_removing_a_rated_opponent(
@@ -125,6 +103,64 @@ async def test_a_moderator_has_no_edge_in_its_own_rated_game(mod, ann, ben, eve)
     assert [act.game_id for act in (await mod.ListActs()).acts] == [other, ""]
 
 
+async def test_a_moderator_has_no_edge_in_their_own_tournament(anyone, mod, ann, ben, eve):
+    tables = (await (await Cup.of(ann, mod, ann, ben, eve)).start()).tables
+    own, other = sorted(tables, key=lambda table: mod.id not in table.player_ids)
+    [rival] = set(own.player_ids) - {mod.id}
+    with refused("RATED_GAME", "entered this tournament"):
+        await mod.AbortGame(game_id=other.game_id)
+    with refused("RATED_GAME", "against this player"):
+        await mod.SetBanned(player=rival, banned=True)
+    await mod.SetMuted(player=rival, muted=True)
+    await mod.Resign(game_id=own.game_id)
+    await mod.SetBanned(player=rival, banned=True)
+
+
+async def test_voiding_a_player_does_not_undo_the_moderators_own_loss(mod, ann, ben, settled):
+    games = []
+    for loser in mod, ben:
+        games.append(await duel(ann, loser, seed="", **RATED))
+        await loser.Resign(game_id=games[-1])
+    await mod.VoidPlayer(player=ann.id)
+    await settled()
+    assert [(await ann.now(one)).game.voided for one in games] == [False, True]
+
+
+async def test_a_pruned_games_void_does_not_pass_to_the_same_request_made_again(
+    mod, ann, ben, operator, settled
+):
+    async def lost():
+        options = {"start_when_full": True, **RATED}
+        request = {"setup": {"seats": 2}, "options": options, "request_id": "daily"}
+        [game_id] = {(await ann.CreateGame(**request)).game.id for _ in range(2)}
+        await ben.JoinGame(game_id=game_id)
+        return (await ann.Resign(game_id=game_id)).game
+
+    await mod.VoidGame(game_id=(await lost()).id)
+    await settled()
+    assert await operator.prune(-60_000, dry_run=False) == 1
+    await lost()
+    await settled()
+    assert (await ann.GetProfile()).profile.games == 1
+
+
+async def test_a_players_stream_tells_once_of_a_brief_game_on_a_node_that_sent_no_hint(
+    node, monkeypatch
+):
+    monkeypatch.setattr(Hints, "_heard", lambda *_: None)
+    monkeypatch.setattr(memberships.Memberships, "_refresh", lambda *_: asyncio.sleep(0))
+    monkeypatch.setattr(memberships, "SWEEP_SECONDS", 0.05)
+    async with node() as one, node() as other:
+        ann, ben = await one.player("Ann"), await one.player("Ben")
+        await abandoned_duel(ann, ben)
+        async with following(ben.at(other)) as seen:
+            for host in ann.at(other), ann:
+                game_id = await abandoned_duel(host, ben.at(host))
+                await seen.until(partial(seen.ended, game_id))
+                assert [*seen.games] == [game_id]
+                seen.games.clear()
+
+
 async def test_a_ban_gives_up_seeks_and_invitations_and_keeps_the_player_out(mod, ann, ben):
     invited = await lobby(ann, invited=[ben.id])
     sought = (await ben.FindGame()).game.id
@@ -156,13 +192,17 @@ async def test_an_imposed_name_shows_in_standings_invitations_chat_and_profiles(
     assert all("Guest" in text and "Insult" not in text for text in await shown())
 
 
-async def test_erasure_leaves_no_word_of_the_player_in_any_table(anyone, mod, ann, database_url):
+async def test_erasure_leaves_no_word_of_the_player_in_any_table(
+    anyone, mod, ann, push, database_url
+):
     gone = await anyone.player("Zyxname")
     await gone.Register(username="Zyxuser", password=SECRET)
     with refused("WRONG_PASSWORD"):
         await anyone.SignIn(username="Zyxuser", password="Zyxguess")
     await anyone.SignIn(username="Zyxuser", password=SECRET)
     await gone.FindGame(request_id="Zyxrequest")
+    await gone.Report(player_id=ann.id, text="Zyxname complains")
+    await gone.SubscribePush(**push.browser().keys, label="Zyxphone")
     await lobby(ann, invited=[gone.id])
     ended = await Cup.of(gone, name="Zyxover")
     await gone.CancelTournament(**ended.named)
@@ -180,7 +220,7 @@ async def test_erasure_leaves_no_word_of_the_player_in_any_table(anyone, mod, an
 
 
 async def test_what_another_device_does_during_an_erasure_is_undone(ann, ben, monkeypatch, node):
-    erase, made = Talk.erase, []
+    erase, made = FormerPlayers.remember, []
 
     async def meanwhile(self, player):
         if not made:
@@ -188,7 +228,7 @@ async def test_what_another_device_does_during_an_erasure_is_undone(ann, ben, mo
             made.append(await Cup.of(ben))
         await erase(self, player)
 
-    monkeypatch.setattr(Talk, "erase", meanwhile)
+    monkeypatch.setattr(FormerPlayers, "remember", meanwhile)
     game_id = await duel(ann, ben, **SLOW_BOTS)
     async with node() as other:
         await ben.at(other).ErasePlayer()
