@@ -6,7 +6,7 @@ BIN := .venv/bin
 # One more than there are cores, since tests also wait.
 WORKERS ?= $(shell expr $$(getconf _NPROCESSORS_ONLN) + 1)
 
-# Or each of the many processes that tests start compiles all that it imports.
+# Otherwise each of the many processes that tests start compiles all that it imports.
 unexport PYTHONDONTWRITEBYTECODE
 PYTEST := $(BIN)/pytest --numprocesses $(WORKERS) --maxprocesses 8 --dist worksteal
 

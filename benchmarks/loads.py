@@ -43,7 +43,7 @@ async def cost_of_a_move(
 
 
 class Playing:
-    """Matches that are played in rounds of so many moves, `at_once` at a time, flat out."""
+    """Matches played in rounds of a given number of moves, `at_once` at a time, flat out."""
 
     def __init__(
         self, server: Server, matches: Sequence[Match], moves: int, at_once: int = AT_ONCE

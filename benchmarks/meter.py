@@ -52,5 +52,5 @@ def family_cpu(parent: psutil.Process) -> float:
             with contextlib.suppress(psutil.NoSuchProcess):
                 living += sum(child.cpu_times()[:4])
         after = parent.cpu_times()
-        if before[2:4] == after[2:4]:  # or a child ended meanwhile, and may be counted twice
+        if before[2:4] == after[2:4]:  # otherwise a child ended meanwhile, and may be counted twice
             return sum(after[:4]) + living

@@ -16,7 +16,7 @@ from training.selfplay import Experience, SelfPlay
 
 GAMES_A_STEP, EPOCHS, BATCH = 200, 2, 2048
 CHUNK = 256
-"""A batch is worked through so many decisions at a time, which fit the processor's cache."""
+"""How many decisions of a batch are worked on at a time. They fit the processor's cache."""
 STEPS_A_CHECKPOINT = 20
 CLIP = 0.25
 ADVANTAGE_SCALE = 12

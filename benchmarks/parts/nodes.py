@@ -34,7 +34,7 @@ async def _elsewhere(node: Server, here: Wires, there: Wires) -> list[Figure]:
     others = await in_batches(lay(there, script(n)) for n in range(_OTHER_GAMES))
 
     async def cost_beside(times: int) -> float:
-        """The node's CPU for one of its own moves, with so many times as many elsewhere."""
+        """The node's CPU for one of its own moves, with `times` as many moves on another node."""
         for matches in own, others:  # each round has the same schedule, which favours some places
             matches.append(matches.pop(0))
         meter = node.meter()

@@ -12,7 +12,7 @@ import pytest
 
 from citadels.cli.postgres import PrivatePostgres, binaries
 from citadels.cli.postgres.restoring import load
-from tests.operations.processes import fails, running, succeeds
+from tests.operations.processes import Command, fails, running, succeeds
 from tests.operations.test_manual import MANUAL
 from tests.postgres import fresh_database, sql
 from tests.programs import require
@@ -133,7 +133,13 @@ async def test_the_recipe_upgrades_the_last_releases_database(tmp_path, monkeypa
     usual = {"CITADELS_DATA_DIR": "usual"}
     with PrivatePostgres(tmp_path / "usual") as serving:
         serving.restore(Path(__file__).parents[1] / "released/format-1/database.dump")
-        shown = [await succeeds(*shlex.split(line)[1:], env=usual) for line in recipe]
+        shown = []
+        for line in recipe:
+            with Command(*shlex.split(line)[1:], env=usual) as command:
+                assert await command.exited() == 0, command.err
+                progress = r"(Upgrading \w+: \d+ to go\.\n)+" if " migrate" in line else ""
+                assert re.fullmatch(progress, command.err), command.err
+                shown.append(command.out)
         assert "Games that fold: 36.\n" in shown
         assert await succeeds("db", "rebuild", "lists", env=usual) == "Games rebuilt: 36.\n"
 

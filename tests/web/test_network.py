@@ -55,7 +55,7 @@ def test_silent_connections_are_noticed_and_replaced(relay, tables, visit):
     _, page = open_prompt(visit, table, url=f"http://{relay.address}")
     expect(page.get_by_role("timer")).to_have_text(re.compile(r"\d:\d\d"))
     expect(chronicle(page)).to_contain_text("Ada is the King")  # so the game's stream is open
-    relay.silent = True  # or the page could be back on a new connection before we look
+    relay.silent = True  # otherwise the page could reconnect before we look
     relay.freeze()
     expect(page.get_by_text(OFFLINE)).to_be_visible()
     expect(page.get_by_role("timer")).to_have_text(re.compile(r"\d:\d\d\?"))

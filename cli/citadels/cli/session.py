@@ -92,7 +92,7 @@ class Session:
 
     @asynccontextmanager
     async def as_player_if_known(self) -> AsyncIterator[Client]:
-        """Connects as the remembered player if the server knows it, and otherwise as nobody."""
+        """Connects as the remembered player if the server knows them, and otherwise as nobody."""
         if token := self.tokens.read():
             async with self.client(token) as client:
                 if await self._greet(client):
@@ -128,7 +128,7 @@ class Session:
             raise CommandError(f"You have no player on {self.address}: `citadels play` makes one.")
 
     async def sign_up(self, client: Client, name: str | None, *, program: bool = False) -> None:
-        """Makes and remembers a player if there is none, and otherwise gives it the name."""
+        """Makes and remembers a player if there is none, and otherwise renames them."""
         if not client.token:
             if name is None and is_interactive():
                 name = await Keyboard().ask(self.word("your_name"))

@@ -7,7 +7,7 @@ echo "# The server describes itself."
 grpcurl -plaintext "$server" list
 grpcurl -plaintext "$server" describe citadels.v1.MakeMoveRequest
 
-echo "# Make a player, and send its token with each later call."
+echo "# Make a player, and send their token with each later call."
 token=$(grpcurl -plaintext -d '{"name": "grpcurl"}' "$server" citadels.v1.LobbyService/CreatePlayer |
   jq -r .token)
 call() {

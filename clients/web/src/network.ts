@@ -5,7 +5,7 @@ import { computed, signal } from "@preact/signals";
 import { RetryInfoSchema } from "./gen/retry_info_pb";
 import { visits } from "./route";
 
-/** The player is told of an answer that takes this long. All times are in milliseconds. */
+/** When an answer takes longer than this, the player is told. All times are in milliseconds. */
 const LATE = 3_000;
 /** The deadline of each try. Short ones use up dead connections; long ones suit a slow link. */
 const DEADLINES = [4_000, 4_000, 8_000, 4_000, 4_000, 16_000];
@@ -86,7 +86,7 @@ function offlineAfter(delay: number): () => void {
   };
 }
 
-/** What to do when any stream gets through: for its reader, the outage is over though it reads on. */
+/** Called when a stream gets through. That ends its reader's outage, although the call goes on. */
 const onStreaming = new Set<() => void>();
 
 /** Repeats `call` until the server answers it, and says so meanwhile. A stream's reader needs it. */
@@ -140,7 +140,7 @@ class Try {
       throw this.wanted.aborted ? new Abandoned() : error;
     } finally {
       clearTimeout(timer);
-      // A task later, so that `persist` takes the count over without a gap.
+      // Deferred by one task, so that `persist` takes the count over without a gap.
       setTimeout(backOnline);
     }
   }

@@ -22,7 +22,7 @@ from citadels.engine.model.state import State, next_question
 
 
 class Knowledge:
-    """What a seat or a spectator knows of a game, from its views and seen facts alone.
+    """What a seat or a spectator knows of a game, from their views and seen facts alone.
 
     It can be pickled. If it starts late or misses events, it goes on with what the view shows.
     """
@@ -55,7 +55,7 @@ class Knowledge:
         return {**vars(self), "_worked_out": None}
 
     def observe(self, view: View, facts: Sequence[SeenFact] = ()) -> None:
-        """Takes in one event: the viewer's view after it, and the facts that it saw."""
+        """Takes in one event: the viewer's view after it, and the facts that they saw."""
         if view.prompt and len(view.secrets) > 1:
             raise ValueError("Knowledge takes the views of one seat or a spectator, not open ones.")
         before = self.view
@@ -102,7 +102,7 @@ class Knowledge:
         state.steps = self._progress.steps(state, view.prompt, picks)
         state.question = next_question(state.steps)
         if view.prompt.offers and offers(state) != view.prompt.offers:
-            if self._follows_turn:  # or so it seemed, but facts were missed
+            if self._follows_turn:  # the offers differ, so facts were missed
                 self._follows_turn = False
                 self._look_afresh(view)
                 return self.sample(random, draft)

@@ -68,14 +68,14 @@ def act(change: Change, timing: Timing, outages: Outages, choose: Choose) -> Non
 
 
 def _made_good(table: Table, deadline: int, outages: Outages) -> int:
-    """The deadline, put back by what outages and their grace took from the present wait."""
+    """The deadline, extended by the outages during the present wait, and their grace."""
     began = table.timed_from if table.timed else table.at
     settled = table.extended_at if table.extended_at >= began else 0
     return after_outages(began, deadline, [outage for outage in outages if outage[1] > settled])
 
 
 def after_outages(began: int, deadline: int, outages: Outages) -> int:
-    """The end of a wait, put back by what outages and their grace took from it."""
+    """The end of a wait, extended by the outages during it, and their grace."""
     for start, end in sorted(outages):
         if start < deadline and end + GRACE > began:
             deadline += end + GRACE - max(start, began)

@@ -89,7 +89,7 @@ class Seated(Stored, frozen=True, tag="seated"):
 
 
 class Unseated(Stored, frozen=True, tag="unseated"):
-    """A seat was freed before the start, or with seat 0 a host who had none left."""
+    """A seat was freed before the start. Seat 0 means that a host with no seat has left."""
 
     seat: Number
     host: Id  # from now on
@@ -149,7 +149,7 @@ class Left(Stored, frozen=True, tag="left"):
     seat: Number
     bot: Id
     timed_out: bool = False
-    replaced: bool = False  # on the host's word, since the player was idle
+    replaced: bool = False  # the host did it, because the player was idle
     by: Author | None = None
 
 
@@ -174,7 +174,7 @@ class Returned(Stored, frozen=True, tag="returned"):
 
 
 class Extended(Stored, frozen=True, tag="extended"):
-    """An outage put back the time at which the game stops waiting."""
+    """The deadline was extended, to make up for an outage."""
 
     deadline: Millis
 

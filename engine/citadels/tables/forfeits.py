@@ -54,7 +54,7 @@ def claimant(outline: Outline) -> int:
 
 
 def claim_time(outline: Outline, outages: Outages = ()) -> int:
-    """From when the claimant may claim. Whoever did not choose to go has one time limit more."""
+    """When the claimant may claim. A rival who did not choose to go gets one more time limit."""
     wait = outline.options.time_limit or IDLE_LIMIT
     times = [
         after_outages(gone.at, gone.at + wait, outages)

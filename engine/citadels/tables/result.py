@@ -14,7 +14,7 @@ Cause = Literal["left", "timed_out", "replaced", "resigned", "removed"]
 
 
 class Absence(Struct, frozen=True, omit_defaults=True):
-    """Since when a bot has played a seat for its player without a break, and why it does."""
+    """When and why a bot last took over a player's seat."""
 
     cause: Cause
     revision: int
@@ -31,7 +31,7 @@ class Placing(Struct, frozen=True, omit_defaults=True):
     """How one seat came out of a game."""
 
     score: int  # the board's, even for a forfeit
-    place: int  # from 1. Seats that nothing parts share the better place
+    place: int  # from 1. Seats that tie share the better place
     forfeit: Absence | None = None
     tie_break: str = ""  # which of the edition's `tie_breaks` parted it from a seat with its score
 

@@ -43,7 +43,7 @@ def join(change: Change, player: str, seat: int = 0, entropy: str = "") -> None:
 
 
 def change_seat(change: Change, player: str, seat: int) -> None:
-    """Moves a seated player, with its entropy, to a free seat."""
+    """Moves a seated player, with their entropy, to a free seat."""
     table, outline = change.table, change.table.outline
     own = outline.seat_of(player)
     if not own:
@@ -108,7 +108,7 @@ def lay_rematch(change: Change, old: Outline, invited: Collection[str], entropy:
 
 
 def rejoin(change: Change, old: Outline, player: str, entropy: str) -> None:
-    """Seats a player of the old game in its rematch, in the same seat if it may have that."""
+    """Seats a player of the old game in its rematch, in the same seat if that is free for them."""
     seat = old.seat_of(player)
     if seat and not change.table.outline.seat_of(player):
         join(change, player, seat if seat in free_seats(change) else 0, entropy)
@@ -248,7 +248,7 @@ def _keeps_waiting(change: Change, seat: int) -> bool:
 
 
 def _lacks_host(change: Change) -> bool:
-    """Whether a game that no clock moves on has a host who has left it, or is idle itself."""
+    """Whether the game has no clock, and its host has left or is idle."""
     outline = change.table.outline
     seat = outline.seat_of(outline.host)
     if not seat or change.table.timed:

@@ -38,7 +38,7 @@ T = TypeVar("T")
 
 
 class Occupant(Struct, frozen=True, omit_defaults=True):
-    """Who sits in a seat. With both, the seat is held: the bot plays it for the player."""
+    """Who sits in a seat. If it has both a player and a bot, the bot holds it for the player."""
 
     player: str = ""
     bot: str = ""
@@ -189,7 +189,7 @@ class Table(Struct, frozen=True):
     prompt_revision: int = 0
     prompt_at: int = 0
     deadline: int | None = None
-    timed_from: int = 0  # when the time began that ends at the deadline
+    timed_from: int = 0  # when the clock started for the present deadline
     extended_at: int = 0
     last_move: OwnMove | None = None
     undone: tuple[Undone, ...] = ()
@@ -198,7 +198,8 @@ class Table(Struct, frozen=True):
     seatings: int = 0  # how often a seat was taken, reserved or named for the crown, or taken back
     departed: frozenset[str] = frozenset()  # the players who were unseated
     asked: frozenset[str] = frozenset()  # the players who were ever invited
-    declined: frozenset[tuple[str, str]] = frozenset()  # each player who did, and the host then
+    # Each player who declined, with the host at the time.
+    declined: frozenset[tuple[str, str]] = frozenset()
     withdrawn: frozenset[str] = frozenset()  # the players whose invitation the host took back
     barred: frozenset[str] = frozenset()
     characters: tuple[tuple[str, ...], ...] = ()  # each seat's, in all the rounds that are over
@@ -285,7 +286,7 @@ def played(table: Table, event: Started | Moved, at: int, state: engine.State) -
     if table.state is not None and (state.round != table.state.round or state.over):
         table = replace(table, characters=_with_round(table.characters, table.state))
     limit = table.outline.options.time_limit
-    # A move that only makes up for one that was taken back gets no new time, or it could stall.
+    # A move that replaces one that was taken back gets no new time, so nobody can stall that way.
     again = last_move is not None and state.events <= table.furthest
     table = replace(
         table,

@@ -13,7 +13,7 @@ V = TypeVar("V")
 
 _LONGEST_WAIT = 0.02  # seconds
 _GLANCE = 0.001
-_BUSY = 0.3  # of a glance, spent on other work
+_BUSY = 0.3  # the loop is busy if other work takes this share of a glance
 
 
 class Batcher(Generic[T]):

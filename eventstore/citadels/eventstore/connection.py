@@ -7,7 +7,7 @@ from typing import Any
 import psycopg
 from psycopg.conninfo import conninfo_attempts_async
 
-_HEAD_START = 1.0  # seconds, of each host over the next
+_HEAD_START = 1.0  # seconds for which each host is tried before the next is tried too
 
 
 class SafeConnection(psycopg.AsyncConnection[Any]):
@@ -62,7 +62,7 @@ class SafeConnection(psycopg.AsyncConnection[Any]):
     def was_cut(self) -> bool:
         """Whether the server or a proxy has hung up on this idle connection. It does not wait."""
         try:
-            self.pgconn.consume_input()  # any last words
+            self.pgconn.consume_input()  # reads whatever the server sent before it hung up
             self.pgconn.consume_input()
         except psycopg.OperationalError:
             return True

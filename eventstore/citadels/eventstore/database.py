@@ -213,7 +213,7 @@ class Database:
             if deadline:
                 deadline.cancel()
             if not task.cancelled():
-                task.exception()  # or asyncio logs it when the caller has gone
+                task.exception()  # otherwise asyncio logs it when the caller has gone
             self._work.discard(task)
             over.set()
 

@@ -99,7 +99,7 @@ class EventStore:
         self._database = database
         self._hints = hints
         self._commits = GroupCommit(database, Lane.APPENDS, self._committed)
-        # Apart, or every game's next move would wait while an import is written.
+        # Large appends go apart, so that other games' moves do not wait for an import.
         self._large_commits = GroupCommit(database, Lane.GENERAL, self._committed)
 
     async def append(
@@ -163,12 +163,12 @@ class EventStore:
         return [game_id for (game_id,) in rows]
 
     async def postpone(self, game_id: str, until_ms: int) -> None:
-        """Puts off a game that is due sooner, so that it does not hold up the others."""
+        """Moves a game's due time later, so that it does not hold up the others."""
         sooner = (games.c.game_id == game_id) & (games.c.due_ms < until_ms)
         await self._database.execute(update(games).where(sooner).values(due_ms=until_ms))
 
     async def reschedule(self, game_id: str, revision: int, due_by: int, due: int | None) -> bool:
-        """Sets a game's due time, and says so, if it is at this revision and due by that time.
+        """Sets a game's due time if it is at this revision and due by then. True if it did.
 
         Of several nodes that put it off, one wins.
         """
@@ -238,7 +238,7 @@ class EventStore:
     async def reproject(
         self, game_id: str, revision: int, due: int | None, listing: Listing
     ) -> bool:
-        """Writes all of a game's projections anew, and says so, if `revision` is its latest."""
+        """Writes a game's projections anew if `revision` is its latest. True if it did."""
         head = {"revision": revision, "due_ms": due}
         upsert = insert(games).values(game_id=game_id, **head)
         latest = select(func.max(events.c.revision)).where(events.c.game_id == game_id)

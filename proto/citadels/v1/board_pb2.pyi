@@ -752,8 +752,9 @@ class View(_message.Message):
 
     @_builtins.property
     def secrets(self) -> _containers.RepeatedCompositeFieldContainer[Global___Secrets]:
-        """None for a spectator, its own for a seat, and every seat's when everything is open, as it is
-        after the end. So look for the entry whose `seat` is `Update.seat`, and do not take the first.
+        """None for a spectator, their own for a player, and every seat's when everything is open, as it
+        is after the end. So look for the entry whose `seat` is `Update.seat`, and do not take the
+        first.
         """
 
     @_builtins.property

@@ -70,7 +70,7 @@ class ChatMessage(_message.Message):
     text: _builtins.str
     """What was said. Show it as plain text."""
     program: _builtins.bool
-    """Whether that player has declared itself a program."""
+    """Whether that player is marked as a program."""
     moderator: _builtins.bool
     """Whether that player is a moderator today. Mark it in a way that no name can imitate."""
     @_builtins.property

@@ -228,9 +228,10 @@ class WatchPlayerRequest(_message.Message):
     """The language of sentences and labels, such as "fr-CA" or "zh-TW". The fallback is English."""
     @_builtins.property
     def known_games(self) -> _containers.MessageMap[_builtins.str, _game_pb2.KnownUpdate]:
-        """For a caller that resumes: the last update that it has of each game, or an empty value. Updates
-        go on from there, and such a game is reported even if it ended or went meanwhile. If the server
-        has lost that update, as in a restore, they begin again as if the game were not known.
+        """For a caller who resumes: the last update that they have of each game, or an empty value.
+        Updates go on from there, and such a game is reported even if it ended or went meanwhile. If
+        the server has lost that update, as in a restore, they begin again as if the game were not
+        known.
         """
 
     def __init__(
@@ -250,7 +251,7 @@ Global___WatchPlayerRequest: _TypeAlias = WatchPlayerRequest  # noqa: Y015
 
 @_typing.final
 class PlayerGame(_message.Message):
-    """One of a player's games, or a table that it is invited to."""
+    """One of a player's games, or a table that they are invited to."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -330,8 +331,8 @@ class WatchPlayerResponse(_message.Message):
 
     @_builtins.property
     def gone_game_ids(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
-        """Games that are no longer the player's: it gave up its seat or lost it before the start, or an
-        invitation is over.
+        """Games that are no longer the player's: they gave up their seat or lost it before the start, or
+        an invitation is over.
         """
 
     @_builtins.property

@@ -6,7 +6,7 @@ from citadels.v1 import game_pb2 as citadels_dot_v1_dot_game__pb2
 
 
 class GameServiceStub(object):
-    """Plays and shows games. The token decides what a caller sees; with none, it is a spectator.
+    """Plays and shows games. The token decides what a caller sees; with none, they are a spectator.
     """
 
     def __init__(self, channel):
@@ -53,7 +53,7 @@ class GameServiceStub(object):
 
 
 class GameServiceServicer(object):
-    """Plays and shows games. The token decides what a caller sees; with none, it is a spectator.
+    """Plays and shows games. The token decides what a caller sees; with none, they are a spectator.
     """
 
     def GetGame(self, request, context):
@@ -178,7 +178,7 @@ def add_GameServiceServicer_to_server(servicer, server):
 
  # This class is part of an EXPERIMENTAL API.
 class GameService(object):
-    """Plays and shows games. The token decides what a caller sees; with none, it is a spectator.
+    """Plays and shows games. The token decides what a caller sees; with none, they are a spectator.
     """
 
     @staticmethod

@@ -27,7 +27,7 @@ GRPC_GENERATED_VERSION: str
 GRPC_VERSION: str
 
 class GameServiceStub:
-    """Plays and shows games. The token decides what a caller sees; with none, it is a spectator."""
+    """Plays and shows games. The token decides what a caller sees; with none, they are a spectator."""
 
     @_typing.overload
     def __new__(cls, channel: _grpc.Channel) -> _Self: ...
@@ -84,7 +84,7 @@ class GameServiceStub:
 
 @_typing.type_check_only
 class GameServiceAsyncStub(GameServiceStub):
-    """Plays and shows games. The token decides what a caller sees; with none, it is a spectator."""
+    """Plays and shows games. The token decides what a caller sees; with none, they are a spectator."""
 
     def __init__(self, channel: _aio.Channel) -> None: ...
     GetGame: _aio.UnaryUnaryMultiCallable[_game_pb2.GetGameRequest, _game_pb2.GetGameResponse]  # type: ignore[assignment]
@@ -137,7 +137,7 @@ class GameServiceAsyncStub(GameServiceStub):
     """
 
 class GameServiceServicer(metaclass=_abc_1.ABCMeta):
-    """Plays and shows games. The token decides what a caller sees; with none, it is a spectator."""
+    """Plays and shows games. The token decides what a caller sees; with none, they are a spectator."""
 
     @_abc_1.abstractmethod
     def GetGame(

@@ -22,8 +22,8 @@ DESCRIPTOR: _descriptor.FileDescriptor
 
 @_typing.final
 class Profile(_message.Message):
-    """A player or one of the server's bots, with the sum of its games. Private rated games are in
-    everything about ratings. Elsewhere, a private game counts only for a caller who played it.
+    """A player or one of the server's bots, with the totals of their games. Private rated games count
+    for ratings. In the other totals, a private game counts only for a caller who played it.
     """
 
     DESCRIPTOR: _descriptor.Descriptor
@@ -56,17 +56,17 @@ class Profile(_message.Message):
     name: _builtins.str
     """The player's name today, or the bot's id. Show it as plain text."""
     program: _builtins.bool
-    """Whether the player says that it is a program."""
+    """Whether the player is marked as a program."""
     rating: _builtins.float
-    """Its estimated strength. A player starts at 1500, and a bot's is fixed."""
+    """Their estimated strength. A player starts at 1500, and a bot's is fixed."""
     deviation: _builtins.float
     """The standard deviation of that estimate. A player starts at 300, and a bot's is 0."""
     provisional: _builtins.bool
     """Whether `games_to_rank` or `opponents_to_rank` keeps the player off the leaderboard."""
     games: _builtins.int
-    """How many rated games it has finished. A bot counts one for each seat that it had."""
+    """How many rated games they have finished. A bot counts one for each seat that it had."""
     wins: _builtins.int
-    """In how many of those it placed first."""
+    """In how many of those they placed first."""
     cautious_rating: _builtins.float
     """The rating less two deviations, which orders the leaderboard."""
     games_to_rank: _builtins.int
@@ -84,18 +84,18 @@ class Profile(_message.Message):
     finish ahead of that bot, at rated tables with no other player. Otherwise 0.
     """
     finished_games: _builtins.int
-    """How many games it has finished, rated or not. 0 on the leaderboard."""
+    """How many games they have finished, rated or not. 0 on the leaderboard."""
     finished_wins: _builtins.int
-    """In how many of those it placed first."""
+    """In how many of those they placed first."""
     @_builtins.property
     def history(self) -> _containers.RepeatedCompositeFieldContainer[Global___RatingPoint]:
-        """Its rating over time, oldest first: after every game, or after 100 that are evenly spread from
-        the first to the latest. Empty for a bot, and on the leaderboard.
+        """Their rating over time, oldest first: after every game, or after 100 that are evenly spread
+        from the first to the latest. Empty for a bot, and on the leaderboard.
         """
 
     @_builtins.property
     def characters(self) -> _containers.RepeatedCompositeFieldContainer[Global___CharacterRecord]:
-        """How it does with each character that it has held, the most picked first. Empty on the
+        """How they do with each character that they have held, the most picked first. Empty on the
         leaderboard.
         """
 
@@ -154,9 +154,9 @@ class SeatsRecord(_message.Message):
     seats: _builtins.int
     """The number of seats."""
     games: _builtins.int
-    """Its finished games."""
+    """The finished games."""
     wins: _builtins.int
-    """Its first places."""
+    """The first places."""
     def __init__(
         self,
         *,
@@ -275,7 +275,7 @@ class CharacterRecord(_message.Message):
     games: _builtins.int
     """In how many games it held it at least once."""
     wins: _builtins.int
-    """How many of those it won."""
+    """How many of those they won."""
     def __init__(
         self,
         *,

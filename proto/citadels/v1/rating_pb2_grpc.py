@@ -6,8 +6,8 @@ from citadels.v1 import rating_pb2 as citadels_dot_v1_dot_rating__pb2
 
 
 class RatingServiceStub(object):
-    """Reads what finished games have led to. A result counts moments after its game ends. No call needs a
-    token, and all are safe to retry.
+    """Reads what finished games have led to. A result counts a few seconds after its game ends. No call
+    needs a token, and all are safe to retry.
     """
 
     def __init__(self, channel):
@@ -34,14 +34,14 @@ class RatingServiceStub(object):
 
 
 class RatingServiceServicer(object):
-    """Reads what finished games have led to. A result counts moments after its game ends. No call needs a
-    token, and all are safe to retry.
+    """Reads what finished games have led to. A result counts a few seconds after its game ends. No call
+    needs a token, and all are safe to retry.
     """
 
     def GetProfile(self, request, context):
         """Returns the profile of a player, or of one of the server's bots. By default, the caller's.
 
-        NOT_FOUND: there is no such player, or it was erased.
+        NOT_FOUND: there is no such player, or they were erased.
         INVALID_ARGUMENT: there is no such bot, or the request names nobody and has no token.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
@@ -93,8 +93,8 @@ def add_RatingServiceServicer_to_server(servicer, server):
 
  # This class is part of an EXPERIMENTAL API.
 class RatingService(object):
-    """Reads what finished games have led to. A result counts moments after its game ends. No call needs a
-    token, and all are safe to retry.
+    """Reads what finished games have led to. A result counts a few seconds after its game ends. No call
+    needs a token, and all are safe to retry.
     """
 
     @staticmethod

@@ -27,8 +27,8 @@ GRPC_GENERATED_VERSION: str
 GRPC_VERSION: str
 
 class RatingServiceStub:
-    """Reads what finished games have led to. A result counts moments after its game ends. No call needs a
-    token, and all are safe to retry.
+    """Reads what finished games have led to. A result counts a few seconds after its game ends. No call
+    needs a token, and all are safe to retry.
     """
 
     @_typing.overload
@@ -38,7 +38,7 @@ class RatingServiceStub:
     GetProfile: _grpc.UnaryUnaryMultiCallable[_rating_pb2.GetProfileRequest, _rating_pb2.GetProfileResponse]
     """Returns the profile of a player, or of one of the server's bots. By default, the caller's.
 
-    NOT_FOUND: there is no such player, or it was erased.
+    NOT_FOUND: there is no such player, or they were erased.
     INVALID_ARGUMENT: there is no such bot, or the request names nobody and has no token.
     """
     GetLeaderboard: _grpc.UnaryUnaryMultiCallable[_rating_pb2.GetLeaderboardRequest, _rating_pb2.GetLeaderboardResponse]
@@ -55,15 +55,15 @@ class RatingServiceStub:
 
 @_typing.type_check_only
 class RatingServiceAsyncStub(RatingServiceStub):
-    """Reads what finished games have led to. A result counts moments after its game ends. No call needs a
-    token, and all are safe to retry.
+    """Reads what finished games have led to. A result counts a few seconds after its game ends. No call
+    needs a token, and all are safe to retry.
     """
 
     def __init__(self, channel: _aio.Channel) -> None: ...
     GetProfile: _aio.UnaryUnaryMultiCallable[_rating_pb2.GetProfileRequest, _rating_pb2.GetProfileResponse]  # type: ignore[assignment]
     """Returns the profile of a player, or of one of the server's bots. By default, the caller's.
 
-    NOT_FOUND: there is no such player, or it was erased.
+    NOT_FOUND: there is no such player, or they were erased.
     INVALID_ARGUMENT: there is no such bot, or the request names nobody and has no token.
     """
     GetLeaderboard: _aio.UnaryUnaryMultiCallable[_rating_pb2.GetLeaderboardRequest, _rating_pb2.GetLeaderboardResponse]  # type: ignore[assignment]
@@ -79,8 +79,8 @@ class RatingServiceAsyncStub(RatingServiceStub):
     """
 
 class RatingServiceServicer(metaclass=_abc_1.ABCMeta):
-    """Reads what finished games have led to. A result counts moments after its game ends. No call needs a
-    token, and all are safe to retry.
+    """Reads what finished games have led to. A result counts a few seconds after its game ends. No call
+    needs a token, and all are safe to retry.
     """
 
     @_abc_1.abstractmethod
@@ -91,7 +91,7 @@ class RatingServiceServicer(metaclass=_abc_1.ABCMeta):
     ) -> _typing.Union[_rating_pb2.GetProfileResponse, _abc.Awaitable[_rating_pb2.GetProfileResponse]]:
         """Returns the profile of a player, or of one of the server's bots. By default, the caller's.
 
-        NOT_FOUND: there is no such player, or it was erased.
+        NOT_FOUND: there is no such player, or they were erased.
         INVALID_ARGUMENT: there is no such bot, or the request names nobody and has no token.
         """
 

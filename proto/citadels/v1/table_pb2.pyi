@@ -680,7 +680,9 @@ Global___TableOptions: _TypeAlias = TableOptions  # noqa: Y015
 
 @_typing.final
 class Perspective(_message.Message):
-    """Whose eyes to look through. If it is absent: the caller's seat, or a spectator's if it has none."""
+    """Whose eyes to look through. If it is absent: the caller's seat, or a spectator's if they have
+    none.
+    """
 
     DESCRIPTOR: _descriptor.Descriptor
 

@@ -130,7 +130,7 @@ class Tournament(_message.Message):
     organiser_id: _builtins.str
     """The player who made it."""
     organiser_name: _builtins.str
-    """That player's name today. Empty if it was erased."""
+    """That player's name today. Empty if they were erased."""
     private: _builtins.bool
     """Whether it and its tables are hidden from strangers."""
     rated: _builtins.bool
@@ -238,23 +238,23 @@ class TournamentStanding(_message.Message):
     player_id: _builtins.str
     """The entrant."""
     name: _builtins.str
-    """Its name today. Empty if it was erased."""
+    """Their name today. Empty if they were erased."""
     points: _builtins.int
-    """The sum of its results' points."""
+    """The sum of their results' points."""
     games: _builtins.int
-    """How many of its tables were played to their end."""
+    """How many of their tables were played to their end."""
     wins: _builtins.int
-    """Its first places, apart from those that a bot finished."""
+    """Their first places, apart from those that a bot finished."""
     opponent_points: _builtins.int
-    """The points of its opponents, each counted once for every table that they have shared."""
+    """The points of their opponents, each counted once for every table that they have shared."""
     score: _builtins.int
-    """The sum of its scores, apart from those that a bot finished."""
+    """The sum of their scores, apart from those that a bot finished."""
     withdrawn: _builtins.bool
-    """Whether it is out of the rounds to come."""
+    """Whether they are out of the rounds to come."""
     removed: _builtins.bool
     """Whether the organiser took it out."""
     program: _builtins.bool
-    """Whether the player has declared itself a program."""
+    """Whether the player is marked as a program."""
     finalist: _builtins.bool
     """Whether they have a seat in the final."""
     final_place: _builtins.int

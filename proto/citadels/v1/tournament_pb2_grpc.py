@@ -7,7 +7,7 @@ from citadels.v1 import tournament_pb2 as citadels_dot_v1_dot_tournament__pb2
 
 class TournamentServiceStub(object):
     """Runs tournaments. Once one has started, each round pairs and starts its tables by itself, and an
-    entrant finds its game on `WatchPlayer`. docs/competition.md has the pairing and the points.
+    entrant finds their game on `WatchPlayer`. docs/competition.md has the pairing and the points.
 
     Every call is safe to retry, and all but `GetTournament` and `ListTournaments` need a token. A
     private tournament is NOT_FOUND to anyone who is not its organiser, has never entered it, and
@@ -69,7 +69,7 @@ class TournamentServiceStub(object):
 
 class TournamentServiceServicer(object):
     """Runs tournaments. Once one has started, each round pairs and starts its tables by itself, and an
-    entrant finds its game on `WatchPlayer`. docs/competition.md has the pairing and the points.
+    entrant finds their game on `WatchPlayer`. docs/competition.md has the pairing and the points.
 
     Every call is safe to retry, and all but `GetTournament` and `ListTournaments` need a token. A
     private tournament is NOT_FOUND to anyone who is not its organiser, has never entered it, and
@@ -77,7 +77,7 @@ class TournamentServiceServicer(object):
     """
 
     def CreateTournament(self, request, context):
-        """Makes a tournament with the caller as its organiser, who plays only if it joins too. The same
+        """Makes a tournament with the caller as its organiser, who plays only if they join too. The same
         `request_id` again returns the same tournament.
 
         INVALID_ARGUMENT: the name, the set-up or a number breaks a rule. The message names it.
@@ -89,7 +89,7 @@ class TournamentServiceServicer(object):
         raise NotImplementedError('Method not implemented!')
 
     def JoinTournament(self, request, context):
-        """Enters the caller, or brings it back after a withdrawal. It plays from the next round on.
+        """Enters the caller, or brings them back after a withdrawal. They play from the next round on.
 
         FAILED_PRECONDITION: the last round has begun, or there are 1,000 entrants.
         PERMISSION_DENIED: the organiser has removed the caller.
@@ -100,8 +100,8 @@ class TournamentServiceServicer(object):
         raise NotImplementedError('Method not implemented!')
 
     def LeaveTournament(self, request, context):
-        """Withdraws the caller, who keeps its points. It leaves a table that is playing, as by
-        `LeaveGame`, and so forfeits that game unless it returns.
+        """Withdraws the caller, who keeps their points. They leave a table that is playing, as by
+        `LeaveGame`, and so forfeit that game unless they return.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -216,7 +216,7 @@ def add_TournamentServiceServicer_to_server(servicer, server):
  # This class is part of an EXPERIMENTAL API.
 class TournamentService(object):
     """Runs tournaments. Once one has started, each round pairs and starts its tables by itself, and an
-    entrant finds its game on `WatchPlayer`. docs/competition.md has the pairing and the points.
+    entrant finds their game on `WatchPlayer`. docs/competition.md has the pairing and the points.
 
     Every call is safe to retry, and all but `GetTournament` and `ListTournaments` need a token. A
     private tournament is NOT_FOUND to anyone who is not its organiser, has never entered it, and

@@ -28,7 +28,7 @@ GRPC_VERSION: str
 
 class TournamentServiceStub:
     """Runs tournaments. Once one has started, each round pairs and starts its tables by itself, and an
-    entrant finds its game on `WatchPlayer`. docs/competition.md has the pairing and the points.
+    entrant finds their game on `WatchPlayer`. docs/competition.md has the pairing and the points.
 
     Every call is safe to retry, and all but `GetTournament` and `ListTournaments` need a token. A
     private tournament is NOT_FOUND to anyone who is not its organiser, has never entered it, and
@@ -40,7 +40,7 @@ class TournamentServiceStub:
     @_typing.overload
     def __new__(cls, channel: _aio.Channel) -> TournamentServiceAsyncStub: ...
     CreateTournament: _grpc.UnaryUnaryMultiCallable[_tournament_pb2.CreateTournamentRequest, _tournament_pb2.CreateTournamentResponse]
-    """Makes a tournament with the caller as its organiser, who plays only if it joins too. The same
+    """Makes a tournament with the caller as its organiser, who plays only if they join too. The same
     `request_id` again returns the same tournament.
 
     INVALID_ARGUMENT: the name, the set-up or a number breaks a rule. The message names it.
@@ -48,15 +48,15 @@ class TournamentServiceStub:
     RESOURCE_EXHAUSTED: the caller already has 20 tournaments that have not ended.
     """
     JoinTournament: _grpc.UnaryUnaryMultiCallable[_tournament_pb2.JoinTournamentRequest, _tournament_pb2.JoinTournamentResponse]
-    """Enters the caller, or brings it back after a withdrawal. It plays from the next round on.
+    """Enters the caller, or brings them back after a withdrawal. They play from the next round on.
 
     FAILED_PRECONDITION: the last round has begun, or there are 1,000 entrants.
     PERMISSION_DENIED: the organiser has removed the caller.
     RESOURCE_EXHAUSTED: the caller has 20 tournaments that have not ended, or has joined 10 times.
     """
     LeaveTournament: _grpc.UnaryUnaryMultiCallable[_tournament_pb2.LeaveTournamentRequest, _tournament_pb2.LeaveTournamentResponse]
-    """Withdraws the caller, who keeps its points. It leaves a table that is playing, as by
-    `LeaveGame`, and so forfeits that game unless it returns.
+    """Withdraws the caller, who keeps their points. They leave a table that is playing, as by
+    `LeaveGame`, and so forfeit that game unless they return.
     """
     RemoveEntrant: _grpc.UnaryUnaryMultiCallable[_tournament_pb2.RemoveEntrantRequest, _tournament_pb2.RemoveEntrantResponse]
     """Withdraws an entrant for good. They forfeit a game that is playing, unless it is a rated one
@@ -88,7 +88,7 @@ class TournamentServiceStub:
 @_typing.type_check_only
 class TournamentServiceAsyncStub(TournamentServiceStub):
     """Runs tournaments. Once one has started, each round pairs and starts its tables by itself, and an
-    entrant finds its game on `WatchPlayer`. docs/competition.md has the pairing and the points.
+    entrant finds their game on `WatchPlayer`. docs/competition.md has the pairing and the points.
 
     Every call is safe to retry, and all but `GetTournament` and `ListTournaments` need a token. A
     private tournament is NOT_FOUND to anyone who is not its organiser, has never entered it, and
@@ -97,7 +97,7 @@ class TournamentServiceAsyncStub(TournamentServiceStub):
 
     def __init__(self, channel: _aio.Channel) -> None: ...
     CreateTournament: _aio.UnaryUnaryMultiCallable[_tournament_pb2.CreateTournamentRequest, _tournament_pb2.CreateTournamentResponse]  # type: ignore[assignment]
-    """Makes a tournament with the caller as its organiser, who plays only if it joins too. The same
+    """Makes a tournament with the caller as its organiser, who plays only if they join too. The same
     `request_id` again returns the same tournament.
 
     INVALID_ARGUMENT: the name, the set-up or a number breaks a rule. The message names it.
@@ -105,15 +105,15 @@ class TournamentServiceAsyncStub(TournamentServiceStub):
     RESOURCE_EXHAUSTED: the caller already has 20 tournaments that have not ended.
     """
     JoinTournament: _aio.UnaryUnaryMultiCallable[_tournament_pb2.JoinTournamentRequest, _tournament_pb2.JoinTournamentResponse]  # type: ignore[assignment]
-    """Enters the caller, or brings it back after a withdrawal. It plays from the next round on.
+    """Enters the caller, or brings them back after a withdrawal. They play from the next round on.
 
     FAILED_PRECONDITION: the last round has begun, or there are 1,000 entrants.
     PERMISSION_DENIED: the organiser has removed the caller.
     RESOURCE_EXHAUSTED: the caller has 20 tournaments that have not ended, or has joined 10 times.
     """
     LeaveTournament: _aio.UnaryUnaryMultiCallable[_tournament_pb2.LeaveTournamentRequest, _tournament_pb2.LeaveTournamentResponse]  # type: ignore[assignment]
-    """Withdraws the caller, who keeps its points. It leaves a table that is playing, as by
-    `LeaveGame`, and so forfeits that game unless it returns.
+    """Withdraws the caller, who keeps their points. They leave a table that is playing, as by
+    `LeaveGame`, and so forfeit that game unless they return.
     """
     RemoveEntrant: _aio.UnaryUnaryMultiCallable[_tournament_pb2.RemoveEntrantRequest, _tournament_pb2.RemoveEntrantResponse]  # type: ignore[assignment]
     """Withdraws an entrant for good. They forfeit a game that is playing, unless it is a rated one
@@ -144,7 +144,7 @@ class TournamentServiceAsyncStub(TournamentServiceStub):
 
 class TournamentServiceServicer(metaclass=_abc_1.ABCMeta):
     """Runs tournaments. Once one has started, each round pairs and starts its tables by itself, and an
-    entrant finds its game on `WatchPlayer`. docs/competition.md has the pairing and the points.
+    entrant finds their game on `WatchPlayer`. docs/competition.md has the pairing and the points.
 
     Every call is safe to retry, and all but `GetTournament` and `ListTournaments` need a token. A
     private tournament is NOT_FOUND to anyone who is not its organiser, has never entered it, and
@@ -157,7 +157,7 @@ class TournamentServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _tournament_pb2.CreateTournamentRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_tournament_pb2.CreateTournamentResponse, _abc.Awaitable[_tournament_pb2.CreateTournamentResponse]]:
-        """Makes a tournament with the caller as its organiser, who plays only if it joins too. The same
+        """Makes a tournament with the caller as its organiser, who plays only if they join too. The same
         `request_id` again returns the same tournament.
 
         INVALID_ARGUMENT: the name, the set-up or a number breaks a rule. The message names it.
@@ -171,7 +171,7 @@ class TournamentServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _tournament_pb2.JoinTournamentRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_tournament_pb2.JoinTournamentResponse, _abc.Awaitable[_tournament_pb2.JoinTournamentResponse]]:
-        """Enters the caller, or brings it back after a withdrawal. It plays from the next round on.
+        """Enters the caller, or brings them back after a withdrawal. They play from the next round on.
 
         FAILED_PRECONDITION: the last round has begun, or there are 1,000 entrants.
         PERMISSION_DENIED: the organiser has removed the caller.
@@ -184,8 +184,8 @@ class TournamentServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _tournament_pb2.LeaveTournamentRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_tournament_pb2.LeaveTournamentResponse, _abc.Awaitable[_tournament_pb2.LeaveTournamentResponse]]:
-        """Withdraws the caller, who keeps its points. It leaves a table that is playing, as by
-        `LeaveGame`, and so forfeits that game unless it returns.
+        """Withdraws the caller, who keeps their points. They leave a table that is playing, as by
+        `LeaveGame`, and so forfeit that game unless they return.
         """
 
     @_abc_1.abstractmethod

@@ -67,7 +67,7 @@ class Crowd:
             restores = None
             while True:
                 async with self._site.steady:
-                    if restores == len(self._site.restores):  # or one may have undone its end
+                    if restores == len(self._site.restores):  # a restore may have undone its end
                         break
                     restores = len(self._site.restores)
                 seats = enumerate([None, *players])

@@ -54,7 +54,7 @@ def test_a_name_is_never_a_formula(citadels):
     for number, name in enumerate(names):
         assert citadels(f"tournament join {cup} --name='{name}' --token-file {number}").status == 0
     saved = citadels(f"tournament standings {cup} --csv").out
-    assert saved.startswith("\ufeff")  # or a spreadsheet garbles Zoë
+    assert saved.startswith("\ufeff")  # otherwise a spreadsheet garbles Zoë
     rows = csv.DictReader(io.StringIO(saved[1:]))
     assert [row["name"] for row in rows] == [
         *(f"'{name}" for name in names[:4]),

@@ -141,7 +141,7 @@ def serve(
         float, _seconds("When an idle lobby ends as abandoned.", 0.1)
     ] = _TIMING.lobby_idle / 1000,
     game_idle: Annotated[
-        float, _seconds("When an idle game with no time limit does.", 0.1)
+        float, _seconds("When an idle game with no clock ends as abandoned.", 0.1)
     ] = _TIMING.game_idle / 1000,
     message_bytes: Annotated[int, _limit("A request's size.", 2**28)] = Limits.message_bytes,
     record_bytes: Annotated[int, _limit("An import's size.", 2**28)] = Limits.record_bytes,

@@ -249,7 +249,7 @@ async def _print_reference(session: Session, client: Client, tournament: Tournam
 
 
 async def _game_in(client: Client, tournament_id: str, player: str) -> str:
-    """The id of the player's running game in the tournament, if it has one."""
+    """The id of the player's running game in the tournament, if they have one."""
     games = [game async for game in client.list_games(GAME_STATE_RUNNING, mine=True)]
     return next(
         (

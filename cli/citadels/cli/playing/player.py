@@ -20,7 +20,7 @@ from citadels.cli.terminal.screen import note, say
 from citadels.cli.token_file import TokenFile
 from citadels.v1.lobby_pb2 import Player
 
-app = typer.Typer(help="Your player on a server: its name, account and token.")
+app = typer.Typer(help="Your player on a server: your name, account and token.")
 app.add_typer(notices.app)
 
 _MARKS = "program", "moderator", "muted", "banned", "name_locked"

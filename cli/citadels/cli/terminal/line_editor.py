@@ -38,7 +38,7 @@ class LineEditor:
         keys.add("c-c")(lambda _: signal.raise_signal(signal.SIGINT))
         output = create_output()
         if isinstance(output, Vt100_Output):
-            output.enable_cpr = False  # or each update would wait for the terminal's answer
+            output.enable_cpr = False  # otherwise each update would wait for the terminal's answer
         self._session: PromptSession[str] = PromptSession(
             completer=_WordCompleter(completions),
             complete_style=CompleteStyle.READLINE_LIKE,

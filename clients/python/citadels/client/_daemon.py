@@ -67,7 +67,7 @@ class Daemon:
         client: A client with a token.
         strategy: Makes a new `Strategy` for each game. Its class will do.
         observes: Whether strategies are shown every update, which costs more than only their own.
-        max_games: With this many unfinished games, offers wait. To make room, it leaves a table
+        max_games: The most unfinished games. Further offers wait. To make room, it leaves a table
             that has not started in 5 minutes, or sooner if that host keeps it at more than 3.
         seek: Looks for one game and returns it once it has started, such as
             `partial(citadels.client.seek, client)`. It is called whenever there is room for one.
@@ -136,7 +136,7 @@ class Daemon:
     def _hand_out(self, news: WatchPlayerResponse, tasks: asyncio.TaskGroup) -> None:
         def wake(game_id: str) -> _Seat:
             if self._only_game not in ("", game_id):
-                return _Seat()  # which nothing attends
+                return _Seat()  # no task reads this one
             if game_id not in self._seats:
                 self._seats[game_id] = _Seat()
                 tasks.create_task(self._attend(game_id, self._seats[game_id]))

@@ -1,4 +1,4 @@
-/** Tells the player that a game waits: in the tab's title and icon, and if asked, aloud or outside. */
+/** Tells the player that a game waits: in the tab's title and icon, and by sound or notification. */
 import { effect, untracked } from "@preact/signals";
 import type { Game } from "../gen/citadels/v1/table_pb";
 import { gameLink, route, visits } from "../route";
@@ -85,7 +85,7 @@ function notify(game: Game, title: string, target: string): Notification | undef
 
 export const offerText = (game: Game) => t(game.rematchOf ? "mine.rematch" : "mine.invited");
 
-/** Each game that calls for the player, with its notification. Undefined until they are known. */
+/** Each game that waits for the player, with its notification. Undefined until they are known. */
 let calling: Map<string, Notification | undefined> | undefined;
 
 effect(() => {

@@ -11,7 +11,7 @@ import { checkToken, player } from "../player";
 import { setServerTime } from "../table/Clock";
 import { visible } from "../ui/visible";
 
-/** A tab takes the stream over after so many milliseconds without a word, heartbeats included. */
+/** Milliseconds with no message or heartbeat, after which another tab takes the stream over. */
 const SILENCE = 30_000;
 /** A live stream is never quiet for longer. */
 const HEARTBEAT = 16_000;

@@ -1,4 +1,4 @@
-/** A host's way to name a player for a seat: from its latest games, or by username. */
+/** A host's way to name a player for a seat: from their latest games, or by username. */
 
 import { UserPlus } from "lucide-preact";
 import { useEffect, useState } from "preact/hooks";

@@ -20,7 +20,7 @@ const choices = signal({
   edition: "",
   seats: 4,
   preset: "",
-  /** The host's own cards, once it has changed any. */
+  /** The host's own cards, once they have changed any. */
   custom: undefined as { cast: string[]; uniques: string[] } | undefined,
   /** The preset that those start from. */
   lastPreset: "",

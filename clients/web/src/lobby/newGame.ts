@@ -10,7 +10,7 @@ export const TIME_LIMITS = [15, 30, 60, 120, 300, 3600, 86400, 3 * 86400];
 /** Among the ids of presets, stands for cards that are drawn by chance. */
 export const RANDOM = "*random";
 
-/** The request id of each wish whose answer never came, though what it asks may have been made. */
+/** The ids of requests that got no answer, although the server may have carried them out. */
 const unanswered = new Map<string, string>();
 
 /** Makes something for this player. The same `wish` after an outage or a reload makes no second. */

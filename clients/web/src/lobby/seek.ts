@@ -8,7 +8,7 @@ import { isFree, mySeat } from "../table/seats";
 import { report } from "../ui/notice";
 
 const RENEW = 15_000;
-/** After so long without a call, the server has given the seat up. */
+/** Milliseconds without a call, after which the server frees the seat. */
 const LAPSE = 45_000;
 
 /** Set if this player would sooner wait than play with bots. */

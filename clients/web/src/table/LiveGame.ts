@@ -38,7 +38,7 @@ export class LiveGame {
     this.outbox = new Outbox(address.gameId, (update) => this.show(update));
   }
 
-  /** Starts the log again, for another language, another player's eyes or new names. */
+  /** Starts the log again, for another language, another player's view or new names. */
   forget() {
     this.received = [];
     this.names.clear();

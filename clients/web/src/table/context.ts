@@ -13,7 +13,7 @@ export interface Table {
   offers: Offer[];
   /** The label of the viewer's answer to these offers, while it is on its way to the server. */
   sending?: string;
-  /** Makes the move if these leave nothing open, or else asks which one is meant. */
+  /** Makes the move if these offers leave no choice, or else asks which one is meant. */
   choose: (offers: Offer[]) => void;
 }
 

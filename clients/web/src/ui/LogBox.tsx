@@ -1,7 +1,7 @@
 import type { ComponentChildren, RefObject } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 
-/** A reader who has scrolled further up than so many pixels is left there. */
+/** In pixels. The log does not scroll for a reader who is further from its end. */
 const NEAR_THE_END = 50;
 
 /** A scrolling log, which shows its end whenever `latest` changes. */

@@ -7,7 +7,7 @@ import { usePolled } from "./polled";
 interface Props<T> {
   /** A page's items, and the token of the next page. */
   read: (pageToken: string, signal: AbortSignal) => Promise<[T[], string]>;
-  /** The list is read again after so many milliseconds, and when `version` changes. */
+  /** Milliseconds between reads. The list is also read again when `version` changes. */
   every?: number;
   version?: unknown;
   empty?: string;

@@ -23,7 +23,7 @@ effect(() => {
   return () => clearTimeout(timer);
 });
 
-/** A refusal comes in its call's language. One that is worded for a program has our words. */
+/** A refusal comes in its call's language. We reword those that are written for programs. */
 export function explain(error: unknown): string {
   if (!(error instanceof ConnectError)) return t("error.unexpected");
   if (isOutage(error)) return t(navigator.onLine ? "error.unreachable" : "error.no_network");

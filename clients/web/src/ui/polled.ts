@@ -5,7 +5,7 @@ import { visible } from "./visible";
 
 /**
  * Reads something when the page shows, and at once on `refresh` or a change of `inputs`.
- * With `every`, it reads again after so many milliseconds.
+ * With `every`, it reads again at that interval, in milliseconds.
  */
 export function usePolled<T>(
   read: (signal: AbortSignal) => Promise<T>,

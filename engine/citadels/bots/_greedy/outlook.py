@@ -106,7 +106,7 @@ class Outlook:
         return sorted(spare, key=self.card_worth)
 
     def within(self, gold: int) -> list[str]:
-        """The plans that so much gold would pay for, each alone."""
+        """The plans that `gold` would pay for, each alone."""
         return [card for card in self.plans if self.cost(card) <= gold]
 
     @cached_property

@@ -26,7 +26,7 @@ class Draft:
 
     def __init__(self) -> None:
         self.removals: list[Removal] = []
-        self._pools: dict[int, frozenset[str]] = {}  # what it was offered, after so many removals
+        self._pools: dict[int, frozenset[str]] = {}  # the offers, by the number of earlier removals
         self._swap: SeenFact | None = None
 
     @classmethod

@@ -20,7 +20,7 @@ Labels = dict[Place, list[Label]]
 DECK = Place("deck")
 ANY: Label = frozenset(DISTRICTS)
 KEPT_MOVES = 60
-"""After so many more moves of cards, a guess is forgotten. What is certain never is."""
+"""How many further moves of cards a guess lasts. What is certain is never forgotten."""
 
 
 class Guess(frozenset[str]):
@@ -163,7 +163,7 @@ def _take_out(labels: Labels, pile: list[Label], card: str) -> None:
 
 
 def _count(hand: list[Label], kind: str, count: int) -> None:
-    """Narrows a hand's labels to have just so many cards of one type."""
+    """Narrows a hand's labels to have exactly `count` cards of one type."""
     matching = frozenset([card.id for card in DISTRICTS.values() if card.type == kind])
     fewest = sum([label <= matching for label in hand])
     if not fewest <= count <= sum([not label.isdisjoint(matching) for label in hand]):

@@ -84,7 +84,7 @@ class Progress(Struct):
         return Turn(*public, self.used, self.paid_builds, self.spent)
 
     def steps(self, state: State, prompt: Prompt, picks: int) -> tuple[Step, ...]:
-        """The steps that wait at that prompt, after so many picks. The next one is last."""
+        """The steps that wait at that prompt, after `picks` picks. The next one is last."""
         seat = prompt.seat
         match prompt.kind:
             case "pick":

@@ -21,7 +21,7 @@ def gathering_offers(state: State) -> tuple[Offer, ...]:
 
 
 def gathering_amounts(city: City) -> tuple[int, int, float]:
-    """The gold that the city's owner may take, or the cards that it is shown, and keeps."""
+    """The gold that the city's owner may take, or the cards that they draw and keep."""
     gold, shown, kept = 2, 2, 1.0
     for district in city.effects:
         gold = max(gold, district.gathered_gold)

@@ -52,7 +52,7 @@ class Feed:
         return sorted(Entry(*row) for row in rows)
 
     def followed(self) -> contextlib.AbstractContextManager[None]:
-        """Within this, a hint tells of other nodes' entries. Otherwise it may take a second."""
+        """Asks for hints of other nodes' entries. Without them, news may take a second."""
         return self._hints.wanting(_SUBJECT) if self._hints else contextlib.nullcontext()
 
     def when_moved(self) -> asyncio.Event:

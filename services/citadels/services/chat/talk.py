@@ -102,7 +102,7 @@ class Talk:
             self._rooms.changed(message.game_id)
 
     async def everything(self, game_id: str, moderator: str) -> list[Message]:
-        """For a moderator: both rooms, but no more than the others at a table where it plays."""
+        """Both rooms, for a moderator. One who plays at the table sees only what its players do."""
         game = await self._games.get(game_id)
         return (await self._rooms.read(game)).heard_by(Audience(_hears_spectators(game, moderator)))
 

@@ -13,8 +13,8 @@ from citadels.tables.table import Table
 
 SWEEP_SECONDS = 2
 _CHUNK = 500
-QUIET_MS = 30_000  # without an event, and between the checks of such a game
-_PRESSING_MS = 300_000  # before its deadline, from when a timed game is not quiet
+QUIET_MS = 30_000  # a game with no event for this time is quiet, and is checked at this interval
+_PRESSING_MS = 300_000  # a game whose deadline is nearer than this is never quiet
 
 
 class Follower:

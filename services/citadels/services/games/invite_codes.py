@@ -26,7 +26,7 @@ class InviteCodes:
             pass
 
     async def code_of(self, game_id: str, bars: int) -> str:
-        """The code of a game that has barred so many players. Each bar brings a new one."""
+        """The code of a game that has barred `bars` players. Each bar brings a new one."""
         while bars and not await self._rows.replace(game_id, new_code(_LENGTH), bars):
             pass
         code = await self._rows.code_of(game_id)
@@ -36,7 +36,7 @@ class InviteCodes:
         code = read_code(typed)
         caller.check(GUESSES)
         found = await self._rows.look_up(code) if is_code(code, _LENGTH) else None
-        # Again, or guesses sent all at once would all be answered.
+        # Checked again, because guesses sent all at once would otherwise all be answered.
         caller.check(GUESSES)
         if found is None:
             caller.spend(GUESSES)

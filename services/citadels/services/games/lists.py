@@ -57,7 +57,7 @@ def declined(player: str, host: str) -> str:
 
 
 def pool_of(outline: Outline) -> str:
-    """What is the same for all who want this kind of table."""
+    """A key that is the same for all who want this kind of table."""
     return _pool(outline.setup, outline.options.time_limit, outline.rated)
 
 
@@ -136,7 +136,7 @@ def listing(table: Table) -> Listing:
 
 
 async def whole(store: EventStore, *labels: str) -> list[Listed]:
-    """All of these lists, which a limit must keep short."""
+    """Reads these lists whole. Use it only for lists that a limit keeps short."""
     return [row for label in labels for row in await store.listed(label, None, _EVERY)]
 
 

@@ -42,7 +42,7 @@ class Watcher:
         self.position = 0  # the last revision, or entry of the feed, that its client has
         self.notices: list[Notice] = []
         self.quiet_ticks = 0
-        self.doubted = True  # its caller may have changed, or a reason to end it may have come
+        self.doubted = True  # the stream must check again that it may go on
         self._loop = asyncio.get_running_loop()
         self._waiter: asyncio.Future[None] | None = None
 

@@ -96,7 +96,7 @@ class Games:
     async def _try_change(self, game: LiveGame, command: Command) -> GameRevision | None:
         """None if the game is dropped from memory first."""
         async with game.lock:
-            current = False  # memory is trusted to try a change, never to refuse one
+            current = False  # a refusal counts only once memory has caught up with the store
             while not game.dropped:
                 table = game.table
                 change = Change(table, self.now())

@@ -1,4 +1,4 @@
-"""Tells the watchers of a player's games that its name, or its mark as a program, has changed."""
+"""Tells the watchers of a player's games of a new name, or a new mark as a program."""
 
 from citadels.eventstore import EventStore
 from citadels.services.games import lists

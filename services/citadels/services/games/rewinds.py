@@ -1,4 +1,4 @@
-"""A database that has gone back, as after a restore, and those who remember what it lost."""
+"""A database that has gone back, as after a restore, and callers who saw what it lost."""
 
 from typing import NamedTuple
 

@@ -24,7 +24,7 @@ from citadels.tables.table import Table
 
 POLL_SECONDS = 0.5
 _HEAD_START = 500  # ms for the node that stored a due time, which has the game in memory
-_HORIZON = 600_000  # ms, past which the poll alone will do
+_HORIZON = 600_000  # ms. A due time further off gets no timer, and is left to the poll
 _RETRY = 60_000  # ms, for a game that failed
 _LEAD = 1000  # ms before its due time, at most, that a bot starts to think
 _CLAIM = 2500  # ms for which a claim outlasts the move's time, should its node die

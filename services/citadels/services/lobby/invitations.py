@@ -56,7 +56,7 @@ class Invitations:
         table = (await self._games.get(game_id)).table
         require_visible(table, host.player)
         Change(table, table.at).require_host(host.player)
-        if player not in table.outline.named:  # or it is a retry
+        if player not in table.outline.named:  # a retry is not charged again
             await self._spend(host, player)
         return (await self._games.change(game_id, invite)).table.outline
 

@@ -12,7 +12,7 @@ from citadels.tables.refusal import Refusal
 from citadels.tables.table import Outline
 
 BOT_WAIT = 30_000
-PRESENT = 5000  # a seeker who was heard this shortly before the table was ready is there
+PRESENT = 5000  # ms. A seeker counts as present if heard within this time of the table filling
 _RENEWAL = 20_000  # clients call every 15 seconds
 
 

@@ -26,14 +26,14 @@ from citadels.tables.refusal import Refusal
 from citadels.tables.table import Outline, evolve
 
 USUAL_TIME_LIMIT = 60_000
-CLOSE = 150  # a new table takes ratings this near to its own, and each second widens that
-ANY_RATING = 20_000  # at this age, it takes anybody
+CLOSE = 150  # the widest gap in rating that a new table takes. It grows each second
+ANY_RATING = 20_000  # ms. A table of this age takes any rating
 MOST_POOLS = 5
 DAY = 86_400_000
 
 
 def matched(setup: engine.Setup, time_limit: int | None, *, rated: bool) -> Created:
-    """The first event of a matched table. It has a clock, since no host can get it moving."""
+    """The first event of a matched table. It has a clock, as no host can replace an idler."""
     options = Options(time_limit=time_limit or USUAL_TIME_LIMIT)
     return replace(
         seeded(), setup=engine.check(setup), options=options, rated=rated, origin="matched"
@@ -177,7 +177,7 @@ class Matchmaking:
         return has_room and not (await self._blocks.between(together)).among(together)
 
     def _heard(self, last: Seek, game_id: str) -> Seek:
-        """The seek after a call by its player, which puts it at this table."""
+        """The seek, renewed by its player's call and placed at this table."""
         now, goes_on = self._games.now(), self._is_recent(last) and not last.matched
         return last._replace(
             game_id=game_id,
@@ -222,7 +222,7 @@ class Matchmaking:
     async def _sit(
         self, seek: Seek, created: Created, entropy: str, caller: Caller | None
     ) -> LiveGame | None:
-        """Seats a seeker at its table, which it opens if need be. None if it was too late."""
+        """Seats a seeker, opening their table if need be. None if it can no longer be joined."""
         join = partial(seating.join, player=seek.player_id, entropy=entropy)
         game = await self._games.find(seek.game_id)
         game = game or await self._creation.open(
@@ -231,7 +231,7 @@ class Matchmaking:
         try:
             await self._creation.seat(game, seek.player_id, join)
         except Refusal as refusal:
-            if refusal.reason == "TOO_LARGE":  # or its seatings would block the whole pool
+            if refusal.reason == "TOO_LARGE":  # a table that can seat nobody would block the pool
                 with suppress(Refusal):
                     await self._games.change(game.id, close)
             elif refusal.reason not in ("GAME_FULL", "GAME_STARTED", "GAME_ENDED"):

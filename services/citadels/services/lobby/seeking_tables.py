@@ -75,7 +75,7 @@ class SeekingTables:
 
     async def _present(self, tables: Mapping[str, Outline]) -> set[tuple[str, str]]:
         """Each table with each of its seekers who has not lapsed."""
-        # Nobody could be heard from in an outage, so it counts for nothing.
+        # Silence during an outage does not count, since no call could arrive.
         now, since = self._games.now(), self._heartbeat.known_until - LAPSE
         for start, end in sorted(self._heartbeat.outages, reverse=True):
             if end > since:

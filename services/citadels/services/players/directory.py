@@ -18,7 +18,7 @@ _UNREAD = PlayerRow()
 
 
 class Identity:
-    """A player as it was read. Whoever keeps one asks for it again once it is `stale`."""
+    """What was read of a player. Whoever keeps it must read again once it is `stale`."""
 
     __slots__ = ("__weakref__", "id", "row", "stale")
 

@@ -19,7 +19,7 @@ from citadels.services.runtime.server_key import ServerKey
 from citadels.tables.refusal import Refusal
 
 _HOUR = 3600
-_FOR_ONE_USERNAME = 10, 300  # so many in so many seconds
+_FOR_ONE_USERNAME = 10, 300  # the most wrong passwords, and the period in seconds
 _ATTACK = 150  # wrong passwords for one username in an hour: more than one address can send
 _DURING_ATTACK = 3, _HOUR
 

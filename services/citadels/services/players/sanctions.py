@@ -14,7 +14,7 @@ from citadels.services.runtime.jobs import JobKind, Jobs
 from citadels.tables.refusal import Refusal
 
 _MARKS = {"mute": "muted", "ban": "banned"}
-_SAME_END = timedelta(seconds=30)  # a retry asks for an end that is this near to the stored one
+_SAME_END = timedelta(seconds=30)  # an end within this of the stored one counts as a retry
 _END = JobKind("end_sanction", tuple[str, str])  # a player and a mark
 
 

@@ -46,7 +46,7 @@ class Tokens:
             player = None
 
     async def confirm(self, caller: Caller) -> None:
-        """Refuses a caller whose token has ended since its call began."""
+        """Refuses a caller whose token has ended since their call began."""
         while caller.outdated:
             caller.identity = await self.owner(caller.token, cached=True)
 

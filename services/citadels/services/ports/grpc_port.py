@@ -34,7 +34,7 @@ class GrpcPort:
                 ("grpc.so_reuseport", int(settings.workers > 1)),
                 ("grpc.max_receive_message_length", transport_limit(settings.limits)),
                 ("grpc.enable_channelz", 0),  # statistics that nothing reads
-                # A request that waits its turn stays with its sender, but for this many bytes.
+                # A request that waits its turn stays with its sender, apart from its first bytes.
                 ("grpc.http2.lookahead_bytes", 16_384),
                 ("grpc.http2.bdp_probe", 0),
                 # Frees the streams of clients that vanished, and lets clients ping as they like.

@@ -25,7 +25,7 @@ from citadels.services.sharing.drawing import HEIGHT, WIDTH
 from citadels.services.site.face import Site
 from citadels.v1.share_pb2 import GetPreviewResponse
 
-# A script leads on, and no redirect, because a chat's crawler would follow one and miss the tags.
+# A script opens the web client. A chat's crawler would follow a redirect, and miss the tags.
 _SCRIPT = 'location.replace(document.querySelector("a").href)'
 _SCRIPT_HASH = base64.b64encode(hashlib.sha256(_SCRIPT.encode()).digest()).decode()
 _POLICY = security_policy(scripts=f"'sha256-{_SCRIPT_HASH}'")
@@ -70,7 +70,7 @@ class SharePages:
         }
         preview = await self._preview(request, with_picture=False)
         if isinstance(preview, Failure):
-            # It leads on all the same: the visitor's browser may hold a token that lets them in.
+            # Open the web client anyway: the visitor's browser may hold a token that lets them in.
             fields |= {"title": self._site.name, "description": preview.sentence}
             return HTMLResponse(_PAGE.render(fields), status_of(preview), _POLICY)
         site = str(request.base_url).rstrip("/") if self._site.url_is_guessed else self._site.url

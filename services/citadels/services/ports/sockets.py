@@ -95,7 +95,8 @@ def _held(host: str, port: int, flag: str) -> Iterator[int]:
     with listen(host, port, flag) as free:
         family, place = free.family, free.getsockname()
     with socket.socket(family) as holder:
-        holder.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)  # past a last run's remains
+        # A last run's sockets may linger.
+        holder.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
         holder.bind(place)
         holder.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 0)
         holder.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEPORT, 1)

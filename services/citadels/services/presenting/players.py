@@ -16,7 +16,7 @@ def public_player(identity: Identity) -> Player:
 
 
 def whole_player(identity: Identity) -> Player:
-    """What the player itself and moderators may know."""
+    """What only the player and moderators may know."""
     row, player = identity.row, public_player(identity)
     player.username, player.moderator = row.username, row.moderator
     player.muted, player.banned, player.name_locked = row.muted, row.banned, row.name_locked

@@ -71,7 +71,7 @@ class Voids:
             "void_player": void.on_conflict_do_update(
                 index_elements=["kind", "id"],
                 set_={"at_ms": void.excluded.at_ms},
-                where=voids.c.at_ms < played.scalar_subquery(),  # or there is nothing new to void
+                where=voids.c.at_ms < played.scalar_subquery(),  # only if they played since
             ),
         }
         restore = delete(voids).where(voids.c.kind == kind, voids.c.id == subject)

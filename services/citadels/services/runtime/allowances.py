@@ -33,7 +33,7 @@ _ADD = _new.on_conflict_do_update(
 async def share_allowances(meter: Meter, database: Database) -> None:
     """Adds what callers have used on this node to the site's counts, and takes those as its own.
 
-    So a call waits for no query, and a node can give a second's use too much.
+    So a call waits for no query, and a caller can pass a limit by what they use in a second.
     """
     if used := {meter.hashed(*bucket): (bucket, cost) for bucket, cost in meter.take_unshared()}:
         rows = [  # in order, so that two nodes cannot deadlock

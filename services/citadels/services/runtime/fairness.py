@@ -1,4 +1,4 @@
-"""Sharing something scarce among callers, so that a heavy one delays only itself."""
+"""Sharing something scarce among callers, so that a heavy one delays nobody else."""
 
 import asyncio
 from collections import deque
@@ -22,10 +22,10 @@ class Party(NamedTuple):
 working_for: ContextVar[Party] = ContextVar("working_for", default=Party("the node itself"))  # noqa: B039
 
 _COSTLY = 0.001  # seconds of CPU in one step, which a usual move never takes
-_COUNTED = 0.005  # at most, since any step may meet the garbage collector
-_FORGIVEN = 20  # times as long as a costly step took, after which it no longer counts
-_GRACE = 0.5  # seconds of that, before a party is heavy
-_LONGEST = 10  # seconds for which it stays so
+_COUNTED = 0.005  # the most seconds counted for a step, which may include garbage collection
+_FORGIVEN = 20  # a costly step counts against its party for this multiple of its length
+_GRACE = 0.5  # a party is heavy once its steps count for more seconds than this
+_LONGEST = 10  # the most seconds for which a party stays heavy
 
 _forgiven_at: LRUCache[Party, float] = LRUCache(10_000)
 

@@ -82,7 +82,7 @@ class Jobs:
         *,
         now: bool = False,
     ) -> None:
-        """Does a chore on one node of the site, that long after it was last done, or also `now`."""
+        """Repeats a chore at an interval, on one node of the site. `now` also runs it at once."""
 
         async def repeat(key: str, payload: None) -> float:
             await chore()

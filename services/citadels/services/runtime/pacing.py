@@ -12,7 +12,7 @@ from citadels.services.runtime.limits import HISTORIES, Turns
 T = TypeVar("T")
 
 _SLICE = 0.0005  # a move takes about ten turns of the loop, and waits for a slice in each
-_REST = 3  # after a step that cannot be sliced, in lengths of that step
+_REST = 3  # the pause after a step that cannot be sliced, as a multiple of its length
 
 
 class _Queues:
@@ -36,7 +36,7 @@ async def paced(steps: Iterable[T]) -> AsyncIterator[T]:
 
 
 async def next_slice() -> None:
-    """Waits to go on with long work. A move waits no longer behind 1,000 of these than behind 2."""
+    """Waits for long work's next turn. A move's delay does not grow with the number waiting."""
     with await _queues().slices.enter(working_for.get()):
         await asyncio.sleep(0)
 

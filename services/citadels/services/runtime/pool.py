@@ -140,4 +140,4 @@ def _close(job: _Job) -> None:
     job.place.leave()
     if not job.result.done():
         job.result.set_exception(JobFailed())
-        job.result.exception()  # or asyncio logs it when the caller has gone
+        job.result.exception()  # otherwise asyncio logs it when the caller has gone

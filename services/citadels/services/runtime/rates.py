@@ -62,7 +62,7 @@ class Meter:
         return unshared
 
     def learn(self, bucket: Bucket, seconds: float) -> None:
-        """The site's bucket will be full in that many seconds, but for what is not shared yet."""
+        """Takes the time until the site's bucket is full, and adds the use not yet shared."""
         self._full_at[bucket] = time() + seconds + self._unshared.get(bucket, 0)
 
     def _hash(self, *parts: str) -> str:

@@ -51,7 +51,7 @@ class HintTopics:
     """How a node hears of other nodes' changes: by a hint, or else by a sweep.
 
     A key travels as `KIND:KEY`, and a game's id bare. With NATS, most hints reach a node only
-    while it wants their key: a game's id while it has a watcher, and a player's while it has a
+    while it wants their key: a game's id while it has a watcher, and a player's while they have a
     `WatchPlayer`.
     """
 

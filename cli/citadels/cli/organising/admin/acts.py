@@ -82,7 +82,7 @@ async def rename(
 
 @client_command
 async def free_name(session: Session, player: Who, reason: Reason = "") -> None:
-    """Let a player choose its name again."""
+    """Let a player choose their name again."""
     async with session.as_player() as client:
         describe(await client.free_name(player, reason=reason))
 

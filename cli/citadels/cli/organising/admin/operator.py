@@ -38,7 +38,7 @@ def moderators(data_dir: DataDir = None, database_url: DatabaseUrl = None) -> No
 
 
 def reset_password(player: Who, data_dir: DataDir = None, database_url: DatabaseUrl = None) -> None:
-    """Sign a player out everywhere, and print its new, random password."""
+    """Sign a player out everywhere, and print their new, random password."""
     print(maintain(data_dir, database_url, lambda site: site.players.reset_password(player)))
 
 

@@ -38,7 +38,7 @@ class AdminCalls(Calls):
         await self._server.call(lambda c: Stub(c).VoidPlayer, request)
 
     async def inspect_player(self, player: str) -> Player:
-        """A player, with its username and what has been decided about it."""
+        """A player, with their username and what has been decided about them."""
         return (await self.dossier(player)).player
 
     async def dossier(self, player: str) -> pb.InspectPlayerResponse:
@@ -75,7 +75,7 @@ class AdminCalls(Calls):
         return (await self._server.call(lambda c: Stub(c).ImposeName, request)).player
 
     async def free_name(self, player: str, *, reason: str = "") -> Player:
-        """Lets a player choose its name again."""
+        """Lets a player choose their name again."""
         request = pb.FreeNameRequest(player=player, reason=reason)
         return (await self._server.call(lambda c: Stub(c).FreeName, request)).player
 

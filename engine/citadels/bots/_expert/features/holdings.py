@@ -138,7 +138,7 @@ def hand_of(state: State, seat: Seat) -> Hand:
 
 @lru_cache(_CACHED)
 def reach(hand: Hand, gold: int, builds: int, lacking: int) -> bytes:
-    """What so much gold and so many builds could do with the hand."""
+    """What could be built from the hand with `gold`, in at most `builds` builds."""
     dearest = count = spent = 0
     for price in hand.prices if builds else ():
         if price <= gold:
