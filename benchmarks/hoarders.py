@@ -16,6 +16,8 @@ from citadels.v1.setup_pb2 import Setup
 
 _LONGEST_MESSAGE = "🏰" * 500
 _STREAMS_ON_A_SOCKET = 50
+# Otherwise gRPC would take megabytes of a stream that nobody reads, and spare the node.
+_SMALL_WINDOW = ("grpc.http2.bdp_probe", 0), ("grpc.http2.lookahead_bytes", 4096)
 _held: list[Any] = []  # calls that would otherwise be cancelled
 
 
@@ -39,7 +41,7 @@ async def unread_feed(node: Target) -> list[Work]:
 async def _hold(node: Target, call: str, requests: list[Any]) -> None:
     for number, request in enumerate(requests):
         if number % _STREAMS_ON_A_SOCKET == 0:
-            channel = node.wires.connect().channel
+            channel = node.wires.connect(*_SMALL_WINDOW).channel
         _held.append(channel.unary_stream(f"/citadels.v1.{call}")(request.SerializeToString()))
     await asyncio.Future()
 

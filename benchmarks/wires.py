@@ -23,8 +23,8 @@ _AT_ONCE = 50
 class Connection:
     """A socket of its own."""
 
-    def __init__(self, address: str) -> None:
-        self.channel = grpc.aio.insecure_channel(address, _OPTIONS)
+    def __init__(self, address: str, *options: tuple[str, int]) -> None:
+        self.channel = grpc.aio.insecure_channel(address, [*_OPTIONS, *options])
         self.make_move: grpc.aio.UnaryUnaryMultiCallable[bytes, bytes]
         self.make_move = self.channel.unary_unary("/citadels.v1.GameService/MakeMove")
         self.watch_game: grpc.aio.UnaryStreamMultiCallable[bytes, bytes]
@@ -40,8 +40,8 @@ class Wires:
         self._address = address
         self._connections: list[Connection] = []
 
-    def connect(self) -> Connection:
-        self._connections.append(Connection(self._address))
+    def connect(self, *options: tuple[str, int]) -> Connection:
+        self._connections.append(Connection(self._address, *options))
         return self._connections[-1]
 
     async def __aenter__(self) -> Self:
