@@ -1,6 +1,6 @@
 """Secrecy, tested with twins: two games that differ only in what one viewer cannot know.
 
-What a viewer knows is written here from "Who knows what" in docs/rules.md, and uses none of the
+What a viewer knows is written here from "Secrets" in docs/rules.md, and uses none of the
 engine's views or redaction.
 """
 

@@ -124,7 +124,7 @@ def _after(before: Mapping[str, Career], own: Finish, seats: Sequence[Finish]) -
 
 
 def _counts(before: Mapping[str, Career], own: Finish, rival: Finish) -> bool:
-    """Whether a seat's result against a rival moves its rating. A loss always does."""
+    """Whether a seat's result against a rival moves its rating. A loss always counts."""
     if rival.forfeit_round is None or rival.place < own.place:
         return True
     earned = rival.forfeit_round > LAST_EARLY_ROUND and before[rival.player].played_out > 0

@@ -24,7 +24,7 @@ State = Literal["open", "running", "ended"]
 
 class Entrant(NamedTuple):
     joinings: int = 0
-    withdrawn_in: int = 0  # that event's revision, while it is out
+    withdrawn_in: int = 0  # the revision of their withdrawal, while they are out
     removed: bool = False
 
 

@@ -52,7 +52,7 @@ class EntrantResult(TournamentStruct, frozen=True):
     place: int = 0
     score: int = 0
     held: bool = False  # its player forfeited
-    cause: str = ""  # of that, as `citadels.tables.result` names it
+    cause: str = ""  # of a forfeit, as `citadels.tables.result` names it
 
 
 class TableScored(TournamentStruct, frozen=True, tag="scored"):

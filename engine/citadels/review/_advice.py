@@ -121,7 +121,7 @@ def assess(
 
 
 def _wastes(played: Move, better: Tried) -> bool:
-    """Such a loss is often small, but it takes no judgement to see it."""
+    """Such a loss is often small, but it is certain."""
     state = better.worlds[0].state
     offer = offer_of(better.move, offers(state))
     spare = offer is not None and state.at(better.seat).gold - offer.price >= PLENTY

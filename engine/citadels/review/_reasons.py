@@ -40,7 +40,7 @@ class Reason(Struct, frozen=True, omit_defaults=True):
 
 
 Weighed = tuple[float, Reason]
-"""A reason, after how many times clearer it is than it must be."""
+"""How clear a reason is, as a multiple of its threshold, and then the reason."""
 
 
 def reasons(best: Tried, other: Tried) -> tuple[Reason, ...]:

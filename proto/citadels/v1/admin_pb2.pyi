@@ -38,7 +38,7 @@ class _ActKindEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_ActKind.Value
     ACT_KIND_IMPOSE_NAME: _ActKind.ValueType  # 2
     """A player was renamed. The detail has the old name and the new."""
     ACT_KIND_FREE_NAME: _ActKind.ValueType  # 3
-    """A player may choose its name again."""
+    """A player may choose their name again."""
     ACT_KIND_MUTE: _ActKind.ValueType  # 4
     """A player was muted. The detail has the end, if there is one."""
     ACT_KIND_UNMUTE: _ActKind.ValueType  # 5
@@ -88,7 +88,7 @@ ACT_KIND_ABORT: ActKind.ValueType  # 1
 ACT_KIND_IMPOSE_NAME: ActKind.ValueType  # 2
 """A player was renamed. The detail has the old name and the new."""
 ACT_KIND_FREE_NAME: ActKind.ValueType  # 3
-"""A player may choose its name again."""
+"""A player may choose their name again."""
 ACT_KIND_MUTE: ActKind.ValueType  # 4
 """A player was muted. The detail has the end, if there is one."""
 ACT_KIND_UNMUTE: ActKind.ValueType  # 5

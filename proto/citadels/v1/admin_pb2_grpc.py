@@ -174,7 +174,7 @@ class AdminServiceServicer(object):
         raise NotImplementedError('Method not implemented!')
 
     def InspectPlayer(self, request, context):
-        """Returns a player, with its username and what has been decided about it.
+        """Returns a player, with their username and what has been decided about them.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -188,7 +188,7 @@ class AdminServiceServicer(object):
         raise NotImplementedError('Method not implemented!')
 
     def FreeName(self, request, context):
-        """Lets a player choose its name again.
+        """Lets a player choose their name again.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -209,9 +209,9 @@ class AdminServiceServicer(object):
         raise NotImplementedError('Method not implemented!')
 
     def SetBanned(self, request, context):
-        """Bans a player, or lifts the ban. A ban ends its streams and takes it out of every unfinished
-        game, as `LeaveGame` does. Its token is then refused with BANNED, except by `GetPlayer`,
-        `ErasePlayer`, `ReplaceToken`, `SignOut` and the calls that take no token.
+        """Bans a player, or lifts the ban. A ban ends their streams and takes them out of every
+        unfinished game, as `LeaveGame` does. Their token is then refused with BANNED, except by
+        `GetPlayer`, `ErasePlayer`, `ReplaceToken`, `SignOut` and the calls that take no token.
 
         FAILED_PRECONDITION: the caller is playing a rated or tournament game against the player.
         """

@@ -60,19 +60,19 @@ class AdminServiceStub:
     FAILED_PRECONDITION: the player is the caller.
     """
     InspectPlayer: _grpc.UnaryUnaryMultiCallable[_admin_pb2.InspectPlayerRequest, _admin_pb2.InspectPlayerResponse]
-    """Returns a player, with its username and what has been decided about it."""
+    """Returns a player, with their username and what has been decided about them."""
     ImposeName: _grpc.UnaryUnaryMultiCallable[_admin_pb2.ImposeNameRequest, _admin_pb2.ImposeNameResponse]
     """Renames a player in every game. It cannot change that name until `FreeName`."""
     FreeName: _grpc.UnaryUnaryMultiCallable[_admin_pb2.FreeNameRequest, _admin_pb2.FreeNameResponse]
-    """Lets a player choose its name again."""
+    """Lets a player choose their name again."""
     WarnPlayer: _grpc.UnaryUnaryMultiCallable[_admin_pb2.WarnPlayerRequest, _admin_pb2.WarnPlayerResponse]
     """Shows a player a warning, until they have read it. A new one replaces one that is unread."""
     SetMuted: _grpc.UnaryUnaryMultiCallable[_admin_pb2.SetMutedRequest, _admin_pb2.SetMutedResponse]
     """Stops a player from chatting and choosing names, or lifts that. They play on."""
     SetBanned: _grpc.UnaryUnaryMultiCallable[_admin_pb2.SetBannedRequest, _admin_pb2.SetBannedResponse]
-    """Bans a player, or lifts the ban. A ban ends its streams and takes it out of every unfinished
-    game, as `LeaveGame` does. Its token is then refused with BANNED, except by `GetPlayer`,
-    `ErasePlayer`, `ReplaceToken`, `SignOut` and the calls that take no token.
+    """Bans a player, or lifts the ban. A ban ends their streams and takes them out of every
+    unfinished game, as `LeaveGame` does. Their token is then refused with BANNED, except by
+    `GetPlayer`, `ErasePlayer`, `ReplaceToken`, `SignOut` and the calls that take no token.
 
     FAILED_PRECONDITION: the caller is playing a rated or tournament game against the player.
     """
@@ -146,19 +146,19 @@ class AdminServiceAsyncStub(AdminServiceStub):
     FAILED_PRECONDITION: the player is the caller.
     """
     InspectPlayer: _aio.UnaryUnaryMultiCallable[_admin_pb2.InspectPlayerRequest, _admin_pb2.InspectPlayerResponse]  # type: ignore[assignment]
-    """Returns a player, with its username and what has been decided about it."""
+    """Returns a player, with their username and what has been decided about them."""
     ImposeName: _aio.UnaryUnaryMultiCallable[_admin_pb2.ImposeNameRequest, _admin_pb2.ImposeNameResponse]  # type: ignore[assignment]
     """Renames a player in every game. It cannot change that name until `FreeName`."""
     FreeName: _aio.UnaryUnaryMultiCallable[_admin_pb2.FreeNameRequest, _admin_pb2.FreeNameResponse]  # type: ignore[assignment]
-    """Lets a player choose its name again."""
+    """Lets a player choose their name again."""
     WarnPlayer: _aio.UnaryUnaryMultiCallable[_admin_pb2.WarnPlayerRequest, _admin_pb2.WarnPlayerResponse]  # type: ignore[assignment]
     """Shows a player a warning, until they have read it. A new one replaces one that is unread."""
     SetMuted: _aio.UnaryUnaryMultiCallable[_admin_pb2.SetMutedRequest, _admin_pb2.SetMutedResponse]  # type: ignore[assignment]
     """Stops a player from chatting and choosing names, or lifts that. They play on."""
     SetBanned: _aio.UnaryUnaryMultiCallable[_admin_pb2.SetBannedRequest, _admin_pb2.SetBannedResponse]  # type: ignore[assignment]
-    """Bans a player, or lifts the ban. A ban ends its streams and takes it out of every unfinished
-    game, as `LeaveGame` does. Its token is then refused with BANNED, except by `GetPlayer`,
-    `ErasePlayer`, `ReplaceToken`, `SignOut` and the calls that take no token.
+    """Bans a player, or lifts the ban. A ban ends their streams and takes them out of every
+    unfinished game, as `LeaveGame` does. Their token is then refused with BANNED, except by
+    `GetPlayer`, `ErasePlayer`, `ReplaceToken`, `SignOut` and the calls that take no token.
 
     FAILED_PRECONDITION: the caller is playing a rated or tournament game against the player.
     """
@@ -259,7 +259,7 @@ class AdminServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _admin_pb2.InspectPlayerRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_admin_pb2.InspectPlayerResponse, _abc.Awaitable[_admin_pb2.InspectPlayerResponse]]:
-        """Returns a player, with its username and what has been decided about it."""
+        """Returns a player, with their username and what has been decided about them."""
 
     @_abc_1.abstractmethod
     def ImposeName(
@@ -275,7 +275,7 @@ class AdminServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _admin_pb2.FreeNameRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_admin_pb2.FreeNameResponse, _abc.Awaitable[_admin_pb2.FreeNameResponse]]:
-        """Lets a player choose its name again."""
+        """Lets a player choose their name again."""
 
     @_abc_1.abstractmethod
     def WarnPlayer(
@@ -299,9 +299,9 @@ class AdminServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _admin_pb2.SetBannedRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_admin_pb2.SetBannedResponse, _abc.Awaitable[_admin_pb2.SetBannedResponse]]:
-        """Bans a player, or lifts the ban. A ban ends its streams and takes it out of every unfinished
-        game, as `LeaveGame` does. Its token is then refused with BANNED, except by `GetPlayer`,
-        `ErasePlayer`, `ReplaceToken`, `SignOut` and the calls that take no token.
+        """Bans a player, or lifts the ban. A ban ends their streams and takes them out of every
+        unfinished game, as `LeaveGame` does. Their token is then refused with BANNED, except by
+        `GetPlayer`, `ErasePlayer`, `ReplaceToken`, `SignOut` and the calls that take no token.
 
         FAILED_PRECONDITION: the caller is playing a rated or tournament game against the player.
         """

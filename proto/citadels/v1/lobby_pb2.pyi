@@ -46,17 +46,17 @@ class Player(_message.Message):
     program: _builtins.bool
     """It has declared that a program makes its moves."""
     username: _builtins.str
-    """What it signs in with. Empty for a guest. This field and those below are sent only to the player
-    itself and to moderators.
+    """What they sign in with. Empty for a guest. This field and those below are sent only to the
+    player and to moderators.
     """
     moderator: _builtins.bool
     """It may call `AdminService`."""
     muted: _builtins.bool
-    """A moderator has stopped it from chatting."""
+    """A moderator has stopped them from chatting."""
     banned: _builtins.bool
-    """A moderator has banned it."""
+    """A moderator has banned them."""
     name_locked: _builtins.bool
-    """A moderator has chosen its name, and it cannot change that."""
+    """A moderator has chosen their name, and they cannot change that."""
     warning: _builtins.str
     """A moderator's warning, until `AcknowledgeWarning`. Show it as plain text."""
     @_builtins.property
@@ -125,7 +125,7 @@ class CreatePlayerResponse(_message.Message):
     PLAYER_FIELD_NUMBER: _builtins.int
     TOKEN_FIELD_NUMBER: _builtins.int
     token: _builtins.str
-    """Its secret. Whoever has it is this player."""
+    """The player's secret. Whoever has it is this player."""
     @_builtins.property
     def player(self) -> Global___Player:
         """The new player."""

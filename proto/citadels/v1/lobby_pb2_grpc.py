@@ -129,7 +129,7 @@ class LobbyServiceServicer(object):
     """
 
     def CreatePlayer(self, request, context):
-        """Makes a player and returns its token. The server keeps only a hash, so store it.
+        """Makes a player and returns their token. The server keeps only a hash, so store it.
 
         INVALID_ARGUMENT: the name is empty, too long, or has control characters.
         """
@@ -162,8 +162,9 @@ class LobbyServiceServicer(object):
         raise NotImplementedError('Method not implemented!')
 
     def ErasePlayer(self, request, context):
-        """Erases the caller's name from every game, leaves those that have not ended, and ends its tokens.
-        The username is free again, after 90 days if the caller is muted or banned. This cannot be undone.
+        """Erases the caller's name from every game, leaves those that have not ended, and ends their
+        tokens. The username is free again, after 90 days if the caller is muted or banned. This cannot
+        be undone.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -229,8 +230,8 @@ class LobbyServiceServicer(object):
         raise NotImplementedError('Method not implemented!')
 
     def ChangeSeat(self, request, context):
-        """Moves the caller from its seat to a free one, before the start. Watchers see the one seat given
-        up and then the other taken. Safe to retry.
+        """Moves the caller from their seat to a free one, before the start. Watchers see the one seat
+        given up and then the other taken. Safe to retry.
 
         FAILED_PRECONDITION: the game has started or ended, or that seat is taken.
         """
@@ -268,8 +269,8 @@ class LobbyServiceServicer(object):
 
     def ReplaceWithBot(self, request, context):
         """Has a bot hold the seat of an idle player, until that player calls `JoinGame`. For the host. A
-        player is idle once the game has waited `Game.idle_limit` for it or, with a clock, if it ran
-        out of time on its last move. In a game with no clock whose host is idle or has left, any
+        player is idle once the game has waited `Game.idle_limit` for them or, with a clock, if they
+        ran out of time on their last move. In a game with no clock whose host is idle or has left, any
         seated player may call it. Safe to retry.
 
         FAILED_PRECONDITION: the player is not idle, or the game is rated or not running.
@@ -320,7 +321,7 @@ class LobbyServiceServicer(object):
         raise NotImplementedError('Method not implemented!')
 
     def RematchGame(self, request, context):
-        """Seats the caller in the rematch of an ended game that it played or hosted: the same game for
+        """Seats the caller in the rematch of an ended game that they played or hosted: the same game for
         whoever asks, with the same set-up, options and bots and a new seed. The first to ask is its
         host, and the other players are invited to their seats. It starts once every seat is taken. If
         it ends without starting, the next call makes another. Safe to retry.

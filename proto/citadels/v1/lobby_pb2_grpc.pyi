@@ -36,7 +36,7 @@ class LobbyServiceStub:
     @_typing.overload
     def __new__(cls, channel: _aio.Channel) -> LobbyServiceAsyncStub: ...
     CreatePlayer: _grpc.UnaryUnaryMultiCallable[_lobby_pb2.CreatePlayerRequest, _lobby_pb2.CreatePlayerResponse]
-    """Makes a player and returns its token. The server keeps only a hash, so store it.
+    """Makes a player and returns their token. The server keeps only a hash, so store it.
 
     INVALID_ARGUMENT: the name is empty, too long, or has control characters.
     """
@@ -52,8 +52,9 @@ class LobbyServiceStub:
     on every node within 10 seconds. Safe to retry with the old token and the same `request_id`.
     """
     ErasePlayer: _grpc.UnaryUnaryMultiCallable[_lobby_pb2.ErasePlayerRequest, _lobby_pb2.ErasePlayerResponse]
-    """Erases the caller's name from every game, leaves those that have not ended, and ends its tokens.
-    The username is free again, after 90 days if the caller is muted or banned. This cannot be undone.
+    """Erases the caller's name from every game, leaves those that have not ended, and ends their
+    tokens. The username is free again, after 90 days if the caller is muted or banned. This cannot
+    be undone.
     """
     CreateGame: _grpc.UnaryUnaryMultiCallable[_lobby_pb2.CreateGameRequest, _lobby_pb2.CreateGameResponse]
     """Makes a table with the caller as its host. Safe to retry with the same `request_id`.
@@ -95,8 +96,8 @@ class LobbyServiceStub:
     PERMISSION_DENIED: the host has barred or blocked the caller.
     """
     ChangeSeat: _grpc.UnaryUnaryMultiCallable[_lobby_pb2.ChangeSeatRequest, _lobby_pb2.ChangeSeatResponse]
-    """Moves the caller from its seat to a free one, before the start. Watchers see the one seat given
-    up and then the other taken. Safe to retry.
+    """Moves the caller from their seat to a free one, before the start. Watchers see the one seat
+    given up and then the other taken. Safe to retry.
 
     FAILED_PRECONDITION: the game has started or ended, or that seat is taken.
     """
@@ -118,8 +119,8 @@ class LobbyServiceStub:
     """
     ReplaceWithBot: _grpc.UnaryUnaryMultiCallable[_lobby_pb2.ReplaceWithBotRequest, _lobby_pb2.ReplaceWithBotResponse]
     """Has a bot hold the seat of an idle player, until that player calls `JoinGame`. For the host. A
-    player is idle once the game has waited `Game.idle_limit` for it or, with a clock, if it ran
-    out of time on its last move. In a game with no clock whose host is idle or has left, any
+    player is idle once the game has waited `Game.idle_limit` for them or, with a clock, if they
+    ran out of time on their last move. In a game with no clock whose host is idle or has left, any
     seated player may call it. Safe to retry.
 
     FAILED_PRECONDITION: the player is not idle, or the game is rated or not running.
@@ -150,7 +151,7 @@ class LobbyServiceStub:
     ended otherwise.
     """
     RematchGame: _grpc.UnaryUnaryMultiCallable[_lobby_pb2.RematchGameRequest, _lobby_pb2.RematchGameResponse]
-    """Seats the caller in the rematch of an ended game that it played or hosted: the same game for
+    """Seats the caller in the rematch of an ended game that they played or hosted: the same game for
     whoever asks, with the same set-up, options and bots and a new seed. The first to ask is its
     host, and the other players are invited to their seats. It starts once every seat is taken. If
     it ends without starting, the next call makes another. Safe to retry.
@@ -171,7 +172,7 @@ class LobbyServiceAsyncStub(LobbyServiceStub):
 
     def __init__(self, channel: _aio.Channel) -> None: ...
     CreatePlayer: _aio.UnaryUnaryMultiCallable[_lobby_pb2.CreatePlayerRequest, _lobby_pb2.CreatePlayerResponse]  # type: ignore[assignment]
-    """Makes a player and returns its token. The server keeps only a hash, so store it.
+    """Makes a player and returns their token. The server keeps only a hash, so store it.
 
     INVALID_ARGUMENT: the name is empty, too long, or has control characters.
     """
@@ -187,8 +188,9 @@ class LobbyServiceAsyncStub(LobbyServiceStub):
     on every node within 10 seconds. Safe to retry with the old token and the same `request_id`.
     """
     ErasePlayer: _aio.UnaryUnaryMultiCallable[_lobby_pb2.ErasePlayerRequest, _lobby_pb2.ErasePlayerResponse]  # type: ignore[assignment]
-    """Erases the caller's name from every game, leaves those that have not ended, and ends its tokens.
-    The username is free again, after 90 days if the caller is muted or banned. This cannot be undone.
+    """Erases the caller's name from every game, leaves those that have not ended, and ends their
+    tokens. The username is free again, after 90 days if the caller is muted or banned. This cannot
+    be undone.
     """
     CreateGame: _aio.UnaryUnaryMultiCallable[_lobby_pb2.CreateGameRequest, _lobby_pb2.CreateGameResponse]  # type: ignore[assignment]
     """Makes a table with the caller as its host. Safe to retry with the same `request_id`.
@@ -230,8 +232,8 @@ class LobbyServiceAsyncStub(LobbyServiceStub):
     PERMISSION_DENIED: the host has barred or blocked the caller.
     """
     ChangeSeat: _aio.UnaryUnaryMultiCallable[_lobby_pb2.ChangeSeatRequest, _lobby_pb2.ChangeSeatResponse]  # type: ignore[assignment]
-    """Moves the caller from its seat to a free one, before the start. Watchers see the one seat given
-    up and then the other taken. Safe to retry.
+    """Moves the caller from their seat to a free one, before the start. Watchers see the one seat
+    given up and then the other taken. Safe to retry.
 
     FAILED_PRECONDITION: the game has started or ended, or that seat is taken.
     """
@@ -253,8 +255,8 @@ class LobbyServiceAsyncStub(LobbyServiceStub):
     """
     ReplaceWithBot: _aio.UnaryUnaryMultiCallable[_lobby_pb2.ReplaceWithBotRequest, _lobby_pb2.ReplaceWithBotResponse]  # type: ignore[assignment]
     """Has a bot hold the seat of an idle player, until that player calls `JoinGame`. For the host. A
-    player is idle once the game has waited `Game.idle_limit` for it or, with a clock, if it ran
-    out of time on its last move. In a game with no clock whose host is idle or has left, any
+    player is idle once the game has waited `Game.idle_limit` for them or, with a clock, if they
+    ran out of time on their last move. In a game with no clock whose host is idle or has left, any
     seated player may call it. Safe to retry.
 
     FAILED_PRECONDITION: the player is not idle, or the game is rated or not running.
@@ -285,7 +287,7 @@ class LobbyServiceAsyncStub(LobbyServiceStub):
     ended otherwise.
     """
     RematchGame: _aio.UnaryUnaryMultiCallable[_lobby_pb2.RematchGameRequest, _lobby_pb2.RematchGameResponse]  # type: ignore[assignment]
-    """Seats the caller in the rematch of an ended game that it played or hosted: the same game for
+    """Seats the caller in the rematch of an ended game that they played or hosted: the same game for
     whoever asks, with the same set-up, options and bots and a new seed. The first to ask is its
     host, and the other players are invited to their seats. It starts once every seat is taken. If
     it ends without starting, the next call makes another. Safe to retry.
@@ -309,7 +311,7 @@ class LobbyServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _lobby_pb2.CreatePlayerRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_lobby_pb2.CreatePlayerResponse, _abc.Awaitable[_lobby_pb2.CreatePlayerResponse]]:
-        """Makes a player and returns its token. The server keeps only a hash, so store it.
+        """Makes a player and returns their token. The server keeps only a hash, so store it.
 
         INVALID_ARGUMENT: the name is empty, too long, or has control characters.
         """
@@ -349,8 +351,9 @@ class LobbyServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _lobby_pb2.ErasePlayerRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_lobby_pb2.ErasePlayerResponse, _abc.Awaitable[_lobby_pb2.ErasePlayerResponse]]:
-        """Erases the caller's name from every game, leaves those that have not ended, and ends its tokens.
-        The username is free again, after 90 days if the caller is muted or banned. This cannot be undone.
+        """Erases the caller's name from every game, leaves those that have not ended, and ends their
+        tokens. The username is free again, after 90 days if the caller is muted or banned. This cannot
+        be undone.
         """
 
     @_abc_1.abstractmethod
@@ -428,8 +431,8 @@ class LobbyServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _lobby_pb2.ChangeSeatRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_lobby_pb2.ChangeSeatResponse, _abc.Awaitable[_lobby_pb2.ChangeSeatResponse]]:
-        """Moves the caller from its seat to a free one, before the start. Watchers see the one seat given
-        up and then the other taken. Safe to retry.
+        """Moves the caller from their seat to a free one, before the start. Watchers see the one seat
+        given up and then the other taken. Safe to retry.
 
         FAILED_PRECONDITION: the game has started or ended, or that seat is taken.
         """
@@ -475,8 +478,8 @@ class LobbyServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_lobby_pb2.ReplaceWithBotResponse, _abc.Awaitable[_lobby_pb2.ReplaceWithBotResponse]]:
         """Has a bot hold the seat of an idle player, until that player calls `JoinGame`. For the host. A
-        player is idle once the game has waited `Game.idle_limit` for it or, with a clock, if it ran
-        out of time on its last move. In a game with no clock whose host is idle or has left, any
+        player is idle once the game has waited `Game.idle_limit` for them or, with a clock, if they
+        ran out of time on their last move. In a game with no clock whose host is idle or has left, any
         seated player may call it. Safe to retry.
 
         FAILED_PRECONDITION: the player is not idle, or the game is rated or not running.
@@ -537,7 +540,7 @@ class LobbyServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _lobby_pb2.RematchGameRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_lobby_pb2.RematchGameResponse, _abc.Awaitable[_lobby_pb2.RematchGameResponse]]:
-        """Seats the caller in the rematch of an ended game that it played or hosted: the same game for
+        """Seats the caller in the rematch of an ended game that they played or hosted: the same game for
         whoever asks, with the same set-up, options and bots and a new seed. The first to ask is its
         host, and the other players are invited to their seats. It starts once every seat is taken. If
         it ends without starting, the next call makes another. Safe to retry.

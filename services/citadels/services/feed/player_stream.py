@@ -21,7 +21,7 @@ _MOST_KNOWN = 1000
 _MOST_ENDS, _ENDS_SECONDS = 10_000, 120  # remembered, since a sweep tells of each once more
 _MOST_REVISIONS = 16  # in one message, which a stream that is not read holds
 _LOADS_AT_ONCE = 3  # which leaves connections to the database for others
-_MANY_GAMES, _PAUSE = 10, 0.005  # with so many, a pause after each message fills the next one
+_MANY_GAMES, _PAUSE = 10, 0.005  # with many games, a pause lets each message carry more
 
 
 class Carrying(Enum):

@@ -1,4 +1,4 @@
-"""Who may see which game, and through whose eyes."""
+"""Who may see which game, and from which seat's view."""
 
 from collections.abc import Callable
 from time import monotonic
@@ -69,7 +69,7 @@ class Access:
         raise game_not_found()
 
     async def invite_code(self, game: LiveGame, player: str, typed: str = "") -> str:
-        """A private game's code, for its members. Others get back only the one that they `typed`.
+        """A private game's code, for its members. Others get back only the code that they `typed`.
 
         So whoever is let in without a code has none to keep once they are shut out.
         """

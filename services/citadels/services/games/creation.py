@@ -58,7 +58,7 @@ class Creation:
         return self.derive_id("request", player, request_id or secrets.token_hex(), *call)
 
     async def host(self, game_id: str, caller: Caller, created: Created, seat: Command) -> LiveGame:
-        """Makes the caller's table and seats it, unless a game has that id already."""
+        """Makes the caller's table and seats them, unless a game has that id already."""
         while True:
             has_ended = await self._feed.entries_of([game_id], "ended")
             if await self._games.is_stored(game_id):
@@ -87,7 +87,7 @@ class Creation:
         return await self._quotas.enter(game_id, player, store)
 
     async def seat(self, game: LiveGame, player: str, command: Command) -> Outline:
-        """Runs a command that may seat the player, if it has room for another game."""
+        """Runs a command that may seat the player, if they have room for another game."""
         change = partial(self._games.change, game.id, command)
         if player in game.table.outline.members:
             return (await change()).table.outline

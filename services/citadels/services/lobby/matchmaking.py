@@ -33,7 +33,7 @@ DAY = 86_400_000
 
 
 def matched(setup: engine.Setup, time_limit: int | None, *, rated: bool) -> Created:
-    """The first event of a matched table. It has a clock, as no host can replace an idler."""
+    """The first event of a matched table. It has a clock, as no host can hurry a player."""
     options = Options(time_limit=time_limit or USUAL_TIME_LIMIT)
     return replace(
         seeded(), setup=engine.check(setup), options=options, rated=rated, origin="matched"

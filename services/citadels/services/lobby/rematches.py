@@ -18,7 +18,7 @@ from citadels.services.players.caller import Caller
 from citadels.tables import seating
 from citadels.tables.refusal import Refusal
 
-_ATTEMPTS = 10  # a rematch that ends unstarted makes way for another, so many times
+_ATTEMPTS = 10  # how often a rematch that ends unstarted can be replaced by another
 
 
 class Rematches:
@@ -39,7 +39,7 @@ class Rematches:
         self._blocks = blocks
 
     async def ask(self, game_id: str, caller: Caller, entropy: str) -> LiveGame:
-        """Seats the caller in a game's rematch, which it makes if nobody has."""
+        """Seats the caller in a game's rematch, and makes it if nobody has yet."""
         player = caller.player
         old = (await self._games.get(game_id)).table
         require_visible(old, player)

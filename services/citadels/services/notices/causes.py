@@ -20,7 +20,7 @@ from citadels.tables.refusal import Refusal
 from citadels.tables.table import Table
 
 LOOK_AGAIN_SECONDS = 20  # at a game that waits for a player who is looking at it
-END_SECONDS = 3  # by when every node has stored who saw the end
+END_SECONDS = 3  # the wait for every node to store who saw the end
 _SHORTEST_WARNED, _EARLIEST_WARNING = 120_000, 6 * 3_600_000  # ms
 _LONGEST_TURN = 40  # events
 _DAY = 86_400_000

@@ -16,7 +16,8 @@ from citadels.services.runtime.jobs import JobKind, Jobs
 from citadels.services.runtime.rates import Meter
 from citadels.services.site.face import Site
 
-_A_DAY = 3  # of each purpose. A link lasts a day, so whoever uses them up leaves the owner one
+# For each purpose. A link lasts a day, so the owner has one even if a stranger asked for all.
+_A_DAY = 3
 
 
 class Letter(NamedTuple):

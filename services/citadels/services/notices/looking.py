@@ -14,7 +14,7 @@ from citadels.services.notices.schema import looks
 from citadels.services.runtime.parts import Now
 
 SHARE_SECONDS = 1
-_RENEW, _LASTS = 15_000, 35_000  # ms. A dead node's looks lapse after the second
+_RENEW, _LASTS = 15_000, 35_000  # ms. A dead node's looks lapse after `_LASTS`
 
 _new = (
     func.jsonb_to_recordset(cast(bindparam("looks", type_=Text), JSONB))

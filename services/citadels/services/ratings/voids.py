@@ -46,7 +46,7 @@ class Voids:
         await self._record(act, "player", act.player_id)
 
     async def known(self, typed: str) -> str:
-        """The id, if it has rated games or a void. So a cheat gains nothing by being erased."""
+        """The id, if it has rated games or a void. An erased player's counts too."""
         if not PLAYER_ID.fullmatch(typed := typed.strip()):
             return ""
         rated = select(ratings.c.id).where(ratings.c.id == typed)

@@ -56,7 +56,7 @@ class Dossiers:
 
 
 def _rated_game(game_id: str, outline: Outline) -> RatedGame:
-    """It has nobody in it if the game has no result."""
+    """Its `people` are empty if the game has no result."""
     placings = outline.result.seats if outline.result else ()
     people = {
         seat.player: Showing(
