@@ -3,6 +3,7 @@ import contextlib
 import grpc
 import pytest
 
+from citadels.services.node.maintenance import Maintenance
 from citadels.services.node.run import run_node
 from citadels.services.node.settings import Settings
 from citadels.services.runtime.limits import Limits
@@ -51,3 +52,25 @@ async def ben(anyone):
 async def eve(anyone):
     """A player with no seat."""
     return await anyone.player("Eve")
+
+
+@pytest.fixture
+async def operator(database):
+    """What the operator's commands do, on the test's database."""
+    return await Maintenance.of(database)
+
+
+@pytest.fixture
+def appoint(operator):
+    """`await appoint(eve)` makes Eve a moderator, and returns her."""
+
+    async def appointed(player):
+        await operator.players.set_moderator(player.id, moderator=True)
+        return player
+
+    return appointed
+
+
+@pytest.fixture
+async def mod(anyone, appoint):
+    return await appoint(await anyone.player("Mod"))

@@ -3,6 +3,8 @@
 from tests.postgres import sql
 from tests.services.callers import ENDED
 
+RATED = {"rated": True, "time_limit": {"seconds": 60}}
+
 
 async def lobby(host, seats=2, **options):
     return (await host.CreateGame(setup={"seats": seats}, options=options)).game.id
@@ -15,6 +17,18 @@ async def duel(host, guest, seed="duel", **options):
     )
     await guest.JoinGame(game_id=made.game.id, invite_code=made.invite_code)
     return made.game.id
+
+
+async def rated_duel(host, guest):
+    return await duel(host, guest, seed="", **RATED)
+
+
+async def resigned(winner, loser, **options):
+    """The quickest game to have a result."""
+    game_id = await duel(winner, loser, seed="", **options)
+    await loser.Resign(game_id=game_id)
+    await winner.until(game_id, has_ended)
+    return game_id
 
 
 async def finished(host, setup=None, seed="finished", **options):

@@ -9,8 +9,8 @@ from axe_playwright_python.sync_playwright import Axe
 from google.protobuf.message_factory import GetMessageClass
 from playwright.sync_api import expect
 
-from citadels.eventstore import Database
 from citadels.services.node.maintenance import Maintenance
+from tests.postgres import open_database
 from tests.services.callers import METHODS
 from tests.web.pages import PHONE, button, confirm, from_menu, seat
 
@@ -19,11 +19,8 @@ AT_A_TABLE = re.compile("#/game/")
 
 def abort(server, page):
     async def as_operator(game_id):
-        database = Database(server.database_url, timeout=30)
-        try:
+        async with open_database(server.database_url) as database:
             await (await Maintenance.of(database)).abort(game_id)
-        finally:
-            await database.close()
 
     with ThreadPoolExecutor(1) as thread:  # Playwright has this thread's event loop
         thread.submit(asyncio.run, as_operator(page.url)).result()

@@ -3,7 +3,6 @@ import asyncio
 from citadels.client import Client
 from citadels.eventstore import Hints
 from citadels.services.chat import rooms, rows
-from citadels.services.node.maintenance import Maintenance
 from citadels.services.presenting import chat as presenting
 from citadels.v1 import chat_pb2 as pb
 from tests.postgres import sql
@@ -106,7 +105,7 @@ async def test_a_muted_player_is_hidden_from_the_one_who_muted_it_alone(ann, ben
 
 
 async def test_erasing_a_player_takes_its_words_and_pruning_a_game_its_chat(
-    anyone, ann, ben, eve, database, database_url
+    anyone, ann, ben, eve, database_url, operator
 ):
     ended, running = await abandoned_duel(ann, ben), await duel(ann, ben)
     await ann.Say(game_id=ended, text="Well played")
@@ -118,12 +117,12 @@ async def test_erasing_a_player_takes_its_words_and_pruning_a_game_its_chat(
     await eve.ErasePlayer()
     assert await anext(stream) == pb.ChatChange(removed_ids=gone[:1])
     assert await texts(ann, ended) == ["Well played"]
-    assert await (await Maintenance.of(database)).prune(-1000, dry_run=False) == 1
+    assert await operator.prune(-1000, dry_run=False) == 1
     assert sql(database_url, "SELECT text FROM chat_messages") == [("Again",)]
 
 
-async def test_a_moderator_deletes_a_message_and_mutes_its_speaker(ann, ben, eve, database_url):
-    sql(database_url, "UPDATE players SET moderator = true WHERE id = %s", [eve.id])
+async def test_a_moderator_deletes_a_message_and_mutes_its_speaker(ann, ben, eve, appoint):
+    await appoint(eve)
     game_id = await duel(ann, ben, private=True)
     rude = (await ben.Say(game_id=game_id, text="Rude")).message
     stream = changes(ann, game_id)

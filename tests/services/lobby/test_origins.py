@@ -10,10 +10,8 @@ from citadels.tables.table import Occupant, evolve
 from citadels.tables.verify import Verifier
 from citadels.v1 import table_pb2 as pb
 from tests.services.callers import refused
-from tests.services.stages import duel, finished, lobby
+from tests.services.stages import RATED, finished, lobby, rated_duel
 from tests.tables.tables import finish, record_of, run, seeded
-
-RATED = {"rated": True, "time_limit": {"seconds": 60}}
 
 
 def hostless(**fields):
@@ -53,7 +51,7 @@ async def test_a_rated_table_needs_a_clock_and_an_unknown_deal(ann, fields, sayi
 
 async def test_a_rated_game_is_cancelled_only_before_its_start(ann, ben):
     await ann.CancelGame(game_id=await lobby(ann, **RATED))
-    game_id = await duel(ann, ben, seed="", **RATED)
+    game_id = await rated_duel(ann, ben)
     await ben.LeaveGame(game_id=game_id)
     game = (await ann.now(game_id)).game
     assert (game.rated, game.origin, game.cancellable) == (True, pb.GAME_ORIGIN_HOSTED, False)

@@ -1,6 +1,6 @@
 """Results, whose move it is, and lists of games by player."""
 
-from citadels.eventstore import Database, Feed
+from citadels.eventstore import Feed
 from citadels.services.games.milestones import GameMilestone
 from tests.services.callers import ENDED, refused
 from tests.services.stages import abandoned_duel, duel, finished, first_move, lobby
@@ -15,7 +15,7 @@ async def ids(caller, **fields):
             return found
 
 
-async def test_an_ended_game_has_its_results_in_updates_lists_and_the_feed(ann, database_url):
+async def test_an_ended_game_has_its_results_in_updates_lists_and_the_feed(ann, database):
     game_id = await finished(ann)
     updates = await ann.replay(game_id, perspective={"open": True})
     last = updates[-1]
@@ -30,10 +30,8 @@ async def test_an_ended_game_has_its_results_in_updates_lists_and_the_feed(ann, 
     assert all(one.game.waiting_seat == one.view.prompt.seat for one in updates)
     assert list((await ann.ListGames(state=ENDED)).games) == [game]
 
-    database = Database(database_url)
     await Feed(database).publish()
     opened, started, ended = map(GameMilestone.of, await Feed(database).read())
-    await database.close()
     assert (opened.kind, started.kind, ended.kind) == ("opened", "started", "ended")
     assert opened.outline.seats[0].player == ann.id
     assert not started.results

@@ -1,12 +1,10 @@
 """The notices that a report causes."""
 
-from citadels.services.players.moderation import OperatorActs
-
 
 async def test_moderators_are_told_of_reports_and_the_reporter_of_its_end(
-    ann, ben, eve, push, database
+    ann, ben, eve, push, appoint
 ):
-    await OperatorActs(database).set_moderator(eve.id, moderator=True)
+    await appoint(eve)
     moderator, reporter = await push.subscribed(eve), await push.subscribed(ann)
     await ann.Report(player_id=ben.id)
     assert (await moderator.until(1))["url"] == "#/admin"

@@ -21,14 +21,14 @@ OPEN_TO_STRANGERS = {
 
 
 @pytest.fixture
-async def club(node, database_url, monkeypatch):
+async def club(node, appoint, monkeypatch):
     """A stranger at a site that had a moderator, a guest and a game before it closed."""
     monkeypatch.setattr(passwords, "_ARGON2ID", PasswordHasher(1, 8, 1))
     async with node() as anyone:
         mod, guest = await anyone.player("Mod"), await anyone.player("Guest")
         await mod.Register(username="mod", password=SECRET)
         game_id = await abandoned_duel(mod, guest)
-    sql(database_url, "UPDATE players SET moderator = true WHERE name = 'Mod'")
+    await appoint(mod)
     async with node(members_only=True) as stranger:
         stranger.mod, stranger.guest = mod.at(stranger), guest.at(stranger)
         stranger.game_id = game_id

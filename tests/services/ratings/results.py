@@ -3,10 +3,10 @@
 from benchmarks.results import all_counted, enter
 from citadels.tables.table import Occupant
 from tests.postgres import sql
+from tests.services.stages import RATED
 
 __all__ = ["GREEDY", "RANDOM", "RATED", "all_counted", "enter", "register"]
 
-RATED = {"rated": True, "time_limit": {"seconds": 60}}
 GREEDY, RANDOM = Occupant(bot="greedy"), Occupant(bot="random")
 
 

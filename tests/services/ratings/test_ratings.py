@@ -1,35 +1,23 @@
 """Ratings, profiles and the leaderboard, through the API."""
 
-import contextlib
 import random
 
 import pytest
 
 from citadels.competition.ratings import BOT_RATINGS
-from citadels.eventstore import Database
-from citadels.services.node.maintenance import Maintenance
 from citadels.services.ratings.rows import RatingRows
 from citadels.tables.table import Occupant
 from citadels.v1.admin_pb2 import ActKind
 from tests.postgres import sql
 from tests.services.callers import refused
-from tests.services.ratings.results import GREEDY, RANDOM, RATED, all_counted, enter, register
-from tests.services.stages import duel, finished, has_ended
+from tests.services.ratings.results import GREEDY, RANDOM, all_counted, enter, register
+from tests.services.stages import RATED, duel, finished, has_ended, rated_duel
 from tests.waiting import until
 
 
 @pytest.fixture
 def counted(database_url):
     return lambda: until(lambda: all_counted(database_url))
-
-
-@contextlib.asynccontextmanager
-async def operator(url):
-    database = Database(url)
-    try:
-        yield await Maintenance.of(database)
-    finally:
-        await database.close()
 
 
 async def profile(caller, **whose):
@@ -50,7 +38,7 @@ async def ranked(caller):
 
 
 async def test_a_player_who_leaves_places_last_however_well_the_bot_does(ann, ben, counted):
-    game_id = await duel(ann, ben, seed="", **RATED)
+    game_id = await rated_duel(ann, ben)
     await ben.LeaveGame(game_id=game_id)
     last = (await ann.play(game_id))[-1]  # mostly at random, so the bot has the better score
     winner, leaver = await profile(ann), await profile(ann, player_id=ben.id)
@@ -88,19 +76,18 @@ async def test_erasing_dodges_no_loss_and_a_private_game_counts_without_a_trace(
     assert made.game.id not in f"{bot}{own}"
 
 
-async def test_unrated_and_aborted_games_change_no_rating(ann, ben, counted, database_url):
+async def test_unrated_and_aborted_games_change_no_rating(ann, ben, counted, operator):
     against_bot = await finished(ann, {"seats": 2})
     await finished(ann, {"seats": 2}, private=True)
     assert [game.id for game in (await ann.ListGames(bot="greedy")).games] == [against_bot]
-    async with operator(database_url) as maintenance:
-        await maintenance.abort(await duel(ann, ben, seed="", **RATED))
+    await operator.abort(await rated_duel(ann, ben))
     await counted()
     for one in await profile(ann), await profile(ben):
         assert (one.rating, one.games, one.provisional, len(one.history)) == (1500, 0, True, 0)
 
 
 async def test_a_rebuild_gives_the_same_rows_after_a_prune_and_an_erasure(
-    ann, ben, eve, counted, database_url
+    ann, ben, eve, counted, database_url, operator
 ):
     def rows():
         tables = "ratings", "rating_history", "rating_changes", "tallies", "rivalries"
@@ -115,11 +102,10 @@ async def test_a_rebuild_gives_the_same_rows_after_a_prune_and_an_erasure(
     before, others = rows(), [name for name in await ranked(ann) if name != "Ben"]
     assert len(others) == 2
     await ben.ErasePlayer()
-    async with operator(database_url) as maintenance:
-        assert await maintenance.prune(-60_000, dry_run=False) == 1
-        sql(database_url, "UPDATE ratings SET cautious = 0; DELETE FROM tallies")
-        await maintenance.rebuild("ratings")
-        await maintenance.rebuild("profiles")
+    assert await operator.prune(-60_000, dry_run=False) == 1
+    sql(database_url, "UPDATE ratings SET cautious = 0; DELETE FROM tallies")
+    await operator.rebuild("ratings")
+    await operator.rebuild("profiles")
     assert rows() == before
     assert await ranked(ann) == others
     with refused("PLAYER_NOT_FOUND"):
@@ -132,7 +118,7 @@ async def test_a_rebuild_gives_the_same_rows_after_a_prune_and_an_erasure(
 
 
 async def test_the_leaderboard_has_the_bots_and_proven_players_in_good_standing(
-    anyone, ann, ben, eve, counted, database_url
+    anyone, ann, ben, eve, counted, database_url, database
 ):
     robot = (await anyone.CreatePlayer(name="Robot", program=True)).player.id
     gone = await anyone.player("Gone")
@@ -163,9 +149,7 @@ async def test_the_leaderboard_has_the_bots_and_proven_players_in_good_standing(
     sql(database_url, "UPDATE players SET banned = true WHERE id = %s", [robot])
     assert await ranked(anyone) == ["Ann"]
 
-    database = Database(database_url)
     found = await RatingRows(database).ratings_of([eve.id, "unknown"])
-    await database.close()
     assert found == {eve.id: newcomer.rating, "unknown": 1500}
 
 
@@ -185,16 +169,16 @@ async def test_equal_ratings_are_paged_without_a_gap_and_stay_below_hard(
 
 
 async def test_a_void_leaves_ratings_as_if_the_games_had_not_been_rated_until_it_is_undone(
-    anyone, ann, ben, eve, counted, database_url
+    anyone, ann, ben, eve, counted, database_url, operator, appoint
 ):
     async def ratings(*players):
         await counted()
         found = [await profile(one) for one in players]
         return [(one.rating, one.deviation, one.games, len(one.history)) for one in found]
 
-    sql(database_url, "UPDATE players SET moderator = true WHERE id = %s", [eve.id])
+    await appoint(eve)
     cheat, twin, other_twin = [await anyone.player(name) for name in "ABC"]
-    game_id = await duel(ann, ben, seed="", **RATED)
+    game_id = await rated_duel(ann, ben)
     with refused("NO_RATED_RESULT"):
         await eve.VoidGame(game_id=game_id)
     await ben.LeaveGame(game_id=game_id)
@@ -212,8 +196,7 @@ async def test_a_void_leaves_ratings_as_if_the_games_had_not_been_rated_until_it
     assert await ratings(ann, ben) == await ratings(twin, other_twin) != before
     [listed] = (await ann.ListGames(mine=True)).games
     assert (listed.voided, listed.results[1].HasField("rating_change")) == (True, False)
-    async with operator(database_url) as maintenance:
-        await maintenance.rebuild("ratings")
+    await operator.rebuild("ratings")
     assert await ratings(ann, ben) == await ratings(twin, other_twin)
 
     await eve.VoidGame(game_id=pruned)
@@ -292,16 +275,16 @@ async def test_the_best_game_is_lively_then_between_players_then_rated_then_stro
     assert not (await anyone.GetBestGame()).HasField("game")
     enter(database_url, *[[eve.id, ben.id]] * 5)
     await counted()
-    strong = await duel(ann, eve, seed="", **RATED)
-    weak = await duel(ann, ben, seed="", **RATED)
+    strong = await rated_duel(ann, eve)
+    weak = await rated_duel(ann, ben)
     friendly = await duel(ann, eve)
-    solo = await duel(ann, eve, seed="", **RATED)
+    solo = await rated_duel(ann, eve)
     await eve.LeaveGame(game_id=solo)
     for game_id, guest in (strong, eve), (weak, ben), (friendly, eve):
         assert await best() == game_id
         await guest.LeaveGame(game_id=game_id)
 
-    quiet = await duel(ann, eve, seed="", **RATED)
+    quiet = await rated_duel(ann, eve)
     assert await best() == quiet
     sql(
         database_url,

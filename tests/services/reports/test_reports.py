@@ -1,29 +1,11 @@
 """Reports, from filing to closing, and what a moderator can find out."""
 
-import pytest
-
-from citadels.eventstore import Database
-from citadels.services.players.moderation import OperatorActs
 from citadels.services.runtime.schema import prune_old
 from citadels.v1 import admin_pb2, report_pb2
 from tests.postgres import sql
 from tests.services.callers import refused
 from tests.services.stages import duel, lobby
 from tests.waiting import until
-
-
-@pytest.fixture
-async def database(database_url):
-    database = Database(database_url)
-    yield database
-    await database.close()
-
-
-@pytest.fixture
-async def mod(anyone, database):
-    mod = await anyone.player("Mod")
-    await OperatorActs(database).set_moderator(mod.id, moderator=True)
-    return mod
 
 
 async def queue(mod, **filters):

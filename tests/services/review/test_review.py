@@ -9,9 +9,7 @@ from pathlib import Path
 import pytest
 
 from citadels import engine
-from citadels.eventstore import Database
 from citadels.services.games import stored_games
-from citadels.services.node.maintenance import Maintenance
 from citadels.services.review import reviews, thinking
 from citadels.services.review.version import digest_of
 from citadels.services.runtime.pool import JobFailed, ProcessPool
@@ -68,7 +66,9 @@ async def test_a_review_finds_the_mistake_and_words_the_better_move(anyone, ann)
     assert resumed == [moment for moment in moments if moment.revision > revision]
 
 
-async def test_readers_on_two_nodes_share_one_review(node, jobs_run, database_url, monkeypatch):
+async def test_readers_on_two_nodes_share_one_review(
+    node, jobs_run, database_url, monkeypatch, operator
+):
     async with node(limits={"reviews_per_minute": 1}) as one, node() as other:
         ann = await one.player("Ann")
         game_id, _ = await thrown_away(ann)
@@ -85,16 +85,14 @@ async def test_readers_on_two_nodes_share_one_review(node, jobs_run, database_ur
         assert await review(other, game_id) == first
         assert len(jobs_run) == len(first)
 
-    database = Database(database_url)
-    await (await Maintenance.of(database)).prune(-60_000, dry_run=False)
-    await database.close()
+    await operator.prune(-60_000, dry_run=False)
     assert sql(database_url, "SELECT * FROM reviews") == []
     async with node() as later:
         with refused("GAME_NOT_FOUND"):
             await review(later, game_id)
 
 
-async def test_an_import_a_fork_and_an_aborted_game_are_reviewed(ann, jobs_run, database):
+async def test_an_import_a_fork_and_an_aborted_game_are_reviewed(ann, jobs_run, operator):
     def judged(moments):
         return [(one.verdict.played.notation, one.verdict.mistake) for one in moments if one.seat]
 
@@ -108,7 +106,7 @@ async def test_an_import_a_fork_and_an_aborted_game_are_reviewed(ann, jobs_run, 
     fork = (await ann.ForkGame(game_id=game_id, revision=mistake - 1, options=options)).game.id
     assert (await ann.GetHint(game_id=fork)).best.move.verb in ("build", "income")
     await ann.answer(await ann.now(fork), "end")
-    await (await Maintenance.of(database)).abort(fork)
+    await operator.abort(fork)
     moments = await review(ann, fork)
     assert judged(moments) == [("end", True)]
     assert 0 < moments[-1].chances[1] < 1  # nobody won

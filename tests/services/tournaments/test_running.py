@@ -9,7 +9,6 @@ import pytest
 
 from citadels.eventstore import EventStore
 from citadels.services.games.creation import Creation
-from citadels.services.node.maintenance import Maintenance
 from citadels.services.tournaments.director import Director
 from citadels.v1 import table_pb2
 from citadels.v1 import tournament_pb2 as pb
@@ -60,9 +59,8 @@ class Cup:
 
 
 @pytest.fixture
-async def abort(database):
+async def abort(database, operator):
     async def abort(paired):
-        operator = await Maintenance.of(database)
         for game_id in paired.game_ids:
             await operator.abort(game_id)
         await EventStore(database).feed.publish()
@@ -150,9 +148,9 @@ async def test_a_late_joiner_plays_the_next_round_and_one_who_withdraws_does_not
 
 
 async def test_a_league_starts_at_its_time_and_a_removal_forfeits_its_rated_final(
-    ann, ben, eve, abort, database_url
+    ann, ben, eve, abort, database_url, appoint
 ):
-    sql(database_url, "UPDATE players SET moderator = true WHERE id = %s", [ben.id])
+    await appoint(ben)
     rules = {"rounds": 1, "seats": 3, "final_table": True, "rated": True}
     cup = await Cup.of(ann, ben, eve, start_time={"seconds": int(time.time()) + 3}, **rules)
     await abort(await cup.round(1))
@@ -176,10 +174,8 @@ async def test_a_league_starts_at_its_time_and_a_removal_forfeits_its_rated_fina
     assert not sql(database_url, "TABLE charges")
 
 
-async def test_a_moderator_removes_a_name_but_cannot_abort_their_own_table(
-    ann, ben, eve, database_url
-):
-    sql(database_url, "UPDATE players SET moderator = true WHERE id = %s", [eve.id])
+async def test_a_moderator_removes_a_name_but_cannot_abort_their_own_table(ann, ben, eve, appoint):
+    await appoint(eve)
     cup = await Cup.of(ann, ben, eve, name="Rude")
     with refused("RATED_GAME", "tournament"):
         await eve.AbortGame(game_id=(await cup.start()).game_ids[0])
@@ -198,7 +194,7 @@ async def test_a_moderator_removes_a_name_but_cannot_abort_their_own_table(
         await ann.CreateTournament(name="Ruder")
 
 
-async def test_a_rebuild_writes_a_tournaments_rows_again(ann, ben, eve, database, database_url):
+async def test_a_rebuild_writes_a_tournaments_rows_again(ann, ben, eve, database_url, operator):
     def rows():
         return [sql(database_url, f"TABLE {one} ORDER BY 1") for one in tables]
 
@@ -207,7 +203,7 @@ async def test_a_rebuild_writes_a_tournaments_rows_again(ann, ben, eve, database
     await ann.RemoveEntrant(**cup.named, player_id=eve.id)
     before = rows()
     sql(database_url, "UPDATE tournaments SET summary = '{}'; DELETE FROM tournament_members")
-    checked = [one async for one in (await Maintenance.of(database)).check(rebuild=True)]
+    checked = [one async for one in operator.check(rebuild=True)]
     assert (checked, rows()) == ([("tournament", cup.named["tournament_id"], "")], before)
 
 
@@ -294,8 +290,8 @@ async def test_an_erased_organiser_and_entrant_leave_no_name_and_stall_nothing(
     assert players_of(await running.round(2)) == ids(ben, eve)
 
 
-async def test_a_ban_withdraws_an_entrant(ann, ben, eve, database_url):
-    sql(database_url, "UPDATE players SET moderator = true WHERE id = %s", [eve.id])
+async def test_a_ban_withdraws_an_entrant(ann, ben, eve, appoint):
+    await appoint(eve)
     cup = await Cup.of(ann, ann, ben)
     await eve.SetBanned(player=ben.id, banned=True)
     assert [row.name for row in (await cup.now()).standings] == ["Ann"]

@@ -12,8 +12,8 @@ from citadels.services.upkeep import backups
 from citadels.services.upkeep.settings import UpkeepSettings
 from tests.postgres import sql
 from tests.services.callers import refused
-from tests.services.ratings.results import RATED, all_counted
-from tests.services.stages import duel, has_ended, lobby
+from tests.services.ratings.results import all_counted
+from tests.services.stages import RATED, lobby, resigned
 from tests.services.tournaments.test_running import Cup
 from tests.waiting import until
 
@@ -23,13 +23,6 @@ PRUNED = "SELECT 1 FROM jobs WHERE kind = 'retention' AND run_at > now() + inter
 
 def column(url, query):
     return {value for (value,) in sql(url, query)}
-
-
-async def resigned(winner, loser, **options):
-    game_id = await duel(winner, loser, seed="", **options)
-    await loser.Resign(game_id=game_id)
-    await winner.until(game_id, has_ended)
-    return game_id
 
 
 async def test_retention_deletes_only_what_it_is_asked_to(node, database_url):
