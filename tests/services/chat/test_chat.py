@@ -133,7 +133,7 @@ async def test_a_moderator_deletes_a_message_and_mutes_its_speaker(ann, ben, eve
     for _ in range(2):
         await eve.DeleteMessage(message_id=rude.id, reason="Abuse")
     assert await anext(stream) == pb.ChatChange(removed_ids=[rude.id])
-    [act] = (await eve.ListActs()).acts
+    act, _appointment = (await eve.ListActs()).acts
     assert (act.author_id, act.player_id, act.detail) == (eve.id, ben.id, "Rude")
     await eve.SetMuted(player=ben.id, muted=True)
     with refused("MUTED"):

@@ -3,7 +3,6 @@ import asyncio
 import pytest
 
 from citadels.review import _advice, _chances
-from citadels.services.node.maintenance import Maintenance
 from citadels.services.presenting import feed, updates
 from citadels.services.review import reviews
 from citadels.services.runtime.pool import ProcessPool
@@ -31,15 +30,3 @@ def _quick(monkeypatch):
 async def anyone(node, push):
     async with node(push_hosts=(push.origin,)) as caller:
         yield caller
-
-
-@pytest.fixture
-async def operator(database):
-    return await Maintenance.of(database)
-
-
-@pytest.fixture
-async def mod(anyone, operator):
-    mod = await anyone.player("Mod")
-    await operator.players.set_moderator(mod.id, moderator=True)
-    return mod

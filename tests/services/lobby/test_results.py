@@ -35,9 +35,9 @@ async def test_an_ended_game_has_its_results_in_updates_lists_and_the_feed(ann, 
     assert (opened.kind, started.kind, ended.kind) == ("opened", "started", "ended")
     assert opened.outline.seats[0].player == ann.id
     assert not started.results
-    assert [(one.player, one.held, one.score) for one in ended.results[:2]] == [
-        (ann.id, True, totals[0]),
-        ("", False, totals[1]),
+    assert [(one.player, one.bot, one.score) for one in ended.results[:2]] == [
+        (ann.id, "greedy", totals[0]),
+        ("", "greedy", totals[1]),
     ]
     for one in ended.results:
         moves = [u.action.notation for u in updates if u.action.seat == one.seat]

@@ -2,11 +2,9 @@ import asyncio
 import time
 from contextlib import aclosing
 
-import pytest
-
-from citadels.eventstore import Database, Hints
+from citadels.eventstore import Hints
 from citadels.services.lobby.tables import Tables
-from citadels.services.players import directory, moderation
+from citadels.services.players import directory
 from citadels.v1 import admin_pb2, table_pb2
 from tests.postgres import sql
 from tests.services.callers import METHODS, Caller, WebCaller, refused
@@ -35,24 +33,6 @@ EVEN_BANNED = {
     "RequestPasswordReset": "NO_EMAIL",
     "ResetPassword": "BAD_CODE",
 }
-
-
-@pytest.fixture
-async def operator(database_url):
-    database = Database(database_url)
-    yield moderation.OperatorActs(database)
-    await database.close()
-
-
-async def appointed(anyone, operator):
-    mod = await anyone.player("Mod")
-    await operator.set_moderator(mod.id, moderator=True)
-    return mod
-
-
-@pytest.fixture
-async def mod(anyone, operator):
-    return await appointed(anyone, operator)
 
 
 async def kinds(mod, **filters):
@@ -176,18 +156,19 @@ async def test_what_a_moderator_cannot_do(mod, ann, operator):
         await mod.ListActs(page_token="9" * 30)
     assert await kinds(mod) == ["APPOINT"]
 
-    await operator.set_moderator(mod.id, moderator=False)
+    await operator.players.set_moderator(mod.id, moderator=False)
     with refused("NOT_MODERATOR"):
         await mod.ListActs()
 
 
-async def test_a_ban_ends_streams_and_seats_on_a_node_that_gets_no_hint(
-    node, operator, monkeypatch
-):
+async def test_a_ban_ends_streams_and_seats_on_a_node_that_gets_no_hint(node, appoint, monkeypatch):
     monkeypatch.setattr(Hints, "_heard", lambda *_: None)
     monkeypatch.setattr(directory, "POLL_SECONDS", 0.05)
     async with node(timing={"bot_pace": 60_000}) as one, node(timing={"bot_pace": 60_000}) as other:
-        mod, ann, ben = await appointed(one, operator), *[await other.player(n) for n in "AB"]
+        mod, ann, ben = (
+            await appoint(await one.player("Mod")),
+            *[await other.player(n) for n in "AB"],
+        )
         running, hosted = await duel(ann, ben), await lobby(ann)
         streams = ann.updates(running), ann.WatchPlayer(), ann.WatchFeed()
         asked, *_ = [await anext(stream) for stream in streams]
@@ -212,7 +193,7 @@ async def test_a_ban_ends_streams_and_seats_on_a_node_that_gets_no_hint(
 
 
 async def test_another_node_finishes_a_ban_that_was_cut_short(
-    node, operator, database_url, monkeypatch
+    node, appoint, database_url, monkeypatch
 ):
     async def die(*_):
         raise ConnectionError
@@ -220,7 +201,7 @@ async def test_another_node_finishes_a_ban_that_was_cut_short(
     with monkeypatch.context() as patched:
         patched.setattr(Tables, "leave_all", die)
         async with node() as one:
-            mod, ann = await appointed(one, operator), await one.player("Ann")
+            mod, ann = await appoint(await one.player("Mod")), await one.player("Ann")
             game_id = await lobby(ann)
             with refused("INTERNAL"):
                 await mod.SetBanned(player=ann.id, banned=True)
@@ -234,7 +215,7 @@ async def test_the_operator_resets_a_password_and_signs_every_device_out(
     anyone, mod, ann, operator
 ):
     await ann.Register(username="Annie", password=SECRET)
-    password = await operator.reset_password("ANNIE")
+    password = await operator.players.reset_password("ANNIE")
     with refused("TOKEN_INVALID"):
         await ann.GetPlayer()
     signed = await anyone.SignIn(username="Annie", password=password)

@@ -206,12 +206,13 @@ async def test_a_void_leaves_ratings_as_if_the_games_had_not_been_rated_until_it
     await eve.VoidGame(game_id=pruned, undo=True)
     assert await ratings(ann, ben) == before
     acts = (await eve.ListActs()).acts[::-1]
-    assert [(ActKind.Name(act.kind), act.reason) for act in acts[:3]] == [
+    assert [(ActKind.Name(act.kind), act.reason) for act in acts[:4]] == [
+        ("ACT_KIND_APPOINT", ""),
         ("ACT_KIND_VOID_GAME", "Traded"),
         ("ACT_KIND_VOID_PLAYER", ""),
         ("ACT_KIND_VOID_GAME", ""),
     ]
-    assert len(acts) == 6
+    assert len(acts) == 7
 
     [own] = enter(database_url, [ann.id, eve.id])
     await counted()

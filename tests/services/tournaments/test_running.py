@@ -187,7 +187,8 @@ async def test_a_moderator_removes_a_name_but_cannot_abort_their_own_table(ann, 
         ""
     ] * 2
     assert [(act.player_id, act.detail) for act in (await eve.ListActs()).acts] == [
-        (ann.id, "Rude")
+        (ann.id, "Rude"),
+        (eve.id, ""),  # the appointment
     ]
     await eve.SetMuted(player=ann.id, muted=True)
     with refused("MUTED"):
