@@ -18,6 +18,7 @@ from citadels.services.games.schema import charges
 from citadels.services.runtime.background import Background
 from citadels.services.runtime.fairness import Party
 from citadels.services.runtime.limits import GAMES, Limits
+from citadels.services.runtime.locks import lock_until_commit
 from citadels.tables.refusal import Refusal
 
 _BEING_STORED = timedelta(minutes=1)  # after this, a charge with no game was left by a crash
@@ -66,8 +67,7 @@ class Charges:
         held: dict[str, set[str]] = {}
         # In order, so that two nodes cannot deadlock.
         for address, asked in sorted(Counter(payer.address for _, payer in new).items()):
-            lock = func.pg_advisory_xact_lock(func.hashtextextended(address, 0))
-            connection.execute(select(lock))
+            lock_until_commit(connection, "charges", address)
             held[address] = _games_of(address, self._most - asked, connection)
         added = []
         for game_id, payer in new:

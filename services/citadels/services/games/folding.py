@@ -20,10 +20,9 @@ class Unreadable(Refusal):
         self.revision = revision
 
 
-async def read_tables(
-    store: EventStore, game_id: str, last: Table | None = None
-) -> AsyncIterator[Table]:
-    """The game after each of its events, or each that follows `last`."""
+async def read_tables(store: EventStore, game_id: str) -> AsyncIterator[Table]:
+    """The game after each of its events."""
+    last: Table | None = None
     while True:
         # A page starts with the event that was folded last, to prove that it is the same history.
         after = last.revision - 1 if last else 0

@@ -22,11 +22,6 @@ class SeatResult(NamedTuple):
     forfeit: Absence | None
     characters: tuple[str, ...]  # all that it held, round after round
 
-    @property
-    def held(self) -> bool:
-        """Whether a bot finished for the player."""
-        return bool(self.player and self.bot)
-
 
 class GameMilestone(NamedTuple):
     """An entry of the feed. Private and imported games have them too."""

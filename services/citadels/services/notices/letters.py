@@ -13,6 +13,7 @@ from citadels.services.notices.codes import MailCodes
 from citadels.services.notices.post import ATTEMPTS, Post
 from citadels.services.notices.schema import letters
 from citadels.services.runtime.jobs import JobKind, Jobs
+from citadels.services.runtime.locks import lock_until_commit
 from citadels.services.runtime.rates import Meter
 from citadels.services.site.face import Site
 
@@ -40,7 +41,7 @@ class Letters:
     def enter(self, connection: Connection, letter: Letter, address: str) -> None:
         """Does nothing if the inbox has had its letters for today."""
         inbox = self._inbox(letter, address)
-        connection.execute(select(func.pg_advisory_xact_lock(func.hashtextextended(inbox, 2))))
+        lock_until_commit(connection, "letters", inbox)
         today = letters.c.inbox == inbox, letters.c.at > func.now() - timedelta(days=1)
         if len(connection.execute(select(letters.c.at).where(*today)).all()) < _A_DAY:
             connection.execute(insert(letters).values(inbox=inbox))

@@ -3,12 +3,13 @@
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from sqlalchemy import Connection, delete, func, insert, select, union_all, update
+from sqlalchemy import Connection, delete, insert, select, union_all, update
 
 from citadels.eventstore import Database
 from citadels.services.players.devices import add_device
 from citadels.services.players.schema import devices, former_players, old_passwords, players
 from citadels.services.players.usernames import username_key, username_looks
+from citadels.services.runtime.locks import lock_until_commit
 
 
 class Account(NamedTuple):
@@ -39,8 +40,7 @@ class AccountRows:
 
         def register(connection: Connection) -> bool:
             for look in sorted(username_looks(account.username)):
-                lock = func.pg_advisory_xact_lock(func.hashtextextended(look, 1))
-                connection.execute(select(lock))
+                lock_until_commit(connection, "username", look)
             own = select(players.c.username).where(players.c.id == account.player)
             if connection.scalar(own.with_for_update()) or _is_taken(connection, account.username):
                 return False

@@ -15,6 +15,7 @@ from citadels.eventstore import Database
 from citadels.services.players.schema import guesses
 from citadels.services.players.usernames import username_key
 from citadels.services.runtime.limits import GUESSES, Limits
+from citadels.services.runtime.locks import lock_until_commit
 from citadels.services.runtime.server_key import ServerKey
 from citadels.tables.refusal import Refusal
 
@@ -48,7 +49,7 @@ class PasswordGuesses:
 
     def _count(self, connection: Connection, where: bytes, whose: bytes) -> float:
         """Counts a guess, or else returns how many seconds it must wait."""
-        connection.execute(select(func.pg_advisory_xact_lock(int.from_bytes(where[:7]))))
+        lock_until_commit(connection, "guesses", where.hex())
         age = func.date_part("epoch", func.now() - guesses.c.at)
         earlier = connection.execute(
             select(age, guesses.c.username).where(guesses.c.address == where, _RECENT).order_by(age)

@@ -5,11 +5,12 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 import msgspec
-from sqlalchemy import Connection, Select, delete, func, select, tuple_, update
+from sqlalchemy import Connection, Select, delete, select, tuple_, update
 from sqlalchemy.dialects.postgresql import insert
 
 from citadels.competition.tournament import Summary, Tournament
 from citadels.eventstore import Database
+from citadels.services.runtime.locks import lock_until_commit
 from citadels.services.tournaments.schema import members, tournaments
 from citadels.tables.refusal import Refusal
 
@@ -64,8 +65,7 @@ class TournamentRows:
 
 
 def require_room(connection: Connection, player: str, tournament_id: str) -> None:
-    lock = func.pg_advisory_xact_lock(func.hashtextextended(f"tournaments:{player}", 0))
-    connection.execute(select(lock))
+    lock_until_commit(connection, "tournaments", player)
     if len({*connection.scalars(_unfinished(player))} - {tournament_id}) >= MAX_UNFINISHED:
         raise Refusal("TOO_MANY_TOURNAMENTS", "player_tournaments", limit=MAX_UNFINISHED)
 
