@@ -7,6 +7,7 @@ from contextlib import contextmanager
 
 from tests.examples.pages import ROOT
 from tests.services.events import fetch
+from tests.services.stages import RATED, resigned
 from tests.waiting import until
 
 
@@ -21,14 +22,6 @@ def bridge(site, news):
             process.kill()
 
 
-async def resigned(winner, loser):
-    options = {"rated": True, "time_limit": {"seconds": 600}, "start_when_full": True}
-    game_id = (await winner.CreateGame(setup={"seats": 2}, options=options)).game.id
-    await loser.JoinGame(game_id=game_id)
-    await loser.Resign(game_id=game_id)
-    return game_id
-
-
 async def test_it_announces_each_game_once_through_its_own_crash_and_the_servers(node, tmp_path):
     news, games = tmp_path / "news.txt", []
     news.touch()
@@ -40,12 +33,12 @@ async def test_it_announces_each_game_once_through_its_own_crash_and_the_servers
         site = anyone.node.http_url
         ann, ben = await anyone.player("Ann"), await anyone.player("Ben")
         with bridge(site, news):
-            games.append(await resigned(ann, ben))
+            games.append(await resigned(ann, ben, **RATED))
             await all_announced()
-        games.append(await resigned(ann, ben))
+        games.append(await resigned(ann, ben, **RATED))
     with bridge(site, news):
         async with node(http_port=int(site.rpartition(":")[2])) as anyone:
-            games.append(await resigned(ann.at(anyone), ben.at(anyone)))
+            games.append(await resigned(ann.at(anyone), ben.at(anyone), **RATED))
             await all_announced()
             lines = news.read_text().splitlines()
             assert (await fetch(lines[-1].split()[-1])).body.startswith(b"\x89PNG")
