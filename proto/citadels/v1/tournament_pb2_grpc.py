@@ -92,7 +92,7 @@ class TournamentServiceServicer(object):
         """Enters the caller, or brings them back after a withdrawal. They play from the next round on.
 
         FAILED_PRECONDITION: the last round has begun, or there are 1,000 entrants.
-        PERMISSION_DENIED: the organiser has removed the caller.
+        PERMISSION_DENIED: the organiser has removed or blocked the caller.
         RESOURCE_EXHAUSTED: the caller has 20 tournaments that have not ended, or has joined 10 times.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)

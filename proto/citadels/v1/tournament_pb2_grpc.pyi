@@ -51,7 +51,7 @@ class TournamentServiceStub:
     """Enters the caller, or brings them back after a withdrawal. They play from the next round on.
 
     FAILED_PRECONDITION: the last round has begun, or there are 1,000 entrants.
-    PERMISSION_DENIED: the organiser has removed the caller.
+    PERMISSION_DENIED: the organiser has removed or blocked the caller.
     RESOURCE_EXHAUSTED: the caller has 20 tournaments that have not ended, or has joined 10 times.
     """
     LeaveTournament: _grpc.UnaryUnaryMultiCallable[_tournament_pb2.LeaveTournamentRequest, _tournament_pb2.LeaveTournamentResponse]
@@ -108,7 +108,7 @@ class TournamentServiceAsyncStub(TournamentServiceStub):
     """Enters the caller, or brings them back after a withdrawal. They play from the next round on.
 
     FAILED_PRECONDITION: the last round has begun, or there are 1,000 entrants.
-    PERMISSION_DENIED: the organiser has removed the caller.
+    PERMISSION_DENIED: the organiser has removed or blocked the caller.
     RESOURCE_EXHAUSTED: the caller has 20 tournaments that have not ended, or has joined 10 times.
     """
     LeaveTournament: _aio.UnaryUnaryMultiCallable[_tournament_pb2.LeaveTournamentRequest, _tournament_pb2.LeaveTournamentResponse]  # type: ignore[assignment]
@@ -174,7 +174,7 @@ class TournamentServiceServicer(metaclass=_abc_1.ABCMeta):
         """Enters the caller, or brings them back after a withdrawal. They play from the next round on.
 
         FAILED_PRECONDITION: the last round has begun, or there are 1,000 entrants.
-        PERMISSION_DENIED: the organiser has removed the caller.
+        PERMISSION_DENIED: the organiser has removed or blocked the caller.
         RESOURCE_EXHAUSTED: the caller has 20 tournaments that have not ended, or has joined 10 times.
         """
 

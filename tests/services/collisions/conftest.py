@@ -5,6 +5,7 @@ import pytest
 from citadels.review import _advice, _chances
 from citadels.services.presenting import feed, updates
 from citadels.services.review import reviews
+from citadels.services.runtime import projectors
 from citadels.services.runtime.pool import ProcessPool
 from citadels.services.sharing import drawing
 from tests.services.notices.conftest import _short_waits, push, settled
@@ -17,6 +18,7 @@ def _quick(monkeypatch):
     """Pools work in a thread, reviews hardly search, and a picture is the text of its subject."""
     monkeypatch.setattr(ProcessPool, "run", lambda pool, party, job: asyncio.to_thread(job))
     monkeypatch.setattr(drawing, "draw", lambda subject: repr(subject).encode())
+    monkeypatch.setattr(projectors, "_APPLY_REST", 0.02)
     monkeypatch.setattr(reviews, "_READ_SECONDS", 0.05)
     monkeypatch.setattr(_advice, "never", lambda: True)
     for name in "SCREENING", "CONFIRMING":

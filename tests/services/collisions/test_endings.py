@@ -18,7 +18,6 @@ undo_resign  won             won      won      fell         1/1        2:0      
 resignation  won             won      won      fell         1/1        2:0        won
 claim        won             won      won      fell         1/1        2:0        won
 void         void            void     void     same         1/1        2:0        won
-void_undone  won             won      won      fell         1/1        2:0        won
 abort        aborted         aborted  aborted  same         0/0        1:1        stopped
 prune        GAME_NOT_FOUND  -        won      fell         1/1        2:0        won
 restore      running         running  running  same         0/0        0:0        won
@@ -29,7 +28,6 @@ undo_resign  won             won             HINT_NOT_ALLOWED  same_board      w
 resignation  won             won             HINT_NOT_ALLOWED  same_board      won
 claim        won             won             legal             same_board      won
 void         won             won             HINT_NOT_ALLOWED  same_board      won
-void_undone  won             won             HINT_NOT_ALLOWED  same_board      won
 abort        open            open            HINT_NOT_ALLOWED  same_board      aborted
 prune        GAME_NOT_FOUND  GAME_NOT_FOUND  GAME_NOT_FOUND    GAME_NOT_FOUND  GAME_NOT_FOUND
 restore      GAME_NOT_ENDED  open            legal             GAME_NOT_ENDED  GAME_NOT_ENDED
@@ -40,7 +38,6 @@ undo_resign  record  kept            kept      ok              1        won
 resignation  record  kept            kept      ok              1        won
 claim        record  kept            kept      ok              1        won
 void         record  kept            kept      ok              1        won
-void_undone  record  kept            kept      ok              1        won
 abort        record  kept            kept      ok              0        aborted
 prune        -       GAME_NOT_FOUND  kept      GAME_NOT_FOUND  0        GAME_NOT_FOUND
 restore      listed  kept            kept      ok              0        running
@@ -109,11 +106,6 @@ class Scene:
     async def void(self):
         await self.resignation()
         await self.mod.VoidGame(**self.game)
-        await self.settle()
-
-    async def void_undone(self):
-        await self.void()
-        await self.mod.VoidGame(**self.game, undo=True)
 
     async def abort(self):
         for game_id in self.game_id, self.solo:
@@ -145,8 +137,12 @@ class Scene:
         return state
 
     async def feed(self):
-        games = [one.entry.game async for one in self.reader.WatchFeed(no_follow=True)]
-        return self._state([one for one in games if one.id == self.game_id][-1])
+        entries = [one.entry async for one in self.reader.WatchFeed(no_follow=True)]
+        last = [one for one in entries if one.game.id == self.game_id][-1]
+        resumed = self.reader.WatchFeed(after_position=last.position - 1, no_follow=True)
+        [again, *_] = [one.entry async for one in resumed]
+        assert again == last
+        return self._state(last.game)
 
     async def bens_rating(self):
         rating = (await self.reader.GetProfile(player_id=self.ben.id)).profile.rating

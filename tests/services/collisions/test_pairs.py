@@ -10,6 +10,7 @@ from citadels.services.games import access
 from citadels.services.node.maintenance import Maintenance
 from citadels.services.players import departures, directory
 from citadels.services.players.former_players import FormerPlayers
+from citadels.services.tournaments.pruning import OldTournaments
 from tests.postgres import sql
 from tests.replicas import back_up, restore
 from tests.services.callers import Caller, choose, refused
@@ -142,6 +143,18 @@ async def test_a_pruned_games_void_does_not_pass_to_the_same_request_made_again(
     await lost()
     await settled()
     assert (await ann.GetProfile()).profile.games == 1
+
+
+async def test_a_tournament_made_again_after_a_prune_takes_no_old_result(ann, ben, database):
+    tables = set()
+    for _ in range(2):
+        cup = await Cup.of(ann, ann, ben, rounds=1, request_id="weekly")
+        [game_id] = (await cup.start()).game_ids
+        tables.add(game_id)
+        await ben.Resign(game_id=game_id)
+        await cup.until(lambda now: now.finished)
+        assert await OldTournaments(database).prune(2**45) == 1
+    assert len(tables) == 2
 
 
 async def test_a_players_stream_tells_once_of_a_brief_game_on_a_node_that_sent_no_hint(

@@ -1,10 +1,10 @@
 import pytest
+from sqlalchemy import text
 
 from citadels.services.games import reminders
 from citadels.services.notices import causes, gathering, looking
 from citadels.services.notices.settings import SmtpServer
 from citadels.services.runtime import jobs
-from tests.postgres import sql
 from tests.services.notices.receivers import MailServer, PushService
 from tests.waiting import until
 
@@ -45,12 +45,16 @@ async def anyone(site):
 
 
 @pytest.fixture
-def settled(database_url):
-    """`await settled()`: no reminder, entry of the feed or job of a notice is due or running."""
+def settled(database):
+    """`await settled()`: no reminder, entry of the feed or job is due or running."""
     busy = """
         SELECT 1 FROM games WHERE due_ms < date_part('epoch', now()) * 1000 + 1000
         UNION SELECT 1 FROM outbox
-        UNION SELECT 1 FROM feed_head
-            WHERE position > coalesce((SELECT position FROM checkpoints WHERE name = 'notices'), 0)
+        UNION SELECT 1 FROM feed_head, unnest('{notices,ratings,profiles,tournaments}'::text[]) one
+            WHERE position > coalesce((SELECT position FROM checkpoints WHERE name = one), 0)
         UNION SELECT 1 FROM jobs WHERE holder <> '' OR run_at < now() + interval '2 seconds'"""
-    return lambda: until(lambda: not sql(database_url, busy))
+
+    async def is_idle():
+        return not await database.execute(text(busy))
+
+    return lambda: until(is_idle)

@@ -130,7 +130,9 @@ def _next_round(tournament: Tournament, derive: Derive) -> Paired:
         past = [table.players for paired in tournament.rounds for table in paired.values()]
         tables = pair(points, seats, past)
     # The players are in the id, so that a round paired anew after a restore meets no older game.
-    return Paired(tuple((derive("table", number, *players), players) for players in tables))
+    # So is the time, since a pruned tournament's id can be used again.
+    of_round = "table", str(tournament.summary.created_at), number
+    return Paired(tuple((derive(*of_round, *players), players) for players in tables))
 
 
 def require_organiser(tournament: Tournament, player: str) -> None:
