@@ -4,6 +4,7 @@ import asyncio
 import contextlib
 
 from citadels import bots, engine
+from citadels.services.notices.settings import SmtpServer
 from citadels.services.players.moderation import OperatorActs
 from citadels.tables import records
 from citadels.tables.simulated import history_of
@@ -12,6 +13,7 @@ from tests.postgres import open_database
 from tests.released.stored import ACCOUNT
 from tests.services.callers import Refused, refused
 from tests.services.endings import thrown_away
+from tests.services.notices.receivers import MailServer, PushService, link_in
 from tests.services.stages import duel, lobby
 from tests.waiting import until
 
@@ -33,6 +35,7 @@ async def use_features(url, anyone, ann, ben, cy):
     await moderate(url, ann, cy, troll, table)
     cup = await hold_tournament(ann, ben, cy)
     await play_matched(ann, program)
+    await report_and_block(anyone, ann, ben, cy, table)
     await cy.FindGame(setup={"seats": 5})
 
     reviewed, _ = await thrown_away(ann)
@@ -50,6 +53,8 @@ async def use_features(url, anyone, ann, ben, cy):
         (ben, "ListTournaments", {"mine": True}),
         *[(one, "ListMessages", {"game_id": table}) for one in (ann, ben)],
         (cy, "ListActs", {}),
+        (cy, "ListReports", {"closed_too": True}),
+        (ben, "ListBlocked", {}),
         (anyone, "WatchFeed", {"no_follow": True}),
     ]
 
@@ -98,6 +103,37 @@ async def moderate(url, ann, moderator, troll, table):
     await moderator.VoidPlayer(player=troll.id)
     await moderator.SetMuted(player=troll.id, muted=True)
     await moderator.SetBanned(player=troll.id, banned=True, reason="Spam")
+
+
+async def report_and_block(anyone, ann, ben, moderator, table):
+    """Also a warning, an invitation to the site, and a muted player who erases themselves."""
+    await ann.Report(player_id=ben.id, game_id=table, text="Slow")
+    await moderator.WarnPlayer(player=ben.id, text="Please keep up.")
+    await moderator.CreateSiteInvitation(uses=3, note="The club")
+    gone, account = await anyone.player("Gone"), {"username": "gone", "password": "an old password"}
+    await gone.Register(**account)
+    await ben.BlockPlayer(player_id=(await anyone.player("Pest")).id)
+    await moderator.SetMuted(player=gone.id, muted=True, duration={"seconds": 3600})
+    await gone.ErasePlayer()
+
+
+async def use_notices(start_node):
+    """A player with no game, so that no later node has anything to send to these addresses."""
+    async with PushService() as push, MailServer() as smtp:
+        mail = SmtpServer.at(smtp.url + "?from=site@site.test")
+        async with start_node(push_hosts=(push.origin,), smtp=mail) as anyone:
+            player = await anyone.player("Reader")
+            account = {"username": "reader", "password": "an old password"}
+            await player.Register(**account)
+            changed = await player.ChangePassword(**account, new_password="a new password")
+            player.token = changed.token
+            await player.SetEmail(email="reader@site.test", password="a new password")
+            await anyone.ConfirmEmail(code=link_in(await smtp.until(1)))
+            await player.ChooseNotices(turn_off=["NOTICE_KIND_END"])
+            browser = await push.subscribed(player, label="Phone")
+            await player.SendTestNotice()
+            await browser.until(1)
+            await smtp.until(2)
 
 
 async def hold_tournament(ann, ben, cy):

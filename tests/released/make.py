@@ -11,6 +11,7 @@ import json
 import shutil
 import sys
 import tempfile
+from functools import partial
 from pathlib import Path
 
 import grpc
@@ -29,7 +30,7 @@ from citadels.tables.table import chance_of
 from citadels.v1.table_pb2 import GAME_ORIGIN_MATCHED
 from tests.engine.scenarios import load
 from tests.engine.test_scenarios import CASES
-from tests.released.features import use_features
+from tests.released.features import use_features, use_notices
 from tests.released.stored import answered, kinds, shown
 from tests.services.callers import Caller
 from tests.services.stages import abandoned_duel, duel, finished, has_ended, lobby
@@ -39,10 +40,12 @@ NAMES = ["Ann", "Ben", "Cy", "Dée", "小明", "Flo", "Gus", "Hal"]
 
 
 @contextlib.asynccontextmanager
-async def node(url, **timing):
+async def node(url, push_hosts=(), smtp=None, **timing):
     limits = Limits.named({"games_per_player": 1000})
     timing = Timing(bot_pace=0, **timing)
-    settings = Settings(url, port=0, http_port=0, timing=timing, limits=limits)
+    settings = Settings(
+        url, port=0, http_port=0, timing=timing, limits=limits, push_hosts=push_hosts, smtp=smtp
+    )
     async with run_node(settings) as running, grpc.aio.insecure_channel(running.address) as channel:
         yield Caller(channel)
 
@@ -156,6 +159,7 @@ def is_seeking(game):
 async def make(url, folder):
     async with node(url) as anyone:
         players = [await anyone.player(name) for name in NAMES]
+    await use_notices(partial(node, url))
     await run_out_of_time(url, *players[:2])
     async with node(url) as anyone:
         players = [player.at(anyone) for player in players]

@@ -62,8 +62,11 @@ def unrated(old):
 
 
 def has_forfeit(game):
-    seats = game.get("seats", ()) if "winners" in game else ()
-    return any({"playerId", "bot"} <= set(seat) for seat in seats)
+    """An import names no players. The only imported fork is of a game that its player left."""
+    if "winners" not in game:
+        return False
+    held = any({"playerId", "bot"} <= set(seat) for seat in game.get("seats", ()))
+    return held or {"imported", "forkedFrom"} <= set(game)
 
 
 def kinds(payload):

@@ -7,19 +7,21 @@ from pathlib import Path
 
 import pytest
 
-RELEASE = "7a5c589"
+from citadels.tables.verify import Verifier
+
+RELEASE = "78d6747"
 ROOT = Path(__file__).parents[2]
 SOURCES = ["proto", "engine", "eventstore", "services", "clients/python", "cli"]
 
-# It meets both kinds of response that `WatchGame` has gained, and a refusal.
+# It meets a chat message, a change of name and a refusal.
 PROGRAM = """
-import asyncio, sys, grpc
+import asyncio, sys
 from citadels.client import CitadelsError, Client
 from citadels.v1 import game_pb2
 from citadels.v1.setup_pb2 import Setup
 from citadels.v1.table_pb2 import TableOptions
 
-assert "chat" not in game_pb2.WatchGameResponse.DESCRIPTOR.fields_by_name
+assert "ResignRequest" not in game_pb2.DESCRIPTOR.message_types_by_name
 
 async def main(address):
     async with Client(address) as ann, Client(address) as ben:
@@ -30,10 +32,7 @@ async def main(address):
         await ann.start_game(game)
         updates = ann.watch_game(game)
         asked = await anext(updates)
-        async with grpc.aio.insecure_channel(address) as channel:
-            say = channel.unary_unary("/citadels.v1.ChatService/Say")
-            request = b"\\x0a%c%b\\x12\\x02Hi" % (len(game), game.encode())
-            await say(request, metadata=[("authorization", f"Bearer {ben.token}")])
+        await ben.say(game, "Hi")
         await ben.rename_player("Benedict")
         await ben.replace_token()
         try:
@@ -87,13 +86,12 @@ def test_a_program_on_its_client_works(released, server):
     assert released("-c", PROGRAM, server.address) == "NOT_ON_OFFER\n1 Benedict\ngreedy\n"
 
 
-def test_its_terminal_plays_a_game_whose_record_it_can_verify(released):
+def test_its_terminal_plays_a_game_whose_record_verifies(released):
     def citadels(*words, typed=""):
         return released("-m", "citadels.cli", *words, typed=typed)
 
     played = citadels("play", "--players", "2", "--seed", "old", typed="1\n" * 3000)
     assert "Final scores" in played
     game = played.partition("Game ")[2].partition(".")[0]
-    assert "consistent" in released(
-        "-m", "citadels.cli", "verify", "-", typed=citadels("export", game)
-    )
+    verifier = Verifier(citadels("export", game).encode())
+    assert len(list(verifier)) >= len(verifier.history) > 20

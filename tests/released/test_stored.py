@@ -35,6 +35,7 @@ from tests.services.ratings.results import all_counted
 from tests.waiting import until
 
 VERSIONS = sorted(Path(__file__).parent.glob("format-*"))
+BEFORE_FORFEITS = VERSIONS[:2]
 NEVER = {"lobby_idle": 10**13, "game_idle": 10**13}
 # Their rows last only until a node has dealt with them.
 QUEUES = {
@@ -44,6 +45,7 @@ QUEUES = {
     "allowances",
     "player_changes",
     "jobs",
+    "looks",
     "upgrade_batches",
 }
 UNWRITTEN = {"address", "hurried"}  # one is no longer stored, and the other takes a busy machine
@@ -76,7 +78,9 @@ async def restored(version):
             yield expected, {one: Caller(anyone.channel, tokens[one]) for one in tokens}
 
 
-async def test_every_game_replays_the_same_even_under_a_changed_rule(restored, monkeypatch):
+async def test_every_game_replays_the_same_even_under_a_changed_rule(
+    restored, version, monkeypatch
+):
     gain = Play.gain
     monkeypatch.setattr(Play, "gain", lambda play, seat, gold, why: gain(play, seat, gold + 5, why))
     game = engine.Game.create(engine.read_position('seats = [{characters = ["king"]}, {}]'))
@@ -86,7 +90,8 @@ async def test_every_game_replays_the_same_even_under_a_changed_rule(restored, m
     expected, callers = restored
     for game_id, updates in expected["games"].items():
         host = callers[updates[-1]["game"].get("hostId", "")]
-        today, same = await shown(host, game_id), unforfeited(updates)
+        today = await shown(host, game_id)
+        same = unforfeited(updates) if version[0] in BEFORE_FORFEITS else updates
         assert within(same, today) == same
         if has_forfeit(game := today[-1]["game"]):
             results = sorted(game["results"], key=lambda one: one["place"])
@@ -95,7 +100,7 @@ async def test_every_game_replays_the_same_even_under_a_changed_rule(restored, m
 
 
 @since_format_2
-async def test_accounts_ratings_tournaments_chat_acts_and_the_feed_read_the_same(restored):
+async def test_accounts_ratings_tournaments_chat_acts_and_the_feed_read_the_same(restored, version):
     expected, callers = restored
     assert len(expected["calls"]) > 10
     await until(lambda: all_counted(expected["url"]))
@@ -105,9 +110,9 @@ async def test_accounts_ratings_tournaments_chat_acts_and_the_feed_read_the_same
             old = [entry for entry in old if not entry["game"].get("imported")]
             new = new[: len(old)]
         assert old
-        if name == "GetProfile":  # the upgrade computes ratings again
-            old = unrated(old)
-        old = unlabelled(unforfeited(old))
+        if version[0] in BEFORE_FORFEITS:  # the upgrade computes results and ratings again
+            old = unforfeited(unrated(old) if name == "GetProfile" else old)
+        old = unlabelled(old)
         assert within(old, new) == old, name
     assert (await callers[""].SignIn(**ACCOUNT)).player.name == "Ann"
 
@@ -199,6 +204,7 @@ def test_the_newest_version_has_every_kind_of_event_fact_and_step(version):
     assert waiting - {None} == {question.__struct_config__.tag for question in questions}
 
 
+@of_versions(VERSIONS[:2])
 async def test_the_key_that_hashed_addresses_is_gone_and_rematches_are_still_found(
     restored, version
 ):
