@@ -95,7 +95,7 @@ class Scene:
         await self.resignation()
 
     async def resignation(self):
-        for game_id in self.game_id, self.solo:
+        for game_id in self.solo, self.game_id:  # so that the cup's is the feed's newest entry
             await self.ben.Resign(game_id=game_id)
         await self.settle()
 
