@@ -6,6 +6,7 @@ import signal
 import time
 from functools import partial
 from itertools import pairwise
+from pathlib import Path
 
 import grpc
 import psutil
@@ -55,6 +56,12 @@ def bot_moves_in(updates):
     return [u for u in updates if u.action.kind == ACTION_KIND_MOVED and u.action.seat != 1]
 
 
+def autogroup(pid):
+    """Its name and niceness, where Linux groups processes by session."""
+    file = Path(f"/proc/{pid}/autogroup")
+    return file.read_text().split() if file.exists() else []
+
+
 @pytest.fixture
 async def pool_of():
     background = Background()
@@ -69,6 +76,9 @@ async def test_a_pool_starts_late_runs_low_and_survives_its_processes(pool_of):
     first = await pool.run(ANN, os.getpid)
     assert [worker.pid for worker in workers()] == [first]
     assert psutil.Process(first).nice() == min(19, psutil.Process().nice() + 3)
+    if group := autogroup(first):
+        assert group[0] != autogroup(os.getpid())[0]
+        assert int(group[-1]) == psutil.Process(first).nice()
     with pytest.raises(JobFailed):
         await pool.run(ANN, partial(int, "a hand"))
     assert await pool.run(ANN, os.getpid) == first

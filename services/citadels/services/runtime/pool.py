@@ -103,6 +103,7 @@ class ProcessPool:
             stdin=PIPE,
             stdout=PIPE,
             stderr=DEVNULL,
+            start_new_session=True,  # for its own priority, and since Ctrl-C is for the node
             env={**os.environ, "OPENBLAS_NUM_THREADS": "1"},
         )
 

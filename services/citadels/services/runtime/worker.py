@@ -5,9 +5,11 @@ Both ways, a message is a pickle behind its length.
 
 import os
 import pickle
-import signal
 import struct
 import sys
+import time
+from contextlib import suppress
+from pathlib import Path
 from queue import SimpleQueue
 from threading import Thread
 
@@ -29,9 +31,23 @@ def _read_jobs(jobs: SimpleQueue[bytes]) -> None:
     os._exit(0)
 
 
+def _lower_priority(niceness: int) -> None:
+    """Where Linux groups processes by session, niceness counts only within a group.
+
+    Each of PostgreSQL's processes is a session, so this process's own session is made nice too.
+    """
+    reached = os.nice(niceness)
+    with suppress(OSError):  # there are no such groups
+        for _ in range(50):
+            try:
+                Path("/proc/self/autogroup").write_text(str(reached))
+                return
+            except BlockingIOError:  # Linux takes ten such changes a second
+                time.sleep(0.1)
+
+
 def _serve(niceness: int) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the node, which drains first
-    os.nice(niceness)
+    _lower_priority(niceness)
     answers, sys.stdout = sys.stdout.buffer, sys.stderr
     jobs: SimpleQueue[bytes] = SimpleQueue()
     Thread(target=_read_jobs, args=[jobs], daemon=True).start()
