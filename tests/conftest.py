@@ -63,10 +63,11 @@ def pytest_asyncio_loop_factories():
 
 
 @pytest.fixture(autouse=True)
-def _own_log_handlers():
-    """A command that runs in this process leaves a handler on a stream that its test closes."""
-    root = logging.getLogger()
-    before = set(root.handlers)
+def _own_logging():
+    """A command that runs in this process leaves its level, and a handler on a closed stream."""
+    root, ours = logging.getLogger(), logging.getLogger("citadels")
+    before, level = set(root.handlers), ours.level
     yield
+    ours.setLevel(level)
     for handler in set(root.handlers) - before:
         root.removeHandler(handler)

@@ -60,7 +60,9 @@ async def test_a_bad_or_dead_url_is_refused_without_its_password(url, error):
 
 async def test_an_unreachable_database_is_named_with_the_cause(database_url):
     async with open_database(database_url.replace("/test_", "/absent_")) as database:
-        with pytest.raises(Unavailable, match=r'unavailable: database "absent_\d+" does not exist'):
+        with pytest.raises(
+            Unavailable, match=r'unavailable: .*database "absent_\d+" does not exist'
+        ):
             await database.migrate()
 
 

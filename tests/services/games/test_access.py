@@ -21,6 +21,9 @@ GAME_CALLS = {
     "GetHint": ("running", [NO_TOKEN, "NOT_SEATED", "HINT_NOT_ALLOWED", "HINT_NOT_ALLOWED"]),
     "GetChances": ("open", ["GAME_NOT_STARTED"] * 4),
     "MakeMove": ("running", [NO_TOKEN, "NOT_SEATED", "NOT_YOUR_MOVE", OK]),
+    "CheckMove": ("running", [NO_TOKEN, "NOT_SEATED", "NOT_YOUR_MOVE", OK]),
+    "GetPreview": ("running", [OK, OK, OK, OK]),
+    "Report": ("running", [NO_TOKEN, OK, "BAD_REQUEST", OK]),
     "TakeBack": ("running", [NO_TOKEN, "NOT_SEATED", *["TAKE_BACK_NOT_ALLOWED"] * 2]),
     "Resign": ("running", [NO_TOKEN, "NOT_SEATED", OK, "GAME_ENDED"]),
     "ClaimWin": ("running", [NO_TOKEN, "NOT_SEATED", *["CLAIM_NOT_ALLOWED"] * 2]),
@@ -67,6 +70,18 @@ OTHER_CALLS = {
     "StartTournament": [NO_TOKEN, "TOKEN_INVALID", "TOURNAMENT_NOT_FOUND"],
     "CancelTournament": [NO_TOKEN, "TOKEN_INVALID", "TOURNAMENT_NOT_FOUND"],
     "RemoveEntrant": [NO_TOKEN, "TOKEN_INVALID", "TOURNAMENT_NOT_FOUND"],
+    "ChangeTournamentCode": [NO_TOKEN, "TOKEN_INVALID", "TOURNAMENT_NOT_FOUND"],
+    "ListOwnReports": [NO_TOKEN, "TOKEN_INVALID", OK],
+    "GetNotices": [OK, "TOKEN_INVALID", OK],
+    "ChooseNotices": [NO_TOKEN, "TOKEN_INVALID", OK],
+    "SubscribePush": [NO_TOKEN, "TOKEN_INVALID", "BAD_REQUEST"],
+    "UnsubscribePush": [NO_TOKEN, "TOKEN_INVALID", OK],
+    "SendTestNotice": [NO_TOKEN, "TOKEN_INVALID", OK],
+    "SetEmail": [NO_TOKEN, "TOKEN_INVALID", OK],
+    "ConfirmEmail": ["BAD_CODE"] * 3,
+    "UnsubscribeEmail": ["BAD_CODE"] * 3,
+    "RequestPasswordReset": ["NO_EMAIL"] * 3,
+    "ResetPassword": ["BAD_CODE"] * 3,
     "CreateGame": [NO_TOKEN, "TOKEN_INVALID", OK],
     "FindGame": [NO_TOKEN, "TOKEN_INVALID", OK],
     "ImportGame": [NO_TOKEN, "TOKEN_INVALID", OK],
@@ -117,6 +132,7 @@ async def request_for(name, stage, host, player, private):
         "ChangeSeat": {"seat": 3},
         "ClearSeat": {"seat": 2},
         "BarPlayer": {"player_id": player.id},
+        "Report": {"player_id": player.id},
         "ReplaceWithBot": {"seat": 2},
         "StartGame": {"fill_with_bots": True},
     }.get(name, {})
@@ -124,6 +140,11 @@ async def request_for(name, stage, host, player, private):
         fields = {"player_id": (await host.player("Cy")).id}
     if name == "MakeMove":
         fields = {"prompt_revision": 4, "move": first_move(await host.now(game_id))}
+    if name == "CheckMove":
+        fields = {
+            "prompt_revision": 4,
+            "notation": (await host.now(game_id)).view.prompt.offers[0].notation,
+        }
     return {"game_id": game_id, **fields}
 
 

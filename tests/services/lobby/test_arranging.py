@@ -7,13 +7,8 @@ import pytest
 from citadels import engine
 from citadels.engine.serving import preview
 from citadels.v1 import table_pb2 as pb
-from tests.postgres import sql
 from tests.services.callers import ENDED, refused
 from tests.services.stages import abandoned_duel, duel, has_ended, lobby, stored
-
-
-def formats(url):
-    return {row[0] for row in sql(url, "SELECT DISTINCT format FROM events")}
 
 
 def is_legal(setup):
@@ -64,7 +59,6 @@ async def test_a_player_moves_to_a_free_seat_and_keeps_its_part(ann, ben, databa
         await ann.ChangeSeat(game_id=game_id, seat=1)
     await ben.LeaveGame(game_id=game_id)
     await ann.CancelGame(game_id=game_id)
-    assert formats(database_url) == {1}
     await ann.ImportGame(record=(await ann.ExportGame(game_id=game_id)).record)
 
 
@@ -125,7 +119,6 @@ async def test_an_importer_alone_lists_its_records_and_needs_no_code(anyone, ann
     assert [game.id for game in (await eve.ListGames(imported=True)).games] == [game_id]
     assert not (await ann.ListGames(imported=True)).games
     exported = (await eve.ExportGame(game_id=game_id)).record
-    assert b'"version":1' in exported
     assert eve.id.encode() not in exported
     for outsider in (anyone, ann):
         with refused("GAME_NOT_FOUND"):

@@ -9,9 +9,9 @@ from grpc import StatusCode
 from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 
-from citadels.engine.text import Sentence, preferred_language
+from citadels.engine.text import Sentence
 from citadels.services.ports.calls import REASON_TRAILER, Call
-from citadels.services.ports.failures import Failure, to_failure
+from citadels.services.ports.failures import Failure, accepted_language, to_failure
 from citadels.services.ports.visit import Visit
 from citadels.tables.refusal import Refusal
 
@@ -61,7 +61,7 @@ def wrong_request(
     request: Request, status: int, advice: Sentence, headers: Mapping[str, str] | None = None
 ) -> Response:
     """Refuses an address, a method or a content type, and says what to send instead."""
-    language = preferred_language(request.headers.get("accept-language", ""))
+    language = accepted_language(request.headers.get("accept-language", ""))
     failure = to_failure(Refusal("BAD_REQUEST", advice), language)
     # Connect's clients take this code to mean that the server is older than they are.
     code = StatusCode.UNIMPLEMENTED if status == HTTPStatus.NOT_FOUND else failure.code
