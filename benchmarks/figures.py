@@ -59,7 +59,7 @@ def with_rows(page: str, part: str, figures: Sequence[Figure]) -> str:
     old = re.search(rf"(?:^\| `{part}` \|.*\n)+", page, re.MULTILINE)
     if old is None:
         raise LookupError(f"The page has no row of {part}.")
-    rows = [f"| `{part}` | {f.label} | {f.text} | {f.verdict} |\n" for f in figures if not f.detail]
+    rows = [f"| `{part}` | {f.label} | {f.text} |\n" for f in figures if not f.detail]
     return page[: old.start()] + "".join(rows) + page[old.end() :]
 
 

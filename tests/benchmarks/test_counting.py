@@ -152,9 +152,9 @@ def test_a_missed_target_is_marked():
 
 
 def test_a_parts_new_rows_replace_only_its_own():
-    old, kept = "| `a` | Old | 7 |  |\n" * 2, "| `ab` | Kept | 8 |  |\n\n- `a` is told of here.\n"
+    old, kept = "| `a` | Old | 7 |\n" * 2, "| `ab` | Kept | 8 |\n\n- `a` is told of here.\n"
     figures = [Figure("a", "New", 1, most=2), Figure("b", "Aside", 2).as_detail()]
-    assert with_rows(old + kept, "a", figures) == "| `a` | New | 1 | 2 or less |\n" + kept
+    assert with_rows(old + kept, "a", figures) == "| `a` | New | 1 |\n" + kept
 
 
 def test_the_capacity_plan_follows_from_the_figures():

@@ -113,7 +113,10 @@ class Scene:
 
     async def prune(self):
         await self.resignation()
-        assert await self.operator.prune(-60_000, dry_run=False) == 2
+        assert await self.operator.prune(-60_000, dry_run=False) == 1  # not the reported game
+        [report] = (await self.mod.ListReports()).reports
+        await self.mod.CloseReport(report_id=report.id)
+        assert await self.operator.prune(-60_000, dry_run=False) == 1
 
     async def restore(self):
         await back_up(self.url, self.dump)
@@ -204,11 +207,11 @@ class Scene:
         return "kept" if (await self.reader.ListMessages(**self.game)).messages else "lost"
 
     async def evidence(self):
-        [report] = (await self.moderator.ListReports()).reports
+        [report] = (await self.moderator.ListReports(closed_too=True)).reports
         return "kept" if report.messages else "lost"
 
     async def reported_game(self):
-        [report] = (await self.moderator.ListReports()).reports
+        [report] = (await self.moderator.ListReports(closed_too=True)).reports
         await self.moderator.OpenReportedGame(report_id=report.id, **self.game)
 
     async def dossier(self):

@@ -2,7 +2,7 @@
 
 from datetime import timedelta
 
-from sqlalchemy import ARRAY, BigInteger, Column, DateTime, Text, update
+from sqlalchemy import ARRAY, BigInteger, Column, DateTime, Text, func, select, update
 from sqlalchemy.dialects.postgresql import JSONB
 
 from citadels.services.runtime.schema import OlderThan, declare, rows_by
@@ -24,4 +24,5 @@ reports = declare(
     # Reports about the player would tell who filed them.
     export=rows_by("reporter_id", "at", "state", "player_name", "game_ids", "text"),
     prune=OlderThan("at", KEPT),
+    spares=lambda t: select(func.unnest(t.c.game_ids)).where(t.c.state == "open"),
 )

@@ -49,12 +49,14 @@ class OlderThan(NamedTuple):
 
 Erase = Callable[[Table, str], Executable]  # takes a player's id. It must be safe to repeat
 Export = Callable[[Table, str], Select[Any]]  # the player's own rows, with nobody's secrets
+Spares = Callable[[Table], Select[Any]]  # the ids of games that must not be pruned yet
 
 
 class Care(NamedTuple):
     erase: Erase | Never
     export: Export | Never
     prune: WithGame | OlderThan | Never
+    spares: Spares | None = None
 
 
 def declare(
@@ -63,8 +65,9 @@ def declare(
     erase: Erase | Never,
     export: Export | Never,
     prune: WithGame | OlderThan | Never,
+    spares: Spares | None = None,
 ) -> Table:
-    return Table(name, metadata, *columns, info={Care: Care(erase, export, prune)})
+    return Table(name, metadata, *columns, info={Care: Care(erase, export, prune, spares)})
 
 
 def impersonal(table: Table, reason: str) -> Table:
@@ -94,6 +97,11 @@ def exports(player: str) -> Iterator[tuple[str, Select[Any]]]:
     for table, care in _declared():
         if not isinstance(care.export, Never):
             yield table.name, care.export(table, player)
+
+
+def spared_games(connection: Connection) -> set[str]:
+    asked = (care.spares(table) for table, care in _declared() if care.spares)
+    return {game_id for query in asked for game_id in connection.scalars(query)}
 
 
 def prune_games(game_ids: Sequence[str], connection: Connection) -> None:

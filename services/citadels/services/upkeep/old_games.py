@@ -10,6 +10,7 @@ from citadels.eventstore import Database, EventStore
 from citadels.services.games import lists
 from citadels.services.games.pruning import delete_games
 from citadels.services.runtime.pacing import paced
+from citadels.services.runtime.schema import spared_games
 from citadels.tables.table import Outline
 
 _BATCH = 200
@@ -34,11 +35,12 @@ async def prune_old_games(
 ) -> int:
     """Says how many it has deleted, or would."""
     before, pruned = (keeping.since, ""), 0
+    spared = await database.run(spared_games)
     while page := await store.listed(lists.ENDED, before, _BATCH):
         old = [
             row.game_id
             async for row in paced(page)
-            if not keeping.keeps(lists.outline_from(row.summary))
+            if row.game_id not in spared and not keeping.keeps(lists.outline_from(row.summary))
         ]
         if old and not dry_run:
             await delete_games(database, store, old)
