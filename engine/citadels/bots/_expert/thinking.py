@@ -46,7 +46,7 @@ class Level(NamedTuple):
 
 
 LEVELS = {
-    "easy": Level("rival", whim=3, sloppiness=3),
+    "easy": Level("rival", whim=3, sloppiness=4.5),
     "normal": Level("player", whim=1, sloppiness=1),
     "hard": Level("player", whim=0.9, searches=True),
 }
