@@ -35,7 +35,7 @@ def test_friends_gather_at_a_private_table(tables, visit):
     expect(friend.get_by_role("heading", name="This game cannot be shown")).to_be_visible()
     friend.get_by_label("Invite code").fill(host.locator("code").inner_text().lower())
     button(friend, "Go to the table").click()
-    expect(friend).to_have_url(link)
+    expect(friend).to_have_url(link.replace("/game/", "/#/game/"))
     friend.get_by_label("Your name").fill("Bo")
     button(friend, "Take a seat").click()
     confirm(host, "Remove Bo")

@@ -16,7 +16,7 @@ from citadels.tables.table import Table
 if TYPE_CHECKING:
     from citadels.review import Reason
 
-NICENESS = 19
+NICENESS = 12  # any nicer, and a review on a busy machine would hardly move
 PART_SECONDS = 0.5  # of a review at a time, so that hints and other reviews get their turn
 PATIENCE_SECONDS = 12  # for a hint or live chances
 

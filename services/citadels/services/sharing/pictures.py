@@ -16,7 +16,7 @@ from citadels.services.sharing.subjects import Subject
 PICTURES = Rate("pictures", 60, 120, Sentence("rate_of_pictures"))
 
 _KEPT_BYTES = 16 * 2**20
-_NICENESS = 15
+_NICENESS = 10
 
 
 class Pictures:
