@@ -166,4 +166,5 @@ def test_each_type_mirrors_its_message(message):
     name = "SeenFact" if message.name == "Fact" else message.name
     mirror = next(vars(module)[name] for module in (board, moves, origins) if name in vars(module))
     by_server = {"text", "label", "notation", "revision", "deadline", "terms"}
+    by_server |= {"take_back_revision"}
     assert set(mirror.__struct_fields__) == {field.name for field in message.fields} - by_server

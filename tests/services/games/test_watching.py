@@ -3,6 +3,7 @@ import hashlib
 
 from citadels.eventstore.group_commit import GroupCommit
 from citadels.services.games import folding, streams
+from citadels.services.games.access import Access
 from citadels.services.runtime import broadcast
 from citadels.v1 import table_pb2 as pb
 from tests.services.callers import refused
@@ -157,6 +158,13 @@ async def test_streams_that_resume_together_share_the_folding(node, monkeypatch)
     folded, evolve = [], folding.evolve
     monkeypatch.setattr(folding, "evolve", lambda *step: folded.append(1) or evolve(*step))
     monkeypatch.setattr(folding, "_PAGE", 7)
+    together, game = asyncio.Barrier(18), Access.game
+
+    async def once_all_have_come(*arguments):
+        await together.wait()
+        return await game(*arguments)
+
+    monkeypatch.setattr(Access, "game", once_all_have_come)
 
     async def resume(behind):
         after = len(whole) - behind

@@ -57,7 +57,7 @@ def try_more(tried: Sequence[Tried], worlds: Sequence[World], stop: Stop = never
     return True
 
 
-class Stakes(NamedTuple):
+class RaceStakes(NamedTuple):
     """How moves tend to differ at one stage of a game, in the units of `_scores`."""
 
     chance_share: float
@@ -73,7 +73,7 @@ class Stakes(NamedTuple):
 def race(
     tried: list[Tried],
     liking: Sequence[float],
-    stakes: Stakes,
+    stakes: RaceStakes,
     likely: LikelyWorlds,
     passes: Sequence[int],
     stop: Stop,
@@ -98,11 +98,11 @@ def race(
     return racing + dropped
 
 
-def _scores(tried: Tried, stakes: Stakes) -> Floats:
+def _scores(tried: Tried, stakes: RaceStakes) -> Floats:
     return tried.utilities + np.float32(stakes.chance_share) * (tried.chances - tried.utilities)
 
 
-def _lead(move: Tried, over: Tried, likings: dict[Tried, float], stakes: Stakes) -> NormalDist:
+def _lead(move: Tried, over: Tried, likings: dict[Tried, float], stakes: RaceStakes) -> NormalDist:
     """By how much one move is better than another: the policy's guess, updated by the worlds."""
     leads = _scores(move, stakes) - _scores(over, stakes)
     guess = stakes.policy_weight * (likings[move] - likings[over])

@@ -7,7 +7,7 @@ import numpy as np
 
 from citadels.bots._expert.network import Batch, Floats, trained
 from citadels.bots._expert.options import move_of
-from citadels.bots._expert.race import Stakes, Tried, race
+from citadels.bots._expert.race import RaceStakes, Tried, race
 from citadels.bots._expert.search import Line, Stop
 from citadels.bots._expert.worlds import LikelyWorlds, any_world
 from citadels.engine import Knowledge, Move
@@ -28,12 +28,12 @@ class Stage(NamedTuple):
     """A move is tried if the policy's logarithm for it is within this of the favourite's."""
     passes: tuple[int, ...]
     """The worlds that each pass adds, for a pick or a target. Other moves need half as many."""
-    stakes: Stakes
+    stakes: RaceStakes
 
 
-EARLY = Stage(4, 5, (6, 8, 12), Stakes(0.25, 0.0045, 0.022, 0.05))
-MIDDLE = Stage(5, 7, (6, 8, 12, 14), Stakes(0.5, 0.006, 0.036, 0.1))
-LATE = Stage(9, 20, (8, 12, 16, 24), Stakes(0.75, 0.005, 0.045, 0.14))
+EARLY = Stage(4, 5, (6, 8, 12), RaceStakes(0.25, 0.0045, 0.022, 0.05))
+MIDDLE = Stage(5, 7, (6, 8, 12, 14), RaceStakes(0.5, 0.006, 0.036, 0.1))
+LATE = Stage(9, 20, (8, 12, 16, 24), RaceStakes(0.75, 0.005, 0.045, 0.14))
 
 
 class Level(NamedTuple):

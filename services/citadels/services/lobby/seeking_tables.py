@@ -70,6 +70,8 @@ class SeekingTables:
                     await self._games.change(game_id, partial(unseat, players=gone))
                 elif blocked.among(table.members) or any(takes_all(one, table) for one in others):
                     await self._merge(game_id)
+                    # They may have moved to a table that is further down this list.
+                    present |= {(other, one) for other in tables for one in table.members}
                 elif not await self._matches.start_if_ready(game_id, table):
                     others.append(table)
 

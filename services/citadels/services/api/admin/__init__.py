@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from citadels.services.api.admin.games import GameCalls
+from citadels.services.api.admin.games import AdminGameCalls
 from citadels.services.api.admin.players import PlayerCalls
 from citadels.services.api.admin.reports import ReportCalls
 from citadels.services.api.admin.site import SiteCalls
@@ -11,5 +11,5 @@ from citadels.v1 import admin_pb2 as pb
 
 
 @dataclass(frozen=True)
-class AdminService(GameCalls, PlayerCalls, ReportCalls, SiteCalls, Service):
+class AdminService(AdminGameCalls, PlayerCalls, ReportCalls, SiteCalls, Service):
     DESCRIPTOR = pb.DESCRIPTOR.services_by_name["AdminService"]

@@ -22,7 +22,7 @@ from citadels.v1 import admin_pb2 as pb
 
 
 @dataclass(frozen=True)
-class GameCalls(Moderating):
+class AdminGameCalls(Moderating):
     acts: Acts
     games: Games
     stakes: Stakes
