@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import gc
 
 import pytest
 
@@ -55,6 +56,7 @@ async def test_a_commit_that_the_standby_lacks_stays_unseen_and_piles_nothing_up
             new = writer.append(f"new {number}", 1, events(1), None)
             assert set(await outcomes(retry, new, heartbeat.beat())) == {Unavailable}
         assert await values(reader, "g") == [1, 2]
+        gc.collect()  # which closes a connection that was cancelled while psycopg opened it
         await until(lambda: len(sql(url, BACKENDS)) <= 3)  # the reader, the append and a new one
 
         pair[1].start()
