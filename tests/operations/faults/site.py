@@ -163,9 +163,16 @@ class Site:
         await until(lambda: self.links[place].doom is None)
 
     async def _start(self, place):
-        node = self._stack.enter_context(Node(self.links[place].url, patch=self._patch))
+        """As a service manager does, it starts a node again whose database was too slow."""
+        for tries_left in 2, 1, 0:
+            node = self._stack.enter_context(Node(self.links[place].url, patch=self._patch))
+            try:
+                self.serving[place] = await node.ready()
+                break
+            except AssertionError:
+                if not tries_left or "did not answer in time" not in node.err:
+                    raise
         self.nodes.append(node)
-        self.serving[place] = await node.ready()
         self.callers[place] = await self._stack.enter_async_context(node.calling())
 
 
