@@ -17,6 +17,7 @@ class Look(NamedTuple):
     player: str
     game_id: str
     begins: bool
+    saw_the_end: bool = False
 
 
 class Watching:
@@ -58,7 +59,7 @@ class Watching:
         finally:
             game.remove_watcher(watcher)
             if player:
-                self.looked.publish(Look(player, game.id, begins=False))
+                self.looked.publish(Look(player, game.id, False, game.table.ended))
 
     async def replay(
         self, game: LiveGame, after: int, caller: Caller

@@ -49,7 +49,7 @@ class Looking:
         watching.looked.subscribe(self._looked)
 
     async def has_looked(self, player: str, game_id: str, since: int) -> bool:
-        if (player, game_id) in self._open:
+        if (player, game_id) in self._open or self._unshared.get((player, game_id), 0) > since:
             return True
         values = {"player": player, "game": game_id, "since": since}
         return bool(await self._database.execute(_LOOKED, values))
@@ -66,6 +66,8 @@ class Looking:
     def _looked(self, look: Look) -> None:
         key = look.player, look.game_id
         self._open[key] += 1 if look.begins else -1
-        self._unshared[key] = self._now() + (_LASTS if self._open[key] else 0)
+        # Clocks differ a little, so a look that closed with its game could seem to precede the end.
+        lasts = self._open[key] or look.saw_the_end
+        self._unshared[key] = self._now() + (_LASTS if lasts else 0)
         if not self._open[key]:
             del self._open[key]
