@@ -21,7 +21,7 @@ from benchmarks.scripts import script
 from benchmarks.wires import Wires, in_batches
 
 _NODES = 4
-_GAMES, _WARM_UP, _MOVES = 24, 500, 2000
+_GAMES, _WARM_UP, _MOVES = 34, 500, 2000
 _ROUNDS = 3
 
 Site = Callable[[Rig], AbstractContextManager[Sequence[Server]]]  # clients call the first
