@@ -18,8 +18,8 @@ from citadels.services.ports.query import query_as_json
 from citadels.services.runtime.pacing import next_slice
 
 _GRPC_WEB = {"application/grpc-web", *(f"application/grpc-web+{codec}" for codec in CODECS)}
-_UNARY = {f"application/{codec}" for codec in CODECS} | _GRPC_WEB
-_STREAMING = {f"application/connect+{codec}" for codec in CODECS} | _GRPC_WEB
+_UNARY = {f"application/{codec}" for codec in CODECS}
+_STREAMING = {f"application/connect+{codec}" for codec in CODECS}
 
 
 class HttpApi:
@@ -61,7 +61,7 @@ class _CallRoute:
         if content_type in _GRPC_WEB:
             return self._connect.serve
         media_type = content_type.partition(";")[0].strip().lower()
-        if media_type in (_STREAMING if call.streams else _UNARY) - _GRPC_WEB:
+        if media_type in (_STREAMING if call.streams else _UNARY):
             return self._connect.serve
         if self._events and media_type == "application/json":
             return self._events

@@ -19,6 +19,7 @@ class ReportMessages:
     async def whole(self, reports: Sequence[Filed], moderator: str) -> list[pb.PlayerReport]:
         named = {one for *_, report in reports for one in (report.reporter_id, report.other_id)}
         names = await self._directory.names(named - {""})
+        playing = await lists.unfinished_games(self._store, moderator) if reports else []
         messages = [own_report(filed) for filed in reports]
         for message, (*_, report) in zip(messages, reports, strict=True):
             message.reporter_name = names.get(report.reporter_id, "")
@@ -26,17 +27,21 @@ class ReportMessages:
             message.pattern = pb.ReportPattern.Value(
                 f"REPORT_PATTERN_{report.pattern.upper() or 'UNSPECIFIED'}"
             )
-            message.messages.extend(await self.quoted(report.messages, moderator))
+            message.messages.extend(_readable(report.messages, playing))
         return messages
 
     async def quoted(self, said: Sequence[Quote], moderator: str) -> list[pb.PastMessage]:
-        """Leaves out the moderator's own unfinished games, whose spectators they must not hear."""
         playing = await lists.unfinished_games(self._store, moderator) if said else []
-        return [
-            pb.PastMessage(id=one.id, game_id=one.game_id, text=one.text, time=timestamp(one.at))
-            for one in said
-            if one.game_id not in playing
-        ]
+        return _readable(said, playing)
+
+
+def _readable(said: Sequence[Quote], playing: Sequence[str]) -> list[pb.PastMessage]:
+    """Leaves out the moderator's own unfinished games, whose spectators they must not hear."""
+    return [
+        pb.PastMessage(id=one.id, game_id=one.game_id, text=one.text, time=timestamp(one.at))
+        for one in said
+        if one.game_id not in playing
+    ]
 
 
 def own_report(filed: Filed) -> pb.PlayerReport:
