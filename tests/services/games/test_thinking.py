@@ -57,7 +57,7 @@ def bot_moves_in(updates):
 
 
 def autogroup(pid):
-    """Its name and niceness, where Linux groups processes by session."""
+    """Its name and niceness, if Linux has put it in a session's group."""
     file = Path(f"/proc/{pid}/autogroup")
     return file.read_text().split() if file.exists() else []
 
@@ -77,7 +77,7 @@ async def test_a_pool_starts_late_runs_low_and_survives_its_processes(pool_of):
     assert [worker.pid for worker in workers()] == [first]
     assert psutil.Process(first).nice() == min(19, psutil.Process().nice() + 3)
     if group := autogroup(first):
-        assert group[0] != autogroup(os.getpid())[0]
+        assert group[0] not in autogroup(os.getpid())
         assert int(group[-1]) == psutil.Process(first).nice()
     with pytest.raises(JobFailed):
         await pool.run(ANN, partial(int, "a hand"))

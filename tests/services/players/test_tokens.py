@@ -1,4 +1,5 @@
 import asyncio
+import re
 import uuid
 
 import pytest
@@ -14,11 +15,11 @@ from tests.waiting import until
 
 @pytest.fixture
 def player_queries(monkeypatch):
-    """The statements that read the tables of players and devices."""
+    """The queries of players and devices, without the background's writes that consult them."""
     seen, execute = [], Database.execute
 
     async def counted(self, statement, *more, **options):
-        if "FROM players" in str(statement) or "FROM devices" in str(statement):
+        if re.match(r"(?s)SELECT .*FROM (players|devices)", str(statement)):
             seen.append(statement)
         return await execute(self, statement, *more, **options)
 
