@@ -77,7 +77,7 @@ PARTS = {
 
 _PAGE = ROOT / "docs" / "performance.md"
 _NOT_ON_THE_PAGE = frozenset({"machine", "encoding", "history", "length", "growth", "ratings"})
-_PART_SECONDS = 900
+_PART_SECONDS = 1800
 
 
 def main() -> None:

@@ -21,7 +21,7 @@ from benchmarks.scripts import script
 from benchmarks.wires import Wires, in_batches
 
 _NODES = 4
-_GAMES, _WARM_UP, _MOVES = 34, 500, 2000
+_GAMES, _WARM_UP, _MOVES = 50, 3000, 2000
 _ROUNDS = 3
 
 Site = Callable[[Rig], AbstractContextManager[Sequence[Server]]]  # clients call the first
@@ -75,11 +75,13 @@ async def measure(rig: Rig, rounds: int = _ROUNDS) -> list[Figure]:
         pairs = [(one.usage, other.usage) for one, other in zip(costs[name], alone, strict=True)]
         cpu = [one.cpu / other.cpu for one, other in pairs]
         postgres = [one.postgres / other.postgres for one, other in pairs]
+        load = [one.load / other.load for one, other in pairs]
         figures += [
             usual(f"{name}_vs_one", f"A move's CPU {where}, over that on one node", cpu, "×", most),
             usual(
                 f"{name}_postgres_vs_one", "PostgreSQL's, likewise", postgres, "×", most_postgres
             ),
+            usual(f"{name}_load_vs_one", "The load's own, for the same work", load, "×"),
             *_details(name, where, costs[name]),
         ]
     return figures

@@ -1,6 +1,5 @@
 import asyncio
 import random
-import time
 from functools import partial
 
 import psycopg
@@ -13,15 +12,13 @@ from tests.waiting import until
 
 
 @pytest.fixture
-def busy(monkeypatch):
-    """The event loop seems never to be idle, until the function that this gives is called."""
-    monkeypatch.setattr(batching, "thread_time", lambda: 2 * time.perf_counter())
-    return lambda: monkeypatch.setattr(batching, "thread_time", lambda: 0)
-
-
-@pytest.fixture
 def endless_wait(monkeypatch):
+    monkeypatch.setattr(batching, "_PATIENCE", 1e12)
     monkeypatch.setattr(batching, "_LONGEST_WAIT", 1e6)
+
+
+async def together(store, revision, game_ids):
+    await asyncio.gather(*(store.append(each, revision, events(0), None) for each in game_ids))
 
 
 async def test_appends_made_together_share_a_transaction(store, commits, database_url):
@@ -30,7 +27,7 @@ async def test_appends_made_together_share_a_transaction(store, commits, databas
     assert sql(database_url, "SELECT count(DISTINCT xmin::text) FROM events") == [(1,)]
 
 
-@pytest.mark.usefixtures("busy", "endless_wait")
+@pytest.mark.usefixtures("endless_wait")
 async def test_a_lone_append_waits_for_no_batch(store, commits):
     for game_id, revision in [("a", 1), ("a", 2), ("b", 1), ("c", 1), ("a", 3)]:
         await store.append(game_id, revision, events(0), None)
@@ -38,27 +35,29 @@ async def test_a_lone_append_waits_for_no_batch(store, commits):
 
 
 @pytest.mark.usefixtures("endless_wait")
-async def test_a_busy_writer_gathers_appends_that_trickle_in(store, commits, busy):
+async def test_games_that_shared_a_commit_share_the_next_though_they_trickle_in(store, commits):
+    await together(store, 1, "abcde")
     appends = []
-    for number in range(9):
-        appends.append(asyncio.create_task(store.append(f"g{number}", 1, events(0), None)))
-        if number:
-            await asyncio.sleep(0.005)
-    busy()
+    for game_id in "abcde":
+        appends.append(asyncio.create_task(store.append(game_id, 2, events(0), None)))
+        await asyncio.sleep(0.005)
     await asyncio.gather(*appends)
-    assert commits == [9]
+    assert commits == [5, 5]
 
 
-@pytest.mark.usefixtures("busy", "endless_wait")
+@pytest.mark.usefixtures("endless_wait")
 async def test_a_full_batch_waits_for_nothing(store, commits):
-    await asyncio.gather(*(store.append(f"g{n}", 1, events(0), None) for n in range(128)))
-    assert commits == [128]
+    await together(store, 1, [f"g{n}" for n in range(256)])
+    await together(store, 2, [f"g{n}" for n in range(128)])
+    assert commits == [128] * 3
 
 
-@pytest.mark.usefixtures("busy")
-async def test_appends_wait_only_so_long_on_a_node_that_is_never_idle(store, commits):
-    await asyncio.gather(*(store.append(game_id, 1, events(0), None) for game_id in "ab"))
-    assert commits == [2]
+async def test_an_append_waits_only_once_for_company_that_does_not_come(store, commits, request):
+    await together(store, 1, "ab")
+    request.getfixturevalue("endless_wait")
+    for revision in 2, 3:
+        await together(store, revision, "a")
+    assert commits == [2, 1, 1]
 
 
 async def test_only_a_stored_append_is_followed_up_even_if_its_caller_has_gone(store):

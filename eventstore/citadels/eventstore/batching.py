@@ -2,7 +2,8 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable, Collection, Iterable, Mapping
-from time import perf_counter, thread_time
+from contextlib import suppress
+from time import monotonic
 from typing import Any, Generic, TypeVar
 
 from citadels.eventstore.errors import Unavailable
@@ -11,13 +12,15 @@ K = TypeVar("K")
 T = TypeVar("T")
 V = TypeVar("V")
 
-_LONGEST_WAIT = 0.02  # seconds
-_GLANCE = 0.001
-_BUSY = 0.3  # the loop is busy if other work takes this share of a glance
+_PATIENCE = 8  # the longest wait for company, as a multiple of the last run's length
+_LONGEST_WAIT = 0.05  # seconds
 
 
 class Batcher(Generic[T]):
     """Runs whatever was submitted during the last run. Up to `at_once` full batches run together.
+
+    Those who were just served tend to come back, so a batch waits for as many items as the last run
+    had in it and behind it. It waits longer when runs are slow, and a lone caller never waits.
 
     If a run raises, its items and all that wait are failed, so that they share one timeout.
     """
@@ -34,12 +37,16 @@ class Batcher(Generic[T]):
         self._most = most
         self._at_once = at_once
         self._waiting: list[T] = []
-        self._had_company = False
+        self._expected = 1
+        self._patience = 0.0
+        self._gathered = asyncio.Event()
         self._runners: set[asyncio.Task[Any]] = set()
 
     def submit(self, item: T) -> None:
         """Queues an item. It is run even if its caller stops waiting."""
         self._waiting.append(item)
+        if len(self._waiting) >= self._expected:
+            self._gathered.set()
         overflowing = len(self._waiting) >= self._most and len(self._runners) < self._at_once
         if overflowing or not self._runners:
             self._runners.add(asyncio.create_task(self._run_all()))
@@ -49,12 +56,14 @@ class Batcher(Generic[T]):
         try:
             while self._waiting:
                 batch = []
-                if self._had_company or len(self._waiting) > 1:
-                    await self._lull()
+                if len(self._waiting) < self._expected:
+                    await self._gather()
                 batch, self._waiting = self._waiting[: self._most], self._waiting[self._most :]
-                self._had_company = len(batch) > 1
                 if batch:
+                    began = monotonic()
                     await self._run(batch)
+                    self._patience = min(_PATIENCE * (monotonic() - began), _LONGEST_WAIT)
+                    self._expected = min(len(batch) + len(self._waiting), self._most)
         except Exception as error:
             self._fail_all(batch, error)
         except asyncio.CancelledError:
@@ -63,14 +72,11 @@ class Batcher(Generic[T]):
         finally:
             self._runners.discard(asyncio.current_task())
 
-    async def _lull(self) -> None:
-        """Holds a batch open while the event loop is busy, since more callers are on their way."""
-        until = perf_counter() + _LONGEST_WAIT
-        while len(self._waiting) < self._most and (began := perf_counter()) < until:
-            worked = thread_time()
-            await asyncio.sleep(_GLANCE)
-            if thread_time() - worked < _BUSY * (perf_counter() - began):
-                return
+    async def _gather(self) -> None:
+        self._gathered.clear()
+        with suppress(TimeoutError):
+            async with asyncio.timeout(self._patience):
+                await self._gathered.wait()
 
     def _fail_all(self, batch: list[T], error: Exception) -> None:
         failed, self._waiting = batch + self._waiting, []
