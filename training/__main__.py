@@ -16,9 +16,9 @@ from training.judging import train_judge
 from training.learning import read, save
 from training.reinforcement import Schedule, reinforce, softened
 
-IMITATED_SHARE, JUDGED_SHARE = 0.04, 0.1
+IMITATED_SHARE, JUDGED_SHARE = 0.04, 0.06
 """The games of the first and the last stage, for each game of self-play."""
-FIRST_RATES, FURTHER_RATES = (2.4e-3, 1e-4), (1e-3, 1.5e-4)
+FIRST_RATES, FURTHER_RATES = (2.4e-3, 1e-4), (9e-4, 6e-5)
 
 
 def train(

@@ -11,10 +11,10 @@ from citadels.bots._expert.outcome import utility
 from citadels.engine import Setup, offers
 from training.tables import any_rival, new_game
 
-AT_ONCE = 128
-LEAGUE_SHARE = 0.3
+AT_ONCE = 64
+LEAGUE_SHARE = 0.4
 """The share of games in which a past self plays the other seats."""
-DEDUCING_SHARE = 0.35
+DEDUCING_SHARE = 0.5
 """The share of the rest in which a past self names targets for `rival`."""
 ADVANTAGE_TRACE, VALUE_TRACE = 0.8, 0.9
 """How far a decision answers for what follows: the lambda of each estimate."""
@@ -54,7 +54,7 @@ class Table:
         seats = len(self.game.state.seats)
         self._other = past if duel or random.random() < LEAGUE_SHARE else rival
         self._marker = past if random.random() < DEDUCING_SHARE else self._other
-        count = 1 if duel else random.choice([1, 2, 2, seats] if seats > 2 else [1, 1, 2])
+        count = 1 if duel else random.choice([1, 2, seats - 1, seats] if seats > 2 else [1, 1, 2])
         learners = random.sample(range(1, seats + 1), count)
         self.decisions: dict[int, list[Decision]] = {seat: [] for seat in learners}
         others = [] if duel else [seat for seat in range(1, seats + 1) if seat not in learners]
