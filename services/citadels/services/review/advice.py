@@ -1,7 +1,7 @@
 """What the expert says of a running game: a hint for one seat, and the chances for anyone."""
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from functools import partial
 from typing import Any, TypeVar
 
@@ -15,6 +15,7 @@ from citadels.services.review import thinking
 from citadels.services.review.moments import Why
 from citadels.services.runtime.fairness import Party
 from citadels.services.runtime.limits import HINTS
+from citadels.services.runtime.locks import Locks
 from citadels.services.runtime.pool import JobFailed, ProcessPool
 from citadels.tables.play import require_prompt
 from citadels.tables.refusal import Refusal
@@ -31,9 +32,8 @@ class Advice:
     def __init__(self, pool: ProcessPool, stored_games: StoredGames) -> None:
         self._pool = pool
         self._stored_games = stored_games
-        self._answers: LRUCache[tuple[str, int, int, int, int], asyncio.Task[Any]] = LRUCache(
-            _REMEMBERED
-        )
+        self._answers: LRUCache[Hashable, Any] = LRUCache(_REMEMBERED)
+        self._working = Locks()
 
     async def hint(
         self, game_id: str, table: Table, prompt_revision: int, caller: Caller
@@ -44,9 +44,11 @@ class Advice:
             raise Refusal("HINT_NOT_ALLOWED", "hint_not_allowed")
         require_prompt(table, player, prompt_revision or table.prompt_revision)
         seat = table.waiting_on
-        if _key(game_id, table, seat) not in self._answers:
+        key = _key(game_id, table, seat)
+        if key not in self._answers and not self._working[key].locked():
             caller.spend(HINTS)
-        return await self._once(game_id, table, seat, partial(thinking.hint_for, seat=seat), caller)
+        job = partial(thinking.hint_for, seat=seat)
+        return await self._once(game_id, table, seat, job, caller.party)
 
     async def chances(self, game_id: str, table: Table, caller: Caller) -> tuple[float, ...]:
         if table.state is None:
@@ -54,38 +56,20 @@ class Advice:
         if shares := thinking.shares_of_the_win(table):
             return shares
         job = partial(thinking.live_chances, forfeits=_gone_for_good(table))
-        return await self._once(game_id, table, engine.SPECTATOR, job, caller)
+        return await self._once(game_id, table, engine.SPECTATOR, job, caller.party)
 
     async def _once(
-        self,
-        game_id: str,
-        table: Table,
-        viewer: int,
-        job: Callable[[StoredGame], T],
-        caller: Caller,
-    ) -> T:
-        key = _key(game_id, table, viewer)
-
-        def forget_failure(task: asyncio.Task[T]) -> None:
-            if task.cancelled() or task.exception():
-                self._answers.pop(key, None)
-
-        answer: asyncio.Task[T] | None = self._answers.get(key)
-        if answer is None:
-            party = caller.party
-            answer = self._answers[key] = asyncio.create_task(self._run(game_id, table, job, party))
-            answer.add_done_callback(forget_failure)
-        await asyncio.wait([answer])  # a caller who hangs up does not cancel it for the others
-        return answer.result()
-
-    async def _run(
-        self, game_id: str, table: Table, job: Callable[[StoredGame], T], party: Party
+        self, game_id: str, table: Table, viewer: int, job: Callable[[StoredGame], T], party: Party
     ) -> T:
         require_short(table)
-        stored = await self._stored_games.up_to(game_id, table)
+        key = _key(game_id, table, viewer)
         try:
-            async with asyncio.timeout(thinking.PATIENCE_SECONDS):
-                return await self._pool.run(party, partial(job, stored))
+            async with asyncio.timeout(thinking.PATIENCE_SECONDS), self._working[key]:
+                answer: T | None = self._answers.get(key)
+                if answer is None:
+                    stored = await self._stored_games.up_to(game_id, table)
+                    answer = self._answers[key] = await self._pool.run(party, partial(job, stored))
+                return answer
         except (TimeoutError, JobFailed):
             raise Refusal("OVERLOADED", "too_busy_to_think", seconds=2) from None
 
@@ -95,6 +79,6 @@ def _gone_for_good(table: Table) -> list[int]:
     return [number for number, seat in seats if seat.absence and seat.absence.final]
 
 
-def _key(game_id: str, table: Table, viewer: int) -> tuple[str, int, int, int, int]:
+def _key(game_id: str, table: Table, viewer: int) -> Hashable:
     """With the time, since a revision can come again after a restore."""
     return game_id, table.prompt_revision, table.prompt_at, viewer, len(_gone_for_good(table))
