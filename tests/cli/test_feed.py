@@ -7,7 +7,9 @@ import signal
 import subprocess
 import sys
 
+from citadels.cli.bots.daemon import outcome
 from citadels.client import Client
+from citadels.v1.feed_pb2 import PlayerGame
 from citadels.v1.setup_pb2 import Setup
 from citadels.v1.table_pb2 import TableOptions
 from tests.client.tables import against_a_bot
@@ -88,6 +90,26 @@ def test_a_daemon_is_a_player_of_its_own_and_plays_on_until_stopped(server, home
         assert re.fullmatch(rf"{game_id}: place [12] of 2, with \d+ points\.\n", line)
         assert re.fullmatch(r"Playing as greedy, .*\s*", process.stderr.read())
     assert [path.suffix for path in (home / ".config/citadels/tokens").iterdir()] == [".greedy"]
+
+
+def test_a_daemon_whose_bot_keeps_failing_stops_seeking(server, home):
+    (home / "idle.py").write_text("class Idle:\n    def choose(self, view): ...\n")
+    options = "--daemon --seek --against random --players 2 --max-games 1"
+    command = [*CITADELS, "bot", "idle:Idle", *options.split()]
+    pipes = {"stdout": subprocess.DEVNULL, "stderr": subprocess.PIPE}
+    with subprocess.Popen(command, cwd=home, text=True, **pipes) as process:
+        try:
+            _, *failures, last = (process.stderr.readline() for _ in range(5))
+        finally:
+            process.send_signal(signal.SIGINT)
+    assert all(": left. The bot idle:Idle returned None" in line for line in failures)
+    assert last == "After 3 failures in a row, it has stopped seeking games.\n"
+
+
+def test_a_daemon_tells_of_a_forfeit_and_of_its_rating():
+    lost = {"place": 2, "score": 30, "forfeit": True, "rating_before": 1500, "rating_change": -80}
+    own = PlayerGame(seat=1, game={"seats": [{"player_id": "me"}, {}], "results": [lost, {}]})
+    assert outcome(own) == "place 2 of 2, with 30 points, by forfeit. Rating: 1500→1420"
 
 
 def test_the_commands_that_read_the_feed_succeed(citadels, server, ended):

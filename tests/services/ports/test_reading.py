@@ -51,6 +51,50 @@ async def test_a_wrong_query_is_refused_by_the_fields_name(anyone, ann):
         assert named in reply.json["message"]
 
 
+async def test_an_unreadable_field_is_named_with_what_it_takes(anyone):
+    for call, fields, path, examples in [
+        ("ListGames", {"mine": 1}, "mine", "true or false"),
+        ("ListGames", {"pageSize": 1e999}, "pageSize", "3"),
+        ("CreateGame", {"setup": {"seats": 2, "edition": 2016}}, "setup.edition", '"text"'),
+        ("CreateGame", {"options": {"timeLimit": "2m"}}, "options.timeLimit", '"90s"'),
+        ("CreateGame", {"options": {"bots": "greedy"}}, "options.bots", '["text"]'),
+        ("MakeMove", {"move": "pick king"}, "move", '{"verb": ...}'),
+        ("WatchPlayer", {"knownGames": [1]}, "knownGames", '{"KEY": {...}}'),
+    ]:
+        assert await _refusal(anyone, call, fields) == (
+            f"The field {path} takes a value like {examples}."
+        )
+    assert "GAME_STATE_ENDED" in await _refusal(anyone, "ListGames", {"state": "ended"})
+
+
+async def test_an_unknown_field_is_named_with_those_that_there_are(anyone):
+    for call, fields, words in [
+        ("CreateGame", {"options": {"privat": True}}, '"options.privat". There are: private, '),
+        ("CreateGame", {"position": {"seats": [{}, {"gld": 1}]}}, '"position.seats.gld". There'),
+        ("GetPlayer", {"id": "x"}, '"id". It takes none.'),
+        ("GetPlayer", None, "cannot be read"),
+    ]:
+        assert words in await _refusal(anyone, call, fields)
+
+
+async def _refusal(caller, call, fields):
+    body = json.dumps(fields).encode()
+    reply = await fetch(address(caller, call), body, content_type="application/json")
+    assert reply.status == 400
+    return reply.json["message"]
+
+
+async def test_fields_are_refused_where_they_would_be_ignored(anyone, ann):
+    headers = {"content_type": "application/json", "authorization": f"Bearer {ann.token}"}
+    for call, query, body, method in [
+        ("CreateGame", "options.private=true", b"{}", "POST"),
+        ("ListGames", "", b'{"mine": true}', "GET"),
+    ]:
+        reply = await fetch(address(anyone, call, query), body, method, **headers)
+        assert (reply.status, "in its body" in reply.json["message"]) == (400, True)
+    assert (await fetch(address(anyone, "ListGames", "trace=1"), b"{}", **headers)).status == 200
+
+
 def test_a_call_that_answers_get_takes_no_secret_and_none_of_connects_names():
     taken = {field.name for one in READING.values() for field in one.input_type.fields}
     assert not taken & {"token", "password", "encoding", "message"}

@@ -6,6 +6,7 @@ from google.protobuf import json_format, message_factory
 from google.protobuf.descriptor import MethodDescriptor
 from google.protobuf.message import DecodeError, Message
 
+from citadels.engine.text import Sentence
 from citadels.services.api.service import (
     Handler,
     Service,
@@ -18,6 +19,7 @@ from citadels.services.describing.declarations import changes_nothing
 from citadels.services.players.tokens import Tokens
 from citadels.services.ports.admission import Queues
 from citadels.services.ports.settings import PortSettings
+from citadels.services.ports.wrong_json import wrong_field
 from citadels.services.runtime import metrics
 from citadels.services.runtime.limits import CALLS, REQUESTS, UPLOADS, Limits, Rate, Turns
 from citadels.services.runtime.rates import Meter
@@ -86,7 +88,9 @@ class Call:
         try:
             request = json_format.Parse(body, self.request_type())
         except (json_format.ParseError, UnicodeError, RecursionError) as error:
-            raise Refusal("BAD_REQUEST", "unreadable_json", detail=str(error)) from None
+            fault = wrong_field(body, self.request_type.DESCRIPTOR)
+            fault = fault or Sentence("unreadable_json", detail=str(error))
+            raise Refusal("BAD_REQUEST", fault) from None
         if request.ByteSize() > self.most_bytes:
             raise self.too_large()
         return request

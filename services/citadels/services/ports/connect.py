@@ -105,9 +105,12 @@ def _endpoint(call: Call) -> Any:  # the library does not export the union that 
         try:
             await visit.take(body.data, is_json=body.is_json)
             response = await visit.answer()
-            if context.http_method == "GET" and is_settled(call, response):
+            if context.http_method != "GET":
+                return reply(body, response)
+            message = call.response_type.FromString(response)
+            if is_settled(call, message):
                 context.response_headers["cache-control"] = SETTLED
-            return reply(body, response)
+            return to_json(message) if body.is_json else response
         except Exception as error:
             raise _refused(visit, error, context) from None
 

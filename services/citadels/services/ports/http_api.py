@@ -14,7 +14,7 @@ from citadels.services.ports.calls import Call
 from citadels.services.ports.connect import CODECS, ConnectCall
 from citadels.services.ports.event_stream import EventStream
 from citadels.services.ports.http_visits import wrong_request
-from citadels.services.ports.query import query_as_json
+from citadels.services.ports.query import field_named, query_as_json
 from citadels.services.runtime.pacing import next_slice
 
 _GRPC_WEB = {"application/grpc-web", *(f"application/grpc-web+{codec}" for codec in CODECS)}
@@ -55,6 +55,8 @@ class _CallRoute:
             advice = Sentence("send_get" if call.changes_nothing else "send_post", call=call.name)
             allow = {"allow": ", ".join(self._methods)}
             return wrong_request(request, HTTPStatus.METHOD_NOT_ALLOWED, advice, allow)
+        if self._has_misplaced_fields(request):
+            return wrong_request(request, HTTPStatus.BAD_REQUEST, Sentence("misplaced_fields"))
         if request.method != "POST":
             return self._events or self._get
         content_type = request.headers.get("content-type", "")
@@ -69,6 +71,15 @@ class _CallRoute:
         if media_type.partition("+")[0] == "application/grpc":
             advice = Sentence("grpc_has_its_own_port")
         return wrong_request(request, HTTPStatus.UNSUPPORTED_MEDIA_TYPE, advice)
+
+    def _has_misplaced_fields(self, request: Request) -> bool:
+        """Whether it has fields where they would be ignored, such as `?options.private=true`."""
+        if request.method != "POST":
+            return request.headers.get("content-length", "0") != "0"
+        if not request.scope["query_string"]:
+            return False
+        message = self._call.request_type.DESCRIPTOR
+        return any(field_named(message, path.partition(".")[0]) for path in request.query_params)
 
     async def _get(self, scope: Scope, receive: Receive, send: Send) -> None:
         """Puts plain fields into Connect's own form, which has the whole request in `message`."""

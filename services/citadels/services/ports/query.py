@@ -21,20 +21,24 @@ def query_as_json(query: bytes, request: type[Message]) -> bytes:
         for step in outer:
             if not isinstance(within.get(step), dict):
                 within[step] = {}
-            within, field = within[step], _field(message, step)
+            within, field = within[step], field_named(message, step)
             message = field.message_type if field else None
-        within[name] = _value(_field(message, name), texts)
+        within[name] = _value(field_named(message, name), texts)
     return json.dumps(fields).encode()
 
 
-def _field(message: Descriptor | None, name: str) -> FieldDescriptor | None:
+def field_named(message: Descriptor | None, name: str) -> FieldDescriptor | None:
     fields = message.fields if message else ()
     return next((field for field in fields if name in (field.name, field.camelcase_name)), None)
+
+
+def is_list(field: FieldDescriptor) -> bool:
+    is_map = field.message_type and field.message_type.GetOptions().map_entry
+    return field.default_value == [] and not is_map
 
 
 def _value(field: FieldDescriptor | None, texts: list[str]) -> object:
     """Protobuf's JSON takes every scalar as a string, but for a boolean."""
     is_boolean = field is not None and field.type == field.TYPE_BOOL
     values = [_BOOLEANS.get(text.lower(), text) if is_boolean else text for text in texts]
-    is_list = field is not None and field.default_value == []
-    return values if is_list or len(values) > 1 else values[0]
+    return values if len(values) > 1 or (field and is_list(field)) else values[0]

@@ -29,6 +29,7 @@ from citadels.v1.share_pb2 import GetPreviewResponse
 _SCRIPT = 'location.replace(document.querySelector("a").href)'
 _SCRIPT_HASH = base64.b64encode(hashlib.sha256(_SCRIPT.encode()).digest()).decode()
 _POLICY = security_policy(scripts=f"'sha256-{_SCRIPT_HASH}'")
+_EMBEDDED_POLICY = security_policy(framed_by="*", base="'self'")
 _PAGE = jinja2.Template(Path(__file__).with_name("share_page.html").read_text(), autoescape=True)
 _PASSED_ON = ("invite", "at", "view", "review")  # to the web client
 
@@ -37,7 +38,7 @@ class SharePages:
     def __init__(self, preview: Call, site: Site, web_files: Path | None) -> None:
         self._call = preview
         self._site = site
-        self._web_files = web_files
+        self._embedded = _embedded(web_files) if web_files else None
 
     @property
     def routes(self) -> list[Route]:
@@ -56,8 +57,8 @@ class SharePages:
 
     async def _page(self, request: Request) -> Response:
         query, kind = request.query_params, _kind(request)
-        if kind == "game" and "embed" in query and self._web_files:
-            return _embedded(self._web_files)
+        if kind == "game" and "embed" in query and self._embedded:
+            return HTMLResponse(self._embedded, headers=_EMBEDDED_POLICY)
         language, own_id = _language(request), quote(request.path_params["id"], safe="")
         passed = {name: query[name] for name in _PASSED_ON if name in query}
         page = "replay" if kind == "game" and "at" in query else kind
@@ -102,11 +103,10 @@ class SharePages:
             visit.end()
 
 
-def _embedded(web_files: Path) -> Response:
+def _embedded(web_files: Path) -> str:
     """The web client, which shows a bare table at this address. Its links open a new tab."""
     page = (web_files / "index.html").read_text("utf-8")
-    page = page.replace("<head>", '<head><base href="../" target="_blank">', 1)
-    return HTMLResponse(page, headers=security_policy(framed_by="*", base="'self'"))
+    return page.replace("<head>", '<head><base href="../" target="_blank">', 1)
 
 
 def _kind(request: Request) -> str:
