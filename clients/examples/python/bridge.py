@@ -43,7 +43,7 @@ def ended_games(site: str, last_id: str) -> Iterator[tuple[str, Any]]:
 def announcement(site: str, game: Any) -> str:
     names = {seat["seat"]: seat.get("label", "?") for seat in game["seats"]}
     winners = " and ".join(names[seat] for seat in game["winners"])
-    rated = [one for one in game["results"] if "ratingChange" in one]
+    rated = [one for one in game["results"] if one.get("ratingChange")]  # a bot's is 0
     changes = "".join(f" {names[one['seat']]} {one['ratingChange']:+.0f}." for one in rated)
     return f"{winners} won.{changes} {site}/game/{game['id']}.png"
 

@@ -72,6 +72,8 @@ async def test_an_unknown_field_is_named_with_those_that_there_are(anyone):
         ("CreateGame", {"options": {"privat": True}}, '"options.privat". There are: private, '),
         ("CreateGame", {"position": {"seats": [{}, {"gld": 1}]}}, '"position.seats.gld". There'),
         ("GetPlayer", {"id": "x"}, '"id". It takes none.'),
+        ("ListGames", {"\ud800" * 3000: 1}, '...". There are: state, '),
+        ("ListGames", {"state": "\ud800"}, "GAME_STATE_ENDED"),
         ("GetPlayer", None, "cannot be read"),
     ]:
         assert words in await _refusal(anyone, call, fields)

@@ -65,7 +65,7 @@ async def test_a_nested_sentence_travels_whole_and_a_long_argument_is_cut(speaki
 
 
 async def test_a_sentence_that_quotes_much_of_the_request_is_cut(server):
-    body = ('{"%s": 1}' % ("名" * 3000)).encode()
+    body = ('["%s"]' % ("名" * 3000)).encode()
     with pytest.raises(Refused) as raised:
         await WebCaller(server.http_url).unary(GET_GAME, body, GetGameResponse)
     assert raised.value.sentence.endswith("名...")

@@ -46,6 +46,7 @@ class Call:
         self.streams: bool = method.server_streaming
         self.listens: bool = method.client_streaming  # which only gRPC can do
         self.changes_nothing = changes_nothing(method.GetOptions())
+        self.request_descriptor = method.input_type
         self.request_type = message_factory.GetMessageClass(method.input_type)
         self.response_type = message_factory.GetMessageClass(method.output_type)
         self.handler = handler
@@ -88,7 +89,7 @@ class Call:
         try:
             request = json_format.Parse(body, self.request_type())
         except (json_format.ParseError, UnicodeError, RecursionError) as error:
-            fault = wrong_field(body, self.request_type.DESCRIPTOR)
+            fault = wrong_field(body, self.request_descriptor)
             fault = fault or Sentence("unreadable_json", detail=str(error))
             raise Refusal("BAD_REQUEST", fault) from None
         if request.ByteSize() > self.most_bytes:

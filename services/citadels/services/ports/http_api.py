@@ -78,7 +78,7 @@ class _CallRoute:
             return request.headers.get("content-length", "0") != "0"
         if not request.scope["query_string"]:
             return False
-        message = self._call.request_type.DESCRIPTOR
+        message = self._call.request_descriptor
         return any(field_named(message, path.partition(".")[0]) for path in request.query_params)
 
     async def _get(self, scope: Scope, receive: Receive, send: Send) -> None:

@@ -34,32 +34,33 @@ def _first_fault(fields: dict[str, object], message: Descriptor, within: str) ->
             if not known:
                 return Sentence("takes_no_field", field=path)
             return Sentence("no_such_field", field=path, fields=known)
-        if parts := _inner_messages(field, value):
+        inner, parts = _inner_message(field), _objects_in(value, field)
+        if inner and parts:
             for part in parts:
-                if fault := _first_fault(part, field.message_type, f"{path}."):
+                if fault := _first_fault(part, inner, f"{path}."):
                     return fault
         elif not _is_readable(name, value, message):
             return Sentence("wrong_value", field=path, examples=_examples(field))
     return None
 
 
-def _inner_messages(field: FieldDescriptor, value: object) -> list[dict[str, object]]:
-    """The messages in a value, if it has the shape that its field asks for."""
-    parts = value if is_list(field) else [value]
-    if not (_has_own_fields(field) and isinstance(parts, list)):
-        return []
-    return parts if all(isinstance(part, dict) for part in parts) else []
-
-
-def _has_own_fields(field: FieldDescriptor) -> bool:
+def _inner_message(field: FieldDescriptor) -> Descriptor | None:
+    """The field's type, if JSON writes it as an object of fields."""
     inner = field.message_type
-    return bool(inner) and inner.full_name not in _EXAMPLES and not inner.GetOptions().map_entry
+    is_special = inner and (inner.full_name in _EXAMPLES or inner.GetOptions().map_entry)
+    return None if is_special else inner
+
+
+def _objects_in(value: object, field: FieldDescriptor) -> list[dict[str, object]]:
+    """Nothing, unless the value is an object or, for a repeated field, a list of them."""
+    parts = value if is_list(field) else [value]
+    return parts if isinstance(parts, list) and all(isinstance(one, dict) for one in parts) else []
 
 
 def _is_readable(name: str, value: object, message: Descriptor) -> bool:
     try:
-        json_format.ParseDict({name: value}, message_factory.GetMessageClass(message)())
-    except (json_format.ParseError, TypeError, OverflowError):
+        json_format.Parse(json.dumps({name: value}), message_factory.GetMessageClass(message)())
+    except json_format.ParseError:
         return False
     return True
 
@@ -67,10 +68,8 @@ def _is_readable(name: str, value: object, message: Descriptor) -> bool:
 def _examples(field: FieldDescriptor) -> tuple[str, ...]:
     if field.enum_type:
         examples = tuple(value.name for value in field.enum_type.values if value.number)
-    elif _has_own_fields(field):
-        examples = tuple(
-            f'{{"{one.camelcase_name}": ...}}' for one in field.message_type.fields[:1]
-        )
+    elif inner := _inner_message(field):
+        examples = tuple(f'{{"{one.camelcase_name}": ...}}' for one in inner.fields[:1])
     elif field.message_type:
         examples = _EXAMPLES.get(field.message_type.full_name, ('{"KEY": {...}}',))
     else:
