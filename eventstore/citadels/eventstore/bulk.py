@@ -46,6 +46,8 @@ def read_games(
     connection: Connection, game_ids: Sequence[str]
 ) -> Iterator[tuple[str, list[tuple[int, int, int, Raw]]]]:
     """Each game's id, with the revision, time, format and payload of each of its events."""
+    # Starting parallel workers would cost more than the query.
+    connection.execute(text("SET LOCAL max_parallel_workers_per_gather = 0"))
     event = events.c.revision, milliseconds(events.c.at), events.c.format, events.c.payload
     stream = func.json_agg(aggregate_order_by(func.json_build_array(*event), events.c.revision))
     among = events.c.game_id == any_(literal(list(game_ids), ARRAY(Text)))
