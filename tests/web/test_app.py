@@ -88,3 +88,21 @@ def test_a_new_table_is_live_or_a_move_a_day(tables, visit):
     page.get_by_role("radio", name="A move a day").check()
     button(page, "Create the table").click()
     expect(page.locator(".waiting")).to_contain_text("1 day a move")
+
+
+def test_a_slow_game_starts_while_its_host_is_away_and_offers_notices(tables, visit):
+    host = visit(token=tables.player("Ada"), size=PHONE)
+    button(host, "Create a table").click()
+    host.get_by_role("radio", name="A move a day").check()
+    host.get_by_label("Seats").select_option("2")
+    button(host, "Create the table").click()
+    expect(host.locator(".waiting")).to_contain_text("The game starts once every seat is taken")
+    expect(host.get_by_role("link", name="Notices")).to_be_in_viewport()
+    with host.expect_response(re.compile("SetCrown")):
+        host.get_by_label("Crown").select_option(label="Ada")
+
+    friend = visit(host.url, tables.player("Bo"), size=PHONE)
+    button(friend, "Take a seat").click()
+    expect(dock(friend)).to_contain_text("Waiting for Ada")
+    friend.get_by_role("link", name="Notices").click()
+    expect(friend.get_by_role("region", name="Notices")).to_be_in_viewport()

@@ -70,6 +70,19 @@ def test_a_message_behind_the_hand_is_unread_and_loses_a_removed_name(server, sp
     expect(chat(page).get_by_role("log")).to_have_text("Polite Hello")
 
 
+def test_what_was_said_while_a_player_was_away_is_unread(server, speak, tables, visit):
+    table = tables.at(holding("king", hand=["temple"]))
+    speak(table, 2, "Hello")
+    page = visit(table.path, table.tokens[0], size=PHONE)
+    expect(chat(page)).to_contain_text("Hello")
+    for text in ("Your move, Ada", "Still your move"):
+        page.goto(f"{server.http_url}/healthz")
+        speak(table, 2, text)
+        page.goto(f"{server.http_url}/#/{table.path}")
+        button(page, "Chat (1)").click()
+        expect(button(page, "Chat (1)")).to_have_count(0)
+
+
 def test_a_sentence_survives_a_keyboard_the_start_and_the_player_s_turn(speak, tables, visit):
     table = tables.create(["Ada", "Bo"], {"start_when_full": False}, setup={"seats": 2, "crown": 1})
     page = visit(table.path, table.tokens[1], size=PHONE)

@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 from citadels.v1.game_pb2 import WatchGameRequest
 from tests.services.endings import LAST_ROUND
 from tests.web.pages import PHONE, answering, button, chronicle, dialog, dock, seat
+from tests.web.tables import holding
 
 
 def last_round(tables):
@@ -103,6 +104,15 @@ def test_a_hint_is_played_and_goes_with_its_prompt(tables, visit):
     expect(hint).to_have_count(0)
     ada = table.update().view.seats[0]
     assert (ada.gold, ada.city_count) in [(0, 7), (7, 6)]
+
+
+def test_a_hint_is_in_view_above_a_tall_dock_on_the_smallest_phone(tables, visit):
+    seats = [holding("magician", hand=["temple", "manor"]), {}, {}, {}]
+    table = tables.create(["Ada"], {"bots": ["greedy"] * 3}, position={"seats": seats})
+    table.play("take_gold")
+    page = visit(table.path, table.tokens[0], size={"width": 320, "height": 568})
+    button(dock(page), "Hint").click()
+    expect(page.get_by_role("complementary", name="Hint")).to_be_in_viewport(ratio=0.95)
 
 
 def test_among_people_there_is_no_hint_and_only_a_spectator_may_ask_for_chances(tables, visit):

@@ -3,6 +3,13 @@ import { batch, signal } from "@preact/signals";
 import { chatService, randomText } from "../api";
 import type { ChatChange, ChatMessage, MutedPlayer } from "../gen/citadels/v1/chat_pb";
 import { player } from "../player";
+import { stored } from "../stored";
+
+const GAMES_REMEMBERED = 50;
+/** How far each game's chat has been read, as `GAME:MOMENT` with spaces between, the latest first. */
+const bookmarks = stored("chat_read");
+
+const moment = ({ time }: ChatMessage) => Number(time?.seconds) + Number(time?.nanos) / 1e9;
 
 export class Talk {
   readonly messages = signal<ChatMessage[]>([]);
@@ -11,7 +18,7 @@ export class Talk {
   readonly draft = signal("");
   /** Whether its field had the focus when it was taken off the page. */
   typing = false;
-  /** The ids of the messages that have been in view, or were there before the player came. */
+  /** The ids of the messages that have been in view, or were there before the first visit. */
   private readonly read = signal<Set<string> | undefined>(undefined);
 
   constructor(private readonly game: () => { gameId: string; inviteCode: string }) {}
@@ -21,7 +28,7 @@ export class Talk {
     batch(() => {
       this.messages.value = messages;
       this.muted.value = muted;
-      if (!this.read.peek()) this.markRead();
+      if (!this.read.peek()) this.markRead(this.bookmark);
     });
   }
 
@@ -32,13 +39,29 @@ export class Talk {
     ).length;
   }
 
-  markRead() {
-    this.read.value = new Set(this.messages.peek().map(({ id }) => id));
+  private get bookmark() {
+    const start = `${this.game().gameId}:`;
+    const found = bookmarks
+      .peek()
+      .split(" ")
+      .find((one) => one.startsWith(start));
+    return found ? Number(found.slice(start.length)) : undefined;
+  }
+
+  markRead(until = Number.POSITIVE_INFINITY) {
+    const read = this.messages.peek().filter((message) => moment(message) <= until);
+    this.read.value = new Set(read.map(({ id }) => id));
+    const { gameId } = this.game();
+    const others = bookmarks
+      .peek()
+      .split(" ")
+      .filter((one) => !one.startsWith(`${gameId}:`));
+    const own = `${gameId}:${Math.max(0, ...read.map(moment))}`;
+    bookmarks.value = [own, ...others].slice(0, GAMES_REMEMBERED).join(" ");
   }
 
   apply({ messages, removedIds }: Pick<ChatChange, "messages" | "removedIds">) {
     const dropped = new Set([...removedIds, ...messages.map(({ id }) => id)]);
-    const moment = ({ time }: ChatMessage) => Number(time?.seconds) + Number(time?.nanos) / 1e9;
     this.messages.value = [
       ...this.messages.peek().filter(({ id }) => !dropped.has(id)),
       ...messages,

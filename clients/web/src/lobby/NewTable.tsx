@@ -9,7 +9,7 @@ import { Dialog } from "../ui/Dialog";
 import { useAction } from "../ui/notice";
 import { CustomCards } from "./CustomCards";
 import { makeTable, RANDOM, TIME_LIMITS } from "./newGame";
-import { Pace } from "./Pace";
+import { isSlow, Pace } from "./Pace";
 import { SetupPreview, usePreview } from "./SetupPreview";
 
 const USUAL_TIME_LIMIT = 60;
@@ -70,6 +70,8 @@ export function NewTable({ onClose }: { onClose: () => void }) {
       private: form.private,
       rated: form.rated,
       timeLimit: form.seconds ? { seconds: BigInt(form.seconds) } : undefined,
+      // The host of a slow game is not there to start it when the last friend arrives.
+      startWhenFull: isSlow(form.seconds),
       botPace: form.fastBots ? {} : undefined,
       entropy: randomText(),
     };

@@ -115,7 +115,7 @@ function Gathering({ game, inviteCode }: Invitation) {
         </>
       )}
       <Share game={game} inviteCode={inviteCode} />
-      {host ? (
+      {host && (
         <div class="fields">
           <LevelSelect />
           {!game.fromPosition && (
@@ -130,7 +130,8 @@ function Gathering({ game, inviteCode }: Invitation) {
             />
           )}
         </div>
-      ) : (
+      )}
+      {(game.startWhenFull || !host) && (
         <p class="hint">{game.startWhenFull ? t("room.wait_full") : t("room.wait_host")}</p>
       )}
       <div class="buttons">

@@ -68,6 +68,7 @@ export function Opponents({ profile }: { profile: Profile }) {
           ))}
         </tbody>
       </table>
+      <p class="hint">{t("ratings.head_to_head.about", { name: profile.name })}</p>
     </Section>
   );
 }

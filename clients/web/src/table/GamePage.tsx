@@ -6,6 +6,7 @@ import type { Move } from "../gen/citadels/v1/board_pb";
 import { type Game, GameState } from "../gen/citadels/v1/table_pb";
 import { Tip } from "../guide/Tip";
 import { WaitingRoom } from "../lobby/WaitingRoom";
+import { NoticesLink } from "../notices/NoticesLink";
 import { Hint } from "../review/Hint";
 import { LiveChances } from "../review/LiveChances";
 import { gameLink } from "../route";
@@ -70,6 +71,7 @@ export function LiveTable({ live }: { live: LiveGame }) {
         {chat}
         <div class="shortcuts">
           <UnreadChat talk={live.talk} />
+          <NoticesLink game={game} />
         </div>
       </WaitingRoom>
     );
@@ -102,6 +104,7 @@ export function LiveTable({ live }: { live: LiveGame }) {
           <UnreadChat talk={live.talk} />
           {!ended && <CatchUp updates={live.updates.value} />}
           <Undo />
+          {!myPrompt && <NoticesLink game={game} />}
           {!myPrompt && <NextGame besides={game.id} />}
         </div>
         {!ended && (

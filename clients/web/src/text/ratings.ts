@@ -47,6 +47,8 @@ export default translated({
     "ratings.opponent": "Opponent",
     "ratings.ahead": "Ahead",
     "ratings.behind": "Behind",
+    "ratings.head_to_head.about":
+      "The games in which {name} placed ahead of each opponent, and behind them.",
     "ratings.again": "Play again with {name}",
   },
   fr: {
@@ -95,6 +97,8 @@ export default translated({
     "ratings.opponent": "Adversaire",
     "ratings.ahead": "Devant",
     "ratings.behind": "Derrière",
+    "ratings.head_to_head.about":
+      "Les parties où {name} a fini devant chaque adversaire, et derrière.",
     "ratings.again": "Rejouer avec {name}",
   },
   "zh-Hant": {
@@ -140,6 +144,7 @@ export default translated({
     "ratings.opponent": "對手",
     "ratings.ahead": "領先",
     "ratings.behind": "落後",
+    "ratings.head_to_head.about": "{name} 名次領先或落後各對手的局數。",
     "ratings.again": "再和 {name} 玩一局",
   },
   "zh-Hans": {
@@ -185,6 +190,7 @@ export default translated({
     "ratings.opponent": "对手",
     "ratings.ahead": "领先",
     "ratings.behind": "落后",
+    "ratings.head_to_head.about": "{name} 名次领先或落后各对手的局数。",
     "ratings.again": "再和 {name} 玩一局",
   },
 });
