@@ -179,12 +179,14 @@ def test_a_rated_table_outlives_its_tournament_and_a_removed_entrant_is_told(ser
     page.get_by_role("link", name="Go to your table", exact=True).click()
     call("Resign", bo, game_id=game_id)
     expect(page.locator(".rating-change")).to_have_text(["Rating 1500 (±0)", "Rating 1386 (−114)"])
+    expect(page.locator(".outcome")).to_contain_text("A forfeit earns the others no rating")
 
     moderator = visit("admin", token=tables.moderator(server.database_url))
     confirm(moderator, "Void")
     expect(button(moderator, "Undo the void")).to_be_visible()
     page.goto(f"{server.http_url}/#/profile")
     expect(page.get_by_text("Voided: not rated")).to_be_visible()
+    expect(page.get_by_role("region", name="Head to head")).to_contain_text("Bo placed ahead of")
     button(page, "Play again with Ada").click()
     expect(page).to_have_url(AT_A_TABLE)
     [own] = next(call("WatchPlayer", ada)).games

@@ -75,7 +75,7 @@ function Sections({ profile }: { profile: Profile }) {
             <div>
               <dt>{t("ratings.wins")}</dt>
               <dd>
-                {wins} <small>{share(wins, games)}</small>
+                {wins} <small>({share(wins, games)})</small>
               </dd>
             </div>
           </dl>
@@ -87,7 +87,7 @@ function Sections({ profile }: { profile: Profile }) {
       </section>
       {finishedGames > 0 && <BySeats profile={profile} />}
       {profile.opponents.length > 0 && <Opponents profile={profile} />}
-      {games > 0 && <Characters records={profile.characters} />}
+      {profile.characters.length > 0 && <Characters records={profile.characters} />}
       <GameList title={t("ratings.public_games")} playerId={playerId} bot={bot} />
     </>
   );

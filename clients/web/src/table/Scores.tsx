@@ -13,6 +13,12 @@ export function Scores({ update }: { update: Update }) {
   if (!view.result) return null;
   const { scores } = view.result;
   const reasons = update.facts.filter(({ kind }) => kind === "forfeited" || kind === "tie_broken");
+  const earnedNothing =
+    game.results.some(({ forfeit }) => forfeit) &&
+    game.results.some(
+      ({ seat, forfeit, ratingChange }) =>
+        !forfeit && ratingChange === 0 && game.seats[seat - 1]?.playerId,
+    );
   return (
     <>
       <ol class="scores" aria-label={t("scores")}>
@@ -45,6 +51,7 @@ export function Scores({ update }: { update: Update }) {
           {text}
         </p>
       ))}
+      {earnedNothing && <p class="hint">{t("forfeit.earns_nothing")}</p>}
     </>
   );
 }

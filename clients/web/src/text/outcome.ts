@@ -14,6 +14,8 @@ export default translated({
     "forfeit.of": "{name} (forfeit)",
     "forfeit.leaving": "If the game ends before you are back, you forfeit it.",
     "forfeit.rated": "This game is rated, so a forfeit costs you rating points.",
+    "forfeit.earns_nothing":
+      "A forfeit earns the others no rating in the first two rounds, from a player who has never played a rated game out, or by removal from a tournament.",
     resign: "Resign",
     "resign.warning": "You forfeit the game, and cannot take your seat back.",
     "seat.resigned": "Resigned: a bot plays this seat on",
@@ -34,6 +36,8 @@ export default translated({
     "forfeit.of": "{name} (forfait)",
     "forfeit.leaving": "Si la partie se termine avant votre retour, vous perdez par forfait.",
     "forfeit.rated": "Cette partie est classée : un forfait vous coûte des points de classement.",
+    "forfeit.earns_nothing":
+      "Un forfait ne rapporte rien aux autres s’il survient dans les deux premières manches, vient d’une personne qui n’a jamais terminé de partie classée, ou suit une exclusion d’un tournoi.",
     resign: "Abandonner",
     "resign.warning": "Vous perdez par forfait, et ne pourrez pas reprendre votre place.",
     "seat.resigned": "Abandon : un robot continue à cette place",
@@ -55,6 +59,8 @@ export default translated({
     "forfeit.of": "{name}（棄權）",
     "forfeit.leaving": "如果對局在你回來之前結束，就視為你棄權。",
     "forfeit.rated": "這是積分賽，棄權會讓你失去積分。",
+    "forfeit.earns_nothing":
+      "若棄權發生在前兩輪、棄權者從未打完積分賽，或是因被移出錦標賽而棄權，其他人不會因此獲得積分。",
     resign: "認輸",
     "resign.warning": "你將棄權，而且無法再回到座位。",
     "seat.resigned": "已認輸，由機器人接手",
@@ -75,6 +81,8 @@ export default translated({
     "forfeit.of": "{name}（弃权）",
     "forfeit.leaving": "如果对局在你回来之前结束，就视为你弃权。",
     "forfeit.rated": "这是积分赛，弃权会让你失去积分。",
+    "forfeit.earns_nothing":
+      "若弃权发生在前两轮、弃权者从未打完积分赛，或是因被移出锦标赛而弃权，其他人不会因此获得积分。",
     resign: "认输",
     "resign.warning": "你将弃权，而且无法再回到座位。",
     "seat.resigned": "已认输，由机器人接手",
