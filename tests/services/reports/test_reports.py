@@ -98,12 +98,25 @@ async def test_a_moderator_replays_only_a_reported_private_game_that_has_ended(a
     assert (act.kind, act.author_id, act.game_id) == (admin_pb2.ACT_KIND_LOOK, mod.id, game_id)
 
 
-async def test_the_server_reports_traded_wins_once_and_the_dossier_shows_them(ann, ben, mod):
+async def given_away(winner, loser):
     options = {"rated": True, "time_limit": {"seconds": 600}, "start_when_full": True}
+    game_id = (await winner.CreateGame(setup={"seats": 2}, options=options)).game.id
+    await loser.JoinGame(game_id=game_id)
+    await loser.Resign(game_id=game_id)
+    return game_id
+
+
+async def test_a_void_game_is_no_sign_of_traded_wins(ann, ben, mod):
+    games = [await given_away(ann, ben) for _ in range(5)]
+    await mod.VoidGame(game_id=games.pop())
+    games += [await given_away(ann, ben) for _ in range(2)]
+    for report in await until(lambda: queue(mod)):
+        assert set(report.game_ids) == set(games)
+
+
+async def test_the_server_reports_traded_wins_once_and_the_dossier_shows_them(ann, ben, mod):
     for _ in range(7):
-        game_id = (await ann.CreateGame(setup={"seats": 2}, options=options)).game.id
-        await ben.JoinGame(game_id=game_id)
-        await ben.Resign(game_id=game_id)
+        game_id = await given_away(ann, ben)
     await ann.Say(game_id=game_id, text="Thanks")
 
     async def both():

@@ -1,6 +1,6 @@
 """Ratings' place in a node."""
 
-from citadels.services.players.strength import RatingsOf
+from citadels.services.players.strength import RatingsOf, VoidAmong
 from citadels.services.ratings import projection, schema, tallies
 from citadels.services.ratings.rows import RatingRows
 from citadels.services.ratings.voids import REFOLD, Voids
@@ -11,6 +11,7 @@ from citadels.services.runtime.parts import Parts
 
 def _start(parts: Parts) -> None:
     parts.add(parts[RatingRows].ratings_of, RatingsOf)
+    parts.add(parts[Voids].among, VoidAmong)
     parts[Jobs].handle(REFOLD, parts[Voids].refold)
 
 

@@ -3,7 +3,7 @@
 It reads only the feed and the voids with their authors, so a rebuild gives the same rows.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from sqlalchemy import Connection, delete, select
@@ -15,6 +15,7 @@ from citadels.services.players.schema import acts
 from citadels.services.ratings.records import Point, Record, entrant_of
 from citadels.services.ratings.rows import read_records, save_records
 from citadels.services.ratings.schema import changes, history, insert_all, ratings, voids
+from citadels.tables.table import Outline
 
 _GAMES_AT_ONCE = 50  # a node serves nobody while it works these out
 _AUTHOR = (
@@ -41,14 +42,12 @@ def _apply(connection: Connection, entries: Sequence[Entry]) -> None:
 def _rate(connection: Connection, games: Sequence[GameMilestone]) -> None:
     entrants = {entrant_of(seat.player, seat.bot) for game in games for seat in game.outline.seats}
     records = read_records(connection, entrants)
-    named = voids.c.id.in_([*entrants, *(game.game_id for game in games)])
-    found = connection.execute(select(voids, _AUTHOR.label("author")).where(named))
-    voided = {(kind, one): _Void(at, author) for kind, one, at, author in found}
+    void = void_games({game.game_id: game.outline for game in games}, connection)
     points: list[Point] = []
     moved = [
         {
             "game_id": game.game_id,
-            "seats": [] if _is_void(game, voided) else _count(game, records, points),
+            "seats": [] if game.game_id in void else _count(game, records, points),
         }
         for game in games
     ]
@@ -57,11 +56,18 @@ def _rate(connection: Connection, games: Sequence[GameMilestone]) -> None:
     connection.execute(insert_all(changes, moved).on_conflict_do_nothing())
 
 
-def _is_void(game: GameMilestone, voided: dict[tuple[str, str], _Void]) -> bool:
+def void_games(games: Mapping[str, Outline], connection: Connection) -> set[str]:
+    players = {seat.player for outline in games.values() for seat in outline.seats}
+    named = voids.c.id.in_([*players, *games])
+    found = connection.execute(select(voids, _AUTHOR.label("author")).where(named))
+    voided = {(kind, one): _Void(at, author) for kind, one, at, author in found}
+    return {game_id for game_id, outline in games.items() if _is_void(game_id, outline, voided)}
+
+
+def _is_void(game_id: str, outline: Outline, voided: dict[tuple[str, str], _Void]) -> bool:
     """A player's void leaves out its author's own games, or a moderator could undo a loss."""
-    outline = game.outline
     of_players = (voided.get(("player", seat.player)) for seat in outline.seats)
-    return ("game", game.game_id) in voided or any(
+    return ("game", game_id) in voided or any(
         one and outline.created_at <= one.at and not outline.seat_of(one.author or "")
         for one in of_players
     )

@@ -1,5 +1,8 @@
 """Taking games out of the ratings. A void is stored, and ratings are folded again without it."""
 
+from collections.abc import Mapping
+from functools import partial
+
 from sqlalchemy import Connection, delete, select
 from sqlalchemy.dialects.postgresql import insert
 
@@ -9,7 +12,7 @@ from citadels.services.games.registry import Games
 from citadels.services.players.acts import Act, Acts
 from citadels.services.players.rows import PLAYER_ID
 from citadels.services.ratings.changes import moves_ratings
-from citadels.services.ratings.projection import RATINGS
+from citadels.services.ratings.projection import RATINGS, void_games
 from citadels.services.ratings.schema import ratings, voids
 from citadels.services.runtime.jobs import JobKind, Jobs
 from citadels.services.runtime.parts import Now
@@ -52,6 +55,9 @@ class Voids:
         rated = select(ratings.c.id).where(ratings.c.id == typed)
         voided = select(voids.c.id).where(voids.c.id == typed, voids.c.kind == "player")
         return typed if await self._database.execute(rated.union(voided)) else ""
+
+    async def among(self, games: Mapping[str, Outline]) -> set[str]:
+        return await self._database.run(partial(void_games, games))
 
     async def refold(self, key: str, payload: None) -> None:
         await Projector(self._database, self._feed, RATINGS).rebuild()

@@ -12,6 +12,7 @@ from citadels.competition.suspicions import RatedGame, Showing, suspicions
 from citadels.eventstore import Entry, EventStore, Projection
 from citadels.services.games import lists
 from citadels.services.games.milestones import GameMilestone
+from citadels.services.players.strength import VoidAmong
 from citadels.services.reports.desk import ReportDesk
 from citadels.services.reports.rows import Report
 from citadels.services.runtime.jobs import JobKind
@@ -26,14 +27,15 @@ _RECENT = timedelta(days=7)
 
 
 class Dossiers:
-    def __init__(self, store: EventStore, desk: ReportDesk) -> None:
+    def __init__(self, store: EventStore, desk: ReportDesk, void_among: VoidAmong) -> None:
         self._store = store
         self._desk = desk
+        self._void_among = void_among
 
     async def opponents(self, player: str) -> list[tuple[str, int, int]]:
         """Those whom the player has met most, with how often, and how often the player won."""
         met, won = Counter[str](), Counter[str]()
-        for game_id, outline in await self._latest(player):
+        for game_id, outline in (await self._latest(player)).items():
             people = _rated_game(game_id, outline).people
             if player in people:
                 met.update(people.keys() - {player})
@@ -41,18 +43,19 @@ class Dossiers:
         return [(other, games, won[other]) for other, games in met.most_common(_OPPONENTS)]
 
     async def look_into(self, player: str) -> None:
-        """Reports any pattern of traded wins in the player's latest rated games."""
+        """Reports any pattern of traded wins in the latest rated games. Void ones are left out."""
         latest = await self._latest(player)
-        rated = [_rated_game(*game) for game in latest if game[1].rated]
+        void = await self._void_among(latest)
+        rated = [_rated_game(one, o) for one, o in latest.items() if o.rated and one not in void]
         games = [game for game in rated if player in game.people]
         for found in suspicions(player, games, whole=len(latest) < _LATEST):
             if (name := await self._desk.name_of(found.player)) is not None:
                 report = Report(found.player, name, found.game_ids)
                 await self._desk.add(report._replace(pattern=found.pattern, other_id=found.other))
 
-    async def _latest(self, player: str) -> list[tuple[str, Outline]]:
+    async def _latest(self, player: str) -> dict[str, Outline]:
         rows = await self._store.listed(lists.of_player(player, "ended"), None, _LATEST)
-        return [(row.game_id, lists.outline_from(row.summary)) async for row in paced(rows)]
+        return {row.game_id: lists.outline_from(row.summary) async for row in paced(rows)}
 
 
 def _rated_game(game_id: str, outline: Outline) -> RatedGame:
