@@ -16,6 +16,11 @@ def linked_game(typed: str) -> str:
     return link.id if link.page in ("game", "replay") else ""
 
 
+async def named_game(rows: InviteCodeRows, typed: str) -> str:
+    """The id that a code, a link or an id stands for. For moderators, as it counts no guess."""
+    return await rows.game_of(read_code(typed)) or linked_game(typed) or typed.strip().lower()
+
+
 class InviteCodes:
     def __init__(self, rows: InviteCodeRows) -> None:
         self._rows = rows

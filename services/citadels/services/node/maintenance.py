@@ -9,14 +9,13 @@ from citadels.eventstore import Database, EventStore, Projector, Rejected, Store
 from citadels.services.games import lists
 from citadels.services.games.folding import Unreadable, last_table
 from citadels.services.games.invite_code_rows import InviteCodeRows
-from citadels.services.games.invite_codes import linked_game
+from citadels.services.games.invite_codes import named_game
 from citadels.services.games.pruning import delete_games
 from citadels.services.games.registry import Games
 from citadels.services.node.features import CHECKS, PROJECTIONS
 from citadels.services.node.status import findings
 from citadels.services.node.upgrade import is_upgraded
 from citadels.services.players.acts import OPERATOR, Act, Acts
-from citadels.services.players.codes import read_code
 from citadels.services.players.moderation import OperatorActs
 from citadels.services.runtime.findings import Finding
 from citadels.services.upkeep.old_games import Keeping, prune_old_games
@@ -74,8 +73,7 @@ class Maintenance:
     async def abort(self, id_or_code: str, *, discard_unreadable: bool = False) -> bool:
         """Ends a game. False if it was deleted instead, since none of it could be read."""
         games = Games(self._store, lambda: self._now, Timing(), 1)
-        invited = await self._invites.game_of(read_code(id_or_code))
-        game_id = invited or linked_game(id_or_code) or id_or_code
+        game_id = await named_game(self._invites, id_or_code)
         if discard_unreadable and not await self._discard_unreadable(game_id):
             return False
         if await games.find(game_id) is None:

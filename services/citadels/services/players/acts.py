@@ -47,7 +47,8 @@ class Acts:
         The work says whether it changed anything, so that a retry records nothing. It may return
         the act to record instead, with what it has learned.
         """
-        _check_reason(act.reason)
+        if not is_one_line(act.reason, _LONGEST_REASON):
+            raise Refusal("BAD_REQUEST", "bad_reason", limit=_LONGEST_REASON)
 
         def recorded(connection: Connection) -> bool:
             if done := work(connection):
@@ -74,6 +75,6 @@ class Acts:
         return page_of(found, size, lambda last: str(last.number))
 
 
-def _check_reason(reason: str) -> None:
-    if len(reason) > _LONGEST_REASON or any(unicodedata.category(c) == "Cc" for c in reason):
-        raise Refusal("BAD_REQUEST", "bad_reason", limit=_LONGEST_REASON)
+def is_one_line(text: str, longest: int) -> bool:
+    """Whether the text is short enough, and has no control character."""
+    return len(text) <= longest and all(unicodedata.category(one) != "Cc" for one in text)

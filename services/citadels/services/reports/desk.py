@@ -1,7 +1,6 @@
 """Filing reports, and what moderators do with them."""
 
 import time
-import unicodedata
 from collections.abc import Sequence
 from functools import partial
 
@@ -13,7 +12,7 @@ from citadels.services.games.access import require_ended
 from citadels.services.games.invite_codes import InviteCodes
 from citadels.services.games.live import LiveGame
 from citadels.services.games.registry import Games
-from citadels.services.players.acts import Act, Acts
+from citadels.services.players.acts import Act, Acts, is_one_line
 from citadels.services.players.caller import Caller
 from citadels.services.players.notifying import notify
 from citadels.services.players.rows import PLAYER_ID, PlayerRows
@@ -55,7 +54,9 @@ class ReportDesk:
         message_id: str,
     ) -> None:
         """`said` is the evidence: the reported player's messages, in that game if there is one."""
-        reporter, text = caller.require_player(), _checked(text)
+        reporter, text = caller.require_player(), " ".join(text.split())
+        if not is_one_line(text, _LONGEST_TEXT):
+            raise Refusal("BAD_REQUEST", "bad_report_text", limit=_LONGEST_TEXT)
         if player == reporter:
             raise Refusal("BAD_REQUEST", "report_yourself")
         if (name := await self.name_of(player)) is None:
@@ -116,10 +117,3 @@ def _close(filed: Filed, closing: Closing, connection: Connection) -> bool:
     if closed and (reporter := filed.report.reporter_id):
         notify(connection, reporter, f"report {filed.id}", Sentence("report_closed"))
     return closed
-
-
-def _checked(text: str) -> str:
-    text = " ".join(text.split())
-    if len(text) > _LONGEST_TEXT or any(unicodedata.category(one) == "Cc" for one in text):
-        raise Refusal("BAD_REQUEST", "bad_report_text", limit=_LONGEST_TEXT)
-    return text

@@ -6,10 +6,9 @@ from sqlalchemy import func, select
 
 from citadels.eventstore import Database
 from citadels.services.games.invite_code_rows import InviteCodeRows
-from citadels.services.games.invite_codes import linked_game
+from citadels.services.games.invite_codes import named_game
 from citadels.services.games.live import LiveGame
 from citadels.services.games.registry import Games
-from citadels.services.players.codes import read_code
 from citadels.services.players.moderation import Moderation
 from citadels.services.players.schema import players
 from citadels.tables.refusal import Refusal
@@ -27,8 +26,7 @@ class Search:
         self._codes = codes
 
     async def game(self, typed: str) -> LiveGame | None:
-        invited = await self._codes.game_of(read_code(typed))
-        return await self._games.find(invited or linked_game(typed) or typed.strip().lower())
+        return await self._games.find(await named_game(self._codes, typed))
 
     async def players(self, typed: str) -> list[str]:
         """The one with that id or username, and then those whose names hold the text."""
