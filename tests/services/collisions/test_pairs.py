@@ -105,16 +105,32 @@ async def test_a_moderator_has_no_edge_in_its_own_rated_game(mod, ann, ben, eve)
 
 
 async def test_a_moderator_has_no_edge_in_their_own_tournament(anyone, mod, ann, ben, eve):
-    tables = (await (await Cup.of(ann, mod, ann, ben, eve)).start()).tables
+    cup = await Cup.of(ann, mod, ann, ben, eve)
+    tables = (await cup.start()).tables
     own, other = sorted(tables, key=lambda table: mod.id not in table.player_ids)
     [rival] = set(own.player_ids) - {mod.id}
     with refused("RATED_GAME", "entered this tournament"):
         await mod.AbortGame(game_id=other.game_id)
-    with refused("RATED_GAME", "against this player"):
-        await mod.SetBanned(player=rival, banned=True)
+    for entrant in rival, *other.player_ids:
+        with refused("RATED_GAME", "running tournament"):
+            await mod.SetBanned(player=entrant, banned=True)
     await mod.SetMuted(player=rival, muted=True)
-    await mod.Resign(game_id=own.game_id)
+    await mod.LeaveTournament(**cup.named)  # they could join again
+    with refused("RATED_GAME", "running tournament"):
+        await mod.SetBanned(player=rival, banned=True)
+    await ann.CancelTournament(**cup.named)
     await mod.SetBanned(player=rival, banned=True)
+
+
+async def test_a_moderator_bans_an_opponent_only_after_their_rated_game(mod, ann, ben, eve):
+    await Cup.of(ben, mod, ann)  # not started
+    await (await Cup.of(ann, mod, eve)).start()  # Ann only organises it
+    await (await Cup.of(mod, ann, ben)).start()  # and the moderator this one
+    game_id = await duel(mod, ann, seed="", **RATED)
+    with refused("RATED_GAME", "against this player"):
+        await mod.SetBanned(player=ann.id, banned=True)
+    await mod.Resign(game_id=game_id)
+    await mod.SetBanned(player=ann.id, banned=True)
 
 
 async def test_voiding_a_player_does_not_undo_the_moderators_own_loss(mod, ann, ben, settled):

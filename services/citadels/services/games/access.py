@@ -30,6 +30,9 @@ class TournamentGate(Protocol):
     async def has_entrant(self, tournament_id: str, player: str) -> bool:
         """Whether the player is in its standings, and has not been removed."""
 
+    async def has_rival(self, player: str, rival: str) -> bool:
+        """Whether the rival plays in a running tournament that has the player as an entrant."""
+
 
 class NamesGame(Protocol):
     """A request that names a game by its id, its invite code, or both."""

@@ -20,7 +20,9 @@ class Stakes:
             raise Refusal("RATED_GAME", "own_tournament_not_aborted")
 
     async def allow_ban(self, moderator: str, player: str) -> None:
-        """A ban would forfeit the player's seat at the moderator's own table."""
+        """A ban would take a rival out of the moderator's own tournament or game."""
+        if await self._tournaments.has_rival(moderator, player):
+            raise Refusal("RATED_GAME", "entrant_not_banned")
         for row in await lists.whole(self._store, lists.of_player(moderator, "running")):
             game = lists.outline_from(row.summary)
             contesting = {seat.player for seat in game.seats if not seat.resigned}

@@ -3,12 +3,14 @@
 import hmac
 
 from citadels.services.tournaments.registry import NamedTournament, Registry, tournament_not_found
+from citadels.services.tournaments.rows import TournamentRows
 from citadels.tables.refusal import Refusal
 
 
 class TournamentAccess:
-    def __init__(self, registry: Registry) -> None:
+    def __init__(self, registry: Registry, rows: TournamentRows) -> None:
         self._registry = registry
+        self._rows = rows
 
     async def get(self, tournament_id: str, player: str, code: str = "") -> NamedTournament:
         """The tournament, if the caller may see it."""
@@ -27,6 +29,14 @@ class TournamentAccess:
         found = await self._registry.find(tournament_id)
         entrant = found.tournament.entrants.get(player) if found else None
         return entrant is not None and not entrant.removed
+
+    async def has_rival(self, player: str, rival: str) -> bool:
+        for tournament_id in await self._rows.unfinished_of(rival):
+            tournament = (await self._registry.get(tournament_id)).tournament
+            plays = tournament.summary.state == "running" and tournament.is_active(rival)
+            if plays and await self.has_entrant(tournament_id, player):
+                return True
+        return False
 
 
 def _may_see(found: NamedTournament, player: str, code: str) -> bool:
