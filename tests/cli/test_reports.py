@@ -14,6 +14,7 @@ def test_a_player_reports_another_and_a_moderator_closes_the_report(citadels, se
     listed = citadels(f"admin reports --player {ids['Rudolpho']} {mod}").out
     assert "Ada wrote: Unkind" in listed
     number = re.match(r"Report (\d+), open", listed)[1]
+    assert "--acted-on or --dismiss" in citadels(f"admin close {number} {mod}").err
     assert "is dismissed" in citadels(f"admin close {number} --dismiss {mod}").out
     assert re.search("Rudolpho +dismissed", citadels("report").out)
     assert "Joined" in citadels(f"admin show {ids['Rudolpho']} {mod}").out

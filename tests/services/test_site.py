@@ -77,7 +77,7 @@ def test_a_page_reads_the_same_however_it_was_saved(tmp_path):
         "plain.md": text.encode(),
         "Notepad.MD.txt": text.replace("\n", "\r\n").encode("utf-16"),
     }
-    saved["mac.markdown"] = text.replace("\n", "\r").encode("utf-8-sig")
+    saved["mac.markdown"] = text.replace("\n", "\r").replace(" ", "\xa0").encode("utf-8-sig")
     for name, content in (
         saved | {"._plain.md": b"\0", "plain.md~": b"x", "empty.md": b"\n"}
     ).items():

@@ -1224,7 +1224,7 @@ class CreateSiteInvitationRequest(_message.Message):
     """For moderators, such as whom it is for: one line of up to 500 characters."""
     @_builtins.property
     def lifetime(self) -> _duration_pb2.Duration:
-        """How long it lasts, up to a year. The default is a week."""
+        """How long it lasts, from a minute to a year. The default is a week."""
 
     def __init__(
         self,

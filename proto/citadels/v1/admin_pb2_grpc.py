@@ -213,7 +213,8 @@ class AdminServiceServicer(object):
         unfinished game, as `LeaveGame` does. Their token is then refused with BANNED, except by
         `GetPlayer`, `ErasePlayer`, `ReplaceToken`, `SignOut` and the calls that take no token.
 
-        FAILED_PRECONDITION: the caller is playing a rated or tournament game against the player.
+        FAILED_PRECONDITION: the caller is playing a rated game against the player, or has entered a
+        running tournament in which they play.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

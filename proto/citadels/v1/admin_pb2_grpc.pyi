@@ -74,7 +74,8 @@ class AdminServiceStub:
     unfinished game, as `LeaveGame` does. Their token is then refused with BANNED, except by
     `GetPlayer`, `ErasePlayer`, `ReplaceToken`, `SignOut` and the calls that take no token.
 
-    FAILED_PRECONDITION: the caller is playing a rated or tournament game against the player.
+    FAILED_PRECONDITION: the caller is playing a rated game against the player, or has entered a
+    running tournament in which they play.
     """
     InspectChat: _grpc.UnaryUnaryMultiCallable[_admin_pb2.InspectChatRequest, _admin_pb2.InspectChatResponse]
     """Returns a game's chat, of a private game too, with the messages of players whom the caller has
@@ -160,7 +161,8 @@ class AdminServiceAsyncStub(AdminServiceStub):
     unfinished game, as `LeaveGame` does. Their token is then refused with BANNED, except by
     `GetPlayer`, `ErasePlayer`, `ReplaceToken`, `SignOut` and the calls that take no token.
 
-    FAILED_PRECONDITION: the caller is playing a rated or tournament game against the player.
+    FAILED_PRECONDITION: the caller is playing a rated game against the player, or has entered a
+    running tournament in which they play.
     """
     InspectChat: _aio.UnaryUnaryMultiCallable[_admin_pb2.InspectChatRequest, _admin_pb2.InspectChatResponse]  # type: ignore[assignment]
     """Returns a game's chat, of a private game too, with the messages of players whom the caller has
@@ -303,7 +305,8 @@ class AdminServiceServicer(metaclass=_abc_1.ABCMeta):
         unfinished game, as `LeaveGame` does. Their token is then refused with BANNED, except by
         `GetPlayer`, `ErasePlayer`, `ReplaceToken`, `SignOut` and the calls that take no token.
 
-        FAILED_PRECONDITION: the caller is playing a rated or tournament game against the player.
+        FAILED_PRECONDITION: the caller is playing a rated game against the player, or has entered a
+        running tournament in which they play.
         """
 
     @_abc_1.abstractmethod

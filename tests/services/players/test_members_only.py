@@ -104,6 +104,7 @@ async def test_an_invitation_expires_or_is_revoked(club, database_url):
             await join(club, "cy", code)
     assert not (await club.mod.ListSiteInvitations()).invitations
     assert len((await club.mod.ListActs()).acts) == 4  # with the appointment
-    for terms in {"uses": -1}, {"lifetime": {"seconds": 10**9}}, {"note": "two\nlines"}:
+    lifetimes = [{"lifetime": {"seconds": seconds}} for seconds in (30, 10**9)]
+    for terms in {"uses": -1}, *lifetimes, {"note": "two\nlines"}:
         with refused("BAD_REQUEST"):
             await club.mod.CreateSiteInvitation(**terms)

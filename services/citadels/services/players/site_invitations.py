@@ -38,7 +38,7 @@ class SiteInvitations:
     async def create(self, author: str, note: str, uses: int, seconds: int) -> SiteInvitation:
         """With 0 for `uses` it is for one person, and with 0 for `seconds` it lasts a week."""
         code, uses, seconds = new_code(_LENGTH), uses or 1, seconds or 7 * DAY
-        if not (0 < uses <= _MOST_USES and 0 < seconds <= 366 * DAY):
+        if not (0 < uses <= _MOST_USES and 60 <= seconds <= 366 * DAY):
             raise Refusal("BAD_REQUEST", "bad_invitation_terms", limit=_MOST_USES)
         if len(await self.still_open()) >= _MOST_OPEN:
             raise Refusal("TOO_MANY_INVITATIONS", "too_many_site_invitations", limit=_MOST_OPEN)

@@ -22,6 +22,8 @@ _MOST_FILES = 50
 _FILE_NAME = re.compile(r"(?P<id>[\w -]+)(\.(?P<tag>[a-z_-]+))??\.(md|markdown|txt)(\.txt)?")
 _TAGS = {language.tag.lower(): language.tag for language in LANGUAGES}
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+# A Mac types a no-break space if Option is still held after `#`, and Markdown then sees no mark.
+_AFTER_MARK = re.compile(r"^( *(?:#+|[-*+>]|\d+[.)]))\xa0", re.MULTILINE)
 # Raw HTML stays text, a script's address makes no link, and no picture is fetched from elsewhere.
 _MARKDOWN = MarkdownIt("commonmark", {"html": False}).enable("table").disable("image")
 
@@ -103,7 +105,7 @@ def _text(path: Path) -> str:
         raise UnreadablePages(f"{path} is not in UTF-8: save it again as UTF-8.") from None
     if "\0" in text or text.startswith("{\\rtf"):
         raise UnreadablePages(f"{path} is not plain text: save it again as plain text, in UTF-8.")
-    return _CONTROL.sub("", "\n".join(text.splitlines())).strip()
+    return _AFTER_MARK.sub(r"\1 ", _CONTROL.sub("", "\n".join(text.splitlines()))).strip()
 
 
 def _page(page_id: str, markdown: str) -> SitePage:

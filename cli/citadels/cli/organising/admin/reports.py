@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from citadels.cli.errors import CommandError
 from citadels.cli.lists import first, local_time, print_list
 from citadels.cli.options import Json, Limit
 from citadels.cli.organising.admin.options import Reason, Who
@@ -72,11 +73,13 @@ async def close(
     session: Session,
     report: ReportId,
     acted_on: Annotated[
-        bool, typer.Option("--acted-on/--dismiss", help="What the reporter is told.")
-    ],
+        bool | None, typer.Option("--acted-on/--dismiss", help="What the reporter is told.")
+    ] = None,
     reason: Reason = "",
 ) -> None:
     """Close a report."""
+    if acted_on is None:  # as a required option, the message would name only --acted-on
+        raise CommandError("Say how the report ends: --acted-on or --dismiss.")
     async with session.as_player() as client:
         closed = await client.close_report(report, acted_on=acted_on, reason=reason)
     say(f"Report {closed.id} is {state_of(closed)}.")
