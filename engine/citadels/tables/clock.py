@@ -12,7 +12,7 @@ from citadels.tables.table import Table
 
 TIME_OUTS = 3  # in a row, before a bot holds the seat
 GRACE = 10_000  # after an outage, for clients to connect again
-_DAY = 86_400_000
+DAY_MS = 86_400_000
 
 Outages = Iterable[tuple[int, int]]
 Choose = Callable[[str, Table], engine.Move]  # the move of the bot with that id
@@ -22,8 +22,8 @@ class Timing(NamedTuple):
     """A server's settings, in milliseconds."""
 
     bot_pace: int = 500
-    lobby_idle: int = _DAY
-    game_idle: int = 14 * _DAY
+    lobby_idle: int = DAY_MS
+    game_idle: int = 14 * DAY_MS
 
 
 def bot_to_move(table: Table) -> str:

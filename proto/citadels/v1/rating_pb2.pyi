@@ -84,7 +84,7 @@ class Profile(_message.Message):
     finish ahead of that bot, at rated tables with no other player. Otherwise 0.
     """
     finished_games: _builtins.int
-    """How many games they have finished, rated or not. 0 on the leaderboard."""
+    """How many games they have finished, rated or not, counted as `games` is. 0 on the leaderboard."""
     finished_wins: _builtins.int
     """In how many of those they placed first."""
     @_builtins.property

@@ -102,7 +102,7 @@ async def test_a_code_ends_with_its_address_or_its_day(anyone, ann, smtp, monkey
     own = link_in(await smtp.until(1))
     await ann.SetEmail(email="other@site.test")
     other = link_in(await smtp.until(2))
-    monkeypatch.setattr("citadels.services.notices.codes._DAY", 0)
+    monkeypatch.setattr("citadels.services.notices.codes.DAY_MS", 0)
     with refused("BAD_CODE"):
         await anyone.ConfirmEmail(code=other)
     monkeypatch.undo()

@@ -23,10 +23,10 @@ from citadels.cli.operating.database import (
 )
 from citadels.cli.operating.upkeep import KeepRated, KeepTournaments
 from citadels.cli.terminal.plain import plain
+from citadels.tables.clock import DAY_MS
 
 app = typer.Typer(help="Look after the database. Nodes can go on serving meanwhile.")
 
-_DAY = 86_400_000
 
 # Taken only to refuse it, or with CITADELS_DATABASE_URL set the wrong database would be saved.
 _ForeignUrl = Annotated[str | None, typer.Option(hidden=True)]
@@ -137,7 +137,7 @@ def prune(
     database_url: DatabaseUrl = None,
 ) -> None:
     """Delete, for good, whole games that ended long ago."""
-    age = round(older_than * _DAY)
+    age = round(older_than * DAY_MS)
     count = maintain(
         data_dir,
         database_url,

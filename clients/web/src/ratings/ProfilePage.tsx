@@ -82,6 +82,7 @@ function Sections({ profile }: { profile: Profile }) {
         ) : (
           <p class="empty">{t("ratings.no_games")}</p>
         )}
+        {bot && finishedGames > 0 && <p class="hint">{t("ratings.bot_seats")}</p>}
         {games > 0 && <Lacks profile={profile} />}
         <HistoryChart history={profile.history} />
       </section>

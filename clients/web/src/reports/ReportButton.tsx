@@ -6,7 +6,7 @@ import { route } from "../route";
 import { t } from "../text";
 import { Confirm } from "../ui/Confirm";
 import { Input } from "../ui/controls";
-import { notice } from "../ui/notice";
+import { tellSuccess } from "../ui/notice";
 import { reportsFiled } from "./ReportNews";
 
 interface Props {
@@ -25,7 +25,7 @@ export function ReportButton({ name, onSent, ...about }: Props) {
     await chatService.report({ ...about, text, inviteCode: route().address.inviteCode });
     setText("");
     reportsFiled.value++;
-    notice.value = t("report.sent");
+    tellSuccess(t("report.sent"));
     onSent?.();
   }
   return (

@@ -49,6 +49,7 @@ export default translated({
     "ratings.behind": "Behind",
     "ratings.head_to_head.about":
       "The games in which {name} placed ahead of each opponent, and behind them.",
+    "ratings.bot_seats": "Each seat that this bot had counts as a game.",
     "ratings.again": "Play again with {name}",
   },
   fr: {
@@ -99,6 +100,7 @@ export default translated({
     "ratings.behind": "Derrière",
     "ratings.head_to_head.about":
       "Les parties où {name} a fini devant chaque adversaire, et derrière.",
+    "ratings.bot_seats": "Chaque place tenue par ce robot compte pour une partie.",
     "ratings.again": "Rejouer avec {name}",
   },
   "zh-Hant": {
@@ -145,6 +147,7 @@ export default translated({
     "ratings.ahead": "領先",
     "ratings.behind": "落後",
     "ratings.head_to_head.about": "{name} 名次領先或落後各對手的局數。",
+    "ratings.bot_seats": "這個機器人坐過的每個座位都算一局。",
     "ratings.again": "再和 {name} 玩一局",
   },
   "zh-Hans": {
@@ -191,6 +194,7 @@ export default translated({
     "ratings.ahead": "领先",
     "ratings.behind": "落后",
     "ratings.head_to_head.about": "{name} 名次领先或落后各对手的局数。",
+    "ratings.bot_seats": "这个机器人坐过的每个座位都算一局。",
     "ratings.again": "再和 {name} 玩一局",
   },
 });

@@ -1,12 +1,12 @@
 import { X } from "lucide-preact";
 import { t } from "../text";
 import { IconButton } from "./controls";
-import { notice } from "./notice";
+import { notice, success } from "./notice";
 
 export function Toast() {
   if (!notice.value) return null;
   return (
-    <div class="toast" role="alert">
+    <div class={notice.value === success.value ? "toast success" : "toast"} role="alert">
       {notice.value}
       <IconButton
         icon={X}

@@ -11,6 +11,12 @@ const SHOWN = 10_000;
 
 /** The latest thing that went wrong. It leaves by itself, or with the page. */
 export const notice = signal("");
+/** The text of the latest notice that told of a success instead. */
+export const success = signal("");
+
+export function tellSuccess(text: string) {
+  notice.value = success.value = text;
+}
 
 function dismiss() {
   notice.value = "";

@@ -12,6 +12,7 @@ from citadels.services.games.creation import seeded
 from citadels.services.games.registry import Command
 from citadels.services.games.rewinds import Known
 from citadels.services.presenting.structs import to_move
+from citadels.services.runtime.limits import DAY
 from citadels.tables import seating
 from citadels.tables.change import Change
 from citadels.tables.events import Created, Options
@@ -61,7 +62,7 @@ def read_time_limit(
 ) -> int | None:
     if not request.HasField("time_limit"):
         return None
-    return read_duration(request.time_limit, 1, 30 * 86_400, Sentence("bad_time_limit"))
+    return read_duration(request.time_limit, 1, 30 * DAY, Sentence("bad_time_limit"))
 
 
 def read_seating(options: pb.TableOptions, host: str) -> Command:

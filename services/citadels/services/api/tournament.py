@@ -12,7 +12,7 @@ from citadels.services.api.service import Service, limit
 from citadels.services.players.caller import Caller
 from citadels.services.presenting.structs import to_struct
 from citadels.services.presenting.tournament import TournamentMessages
-from citadels.services.runtime.limits import CALLS, CHANGES, KILOBYTES
+from citadels.services.runtime.limits import CALLS, CHANGES, DAY, KILOBYTES
 from citadels.services.tournaments.access import TournamentAccess
 from citadels.services.tournaments.organising import Tournaments
 from citadels.tables.refusal import Refusal
@@ -20,7 +20,7 @@ from citadels.v1 import tournament_pb2 as pb
 
 _USUAL_ROUNDS = 3
 _USUAL_TIME_LIMIT = 60_000
-_LONGEST_BREAK = 30 * 86_400
+_LONGEST_BREAK = 30 * DAY
 _STATES = {
     pb.TOURNAMENT_STATE_UNSPECIFIED: "",
     pb.TOURNAMENT_STATE_OPEN: "open",

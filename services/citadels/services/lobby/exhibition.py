@@ -12,8 +12,8 @@ from citadels.services.games.pruning import delete_games
 from citadels.services.lobby.settings import LobbySettings
 from citadels.services.runtime.parts import Now
 from citadels.tables import seating
+from citadels.tables.clock import DAY_MS
 
-_DAY = 86_400_000
 _BATCH = 100
 
 
@@ -42,11 +42,11 @@ class Exhibition:
         created = replace(seeded(), setup=engine.check(engine.Setup(seats=5, random=True)))
         tables = self._creation.lay(created, partial(seating.start, host="", fill_with_bots=True))
         # The id follows from the last one, so nodes agree. With the day, no pruned id returns.
-        after = ended[0].game_id if ended else "", str(self._now() // _DAY)
+        after = ended[0].game_id if ended else "", str(self._now() // DAY_MS)
         await self._creation.store(self._creation.derive_id("exhibition", *after), tables)
 
     async def prune(self) -> None:
         """Deletes those that began over a day ago. No person made them or played in them."""
-        before = self._now() - _DAY, ""
+        before = self._now() - DAY_MS, ""
         while old := await self._store.listed(lists.PAST_EXHIBITIONS, before, _BATCH):
             await delete_games(self._database, self._store, [row.game_id for row in old])

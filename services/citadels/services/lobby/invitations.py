@@ -16,11 +16,11 @@ from citadels.services.players.rows import PLAYER_ID
 from citadels.services.runtime.limits import INVITES, Limits
 from citadels.tables import seating
 from citadels.tables.change import Change
+from citadels.tables.clock import DAY_MS
 from citadels.tables.refusal import Refusal
 from citadels.tables.table import Outline
 
 DECLINES = 3  # of one host's tables of a day, after which that host cannot invite the player
-_DAY = 86_400_000
 
 
 class Invitations:
@@ -99,4 +99,4 @@ class Invitations:
 
     async def _has_declined_often(self, player: str, host: str) -> bool:
         latest = await self._store.listed(lists.declined(player, host), None, DECLINES)
-        return len(latest) == DECLINES and latest[-1].sort_key > self._games.now() - _DAY
+        return len(latest) == DECLINES and latest[-1].sort_key > self._games.now() - DAY_MS

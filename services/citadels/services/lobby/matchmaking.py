@@ -21,6 +21,7 @@ from citadels.services.players.caller import Caller
 from citadels.services.players.strength import RatingsOf
 from citadels.tables import seating
 from citadels.tables.change import Change
+from citadels.tables.clock import DAY_MS
 from citadels.tables.events import Created, Options, Stopped
 from citadels.tables.refusal import Refusal
 from citadels.tables.table import Outline, evolve
@@ -29,7 +30,6 @@ USUAL_TIME_LIMIT = 60_000
 CLOSE = 150  # the widest gap in rating that a new table takes. It grows each second
 ANY_RATING = 20_000  # ms. A table of this age takes any rating
 MOST_POOLS = 5
-DAY = 86_400_000
 
 
 def matched(setup: engine.Setup, time_limit: int | None, *, rated: bool) -> Created:
@@ -213,7 +213,7 @@ class Matchmaking:
             # Each id follows from the last, so that seekers who race open the same table. With the
             # day in it, none comes again after a prune.
             game_id = self._creation.derive_id(
-                "match", pool, game_id, str(self._games.now() // DAY)
+                "match", pool, game_id, str(self._games.now() // DAY_MS)
             )
             game = await self._games.find(game_id)
             if game is None or (game.table.outline.state == "open" and game_id not in tables):

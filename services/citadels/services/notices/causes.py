@@ -16,6 +16,7 @@ from citadels.services.players import notifying
 from citadels.services.players.notifying import NoticeKind, PlayerNotice
 from citadels.services.runtime.jobs import JobKind, Jobs
 from citadels.tables import events
+from citadels.tables.clock import DAY_MS
 from citadels.tables.refusal import Refusal
 from citadels.tables.table import Table
 
@@ -23,7 +24,6 @@ LOOK_AGAIN_SECONDS = 20  # at a game that waits for a player who is looking at i
 END_SECONDS = 3  # the wait for every node to store who saw the end
 _SHORTEST_WARNED, _EARLIEST_WARNING = 120_000, 6 * 3_600_000  # ms
 _LONGEST_TURN = 40  # events
-_DAY = 86_400_000
 
 _WAIT = JobKind("wait", type(None))  # its key is the game's id
 
@@ -90,7 +90,7 @@ class Causes:
         return began
 
     def _enter_milestones(self, connection: Connection, entries: Sequence[Entry]) -> None:
-        told, recent = [], self._games.now() - _DAY  # an upgrade enters old games
+        told, recent = [], self._games.now() - DAY_MS  # an upgrade enters old games
         for one in (GameMilestone.of(e) for e in entries if e.kind != "opened" and e.at > recent):
             seated = one.outline.members & {s.player for s in one.outline.seats if not s.resigned}
             if one.kind == "ended" and one.outline.started:

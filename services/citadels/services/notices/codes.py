@@ -12,11 +12,11 @@ from citadels.services.notices.schema import emails
 from citadels.services.players.schema import players
 from citadels.services.runtime.parts import Now
 from citadels.services.runtime.server_key import ServerKey
+from citadels.tables.clock import DAY_MS
 from citadels.tables.refusal import Refusal
 
 Purpose = Literal["confirm", "reset", "unsubscribe"]
 
-_DAY = 86_400_000
 _CODE = re.compile(r"([a-z0-9_]{1,64})-([0-9]{1,15})-([0-9a-f]{32})(?![0-9a-f])")
 _LONGEST_LINK = 1000
 
@@ -54,7 +54,7 @@ class MailCodes:
         """Whom a code was sent to. It takes the whole link too."""
         if (code := _CODE.search(typed[-_LONGEST_LINK:])) and (to := await self.addressee(code[1])):
             made = int(code[2])
-            fresh = purpose == "unsubscribe" or self._now() < made + _DAY
+            fresh = purpose == "unsubscribe" or self._now() < made + DAY_MS
             if fresh and hmac.compare_digest(code[3], self._signature(purpose, to, made)):
                 return to
         raise bad_code()

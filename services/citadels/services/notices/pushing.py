@@ -17,9 +17,10 @@ from citadels.services.runtime.jobs import JobKind, Jobs
 from citadels.services.runtime.logs import log
 from citadels.services.runtime.pacing import next_slice
 from citadels.services.runtime.parts import Now
+from citadels.tables.clock import DAY_MS
 
 _AT_ONCE = 200  # so that 1,000 go within a minute even if each takes the longest that it may
-_LIFE = 3 * 86_400_000  # ms
+_LIFE = 3 * DAY_MS
 _LONGEST_PAUSE = 3600  # seconds
 
 

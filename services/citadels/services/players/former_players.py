@@ -6,6 +6,7 @@ from sqlalchemy.dialects.postgresql import insert
 from citadels.eventstore import Database
 from citadels.services.players.schema import acts, erase_acts, former_players, players
 from citadels.services.runtime.jobs import JobKind, Jobs
+from citadels.services.runtime.limits import DAY
 
 KEPT_DAYS = 90
 
@@ -29,7 +30,7 @@ class FormerPlayers:
 
         def remember(connection: Connection) -> None:
             if connection.scalar(copy.on_conflict_do_nothing().returning(former_players.c.id)):
-                _FORGET.enter(connection, player, None, after=KEPT_DAYS * 86_400)
+                _FORGET.enter(connection, player, None, after=KEPT_DAYS * DAY)
 
         await self._database.transact(remember)
 

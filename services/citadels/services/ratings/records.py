@@ -8,9 +8,10 @@ from msgspec import Struct, field
 from msgspec.structs import replace
 
 from citadels.competition.ratings import Career, Rating, bot_rating, rated_as
+from citadels.tables.clock import DAY_MS
 
 BOT = "bot:"  # begins the id of one of the server's bots, as no player's id can
-RECENT = 90 * 86_400_000  # for how long a rated game keeps a player on the leaderboard
+RECENT = 90 * DAY_MS  # for how long a rated game keeps a player on the leaderboard
 
 
 def entrant_of(player: str, bot: str) -> str:

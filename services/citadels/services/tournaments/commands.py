@@ -15,6 +15,7 @@ from citadels.competition.tournament_events import (
     TableScored,
     Withdrew,
 )
+from citadels.tables.clock import DAY_MS
 from citadels.tables.refusal import Refusal
 
 MAX_ROUNDS = 20
@@ -22,7 +23,7 @@ MAX_ENTRANTS = 1000
 # These two keep coming and going from growing a tournament without bound.
 MAX_JOININGS = 10  # of one player
 MAX_EVER = 3 * MAX_ENTRANTS
-OPEN_FOR = 90 * 86_400_000  # after which one that has not started is abandoned
+OPEN_FOR = 90 * DAY_MS  # after which one that has not started is abandoned
 
 Derive = Callable[..., str]  # an id that the same texts give again, and that nobody can work out
 

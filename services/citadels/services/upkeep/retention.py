@@ -10,8 +10,7 @@ from citadels.services.runtime.parts import Now
 from citadels.services.upkeep.idle_guests import prune_guests
 from citadels.services.upkeep.old_games import Keeping, prune_old_games
 from citadels.services.upkeep.settings import UpkeepSettings
-
-_DAY = 86_400_000
+from citadels.tables.clock import DAY_MS
 
 
 @dataclass(frozen=True)
@@ -27,7 +26,7 @@ class Retention:
         settings = self.settings
         if not settings.keep_days:
             return
-        since = self.now() - round(settings.keep_days * _DAY)
+        since = self.now() - round(settings.keep_days * DAY_MS)
         # Before the games, which show that a guest has played.
         guests = await prune_guests(self.database, self.departures, since)
         keeping = Keeping(since, settings.keep_rated, settings.keep_tournaments)

@@ -13,11 +13,11 @@ from citadels.services.players.acts import Act
 from citadels.services.players.caller import Caller
 from citadels.services.players.sanctions import Sanctions
 from citadels.services.ratings.voids import Voids
-from citadels.services.runtime.limits import CHANGES
+from citadels.services.runtime.limits import CHANGES, DAY
 from citadels.v1 import admin_pb2 as pb
 from citadels.v1.lobby_pb2 import Player
 
-_TEN_YEARS = 3653 * 86_400
+_TEN_YEARS = 3653 * DAY
 
 
 class _AboutPlayer(Protocol):

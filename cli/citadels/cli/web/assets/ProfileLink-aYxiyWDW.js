@@ -1,1 +1,0 @@
-import{N as e,Nn as t,R as n,Z as r,nn as i}from"./Problem-DKnIL2xs.js";var a=({playerId:e,bot:t})=>e?i(`profile/${e}`):i(`profile`,{bot:t});function o({game:e,seat:i}){let o=e.seats[i-1],s=n(e,i);return!o?.name||e.imported?r(t,{children:s}):r(`a`,{class:`profile-link`,href:a(o),children:s})}var s=({name:t,bot:n})=>n?e(n):t;export{a as n,s as r,o as t};
