@@ -119,11 +119,11 @@ def test_a_move_that_came_too_late_is_named_in_an_error_that_stays_on_its_page(t
     table = tables.at(KING, deck=["docks", "manor"])
     _, page = open_prompt(visit, table, locale="fr-CA")
     page.route("**/MakeMove", lambda route: route.abort())
-    page.locator("[data-verb=take_gold]").click()
-    table.play("draw")
-    with page.expect_request("**/MakeMove") as sent:
-        page.unroute("**/MakeMove")
+    with page.expect_event("requestfailed", lambda one: one.url.endswith("MakeMove")) as sent:
+        page.locator("[data-verb=take_gold]").click()
     assert sent.value.headers["accept-language"] == "fr"
+    table.play("draw")
+    page.unroute("**/MakeMove")
     expect(page.get_by_role("alert")).to_contain_text(re.compile(r"coup «\sPrendre.*pas été"))
     expect(page.get_by_role("alert")).not_to_contain_text("answered")
     page.get_by_role("link", name="Citadels").click()
