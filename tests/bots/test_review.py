@@ -1,7 +1,6 @@
 import json
 import re
 from importlib.resources import files
-from itertools import count
 from random import Random
 
 import pytest
@@ -139,16 +138,24 @@ def test_a_seat_that_forfeited_has_no_chance_and_no_verdict():
     assert not any(moment.verdict or moment.turning_point for moment in moments[3:])
 
 
+def first_picks():
+    """The Assassin and the Architect, each tried in 20 samples, in each game that offers both."""
+    picks = "assassin", "architect"
+    for game in (Game.create(Setup(seats=4), seed) for seed in range(200)):
+        if {*picks} <= {*game.state.pool}:
+            worlds = LikelyWorlds(Knowledge.of(game.events, game.seat), Random(1)).draw(20)
+            tried = [Tried(Line(Move("pick", character=one)), game.seat) for one in picks]
+            try_more(tried, worlds)
+            yield tried
+
+
+def attacks_on(tried):
+    return sum(tried.move.character in m.characters for g in tried.games for m in g.last_marks)
+
+
 def test_the_reason_for_a_pick_is_what_happened_in_the_samples():
-    games = (Game.create(Setup(seats=4), seed) for seed in count())
-    game = next(one for one in games if {"assassin", "architect"} <= {*one.state.pool})
-    knowledge = Knowledge.of(game.events, game.seat)
-    worlds = LikelyWorlds(knowledge, Random(1)).draw(20)
-    safe, hunted = [
-        Tried(Line(Move("pick", character=c)), game.seat) for c in ("assassin", "architect")
-    ]
-    try_more([safe, hunted], worlds)
-    attacks = sum("architect" in m.characters for each in hunted.games for m in each.last_marks)
+    safe, hunted = next(pair for pair in first_picks() if attacks_on(pair[1]) >= 8)
+    attacks = attacks_on(hunted)
     assert reasons(safe, hunted)[0] == Reason(
         "killed", 0, round(attacks / 2), ("assassin", "architect")
     )

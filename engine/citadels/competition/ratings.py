@@ -12,7 +12,7 @@ from typing import NamedTuple
 from msgspec import Struct
 from msgspec.structs import replace
 
-BOT_RATINGS = {"hard": 2050.0, "normal": 1675.0, "greedy": 1500.0, "easy": 1250.0, "random": 600.0}
+BOT_RATINGS = {"hard": 2000.0, "normal": 1700.0, "greedy": 1500.0, "easy": 1250.0, "random": 500.0}
 """Fixed, so that they anchor the scale. `python -m benchmarks.bot_ratings` measures them."""
 
 GAMES_TO_RANK = 8

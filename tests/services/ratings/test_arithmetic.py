@@ -32,9 +32,9 @@ def test_the_numbers_are_those_that_stored_ratings_came_from():
     before = {"a": Career(Rating(1400, 80)), "b": Career(Rating(1700, 200)), "c": Career()}
     seats = [Finish("a", 1), Finish("b", 2), Finish("c", 2), Finish("", 4, "normal")]
     assert {player: career.rating for player, career in rate(before, seats).items()} == {
-        "a": (1425.195, 79.056),
-        "b": (1672.634, 183.992),
-        "c": (1528.866, 249.614),
+        "a": (1425.433, 79.071),
+        "b": (1674.222, 183.981),
+        "c": (1531.578, 249.984),
     }
 
 

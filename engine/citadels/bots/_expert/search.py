@@ -9,14 +9,11 @@ from citadels.bots._expert.features.codes import RANK, RANKS
 from citadels.bots._expert.network import Batch, Floats, sigmoid, trained
 from citadels.bots._expert.outcome import utility
 from citadels.bots._expert.playout import Playout
-from citadels.bots._expert.worlds import World
+from citadels.bots._expert.worlds import STRONG_RIVALS, World
 from citadels.engine import Move, offers
 from citadels.engine.model.moves import fits
 
 Stop = Callable[[], bool]
-
-STRONG_RIVALS = 0.5
-"""The share of worlds in which the other seats play as the expert does, and not as `greedy`."""
 
 
 class Line(NamedTuple):

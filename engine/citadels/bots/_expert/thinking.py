@@ -31,9 +31,9 @@ class Stage(NamedTuple):
     stakes: RaceStakes
 
 
-EARLY = Stage(4, 5, (6, 8, 12), RaceStakes(0.25, 0.0045, 0.022, 0.05))
-MIDDLE = Stage(5, 7, (6, 8, 12, 14), RaceStakes(0.5, 0.006, 0.036, 0.1))
-LATE = Stage(9, 20, (8, 12, 16, 24), RaceStakes(0.75, 0.005, 0.045, 0.14))
+EARLY = Stage(4, 5, (8, 12, 18), RaceStakes(0.25, 0.0045, 0.022, 0.05))
+MIDDLE = Stage(5, 7, (8, 12, 18, 24), RaceStakes(0.5, 0.006, 0.036, 0.1))
+LATE = Stage(9, 20, (10, 16, 24, 36), RaceStakes(0.75, 0.005, 0.045, 0.14))
 
 
 class Level(NamedTuple):

@@ -18,6 +18,8 @@ from citadels.engine.rules.rounds import Pick
 
 DRAFTS_A_WORLD = 4
 HANDS_TRIED = 4
+STRONG_RIVALS = 0.3
+"""How likely the other seats are taken to play as the expert does, and not as `greedy`."""
 WHIM = 0.12
 """How often a rival is taken to pick by chance, so that no pick is ruled out."""
 
@@ -87,7 +89,8 @@ def _tastes(states: list[State], habits: Habits) -> Tastes:
             draft.question = Pick(number)
             rows.append(Playout(draft, Memory.of_new_round(habits, number), Luck(0)).rows())
     batch = Batch.of(rows)
-    chances = np.mean([np.exp(trained(name).policy(batch)) for name in ("rival", "player")], 0)
+    plain, strong = (np.exp(trained(name).policy(batch)) for name in ("rival", "player"))
+    chances = plain + STRONG_RIVALS * (strong - plain)
     mean = (1 - WHIM) * chances.reshape(len(states), len(seats), -1).mean(0) + WHIM / len(names)
     return {seat: dict(zip(names, mean[seat - 1].tolist(), strict=True)) for seat in seats}
 
