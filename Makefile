@@ -3,8 +3,8 @@ PYTHON ?= python3
 UV := $(if $(shell uv --version 2>/dev/null),uv,.tools/bin/uv)
 SYNC := $(UV) sync --frozen --inexact
 BIN := .venv/bin
-# One more than there are cores, since tests also wait.
-WORKERS ?= $(shell expr $$(getconf _NPROCESSORS_ONLN) + 1)
+# Two for each core, since tests also wait.
+WORKERS ?= $(shell expr $$(getconf _NPROCESSORS_ONLN) \* 2)
 
 # Otherwise each of the many processes that tests start compiles all that it imports.
 unexport PYTHONDONTWRITEBYTECODE

@@ -12,7 +12,7 @@ K = TypeVar("K")
 T = TypeVar("T")
 V = TypeVar("V")
 
-_PATIENCE = 8  # the longest wait for company, as a multiple of the last run's length
+_PATIENCE = 5  # the longest wait for company, as a multiple of the last run's length
 _LONGEST_WAIT = 0.05  # seconds
 
 
