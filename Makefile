@@ -3,8 +3,8 @@ PYTHON ?= python3
 UV := $(if $(shell uv --version 2>/dev/null),uv,.tools/bin/uv)
 SYNC := $(UV) sync --frozen --inexact
 BIN := .venv/bin
-# Two for each core, since tests also wait.
-WORKERS ?= $(shell expr $$(getconf _NPROCESSORS_ONLN) \* 2)
+# One more than there are cores, since tests also wait.
+WORKERS ?= $(shell expr $$(getconf _NPROCESSORS_ONLN) + 1)
 
 # Otherwise each of the many processes that tests start compiles all that it imports.
 unexport PYTHONDONTWRITEBYTECODE
@@ -21,7 +21,7 @@ run: install ## Serve games, with one of bots to watch; ARGS adds flags
 test: install-dev ## Run the tests, but for the slow ones
 	$(PYTEST) -m "not slow" $(ARGS)
 
-test-slow: install-dev ## Run the rest: browsers, other languages and the operator's drills
+test-slow: install-dev ## Run the rest: browsers, examples, old databases, the grids and the operator's drills
 	$(PYTEST) -m slow $(ARGS)
 
 bench: install-dev ## Measure the server beside its peers

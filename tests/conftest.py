@@ -19,13 +19,16 @@ pytest_plugins = ["tests.postgres", "tests.servers", "tests.timeouts"]
 
 TESTS = Path(__file__).parent
 SCENARIO_TESTS = TESTS / "engine" / "test_scenarios.py"
-# These start browsers, or many processes each.
+# These start browsers or many processes, or play many games each.
 SLOW = (
     "web/",
     "benchmarks/",
     "operations/test_",
     "eventstore/test_failover.py",
+    "examples/",
     "released/test_programs.py",
+    "released/test_stored.py",
+    "services/collisions/",
     "storage/test_private_postgres.py",
 )
 
